@@ -1,0 +1,111 @@
+// Package game is what the host knows of a game. A game sees only seats that
+// answer messages, dice and a recorder: no WebAssembly, files or clock.
+package game
+
+import (
+	"io"
+
+	"ludus/host/internal/dice"
+)
+
+// Game is one version of a game.
+type Game interface {
+	Info() Info
+	// DefaultRules returns a pointer to a new struct of settings, with toml
+	// and json tags, for a contest file to be decoded over.
+	DefaultRules() Rules
+}
+
+// Info is the fixed description of a game.
+type Info struct {
+	Name    string // as in contest files and commands: "weakest-link"
+	Title   string // for people: "Weakest Link"
+	Version int    // of the rules, schedule and streams; recorded in results
+
+	Export     string // the bots' move function
+	BufferSize int    // bytes that hold any message or reply
+
+	MatchesPerBot int   // default
+	FuelPerMove   int64 // default; 0 leaves the common one
+	FuelPerMatch  int64 // default; 0 leaves the common one
+
+	// SharedDice gives all matches of a block the same dice.
+	SharedDice bool
+	// Lineup lists the house bots that fill a single match's empty seats, in
+	// order. Without it they are drawn from all the game's house bots.
+	Lineup []string
+
+	// Summary is the rules in a few paragraphs of plain text, for web pages.
+	Summary []string
+	// Viewer is the source of the JavaScript module that draws a replay.
+	Viewer string
+	// Formats are the game's own ways to write a recorded match, by name.
+	Formats map[string]Format
+}
+
+// Format writes a recorded match, given the bots' names by seat.
+type Format func(w io.Writer, names []string, events []Event) error
+
+// Rules is a game with its settings chosen.
+type Rules interface {
+	// Validate returns a *RuleError for the first bad setting.
+	Validate() error
+	// Seats returns the size of a match in a contest of this many bots.
+	Seats(bots int) int
+	// NewTable returns a table for matches of that size.
+	NewTable(seats int) Table
+}
+
+// RuleError names a bad setting.
+type RuleError struct {
+	Key     string   // "tie"
+	Problem string   // "must be from 1 to 100000, not 0"
+	Value   string   // the bad value, where it is one of several words
+	Choices []string // the valid words
+}
+
+func (e *RuleError) Error() string { return e.Key + " " + e.Problem }
+
+// Table plays matches one after another. It keeps its buffers between them, so
+// that moves allocate nothing, but no state that could change a result.
+type Table interface {
+	Play(m *Match)
+}
+
+// Match is everything that a game may use, and where it leaves the scores.
+type Match struct {
+	Seats []Seat
+	// Dice gives the game's streams. The purpose "seat" belongs to the bots.
+	Dice dice.Source
+	// Recorder is nil unless someone watches. Games build events only if it is set.
+	Recorder Recorder
+	// Scores has one finite number for each seat when Play returns.
+	Scores []float64
+}
+
+// Seat is a bot's place in a match.
+type Seat interface {
+	// Ask makes one move. The reply is valid until this seat is asked again.
+	// If ok is false the seat has already been charged a fault, now or
+	// earlier, and the game plays its default move.
+	Ask(message []byte) (reply []byte, ok bool)
+	// Illegal charges the seat for its last reply. The reason is a constant
+	// phrase, such as "voted for a player who is not in".
+	Illegal(reason string)
+}
+
+// Recorder receives a match's events. It files the moves made since the
+// previous event under the next one, so a game records what moves did after it
+// has asked for them and judged them.
+type Recorder interface {
+	Record(Event)
+}
+
+// Event is something that happened: a struct with json tags, which shares no
+// memory with the table.
+type Event interface {
+	// Type names the event in replays: "turn".
+	Type() string
+	// Tell describes the event in lines of text, given the bots' names by seat.
+	Tell(names []string) []string
+}

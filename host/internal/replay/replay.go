@@ -1,0 +1,49 @@
+// Package replay holds the record of one match, in the form that users store.
+package replay
+
+import "ludus/host/internal/game"
+
+// Format is the version of a replay's JSON.
+const Format = 1
+
+// Replay is one match, move by move.
+type Replay struct {
+	Format  int        `json:"format"`
+	Prices  int        `json:"prices"`
+	Game    string     `json:"game"`
+	Version int        `json:"version"`
+	Seed    string     `json:"seed,omitempty"` // left out while it is a secret
+	Match   int        `json:"match"`
+	Rules   game.Rules `json:"rules"`
+	Seats   []Seat     `json:"seats"`
+	Events  []Entry    `json:"events"`
+}
+
+// Seat says who played and how it ended for them.
+type Seat struct {
+	Bot    string  `json:"bot"`
+	SHA256 string  `json:"sha256"`
+	Score  float64 `json:"score"`
+}
+
+// Entry is one of the game's events, with the moves that led to it.
+type Entry struct {
+	Type  string     `json:"type"`
+	Data  game.Event `json:"data"`
+	Moves []Move     `json:"moves,omitempty"`
+}
+
+// Move is one call of a bot.
+type Move struct {
+	Seat  int      `json:"seat"`
+	Fuel  int64    `json:"fuel"`
+	Logs  []string `json:"logs,omitempty"`
+	Fault *Fault   `json:"fault,omitempty"`
+}
+
+// Fault is what went wrong in a move.
+type Fault struct {
+	Kind   string   `json:"kind"` // "fuel", "trap" or "illegal"
+	Reason string   `json:"reason,omitempty"`
+	Stack  []string `json:"stack,omitempty"` // function names, innermost first
+}
