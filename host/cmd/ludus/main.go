@@ -1,0 +1,118 @@
+// Ludus runs contests between bots compiled to WebAssembly.
+//
+// Each command has a file of its own, and registers itself there.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/text"
+)
+
+// Exit codes.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+var commands []func() *cobra.Command
+
+// register adds a command to the program. Call it from init.
+func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
+
+// usageError is a mistake in the command line that only a command's RunE can see.
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// errReported ends a command with exitFailed after it has explained why itself.
+var errReported = errors.New("already reported")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// execute runs a command line and returns its exit code.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	started := false
+	prepareCommands(root, &started)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errReported):
+		return exitFailed
+	case !started || errors.As(err, new(usageError)):
+		printLines(stderr, "ludus: "+err.Error())
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		printLines(stderr, "ludus: interrupted")
+		return exitFailed
+	default:
+		printLines(stderr, "ludus: "+err.Error())
+		return exitFailed
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "ludus",
+		Short:         "Ludus runs contests between bots compiled to WebAssembly",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+// prepareCommands makes every command set started when it begins to run: an
+// error before that is one of usage. It also makes a group of commands refuse
+// an unknown word, which cobra would answer with help and success.
+func prepareCommands(cmd *cobra.Command, started *bool) {
+	if run := cmd.RunE; run != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			*started = true
+			return run(cmd, args)
+		}
+	} else if cmd.HasParent() && !cmd.Runnable() {
+		cmd.Args = cobra.NoArgs
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	for _, child := range cmd.Commands() {
+		prepareCommands(child, started)
+	}
+}
+
+// notef tells the user something that is not a result.
+func notef(cmd *cobra.Command, format string, args ...any) {
+	printLines(cmd.ErrOrStderr(), fmt.Sprintf(format, args...))
+}
+
+// printLines writes a message that may quote strangers' text.
+func printLines(w io.Writer, message string) {
+	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
+		fmt.Fprintln(w, text.Printable(strings.ReplaceAll(line, "\t", "  ")))
+	}
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ludus/host/internal/testtools"
+)
+
+// TestMain puts this test binary on PATH as "ludus", for scripts and for exec.Command.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"ludus": main})
+}
+
+// TestScripts runs testdata/script/*.txtar. Beyond testscript's own language, a script has:
+//
+//	$CHECKOUT            the root of the checkout
+//	$LUDUS_CACHE_DIR     a private compilation cache
+//	exits N PROGRAM ...  exec, which must end with exit code N
+//	require PROGRAM ...  skips the script if one is missing; fails it in CI
+//	replace FILE OLD NEW changes the first OLD in FILE, which must be there
+//
+// LUDUS_UPDATE=1 rewrites the files in a script that cmp finds different.
+func TestScripts(t *testing.T) {
+	checkout := testtools.Path(t, ".")
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		UpdateScripts:       os.Getenv("LUDUS_UPDATE") != "",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("LUDUS_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
+			env.Values[testKey{}] = env.T()
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":   scriptExits,
+			"require": scriptRequire,
+			"replace": scriptReplace,
+		},
+	})
+}
+
+type testKey struct{}
+
+func scriptExits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
+	}
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit code %d, want %d", got, want)
+	}
+}
+
+func scriptRequire(ts *testscript.TestScript, negated bool, programs []string) {
+	if negated || len(programs) == 0 {
+		ts.Fatalf("usage: require PROGRAM...")
+	}
+	for _, program := range programs {
+		testtools.Require(ts.Value(testKey{}).(testing.TB), program)
+	}
+}
+
+func scriptReplace(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: replace FILE OLD NEW")
+	}
+	before, after, found := strings.Cut(ts.ReadFile(args[0]), args[1])
+	if !found {
+		ts.Fatalf("%s does not contain %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o666))
+}

@@ -1,0 +1,157 @@
+// Package results holds the contents of results.json: what a contest found,
+// with no time, path or machine detail.
+package results
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// Format is the version of results.json.
+const Format = 1
+
+// Results is the outcome of a contest.
+type Results struct {
+	Format int    `json:"format"`
+	Prices int    `json:"prices"`
+	Name   string `json:"name,omitempty"`
+	Seed   string `json:"seed,omitempty"` // left out while it is a secret
+	Games  []Game `json:"games"`
+}
+
+// Game is the outcome of one game of a contest.
+type Game struct {
+	Game    string          `json:"game"`
+	Version int             `json:"version"`
+	Rules   json.RawMessage `json:"rules"`
+	Limits  Limits          `json:"limits"`
+	Seats   int             `json:"seats"` // in each match
+	Blocks  int             `json:"blocks"`
+	Matches int             `json:"matches"`
+	// Digest is a SHA-256 over every match's scores, faults and fuel.
+	Digest string `json:"digest"`
+	// Standings run from the highest mean down, with disqualified bots last.
+	Standings []Standing `json:"standings"`
+	Refused   []Refused  `json:"refused,omitempty"`
+}
+
+// Limits is what every bot of a game may use.
+type Limits struct {
+	FuelPerMove  int64 `json:"fuel_per_move"`
+	FuelPerMatch int64 `json:"fuel_per_match"`
+	FuelAtStart  int64 `json:"fuel_at_start"`
+	Memory       int64 `json:"memory"` // bytes
+	// MaxFaultRate is the share of its matches that a bot may crash in.
+	MaxFaultRate float64 `json:"max_fault_rate"`
+}
+
+// Standing is how one bot did.
+type Standing struct {
+	Rank    *int    `json:"rank"` // nil if disqualified
+	Bot     string  `json:"bot"`
+	SHA256  string  `json:"sha256"`
+	Matches int     `json:"matches"` // seats held
+	Total   float64 `json:"total"`
+	Mean    float64 `json:"mean"`
+	// CI95 is the 95% interval of the mean; nil with a single block.
+	CI95 *[2]float64 `json:"ci95"`
+	// RankRange is the best and the worst rank that the bot could truly hold,
+	// with 95% confidence; nil if disqualified.
+	RankRange *[2]int `json:"rank_range"`
+	// CloseToNext says that the bot cannot be told apart from the one listed after it.
+	CloseToNext bool `json:"close_to_next"`
+	// SeatMeans is the bot's mean score in each seat.
+	SeatMeans   []float64   `json:"seat_means"`
+	Faults      Faults      `json:"faults"`
+	FirstFaults FirstFaults `json:"first_faults"`
+	Moves       int64       `json:"moves"`
+	Fuel        Fuel        `json:"fuel"`
+}
+
+// Disqualified reports whether the bot crashed in too many of its matches.
+func (s Standing) Disqualified() bool { return s.Rank == nil }
+
+// Faults counts faulty moves by kind.
+type Faults struct {
+	Fuel    int64 `json:"fuel"`
+	Trap    int64 `json:"trap"`
+	Illegal int64 `json:"illegal"`
+}
+
+// Crashes counts the matches that a fault ended for the bot: a seat is not
+// called again after running out of fuel or trapping.
+func (f Faults) Crashes() int64 { return f.Fuel + f.Trap }
+
+// Total counts the faults of all kinds.
+func (f Faults) Total() int64 { return f.Crashes() + f.Illegal }
+
+// FirstFaults gives the first match with each kind of fault, or nil.
+type FirstFaults struct {
+	Fuel    *int `json:"fuel,omitempty"`
+	Trap    *int `json:"trap,omitempty"`
+	Illegal *int `json:"illegal,omitempty"`
+}
+
+// Fuel describes the fuel that a bot spent on a move.
+type Fuel struct {
+	Mean float64 `json:"mean"`
+	Max  int64   `json:"max"`
+}
+
+// Refused is a bot that was entered and not admitted.
+type Refused struct {
+	Bot    string `json:"bot"`
+	SHA256 string `json:"sha256,omitempty"` // left out for a file too large to read
+	Reason string `json:"reason"`
+}
+
+// Encode returns the bytes of results.json.
+func (r *Results) Encode() ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(r)
+	return out.Bytes(), err
+}
+
+// Decode reads results.json. It returns a *VersionError for an unknown format.
+func Decode(data []byte) (*Results, error) {
+	if err := CheckFormat(data, Format); err != nil {
+		return nil, err
+	}
+	r := new(Results)
+	if err := json.Unmarshal(data, r); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// CheckFormat returns a *VersionError unless the "format" of a JSON object is
+// the known one. It reads no other field, since a later format may change them all.
+func CheckFormat(data []byte, known int) error {
+	var header struct {
+		Format *int `json:"format"`
+	}
+	if err := json.Unmarshal(data, &header); err != nil {
+		return err
+	}
+	if header.Format == nil {
+		return errors.New(`it has no "format"`)
+	}
+	if *header.Format != known {
+		return &VersionError{What: fmt.Sprintf("format %d", *header.Format)}
+	}
+	return nil
+}
+
+// VersionError says that stored data needs another release of the program. It
+// says nothing of whether the data is true.
+type VersionError struct {
+	What string // "price table 2"
+}
+
+func (e *VersionError) Error() string {
+	return "it uses " + e.What + ", which this version of ludus does not know; open it with a newer one"
+}
