@@ -1,0 +1,128 @@
+import { fill, html, points, svg } from "./dom.js";
+import { figure, mix, ticks } from "./numbers.js";
+import { ofSeat, token } from "./seats.js";
+
+/**
+ * @typedef {object} Series
+ * @property {number} seat gives the line its colour
+ * @property {number[]} values one for each x, from the chart's first
+ * @property {boolean} [minor] drawn dashed, and without the seat's number at its end
+ */
+
+/**
+ * @typedef {object} ChartOptions
+ * @property {string} title
+ * @property {Series[]} series
+ * @property {string} [note] explains the lines
+ * @property {number} [first] the first x
+ * @property {number} [height] in pixels
+ * @property {boolean} [stepped] values jump, and do not slope
+ */
+
+const margin = { top: 10, right: 34, bottom: 22, left: 44 };
+const tokenRadius = 8;
+
+/**
+ * The corners of a line, without the points along its level stretches.
+ * @param {number[]} values
+ * @param {boolean} stepped
+ */
+function corners(values, stepped) {
+  return values.flatMap((y, x) => {
+    if (y === values[x - 1] && (stepped ? x < values.length - 1 : y === values[x + 1])) return [];
+    return stepped && x > 0
+      ? [
+          { x, y: values[x - 1] },
+          { x, y },
+        ]
+      : [{ x, y }];
+  });
+}
+
+/**
+ * Moves heights apart until they are a gap from each other, within bounds.
+ * @param {number[]} heights in rising order
+ * @param {number} gap
+ * @param {number} bottom
+ */
+function spread(heights, gap, bottom) {
+  const placed = [...heights];
+  for (let i = 1; i < placed.length; i++) placed[i] = Math.max(placed[i], placed[i - 1] + gap);
+  for (let i = placed.length - 1; i >= 0; i--) placed[i] = Math.min(placed[i], (placed[i + 1] ?? bottom + gap) - gap);
+  return placed;
+}
+
+/**
+ * A line chart of a whole match, with a cursor on the present. It fits itself to its width when drawn.
+ * @param {ChartOptions} options
+ */
+export function createChart({ title, series, note, first = 0, height = 170, stepped = false }) {
+  const plot = svg("svg", { height, role: "img", "aria-label": title });
+  const future = svg("rect", { class: "future", y: 0, height: height - margin.bottom });
+  const cursor = svg("line", { class: "cursor", y1: 0, y2: height - margin.bottom });
+  const all = series.flatMap((line) => line.values);
+  const low = all.reduce((a, b) => Math.min(a, b), 0);
+  const high = all.reduce((a, b) => Math.max(a, b), low + 1);
+  const span = Math.max(1, ...series.map((line) => line.values.length - 1));
+  let width = 0;
+
+  /** @param {number} offset from the first x */
+  const across = (offset) => mix(margin.left, width - margin.right, offset / span);
+  /** @param {number} value */
+  const up = (value) => mix(height - margin.bottom, margin.top, (value - low) / (high - low));
+
+  function axes() {
+    const levels = ticks(low, high, height / 40).flatMap((value) => [
+      svg("line", { class: value ? "rule" : "zero", x1: across(0), x2: across(span), y1: up(value), y2: up(value) }),
+      svg("text", { class: "level", x: margin.left - 6, y: up(value) }, figure(value, 2)),
+    ]);
+    const times = ticks(first, first + span, width / 90, 1).map((x) =>
+      svg("text", { class: "time", x: across(x - first), y: height - 5 }, figure(x)),
+    );
+    return [...levels, ...times];
+  }
+
+  // Numbers at the lines' ends go in two staggered columns. If even those are too few, they overlap.
+  function endTokens() {
+    const ends = series
+      .filter((line) => !line.minor)
+      .map(({ seat, values }) => ({ seat, y: up(values.at(-1) ?? 0) }))
+      .sort((a, b) => a.y - b.y);
+    const room = (height - margin.top - tokenRadius) / ends.length;
+    const staggered = room < 2 * tokenRadius;
+    const heights = spread(
+      ends.map((end) => end.y),
+      Math.min(room, 2 * tokenRadius),
+      height - tokenRadius,
+    );
+    return ends.map(({ seat }, i) =>
+      token(seat, { x: across(span) + 11 + (staggered ? (i % 2) * 14 : 0), y: heights[i] }, tokenRadius),
+    );
+  }
+
+  function layOut() {
+    const lines = series.map(({ seat, values, minor }) =>
+      svg("polyline", {
+        ...ofSeat(seat, minor ? "series minor" : "series"),
+        points: points(corners(values, stepped).map(({ x, y }) => ({ x: across(x), y: up(y) }))),
+      }),
+    );
+    fill(plot, ...axes(), ...lines, future, cursor, ...endTokens());
+  }
+
+  return {
+    element: html("figure", { class: "chart" }, html("figcaption", {}, title, note && html("small", {}, note)), plot),
+    /** @param {number} x the present */
+    draw(x) {
+      if (plot.clientWidth !== width) {
+        width = plot.clientWidth;
+        layOut();
+      }
+      const now = across(x - first);
+      cursor.setAttribute("x1", String(now));
+      cursor.setAttribute("x2", String(now));
+      future.setAttribute("x", String(now));
+      future.setAttribute("width", String(Math.max(0, across(span) - now + 1)));
+    },
+  };
+}

@@ -1,0 +1,39 @@
+// What the player hands to a game's viewer, and what it expects back.
+
+/** @typedef {{kind: "fuel" | "trap" | "illegal", reason?: string, stack?: string[]}} Fault */
+/** @typedef {{seat: number, fuel: number, logs?: string[], fault?: Fault}} Move */
+/** @typedef {{bot: string, sha256: string, score: number}} Seat */
+
+/**
+ * @template [Event={type: string, data: unknown}]
+ * @template [Rules=unknown]
+ * @typedef {object} Replay
+ * @property {string} game
+ * @property {number} match
+ * @property {Rules} rules
+ * @property {Seat[]} seats
+ * @property {(Event & {moves?: Move[]})[]} events
+ */
+
+/**
+ * A game's viewer.js exports `createViewer(stage, replay, redraw)`, which fills the stage and returns this.
+ * It calls `redraw` when one of its own controls has changed the picture.
+ * @typedef {object} Viewer
+ * @property {(index: number, progress: number) => void} draw
+ *   Draws an event. While playing, progress runs from 0, the previous event, to 1; at rest it is 1.
+ * @property {(index: number) => number} seconds How long an event takes at normal speed.
+ * @property {(index: number) => string} title Names an event: "Turn 3".
+ * @property {string} column The heading of the seat list's own column.
+ * @property {(index: number, seat: number) => string} status A seat's entry in that column.
+ * @property {{name: string, indexes: number[]}} [chapters] Events worth jumping between.
+ */
+
+/**
+ * Unpacks a match that the host embedded as gzipped JSON in base64.
+ * @param {string} packed
+ * @returns {Promise<{replay: Replay, told: (string[] | null)[]}>} with the game's own words for each event
+ */
+export function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}

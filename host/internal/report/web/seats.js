@@ -1,0 +1,43 @@
+// A seat is always shown by its number as well as its colour.
+
+import { html, svg } from "./dom.js";
+
+const colours = 10;
+
+/**
+ * Attributes that give an element its seat's colour, as --seat, and let the player pick it out.
+ * @param {number} seat
+ */
+export function ofSeat(seat, classes = "") {
+  return { class: `${classes} colour-${seat % colours}`.trim(), "data-seat": seat };
+}
+
+/** @param {number} seat */
+export function badge(seat) {
+  return html("span", { class: `badge colour-${seat % colours}` }, String(seat + 1));
+}
+
+/**
+ * A numbered disc.
+ * @param {number} seat
+ * @param {{x: number, y: number}} centre
+ * @param {number} radius
+ */
+export function token(seat, { x, y }, radius, classes = "") {
+  return svg(
+    "g",
+    { ...ofSeat(seat, `token ${classes}`), transform: `translate(${x} ${y})` },
+    svg("circle", { r: radius }),
+    svg("text", { "font-size": radius * (seat < 9 ? 1.2 : 1.05) }, String(seat + 1)),
+  );
+}
+
+/**
+ * Cuts a name that would not fit a drawing. The seat list has it in full.
+ * @param {string} name
+ * @param {number} limit in characters
+ */
+export function shorten(name, limit) {
+  const characters = [...name];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : name;
+}
