@@ -3,7 +3,9 @@
 package game
 
 import (
+	"fmt"
 	"io"
+	"io/fs"
 
 	"ludus/host/internal/dice"
 )
@@ -37,8 +39,8 @@ type Info struct {
 
 	// Summary is the rules in a few paragraphs of plain text, for web pages.
 	Summary []string
-	// Viewer is the source of the JavaScript module that draws a replay.
-	Viewer string
+	// Viewer holds the files that draw a replay: viewer.js, what it imports, and viewer.css.
+	Viewer fs.FS
 	// Formats are the game's own ways to write a recorded match, by name.
 	Formats map[string]Format
 }
@@ -65,6 +67,14 @@ type RuleError struct {
 }
 
 func (e *RuleError) Error() string { return e.Key + " " + e.Problem }
+
+// CheckRange returns a *RuleError unless a setting is from least to most. NaN is not.
+func CheckRange[T int | float64](key string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return &RuleError{Key: key, Problem: fmt.Sprintf("must be from %v to %v, not %v", least, most, value)}
+}
 
 // Table plays matches one after another. It keeps its buffers between them, so
 // that moves allocate nothing, but no state that could change a result.
