@@ -1,0 +1,21 @@
+package guest
+
+import "unsafe"
+
+//go:wasmexport ludus_buffer
+func buffer(int32) unsafe.Pointer { return unsafe.Pointer(&Buffer) }
+
+// Random returns the next number of the seat's stream.
+//
+//go:wasmimport ludus random
+func Random() uint64
+
+// Log adds a line to the seat's log. A string is passed as its address and length.
+//
+//go:wasmimport ludus log
+func Log(line string)
+
+// Fuel returns the fuel left in this move.
+//
+//go:wasmimport ludus fuel
+func Fuel() int64

@@ -1,0 +1,22 @@
+// Package ludus gives a bot what every game offers: random numbers, a log and its fuel gauge.
+package ludus
+
+import (
+	"math/rand/v2"
+
+	"ludus/abi/sdk/go/internal/guest"
+)
+
+// Rand draws from the seat's own stream, which differs from match to match.
+// The functions of math/rand are seeded at start-up, and so repeat in every match.
+var Rand = rand.New(stream{})
+
+type stream struct{}
+
+func (stream) Uint64() uint64 { return guest.Random() }
+
+// Log adds a line to the seat's log. So do fmt.Println and log.Print.
+func Log(line string) { guest.Log(line) }
+
+// Fuel returns the fuel left in this move.
+func Fuel() int64 { return guest.Fuel() }

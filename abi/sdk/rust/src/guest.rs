@@ -1,0 +1,71 @@
+//! The bot's side of the ABI: the shared buffer and the host's functions.
+
+use std::ptr::addr_of_mut;
+
+/// Holds the message when a move begins, and the reply when it ends. Of `u64`, for its alignment.
+static mut BUFFER: [u64; 2048] = [0; 2048];
+
+#[no_mangle]
+extern "C" fn ludus_buffer(_size: usize) -> *mut u8 {
+    std::panic::set_hook(Box::new(|panic| crate::log!("{panic}")));
+    // The first allocation grows memory. Done at start-up, no match pays for it.
+    drop(std::hint::black_box(Box::new(0u8)));
+    addr_of_mut!(BUFFER).cast()
+}
+
+/// # Safety
+/// The buffer must hold a `T`, and the reference must not outlive the call to [`reply`].
+pub unsafe fn message<'a, T>() -> &'a T {
+    &*addr_of_mut!(BUFFER).cast()
+}
+
+/// Writes a reply and returns its length.
+///
+/// # Safety
+/// No reference from [`message`] may be used afterwards.
+pub unsafe fn reply<T>(value: T) -> usize {
+    addr_of_mut!(BUFFER).cast::<T>().write(value);
+    std::mem::size_of::<T>()
+}
+
+#[cfg(target_arch = "wasm32")]
+pub mod host {
+    mod import {
+        #[link(wasm_import_module = "ludus")]
+        extern "C" {
+            pub fn random() -> u64;
+            pub fn fuel() -> u64;
+            pub fn log(line: *const u8, length: usize);
+        }
+    }
+
+    pub fn random() -> u64 {
+        unsafe { import::random() }
+    }
+
+    pub fn fuel() -> u64 {
+        unsafe { import::fuel() }
+    }
+
+    pub fn log(line: &str) {
+        unsafe { import::log(line.as_ptr(), line.len()) }
+    }
+}
+
+/// Stand-ins for the host, so that a strategy can be tested on its author's machine.
+#[cfg(not(target_arch = "wasm32"))]
+pub mod host {
+    use std::hash::{BuildHasher, RandomState};
+
+    pub fn random() -> u64 {
+        RandomState::new().hash_one(0)
+    }
+
+    pub fn fuel() -> u64 {
+        u64::MAX
+    }
+
+    pub fn log(line: &str) {
+        eprintln!("{line}");
+    }
+}

@@ -1,0 +1,60 @@
+//! Write Ludus bots in Rust: implement a game's `Bot` trait, and name the type in that game's
+//! macro. This page has what every game offers: random numbers, a log and the fuel gauge.
+//!
+//! A bot is made by `Default` at its first move of a match, and dropped with the match.
+
+pub mod gladiators;
+pub mod water_balloon;
+pub mod weakest_link;
+
+mod guest;
+
+/// The next number of the seat's own stream, which differs from match to match.
+pub fn random() -> u64 {
+    guest::host::random()
+}
+
+/// A random number from 0 to `n - 1`. Panics if `n` is 0.
+pub fn random_below(n: usize) -> usize {
+    (random() % n as u64) as usize
+}
+
+/// A random number from 0 up to, but not including, 1.
+pub fn random_float() -> f64 {
+    (random() >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// The fuel left in this move.
+pub fn fuel() -> u64 {
+    guest::host::fuel()
+}
+
+/// Adds a line to the seat's log. A panic's message goes there too.
+pub fn log(line: &str) {
+    guest::host::log(line)
+}
+
+/// Adds a line to the seat's log, formatted as by `println!`, which itself prints nothing here.
+#[macro_export]
+macro_rules! log {
+    ($($arguments:tt)*) => {
+        $crate::log(&::std::format!($($arguments)*))
+    };
+}
+
+/// Exports a game's move function, which keeps one bot from move to move.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_move {
+    ($name:ident, $game:ident, $bot:ty) => {
+        #[no_mangle]
+        extern "C" fn $name(_length: usize) -> usize {
+            static mut BOT: Option<$bot> = None;
+            // SAFETY: a module has one thread, and the host makes one move at a time.
+            let bot = unsafe { &mut *::std::ptr::addr_of_mut!(BOT) };
+            let bot = bot.get_or_insert_with(Default::default);
+            // SAFETY: the host has just put this game's message in the buffer.
+            unsafe { $crate::$game::answer(bot) }
+        }
+    };
+}

@@ -1,0 +1,36 @@
+//! Write Ludus bots in Zig: pass a type to a game's `play`. This file has what
+//! every game offers: random numbers, a log and the fuel gauge.
+//!
+//! A bot starts every match as `.{}`, so its fields need default values.
+
+const std = @import("std");
+const guest = @import("guest.zig");
+
+pub const weakest_link = @import("weakest_link.zig");
+pub const water_balloon = @import("water_balloon.zig");
+pub const gladiators = @import("gladiators.zig");
+
+/// Draws from the seat's own stream, which differs from match to match.
+pub const random: std.Random = .{ .ptr = undefined, .fillFn = fill };
+
+fn fill(_: *anyopaque, bytes: []u8) void {
+    var rest = bytes;
+    while (rest.len > 0) {
+        const count = @min(rest.len, 8);
+        @memcpy(rest[0..count], std.mem.toBytes(guest.random())[0..count]);
+        rest = rest[count..];
+    }
+}
+
+/// The fuel left in this move.
+pub fn fuel() u64 {
+    return guest.fuel();
+}
+
+/// Adds a line of up to 1,024 bytes to the seat's log. `std.debug.print` and panics go there too.
+pub fn log(comptime format: []const u8, arguments: anytype) void {
+    var line: [1024]u8 = undefined;
+    var writer = std.Io.Writer.fixed(&line);
+    writer.print(format, arguments) catch {}; // what fitted is still worth showing
+    guest.log(&line, writer.end);
+}

@@ -1,0 +1,105 @@
+//! Weakest Link.
+
+const guest = @import("guest.zig");
+
+/// A player, known by its smartness: from 1 to 9.
+pub const Player = u32;
+
+/// The number of players that a match begins with.
+pub const players = 9;
+
+const turns = players - 2;
+
+/// Makes `Bot` this module's player. Call it in a `comptime` block. `Bot` has
+/// `pub fn vote(*Bot, *const Turn) Player`, which returns the player to vote for.
+pub fn play(comptime Bot: type) void {
+    @export(&struct {
+        var bot: Bot = .{};
+
+        fn move(_: usize) callconv(.c) usize {
+            return guest.reply(Player, bot.vote(guest.message(Turn)));
+        }
+    }.move, .{ .name = "weakest_link_v1" });
+}
+
+/// Who leaves when several players draw the most votes: the least smart of them, or the smartest.
+pub const Tie = enum(u8) { keep_smarter, remove_smarter };
+
+/// A vote cast in an earlier turn.
+pub const Vote = struct { turn: u32, voter: Player, target: Player };
+
+/// What a bot knows when it votes. The next move overwrites it, and the slices that it returns.
+pub const Turn = extern struct {
+    /// From 0.
+    turn: u32,
+    /// The bot's own.
+    smartness: Player,
+    /// With this turn's money in.
+    pot: u32,
+    /// See `isIn`.
+    still_in: u32,
+    /// See `voteOf`.
+    votes: [turns][players]u8,
+    tie: Tie,
+
+    var opponents_list: [players]Player = undefined;
+    var history_list: [turns * players]Vote = undefined;
+    var last_list: [players]Vote = undefined;
+    var against_list: [turns * players]Vote = undefined;
+
+    /// Whether a player is still in.
+    pub fn isIn(t: *const Turn, player: Player) bool {
+        return player >= 1 and player <= players and (t.still_in >> @intCast(player)) & 1 != 0;
+    }
+
+    /// The others who are still in, least smart first.
+    pub fn opponents(t: *const Turn) []const Player {
+        var count: usize = 0;
+        for (1..players + 1) |player| {
+            if (player == t.smartness or !t.isIn(player)) continue;
+            opponents_list[count] = player;
+            count += 1;
+        }
+        return opponents_list[0..count];
+    }
+
+    /// Whom `voter` voted for in a turn, if there was such a vote.
+    pub fn voteOf(t: *const Turn, turn: u32, voter: Player) ?Player {
+        if (turn >= t.turn or voter < 1 or voter > players) return null;
+        const target = t.votes[turn][voter - 1];
+        return if (target == 0) null else target;
+    }
+
+    /// Every vote so far, by turn and then by voter.
+    pub fn history(t: *const Turn) []const Vote {
+        return t.collect(&history_list, 0, null);
+    }
+
+    /// Last turn's votes, the bot's own and the leaver's included.
+    pub fn lastVotes(t: *const Turn) []const Vote {
+        return t.collect(&last_list, t.turn -| 1, null);
+    }
+
+    /// Every vote so far for this bot.
+    pub fn votesAgainstMe(t: *const Turn) []const Vote {
+        return t.collect(&against_list, 0, t.smartness);
+    }
+
+    /// Whom the bot voted for last turn; nobody, in the first turn.
+    pub fn myLastVote(t: *const Turn) ?Player {
+        return if (t.turn == 0) null else t.voteOf(t.turn - 1, t.smartness);
+    }
+
+    fn collect(t: *const Turn, list: []Vote, first: u32, only_for: ?Player) []const Vote {
+        var count: usize = 0;
+        for (first..t.turn) |turn| {
+            for (1..players + 1) |voter| {
+                const target = t.voteOf(turn, voter) orelse continue;
+                if (target != (only_for orelse target)) continue;
+                list[count] = .{ .turn = turn, .voter = voter, .target = target };
+                count += 1;
+            }
+        }
+        return list[0..count];
+    }
+};
