@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/starter"
+	"ludus/host/internal/text"
+)
+
+func init() { register(newBuildCommand) }
+
+func newBuildCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "build DIR",
+		Short: "Compile a bot's project to WebAssembly",
+		Long: `Runs the language's own compiler on a project that "ludus new" wrote, and prints
+the module's path: DIR/NAME.wasm, where NAME is the folder's name.
+
+A build is not sandboxed, and a project can make it run any program.
+Build only projects that you trust.`,
+		Example: "  ludus build fox",
+		Args:    oneFolder,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			module, err := starter.Build(cmd.Context(), args[0], cmd.ErrOrStderr())
+			if err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), text.Printable(module))
+			return err
+		},
+	}
+}
