@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/gladiators"
+	"ludus/host/internal/game/waterballoon"
 	"ludus/host/internal/game/weakestlink"
 	"ludus/host/internal/text"
 )
@@ -15,6 +17,8 @@ import (
 // ever taken out, because stored results are played again by their version.
 var released = [][]game.Game{
 	{weakestlink.Game{}},
+	{waterballoon.Game{}},
+	{gladiators.Game{}},
 }
 
 // All returns the latest version of each game.

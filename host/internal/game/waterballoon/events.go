@@ -2,7 +2,6 @@ package waterballoon
 
 import (
 	"fmt"
-	"math"
 	"strings"
 )
 
@@ -93,12 +92,4 @@ func tuple(values []float64) string {
 		parts[i] = fmt.Sprintf("%.1f", round(value, 10))
 	}
 	return "(" + strings.Join(parts, ", ") + ")"
-}
-
-// round returns the nearest multiple of 1/scale, and never -0.
-func round(value, scale float64) float64 {
-	if rounded := math.Round(value*scale) / scale; rounded != 0 {
-		return rounded
-	}
-	return 0
 }

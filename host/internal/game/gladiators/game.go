@@ -1,0 +1,107 @@
+// Package gladiators is the game Gladiators: two populations evolve, and a bot
+// steers each one's champion across a field of archers' towers.
+//
+// Every product that meets an addition is wrapped in float64(), which forbids
+// Go to fuse the two, so that all processors round alike.
+package gladiators
+
+import (
+	"cmp"
+	"embed"
+
+	abi "ludus/abi/gladiators"
+	"ludus/host/internal/game"
+)
+
+//go:embed viewer*.js viewer.css
+var viewer embed.FS
+
+const sides = 2
+
+// Game is version 1 of Gladiators.
+type Game struct{}
+
+// Info implements game.Game.
+func (Game) Info() game.Info {
+	return game.Info{
+		Name:          "gladiators",
+		Title:         "Gladiators",
+		Version:       1,
+		Export:        abi.Export,
+		BufferSize:    1 << 10,
+		MatchesPerBot: 200,
+		FuelPerMove:   500_000_000,
+		FuelPerMatch:  5_000_000_000,
+		SharedDice:    true,
+		Lineup:        []string{"a-star", "backtracking"},
+		Summary: []string{
+			"Two populations of gladiators evolve side by side. In each iteration three new archers' towers go up on a " +
+				"10 × 10 field, and each side's toughest gladiator sets out from the top left for the bottom right, " +
+				"steered by its bot. Every step costs resistance, the more so within range of towers. In every third " +
+				"iteration the towers move as well.",
+			"If both champions fall, both populations breed and try again. The first side whose champion arrives " +
+				"standing scores 1; a tie gives each 0.5. Bots are ranked by their mean score.",
+		},
+		Viewer: viewer,
+	}
+}
+
+// DefaultRules implements game.Game.
+func (Game) DefaultRules() game.Rules {
+	return &Rules{
+		Fatigue: 1, MaxSteps: 200, MaxIterations: 100,
+		Population: 40, Survivors: 20, Parents: 10,
+		MinGene: 1, MaxGene: 4,
+		MutationChance: 0.5, MinMutation: 0.7, MaxMutation: 1.8,
+		ChildAge: 20, PeakAge: 30, MaxAge: 90, YearsPerGeneration: 5,
+	}
+}
+
+// Rules are the game's settings. docs/games/gladiators.md explains each.
+type Rules struct {
+	Fatigue       float64 `toml:"fatigue" json:"fatigue"`
+	MaxSteps      int     `toml:"max_steps" json:"max_steps"`
+	MaxIterations int     `toml:"max_iterations" json:"max_iterations"`
+
+	Population int `toml:"population" json:"population"`
+	Survivors  int `toml:"survivors" json:"survivors"`
+	Parents    int `toml:"parents" json:"parents"`
+
+	MinGene        float64 `toml:"min_gene" json:"min_gene"`
+	MaxGene        float64 `toml:"max_gene" json:"max_gene"`
+	MutationChance float64 `toml:"mutation_chance" json:"mutation_chance"`
+	MinMutation    float64 `toml:"min_mutation" json:"min_mutation"`
+	MaxMutation    float64 `toml:"max_mutation" json:"max_mutation"`
+
+	ChildAge           int `toml:"child_age" json:"child_age"`
+	PeakAge            int `toml:"peak_age" json:"peak_age"`
+	MaxAge             int `toml:"max_age" json:"max_age"`
+	YearsPerGeneration int `toml:"years_per_generation" json:"years_per_generation"`
+}
+
+// Validate implements game.Rules.
+func (r *Rules) Validate() error {
+	return cmp.Or(
+		game.CheckRange("fatigue", r.Fatigue, 0, 1000),
+		game.CheckRange("max_steps", r.MaxSteps, shortestCrossing, 1000),
+		game.CheckRange("max_iterations", r.MaxIterations, 1, 1000),
+		game.CheckRange("population", r.Population, 2, 1000),
+		game.CheckRange("survivors", r.Survivors, 0, r.Population-1),
+		game.CheckRange("parents", r.Parents, 2, r.Population),
+		game.CheckRange("min_gene", r.MinGene, 0.01, 1000),
+		game.CheckRange("max_gene", r.MaxGene, r.MinGene, 1000),
+		game.CheckRange("mutation_chance", r.MutationChance, 0, 1),
+		game.CheckRange("min_mutation", r.MinMutation, 0.1, 10),
+		game.CheckRange("max_mutation", r.MaxMutation, r.MinMutation, 10),
+		game.CheckRange("child_age", r.ChildAge, 1, 100),
+		game.CheckRange("peak_age", r.PeakAge, r.ChildAge, 100),
+		game.CheckRange("max_age", r.MaxAge, r.PeakAge, 200),
+		game.CheckRange("years_per_generation", r.YearsPerGeneration, 1, 100),
+	)
+}
+
+// Seats implements game.Rules.
+func (*Rules) Seats(int) int { return sides }
+
+// NewTable implements game.Rules.
+func (r *Rules) NewTable(int) game.Table { return newTable(*r) }

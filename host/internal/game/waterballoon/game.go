@@ -1,0 +1,71 @@
+// Package waterballoon is the game Water Balloon Wars: players on an endless
+// plane hit a falling balloon, and try to be elsewhere when it bursts.
+//
+// Every product that meets an addition is wrapped in float64(), which forbids
+// Go to fuse the two, so that all processors round alike.
+package waterballoon
+
+import (
+	"cmp"
+	"embed"
+
+	abi "ludus/abi/waterballoon"
+	"ludus/host/internal/game"
+)
+
+//go:embed viewer*.js viewer.css
+var viewer embed.FS
+
+// Game is version 1 of Water Balloon Wars.
+type Game struct{}
+
+// Info implements game.Game.
+func (Game) Info() game.Info {
+	return game.Info{
+		Name:          "water-balloon",
+		Title:         "Water Balloon Wars",
+		Version:       1,
+		Export:        abi.Export,
+		BufferSize:    4 << 10,
+		MatchesPerBot: 100,
+		FuelPerMove:   500_000_000,
+		FuelPerMatch:  5_000_000_000,
+		Summary: []string{
+			"Each bot splits 10 points among speed, strength and luck, and starts on a circle under a falling balloon. " +
+				"In each step it waits, moves, or hits the balloon if that is at most 10 high and 4 away.",
+			"When the balloon reaches the ground it bursts. One player, most likely a near and unlucky one, " +
+				"loses 4 points, and whoever hit a balloon last gains 3. A new balloon then falls on the same spot. " +
+				"Bots are ranked by their mean score.",
+		},
+		Viewer:  viewer,
+		Formats: map[string]game.Format{"log.out": writeLog},
+	}
+}
+
+// DefaultRules implements game.Game.
+func (Game) DefaultRules() game.Rules { return &Rules{Players: abi.MaxPlayers, Steps: 1000} }
+
+const (
+	minPlayers = 2
+	maxSteps   = 100_000
+)
+
+// Rules are the game's settings.
+type Rules struct {
+	Players int `toml:"players" json:"players"` // the most that share a match
+	Steps   int `toml:"steps" json:"steps"`
+}
+
+// Validate implements game.Rules.
+func (r *Rules) Validate() error {
+	return cmp.Or(
+		game.CheckRange("players", r.Players, minPlayers, abi.MaxPlayers),
+		game.CheckRange("steps", r.Steps, 1, maxSteps),
+	)
+}
+
+// Seats implements game.Rules.
+func (r *Rules) Seats(bots int) int { return max(minPlayers, min(bots, r.Players)) }
+
+// NewTable implements game.Rules.
+func (r *Rules) NewTable(seats int) game.Table { return newTable(seats, r.Steps) }
