@@ -14,7 +14,7 @@ const icons = {
   end: "M16.5 5H19v14h-2.5zM5 5v14l5.5-4.5V19l6.5-7-6.5-7v4.5z",
 };
 
-/** @param {keyof icons} name */
+/** @param {keyof typeof icons} name */
 function icon(name) {
   return svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icons[name] }));
 }
@@ -133,6 +133,7 @@ export function createControls(clock, replay, viewer) {
     log: eventsWith(replay, (move) => move.logs),
     fault: eventsWith(replay, (move) => move.fault),
   });
+  const position = html("span", { class: "position" });
   const element = html(
     "div",
     { class: "controls" },
@@ -145,6 +146,7 @@ export function createControls(clock, replay, viewer) {
       button("forward", "Step forward", icon("forward"), keys.ArrowRight),
       button("end", "Go to the end", icon("end"), keys.End),
     ),
+    position,
     html("div", { class: "timeline" }, scrubber, timeline),
     speed,
     notes.length > 0 && button("note", "Next log or fault", "Next log or fault", keys.n),
@@ -155,7 +157,8 @@ export function createControls(clock, replay, viewer) {
     help: keyHelp(viewer.chapters?.name),
     update() {
       scrubber.value = String(clock.index);
-      scrubber.setAttribute("aria-valuetext", viewer.title(clock.index));
+      position.textContent = viewer.title(clock.index);
+      scrubber.setAttribute("aria-valuetext", position.textContent);
       const label = clock.playing ? "Pause" : "Play";
       if (play.title === label) return;
       play.title = label;

@@ -43,8 +43,7 @@ function show(screen, createViewer, { replay, told }) {
     caption.setAttribute("aria-live", clock.playing ? "off" : "polite");
     if (index === described) return;
     described = index;
-    const lines = (told[index] ?? []).map((line) => html("p", {}, line));
-    fill(caption, html("p", { class: "title" }, viewer.title(index)), html("div", { class: "told" }, ...lines));
+    fill(caption, ...(told[index] ?? []).map((line) => html("p", {}, line)));
     moves.show(index);
   }
 
