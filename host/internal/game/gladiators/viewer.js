@@ -1,0 +1,140 @@
+// Gladiators: the field, the two champions, and their populations over the generations.
+
+import { createChart } from "../../report/web/chart.js";
+import { fill, html } from "../../report/web/dom.js";
+import { figure, mix } from "../../report/web/numbers.js";
+import { badge, ofSeat } from "../../report/web/seats.js";
+import { createField } from "./viewer-field.js";
+import { framesOf } from "./viewer-frames.js";
+
+/** @import { Frame, Iteration, Replay } from "./viewer-frames.js" */
+
+const seats = [0, 1];
+
+/** @type {[label: string, key: string, write: (value: number) => string][]} */
+const attributes = [
+  ["Id", "id", String],
+  ["Age", "age", String],
+  ["Chance to survive", "survival_probability", (share) => `${figure(100 * share)}%`],
+  ["Generations expected", "expected_generations", tenths],
+  ["Emotional intelligence", "emotional_intelligence", tenths],
+  ["Physical condition", "physical_condition", tenths],
+  ["Upper-body strength", "upper_body_strength", tenths],
+  ["Lower-body strength", "lower_body_strength", tenths],
+  ["Resistance", "resistance", tenths],
+];
+
+/** @param {number} value */
+function tenths(value) {
+  return value.toFixed(1);
+}
+
+/** @param {Iteration} iteration */
+function championTable({ champions }) {
+  const heads = seats.map((seat) => html("th", { scope: "col" }, badge(seat)));
+  const rows = attributes.map(([label, key, write]) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, label),
+      ...seats.map((seat) => html("td", ofSeat(seat), write(champions[seat][key]))),
+    ),
+  );
+  return [
+    html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Champion"), ...heads)),
+    html("tbody", {}, ...rows),
+  ];
+}
+
+/**
+ * @param {number} seat
+ * @param {string} bot
+ */
+function createResistanceBar(seat, bot) {
+  const left = html("span", { class: "left" });
+  const level = html("div");
+  const meter = html("div", { role: "meter", "aria-label": `Resistance of ${bot}`, "aria-valuemin": 0 }, level);
+  return {
+    element: html("div", ofSeat(seat, "resistance"), badge(seat), html("bdi", {}, bot), left, meter),
+    /**
+     * @param {Frame} frame
+     * @param {number} progress
+     */
+    draw({ iteration, sides }, progress) {
+      const full = iteration.champions[seat].resistance;
+      const { before, resistance } = sides[seat];
+      left.textContent = `${tenths(resistance)} of ${tenths(full)}`;
+      meter.setAttribute("aria-valuemax", String(full));
+      meter.setAttribute("aria-valuenow", String(resistance));
+      level.style.width = `${(100 * mix(before, resistance, progress)) / full}%`;
+    },
+  };
+}
+
+/** @param {Iteration[]} iterations */
+function populationCharts(iterations) {
+  /** @param {string} key */
+  const lines = (key, minor = false) =>
+    seats.map((seat) => ({ seat, minor, values: iterations.map(({ populations }) => populations[seat][key]) }));
+  const resistance = createChart({
+    title: "Resistance by generation",
+    note: "best solid, mean dashed",
+    first: 1,
+    series: [...lines("mean_resistance", true), ...lines("best_resistance")],
+  });
+  const genes = attributes
+    .slice(4, 8)
+    .map(([label, key]) =>
+      createChart({ title: label, note: "mean", first: 1, height: 110, series: lines(`mean_${key}`) }),
+    );
+  return [resistance, ...genes];
+}
+
+/**
+ * @param {HTMLElement} stage
+ * @param {Replay} replay
+ * @returns {import("../../report/web/replay.js").Viewer}
+ */
+export function createViewer(stage, replay) {
+  const frames = framesOf(replay);
+  const starts = frames.flatMap((frame, index) => (frame.type === "iteration" ? [index] : []));
+  const field = createField();
+  const bars = seats.map((seat) => createResistanceBar(seat, replay.seats[seat].bot));
+  const champions = html("table");
+  const charts = populationCharts(starts.map((index) => frames[index].iteration));
+  /** @type {Iteration | undefined} */
+  let tabled;
+  stage.append(
+    html(
+      "div",
+      { class: "arena" },
+      field.element,
+      html("div", { class: "champions" }, ...bars.map((bar) => bar.element), champions),
+    ),
+    html("div", { class: "arena-charts" }, ...charts.map((chart) => chart.element)),
+  );
+
+  return {
+    draw(index, progress) {
+      const frame = frames[index];
+      field.draw(frame, progress);
+      for (const bar of bars) bar.draw(frame, progress);
+      for (const chart of charts) chart.draw(frame.iteration.iteration);
+      if (tabled === frame.iteration) return;
+      tabled = frame.iteration;
+      fill(champions, ...championTable(tabled));
+    },
+    seconds: (index) => (frames[index].type === "step" ? 0.4 : 1),
+    title(index) {
+      const { type, iteration, step } = frames[index];
+      const phase = { iteration: "", step: `, step ${step}`, crossing: ", end" };
+      return type === "result" ? "Result" : `Iteration ${iteration.iteration}${phase[type]}`;
+    },
+    column: "State",
+    status(index, seat) {
+      const { type, sides } = frames[index];
+      return type === "result" ? `scores ${replay.seats[seat].score}` : sides[seat].state;
+    },
+    chapters: { name: "iteration", indexes: starts },
+  };
+}

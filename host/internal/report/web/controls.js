@@ -80,7 +80,8 @@ function keyHelp(chapter) {
  */
 function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
   const presses = key === " " && target instanceof HTMLButtonElement;
-  return altKey || ctrlKey || metaKey || presses || target instanceof HTMLSelectElement;
+  const slides = key !== " " && target instanceof HTMLInputElement && target.name !== "position";
+  return altKey || ctrlKey || metaKey || presses || slides || target instanceof HTMLSelectElement;
 }
 
 /**
@@ -168,7 +169,7 @@ export function createControls(clock, replay, viewer) {
     /** @param {KeyboardEvent} event */
     press(event) {
       const act = keys[event.key] ?? keys[event.key.toLowerCase()];
-      if (!act || event.defaultPrevented || isTaken(event)) return;
+      if (!act || isTaken(event)) return;
       event.preventDefault();
       act();
     },
