@@ -27,9 +27,8 @@ type row struct {
 	Score           string
 	Interval, Ranks string
 	// At, From and To place the mean and its interval in the plot.
-	At, From, To    string
-	CloseToPrevious bool
-	Detail          detail
+	At, From, To string
+	Detail       detail
 }
 
 // newTable lists at most so many standings, and as many refused bots.
@@ -37,15 +36,14 @@ func newTable(g results.Game, links Links, limit int) table {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
 	t := table{Ticks: axis.ticks()}
-	for i, s := range listed {
+	for _, s := range listed {
 		r := row{
-			Standing:        s,
-			Score:           figure(s.Mean, decimals),
-			Interval:        interval(s, decimals),
-			Ranks:           rankRange(s),
-			At:              percent(axis.share(s.Mean)),
-			CloseToPrevious: i > 0 && listed[i-1].CloseToNext,
-			Detail:          newDetail(g, s, links, decimals),
+			Standing: s,
+			Score:    figure(s.Mean, decimals),
+			Interval: interval(s, decimals),
+			Ranks:    rankRange(s),
+			At:       percent(axis.share(s.Mean)),
+			Detail:   newDetail(g, s, links, decimals),
 		}
 		if s.CI95 != nil {
 			r.From, r.To = percent(axis.share(s.CI95[0])), percent(axis.share(s.CI95[1]))

@@ -64,7 +64,7 @@ function glyph({ kind, damage }) {
 }
 
 /**
- * The towers. A range is outlined while its tower is new, shooting or pointed at.
+ * The towers. A range is outlined while its tower is new, shooting or pointed at, or on request.
  * @param {Frame} frame
  * @param {number} progress
  */
@@ -126,22 +126,25 @@ function legend(examples) {
     html("li", {}, svg("svg", { viewBox: "-18 -18 36 36", "aria-hidden": "true" }, sample), label);
   const kinds = Object.keys(outlines).flatMap((kind) => examples.find((tower) => tower.kind === kind) ?? []);
   return [
-    ...kinds.map((tower) => entry(tower.kind, svg("g", { class: `tower ${tower.kind}` }, ...glyph(tower)))),
+    ...kinds.map((tower) =>
+      entry(`${tower.kind}, range ${tower.range}`, svg("g", { class: `tower ${tower.kind}` }, ...glyph(tower))),
+    ),
     ...["walked", "planned"].map((kind) => entry(kind, svg("path", { class: `route ${kind}`, d: "M-17 0h34" }))),
-    html("li", {}, "small numbers: damage in the cell"),
+    html("li", {}, "numbers give damage"),
   ];
 }
 
 export function createField() {
   const [cells, pieces, key] = [svg("g"), svg("g"), html("ul")];
-  const note = html("figcaption");
+  const note = html("span");
+  const allRanges = html("label", {}, html("input", { type: "checkbox", name: "ranges" }), "Outline all ranges");
   const size = columns * unit;
   const label = "The field, with its towers and both champions";
   const picture = svg("svg", { viewBox: `0 0 ${size} ${size}`, role: "img", "aria-label": label }, cells, pieces);
   /** @type {Frame | undefined} */
   let shown;
   return {
-    element: html("figure", { class: "arena-field" }, note, picture, key),
+    element: html("figure", { class: "arena-field" }, html("figcaption", {}, note, allRanges), picture, key),
     /**
      * @param {Frame} frame
      * @param {number} progress

@@ -24,6 +24,7 @@
  * @property {boolean} stepped in this frame
  * @property {number[]} plan
  * @property {number[]} shotBy indexes of towers
+ * @property {number} damage that they did
  * @property {number} before the resistance of the frame before
  * @property {number} resistance
  * @property {string} state
@@ -56,6 +57,7 @@ function opening(iteration) {
       stepped: false,
       plan: [],
       shotBy: [],
+      damage: 0,
       before: resistance,
       resistance,
       state: "ready",
@@ -68,13 +70,14 @@ function opening(iteration) {
  * @param {Walker} walker
  * @returns {Side}
  */
-function walk(side, { cell, resistance, stepped, shot_by = [], plan = [] }) {
+function walk(side, { cell, resistance, stepped, damage, shot_by = [], plan = [] }) {
   const standing = cell === exit ? "arrived" : "walking";
   return {
     walked: stepped ? [...side.walked, cell] : side.walked,
     stepped,
     plan,
     shotBy: shot_by,
+    damage,
     before: side.resistance,
     resistance,
     state: resistance > 0 ? standing : "fell",
@@ -99,6 +102,7 @@ function advance(last, event) {
     stepped: false,
     plan: [],
     shotBy: [],
+    damage: 0,
     before: side.resistance,
     state: event.type === "crossing" ? event.data.outcomes[seat] : side.state,
   }));

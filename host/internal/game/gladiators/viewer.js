@@ -78,16 +78,33 @@ function populationCharts(iterations) {
     seats.map((seat) => ({ seat, minor, values: iterations.map(({ populations }) => populations[seat][key]) }));
   const resistance = createChart({
     title: "Resistance by generation",
-    note: "best solid, mean dashed",
+    note: "best solid, mean dashed; each gene's mean below",
     first: 1,
     series: [...lines("mean_resistance", true), ...lines("best_resistance")],
   });
   const genes = attributes
     .slice(4, 8)
-    .map(([label, key]) =>
-      createChart({ title: label, note: "mean", first: 1, height: 110, series: lines(`mean_${key}`) }),
-    );
+    .map(([label, key]) => createChart({ title: label, first: 1, height: 110, series: lines(`mean_${key}`) }));
   return [resistance, ...genes];
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Replay} replay
+ */
+function tell({ type, iteration, sides }, replay) {
+  const lines = sides.map(({ walked, stepped, damage, resistance, state }, seat) => {
+    const { bot, score } = replay.seats[seat];
+    const cell = walked[walked.length - 1];
+    const place = `(${cell % 10}, ${Math.floor(cell / 10)})`;
+    const left = `${tenths(resistance)} resistance`;
+    if (type === "iteration") return `${bot} sends gladiator ${iteration.champions[seat].id}, with ${left}.`;
+    if (type === "result") return `${bot} ${["loses", "draws", "wins"][2 * score]}.`;
+    if (stepped) return `${bot} takes ${damage} damage at ${place}, and ${resistance > 0 ? `has ${left}` : "falls"}.`;
+    if (state === "fell") return `${bot} fell at ${place}.`;
+    return `${bot} ${state === "arrived" ? "is at the Colosseum" : `stands at ${place}`}, with ${left}.`;
+  });
+  return type === "iteration" ? [`New towers: ${iteration.new_towers}.`, ...lines] : lines;
 }
 
 /**
@@ -130,6 +147,7 @@ export function createViewer(stage, replay) {
       const phase = { iteration: "", step: `, step ${step}`, crossing: ", end" };
       return type === "result" ? "Result" : `Iteration ${iteration.iteration}${phase[type]}`;
     },
+    tell: (index) => tell(frames[index], replay),
     column: "State",
     status(index, seat) {
       const { type, sides } = frames[index];

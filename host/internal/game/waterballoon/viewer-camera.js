@@ -4,7 +4,7 @@ import { between } from "../../report/web/shapes.js";
 /** @typedef {ReturnType<typeof createCamera>} Camera */
 
 /** Half of the view, in the game's units: room for a balloon at its release. */
-const usualRadius = 23;
+const usualRadius = 21;
 /** In radii of the view: how far the eye stands back, and how much ground is drawn. */
 const eyeDistance = 4.5;
 const groundRadius = 2.2;
@@ -17,10 +17,10 @@ const groundRadius = 2.2;
  */
 export function createCamera({ above, turn, tilt, zoom }, { width, height }, { focus, balloon }) {
   const strayed = Math.hypot(balloon.x - focus.x, balloon.y - focus.y);
-  const radius = Math.max(usualRadius / zoom, 1.4 * strayed, above ? 0 : (0.74 * balloon.z) / Math.max(1, zoom));
+  const radius = Math.max(usualRadius / zoom, 1.4 * strayed, above ? 0 : (0.7 * balloon.z) / Math.max(1, zoom));
   const pixels = Math.min(width, height) / 2 / radius;
   const middle = { x: width / 2, y: height / 2 };
-  const lookAt = Math.max(Math.min(10, 0.45 * radius), balloon.z - 0.85 * radius);
+  const lookAt = Math.max(Math.min(12, 0.55 * radius), balloon.z - 0.85 * radius);
 
   /**
    * Where a place falls in the picture, and the pixels to a unit there.

@@ -100,8 +100,8 @@ function hits(flight, moment, camera) {
         "g",
         { ...ofSeat(seat, index === moment.index ? "hit fresh" : "hit"), opacity: 1 - age },
         line(camera, [frame.players[seat], struck], "arm"),
-        length > 1 && arrow([at, polar(at, bearing(at, tip), 18 + length)], 8, {}),
-        svg("polygon", { class: "spark", points: points(star(at, 9, 7)) }),
+        length > 1 && arrow([at, polar(at, bearing(at, tip), 24 + length)], 8, {}),
+        svg("polygon", { class: "spark", points: points(star(at, 15, 8)) }),
       );
     });
   });
@@ -176,9 +176,9 @@ export function scene(flight, moment, camera) {
     patch(camera, place, () => reach.distance, { class: place.z <= reach.height ? "reach open" : "reach" }),
     patch(camera, { x: place.x + slant, y: place.y - slant }, () => 1.4, { class: "shadow" }),
     line(camera, [onGround(place), place], "plumb"),
-    ...players(moment, camera),
     line(camera, moment.trail, "trail"),
     ...hits(flight, moment, camera),
+    ...players(moment, camera),
     balloon(place, camera),
     ...winnings(flight, moment, camera),
   ];

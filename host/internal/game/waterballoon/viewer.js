@@ -61,7 +61,12 @@ function createView(field, redraw) {
     redraw();
   });
   return {
-    element: html("div", { class: "balloon-view" }, kind, turn.element, tilt.element, zoom.element),
+    element: html(
+      "div",
+      { class: "balloon-view" },
+      kind,
+      html("div", { class: "sliders" }, turn.element, tilt.element, zoom.element),
+    ),
     read: () => ({
       above,
       turn: (turn.input.valueAsNumber * Math.PI) / 180,
@@ -90,7 +95,7 @@ export function createViewer(stage, replay, redraw) {
   const chart = createChart({
     title: "Scores",
     note: "by step",
-    height: 190,
+    height: 210,
     stepped: true,
     series: replay.seats.map((_, seat) => ({ seat, values: flight.frames.slice(1).map(({ scores }) => scores[seat]) })),
   });

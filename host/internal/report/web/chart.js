@@ -19,8 +19,12 @@ import { ofSeat, token } from "./seats.js";
  * @property {boolean} [stepped] values jump, and do not slope
  */
 
-const margin = { top: 10, right: 34, bottom: 22, left: 44 };
 const tokenRadius = 8;
+const brief = new Intl.NumberFormat("en", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+  signDisplay: "negative",
+});
 
 /**
  * The corners of a line, without the points along its level stretches.
@@ -57,9 +61,10 @@ function spread(heights, gap, bottom) {
  * @param {ChartOptions} options
  */
 export function createChart({ title, series, note, first = 0, height = 170, stepped = false }) {
+  const margin = { top: 12, right: series.length > 4 ? 42 : 27, bottom: 22, left: 36 };
   const plot = svg("svg", { height, role: "img", "aria-label": title });
-  const future = svg("rect", { class: "future", y: 0, height: height - margin.bottom });
-  const cursor = svg("line", { class: "cursor", y1: 0, y2: height - margin.bottom });
+  const future = svg("rect", { class: "future", y: 0, height: height - margin.bottom + 2 });
+  const cursor = svg("line", { class: "cursor", y1: margin.top - 4, y2: height - margin.bottom });
   const all = series.flatMap((line) => line.values);
   const low = all.reduce((a, b) => Math.min(a, b), 0);
   const high = all.reduce((a, b) => Math.max(a, b), low + 1);
@@ -74,30 +79,37 @@ export function createChart({ title, series, note, first = 0, height = 170, step
   function axes() {
     const levels = ticks(low, high, height / 40).flatMap((value) => [
       svg("line", { class: value ? "rule" : "zero", x1: across(0), x2: across(span), y1: up(value), y2: up(value) }),
-      svg("text", { class: "level", x: margin.left - 6, y: up(value) }, figure(value, 2)),
+      svg("text", { class: "level", x: margin.left - 6, y: up(value) }, brief.format(value).replace("-", "−")),
     ]);
-    const times = ticks(first, first + span, width / 90, 1).map((x) =>
+    const times = ticks(first, first + span, Math.max(3, width / 90), 1).map((x) =>
       svg("text", { class: "time", x: across(x - first), y: height - 5 }, figure(x)),
     );
     return [...levels, ...times];
   }
 
-  // Numbers at the lines' ends go in two staggered columns. If even those are too few, they overlap.
+  // Each line's end leads to its seat's number. With too many for two staggered columns, only a picked seat's shows.
   function endTokens() {
     const ends = series
       .filter((line) => !line.minor)
       .map(({ seat, values }) => ({ seat, y: up(values.at(-1) ?? 0) }))
       .sort((a, b) => a.y - b.y);
-    const room = (height - margin.top - tokenRadius) / ends.length;
-    const staggered = room < 2 * tokenRadius;
+    const room = (height - 2 * tokenRadius) / ends.length;
+    const crowded = room < tokenRadius;
+    const staggered = !crowded && room < 2 * tokenRadius;
+    const gap = staggered ? tokenRadius : 2 * tokenRadius;
     const heights = spread(
       ends.map((end) => end.y),
-      Math.min(room, 2 * tokenRadius),
+      crowded ? 0 : gap,
       height - tokenRadius,
     );
-    return ends.map(({ seat }, i) =>
-      token(seat, { x: across(span) + 11 + (staggered ? (i % 2) * 14 : 0), y: heights[i] }, tokenRadius),
-    );
+    const places = ends.map((_, i) => ({ x: across(span) + 18 + (staggered ? (i % 2) * 15 : 0), y: heights[i] }));
+    const classes = crowded ? "crowded" : "";
+    return [
+      ...ends.map(({ seat, y }, i) =>
+        svg("polyline", { ...ofSeat(seat, `leader ${classes}`), points: points([{ x: across(span), y }, places[i]]) }),
+      ),
+      ...ends.map(({ seat }, i) => token(seat, places[i], tokenRadius, classes)),
+    ];
   }
 
   function layOut() {

@@ -79,9 +79,8 @@ function keyHelp(chapter) {
  * @param {KeyboardEvent} event
  */
 function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
-  const presses = key === " " && target instanceof HTMLButtonElement;
-  const slides = key !== " " && target instanceof HTMLInputElement && target.name !== "position";
-  return altKey || ctrlKey || metaKey || presses || slides || target instanceof HTMLSelectElement;
+  const users = key === " " ? "button, select, [type=checkbox]" : "select, [type=range]:not([name=position])";
+  return altKey || ctrlKey || metaKey || (target instanceof Element && target.matches(users));
 }
 
 /**
@@ -150,7 +149,7 @@ export function createControls(clock, replay, viewer) {
     position,
     html("div", { class: "timeline" }, scrubber, timeline),
     speed,
-    notes.length > 0 && button("note", "Next log or fault", "Next log or fault", keys.n),
+    notes.length > 0 && button("note", "Next log or fault", "Next log", keys.n),
   );
 
   return {

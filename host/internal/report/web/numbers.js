@@ -38,7 +38,7 @@ export function mix(from, to, share) {
 export function ticks(low, high, count, least = 0) {
   const rough = Math.max((high - low) / count, least) || 1;
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= rough) ?? 10);
+  const step = power * ([1, 2, 5].find((multiple) => multiple * power >= Math.max(rough * 0.7, least)) ?? 10);
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }

@@ -36,14 +36,16 @@ function show(screen, createViewer, { replay, told }) {
     const { index } = clock;
     viewer.draw(index, clock.shownProgress);
     for (const element of stage.querySelectorAll("[data-seat]")) {
-      element.classList.toggle("faded", picked !== undefined && element.getAttribute("data-seat") !== String(picked));
+      const isPicked = element.getAttribute("data-seat") === String(picked);
+      element.classList.toggle("picked", isPicked);
+      element.classList.toggle("faded", picked !== undefined && !isPicked);
     }
     controls.update();
     // Playing would flood a screen reader.
     caption.setAttribute("aria-live", clock.playing ? "off" : "polite");
     if (index === described) return;
     described = index;
-    fill(caption, ...(told[index] ?? []).map((line) => html("p", {}, line)));
+    fill(caption, ...(viewer.tell?.(index) ?? told[index] ?? []).map((line) => html("p", {}, line)));
     moves.show(index);
   }
 

@@ -23,6 +23,7 @@
  *   Draws an event. While playing, progress runs from 0, the previous event, to 1; at rest it is 1.
  * @property {(index: number) => number} seconds How long an event takes at normal speed.
  * @property {(index: number) => string} title Names an event: "Turn 3".
+ * @property {(index: number) => string[]} [tell] Describes an event, where the game's words suit only a terminal.
  * @property {string} column The heading of the seat list's own column.
  * @property {(index: number, seat: number) => string} status A seat's entry in that column.
  * @property {{name: string, indexes: number[]}} [chapters] Events worth jumping between.
