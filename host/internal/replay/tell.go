@@ -1,0 +1,108 @@
+package replay
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+)
+
+// WriteJSON writes the replay in its stored form.
+func (r *Replay) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encode(r) }
+
+// WriteFormat writes the match in one of its game's own formats.
+func (r *Replay) WriteFormat(w io.Writer, format game.Format) error {
+	events := make([]game.Event, len(r.Events))
+	for i, entry := range r.Events {
+		events[i] = entry.Data
+	}
+	return format(w, r.names(), events)
+}
+
+// names returns a printable name for each seat. A bot with several seats gets their numbers.
+func (r *Replay) names() []string {
+	seats := map[string]int{}
+	for _, seat := range r.Seats {
+		seats[seat.Bot]++
+	}
+	names := make([]string, len(r.Seats))
+	for i, seat := range r.Seats {
+		names[i] = text.Printable(seat.Bot)
+		if seats[seat.Bot] > 1 {
+			names[i] += fmt.Sprintf("#%d", i)
+		}
+	}
+	return names
+}
+
+// Tell writes the match for people: each event, and under it the fuel, logs
+// and faults of the moves that led to it.
+func (r *Replay) Tell(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	say := func(format string, args ...any) { fmt.Fprintln(out, text.Printable(fmt.Sprintf(format, args...))) }
+	names := r.names()
+	say("%s, match %d, seed %q", r.Game, r.Match, r.Seed)
+	for seat, name := range names {
+		say("  seat %d: %s", seat, name)
+	}
+	say("")
+	for _, entry := range r.Events {
+		for _, line := range entry.Data.Tell(names) {
+			say("%s", line)
+		}
+		for _, line := range tellMoves(entry.Moves, names) {
+			say("    %s", line)
+		}
+	}
+	say("")
+	say("Scores:")
+	for seat, summary := range r.summaries() {
+		say("  %s: %s", names[seat], summary)
+	}
+	return out.Flush()
+}
+
+func tellMoves(moves []Move, names []string) []string {
+	if len(moves) == 0 {
+		return nil
+	}
+	var fuel, lines []string
+	for _, move := range moves {
+		name := names[move.Seat]
+		fuel = append(fuel, fmt.Sprintf("%s %d", name, move.Fuel))
+		for _, line := range move.Logs {
+			lines = append(lines, fmt.Sprintf("log of %s: %s", name, line))
+		}
+		if fault := move.Fault; fault != nil {
+			lines = append(lines, fmt.Sprintf("FAULT of %s (%s): %s", name, fault.Kind, fault.Reason))
+			for _, function := range fault.Stack {
+				lines = append(lines, "  in "+function)
+			}
+		}
+	}
+	return append(lines, "fuel: "+strings.Join(fuel, ", "))
+}
+
+// summaries returns each seat's score, with what it took.
+func (r *Replay) summaries() []string {
+	sums := make([]struct{ moves, fuel, faults int64 }, len(r.Seats))
+	for _, entry := range r.Events {
+		for _, move := range entry.Moves {
+			sum := &sums[move.Seat]
+			sum.moves++
+			sum.fuel += move.Fuel
+			if move.Fault != nil {
+				sum.faults++
+			}
+		}
+	}
+	summaries := make([]string, len(r.Seats))
+	for seat, sum := range sums {
+		summaries[seat] = fmt.Sprintf("%g (moves %d, fuel %d, faults %d)", r.Seats[seat].Score, sum.moves, sum.fuel, sum.faults)
+	}
+	return summaries
+}
