@@ -107,7 +107,7 @@ static inline void gl_show_route(const gl_cell *route, int count) {
 
 LUDUS_EXPORT("gladiators_v1") int32_t gladiators_v1(int32_t length) {
     gl_pending_reply.route_length = 0;
-    gl_pending_reply.step = gladiators_step((const gl_field *)ludus_buffer(length));
+    gl_pending_reply.step = (int32_t)gladiators_step((const gl_field *)ludus_buffer(length));
     return ludus_reply(&gl_pending_reply, 8 + (uint32_t)gl_pending_reply.route_length);
 }
 
