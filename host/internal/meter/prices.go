@@ -1,0 +1,85 @@
+package meter
+
+import "ludus/host/internal/meter/wasm"
+
+// PriceVersion names the price table: this file, the stack weights in plan.go
+// and the sandbox's prices for imports. Any change to them changes results.
+const PriceVersion = 1
+
+// An instruction's price follows the slowest that a bot can make it run, so
+// that fuel bounds time. docs/fuel.md has the table.
+const (
+	priceLoad         = 24 // may miss every cache
+	priceStore        = 12
+	priceFloat        = 3 // may meet a denormal
+	priceDivide       = 8
+	priceBranch       = 2 // may be mispredicted
+	priceBranchTable  = 4
+	priceCall         = 8
+	priceIndirectCall = 32
+	priceBulk         = 48 // before its bytes or entries
+	priceGrow         = 64
+
+	// PricePerPage is for each page that a memory grows by, or that is put back after a match.
+	PricePerPage = 4096
+	// PricePerTableEntry is for each entry that an instruction covers, or that is put back.
+	PricePerTableEntry = 1
+
+	bytesPerFuelLog2 = 3 // bulk memory moves 8 bytes for a unit
+	// Where paths meet, the engine may have to move every variable that they set.
+	variablesPerFuel = 8
+)
+
+var prices = func() (table [wasm.OpCount]int64) {
+	set := func(price int64, ops ...wasm.Op) {
+		for _, op := range ops {
+			table[op] = price
+		}
+	}
+	for op := range wasm.Op(wasm.OpCount) {
+		switch {
+		case op.AccessesMemory() && len(op.Signature().Results) > 0:
+			set(priceLoad, op)
+		case op.AccessesMemory():
+			set(priceStore, op)
+		case floatOps[op].reads != noShape && (floatOps[op].gives != noShape || op >= wasm.SIMD):
+			set(priceFloat, op)
+		case op >= wasm.SIMD:
+			set(2, op)
+		default:
+			set(1, op)
+		}
+	}
+	set(0, wasm.Nop, wasm.Block, wasm.Loop, wasm.Else, wasm.End)
+	set(priceDivide, wasm.Span(0x6d, 0x70)...) // i32 div and rem
+	set(priceDivide, wasm.Span(0x7f, 0x82)...) // i64
+	set(priceDivide, 0x91, 0x95, 0x9f, 0xa3)   // float sqrt and div
+	set(priceDivide, wasm.SIMD+0xe3, wasm.SIMD+0xe7, wasm.SIMD+0xef, wasm.SIMD+0xf3)
+	set(priceFloat, truncations...)
+	set(priceBranch, wasm.If, wasm.BrIf)
+	set(priceBranchTable, wasm.BrTable)
+	set(priceCall, wasm.Call)
+	set(priceIndirectCall, wasm.CallIndirect)
+	set(priceLoad, wasm.TableGet, wasm.TableSet, wasm.TableSize, wasm.DataDrop, wasm.ElemDrop)
+	set(priceBulk, wasm.MemoryInit, wasm.MemoryCopy, wasm.MemoryFill, wasm.TableInit, wasm.TableCopy, wasm.TableFill)
+	set(priceGrow, wasm.MemoryGrow, wasm.TableGrow)
+	return table
+}()
+
+// price returns what an instruction costs, apart from what depends on its operands.
+func price(m *wasm.Module, in wasm.Instr) int64 {
+	if signature, ok := callSignature(m, in); ok {
+		return prices[in.Op] + int64(len(signature.Params)+len(signature.Results))
+	}
+	return prices[in.Op]
+}
+
+func callSignature(m *wasm.Module, in wasm.Instr) (signature wasm.Signature, ok bool) {
+	switch in.Op {
+	case wasm.Call:
+		return m.Signature(in.A), true
+	case wasm.CallIndirect:
+		return m.Types[in.A], true
+	}
+	return signature, false
+}
