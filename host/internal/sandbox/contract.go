@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,10 +11,6 @@ import (
 	"ludus/host/internal/meter/wasm"
 	"ludus/host/internal/text"
 )
-
-// reactorHint says how each toolchain builds a module that stays alive between calls.
-const reactorHint = "build it as a library: Go needs -buildmode=c-shared, clang and zig need -mexec-model=reactor " +
-	"(or no entry point: -Wl,--no-entry, -fno-entry), and Rust needs --crate-type=cdylib"
 
 // checkContract returns why a module does not keep to the ABI, if it does not.
 func checkContract(m *wasm.Module, moveExport string) error {
@@ -28,7 +25,10 @@ func checkContract(m *wasm.Module, moveExport string) error {
 
 func checkExports(m *wasm.Module, moveExport string) error {
 	_, isCommand := m.Export("_start", wasm.KindFunc)
-	_, isReactor := m.Export(abi.ExportInitialize, wasm.KindFunc)
+	if _, isReactor := m.Export(abi.ExportInitialize, wasm.KindFunc); isCommand && !isReactor {
+		return errors.New("is built as a command: it exports _start, which Ludus never calls. Build it with -buildmode=c-shared (Go), " +
+			"-mexec-model=reactor (C, C++), -mexec-model=reactor -rdynamic (Zig) or --crate-type=cdylib (Rust)")
+	}
 	for _, want := range []struct{ name, signature string }{
 		{moveExport, "i>i"}, {abi.ExportBuffer, "i>i"}, {abi.ExportInitialize, ">"},
 	} {
@@ -39,8 +39,6 @@ func checkExports(m *wasm.Module, moveExport string) error {
 			return fmt.Errorf("exports %s as %s; it must be %s", want.name, m.Signature(index), signature)
 		case ok && m.Funcs[index].Import != nil:
 			return fmt.Errorf("exports an import as %s; it must be a function of its own", want.name)
-		case !ok && isCommand && !isReactor && (want.name != abi.ExportInitialize || needsStart(m)):
-			return fmt.Errorf("is built as a command: it exports _start, which Ludus never calls, and no %s; %s", want.name, reactorHint)
 		case !ok && want.name != abi.ExportInitialize:
 			return fmt.Errorf("does not export the function %s%s", want.name, signature)
 		}
@@ -49,12 +47,6 @@ func checkExports(m *wasm.Module, moveExport string) error {
 		return fmt.Errorf("does not export its memory as %q", abi.ExportMemory)
 	}
 	return nil
-}
-
-// needsStart reports whether a module has a runtime that only _start would set
-// up. Such a runtime exits when it is done; a bare _start can be ignored.
-func needsStart(m *wasm.Module) bool {
-	return slices.ContainsFunc(m.Imports(), func(i *wasm.Import) bool { return *i == wasm.Import{Module: wasiModule, Name: "proc_exit"} })
 }
 
 func checkImports(m *wasm.Module) error {

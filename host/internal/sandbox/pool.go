@@ -13,10 +13,10 @@ type Pool struct {
 	ctx  context.Context
 	idle map[*Module]*[]*Instance // oldest first
 
-	idleBytes             int64
-	idleCount             int
-	inUse, mostInUse      int
-	releases              uint64
+	idleBytes        int64
+	idleCount        int
+	inUse, mostInUse int
+	releases         uint64
 }
 
 // NewPool returns a pool whose instances stop, even in mid-move, when ctx ends.
