@@ -1,5 +1,5 @@
 // A Water Balloon Wars bot. The last player to hit gains when the balloon
-// bursts, and somebody nearby loses: so hit it, then get away.
+// bursts, and somebody nearby loses: so spike it, or else get away.
 package main
 
 import (
@@ -10,23 +10,20 @@ import (
 
 func init() { wb.Play(&bot{}) }
 
-type bot struct {
-	hasHit bool // since the balloon was last up high
-}
+// Fields added here are kept from move to move.
+type bot struct{}
 
 func (b *bot) Stats(wb.Setup) wb.Stats {
-	return wb.Stats{Speed: 4, Strength: 2, Luck: 4}
+	return wb.Stats{Speed: 4, Strength: 1, Luck: 5}
 }
 
 func (b *bot) Act(state *wb.State) wb.Action {
 	me, balloon := state.Me(), state.Balloon
 	switch {
 	case balloon.Height > wb.ReachHeight:
-		b.hasHit = false
 		return state.MoveTowards(balloon.X, balloon.Y)
-	case state.InReach() && !b.hasHit:
-		b.hasHit = true
-		return wb.Hit(math.Copysign(me.Stats.Strength, balloon.X-me.X), 0, 0)
+	case state.InReach():
+		return wb.Hit(0, 0, -me.Stats.Strength)
 	default:
 		return wb.Move(-math.Copysign(me.Stats.Speed, balloon.X-me.X), 0)
 	}
