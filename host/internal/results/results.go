@@ -104,7 +104,7 @@ type Fuel struct {
 type Refused struct {
 	Bot    string `json:"bot"`
 	SHA256 string `json:"sha256,omitempty"` // left out for a file too large to read
-	Reason string `json:"reason"`
+	Reason string `json:"reason"`           // reads on from the bot's name
 }
 
 // Encode returns the bytes of results.json.

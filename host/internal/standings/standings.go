@@ -111,7 +111,7 @@ func notes(g results.Game) []string {
 		}
 	}
 	for _, bot := range g.Refused {
-		notes = append(notes, text.Printable("Refused "+bot.Bot+": "+bot.Reason))
+		notes = append(notes, text.Printable("Refused: "+bot.Bot+" "+bot.Reason))
 	}
 	return notes
 }

@@ -20,7 +20,7 @@ func sample() *results.Results {
 			{Bot: "crasher", Matches: 9000, CI95: &[2]float64{0, 0},
 				Faults: results.Faults{Trap: 9000, Illegal: 2}, FirstFaults: results.FirstFaults{Trap: new(0), Illegal: new(17)}},
 		},
-		Refused: []results.Refused{{Bot: "junk", Reason: "not WebAssembly"}},
+		Refused: []results.Refused{{Bot: "junk", Reason: "is not WebAssembly"}},
 	}}}
 }
 
@@ -46,7 +46,7 @@ DQ    crasher           0   0.00 ±  0.00           -   9,002          0
 
 ≈ cannot be told apart from the next bot
 Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); disqualified for crashing in more than 50% of its matches
-Refused junk: not WebAssembly
+Refused: junk is not WebAssembly
 `
 	if got := render(t, WriteTable, sample()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -1,0 +1,139 @@
+package contest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+)
+
+// table is a TOML table that knows its place in the file, so that each error can name its key.
+type table struct {
+	path   string // "games.gladiators"; empty at the top
+	values map[string]any
+}
+
+func (t table) fullKey(key string) string {
+	if t.path == "" {
+		return key
+	}
+	return t.path + "." + key
+}
+
+// allowOnly refuses every key but the given ones.
+func (t table) allowOnly(keys ...string) error {
+	for _, key := range slices.Sorted(maps.Keys(t.values)) {
+		if !slices.Contains(keys, key) {
+			return &unknownKeyError{table: t, key: key, choices: keys}
+		}
+	}
+	return nil
+}
+
+type unknownKeyError struct {
+	table   table
+	key     string
+	choices []string
+}
+
+func (e *unknownKeyError) Error() string {
+	return "unknown key " + describe(e.table.fullKey(e.key)) + suggest(e.key, e.choices)
+}
+
+// child returns the table under a key. It is empty if the key is absent.
+func (t table) child(key string) (table, error) {
+	value, present := t.values[key]
+	values, ok := value.(map[string]any)
+	if present && !ok {
+		return table{}, fmt.Errorf("%s must be a table, as in [%[1]s], not %s", t.fullKey(key), describe(value))
+	}
+	return table{path: t.fullKey(key), values: values}, nil
+}
+
+// get stores a key's value, if it is present, in the variable that target points to.
+func (t table) get(key string, target any) error {
+	value, present := t.values[key]
+	if !present {
+		return nil
+	}
+	// JSON converts between the kinds of number where nothing is lost: 1e7 is a whole number.
+	data, err := json.Marshal(value)
+	if _, isTime := value.(time.Time); isTime || err != nil || json.Unmarshal(data, target) != nil {
+		return fmt.Errorf("%s must be %s, not %s", t.fullKey(key), describeType(reflect.TypeOf(target).Elem()), describe(value))
+	}
+	return nil
+}
+
+// fill stores the table in a struct, by its fields' json tags.
+func (t table) fill(target any) error {
+	keys, fields := structFields(target)
+	if err := t.allowOnly(keys...); err != nil {
+		return err
+	}
+	for i, key := range keys {
+		if err := t.get(key, fields[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// structFields returns the keys of the struct that target points to, and a pointer to each one's field.
+func structFields(target any) (keys []string, fields []any) {
+	value := reflect.ValueOf(target).Elem()
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
+			keys = append(keys, key)
+			fields = append(fields, value.FieldByIndex(field.Index).Addr().Interface())
+		}
+	}
+	return keys, fields
+}
+
+// explain gives a *game.RuleError its full key and the nearest valid choice.
+func (t table) explain(err error) error {
+	if bad, ok := errors.AsType[*game.RuleError](err); ok {
+		return fmt.Errorf("%s %s%s", t.fullKey(bad.Key), bad.Problem, suggest(bad.Value, bad.Choices))
+	}
+	return err
+}
+
+func describeType(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number"
+	case zero.CanFloat():
+		return "a number"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
+		return "a list in [brackets], each item " + describeType(t.Elem())
+	default:
+		return "a string in quotes"
+	}
+}
+
+// describe shows a TOML value in a message.
+func describe(value any) string {
+	const longest = 100
+	switch value := value.(type) {
+	case string:
+		return strconv.Quote(text.Shorten(value, longest))
+	case map[string]any:
+		return "a table"
+	case []map[string]any:
+		return "a list of tables"
+	case time.Time:
+		return "a date or time"
+	default:
+		return text.Shorten(fmt.Sprint(value), longest)
+	}
+}

@@ -1,0 +1,113 @@
+// Package match plays single matches: it seats sandboxed bots at a game's
+// table, charges their faults and, if someone watches, records their moves.
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"ludus/host/internal/dice"
+	"ludus/host/internal/game"
+	"ludus/host/internal/results"
+	"ludus/host/internal/sandbox"
+)
+
+// Outcome is how a match went for one seat.
+type Outcome struct {
+	Score   float64
+	Moves   int64
+	Fuel    int64
+	MaxFuel int64 // in one move
+	Faults  results.Faults
+}
+
+// Watch looks on at a match and changes nothing in it. Each field may be nil.
+type Watch struct {
+	// Recording receives the events, moves and logs.
+	Recording *Recording
+	// Asked sees each message, before the bot does. It must not keep the bytes.
+	Asked func(seat int, message []byte)
+	// Ended sees each seat's instance as the match left it.
+	Ended func(seat int, instance *sandbox.Instance)
+}
+
+// Referee plays matches one after another, for one goroutine. Unwatched
+// matches without faults allocate nothing.
+type Referee struct {
+	ctx      context.Context
+	pool     *sandbox.Pool
+	table    game.Table
+	seats    []seat
+	match    game.Match
+	outcomes []Outcome
+	watch    Watch
+	// abandoned is why the match has no result: the context ended, or the machine failed.
+	abandoned *sandbox.Fault
+}
+
+// NewReferee returns a referee for matches of one size. When ctx ends, it abandons them.
+func NewReferee(ctx context.Context, rules game.Rules, seats int) *Referee {
+	r := &Referee{
+		ctx:      ctx,
+		pool:     sandbox.NewPool(ctx),
+		table:    rules.NewTable(seats),
+		seats:    make([]seat, seats),
+		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats)},
+		outcomes: make([]Outcome, seats),
+	}
+	for i := range r.seats {
+		r.seats[i] = seat{referee: r, index: i, outcome: &r.outcomes[i]}
+		r.match.Seats[i] = &r.seats[i]
+	}
+	return r
+}
+
+// Close frees the bots' instances.
+func (r *Referee) Close() { r.pool.Close() }
+
+// Play plays one match with a module in each seat. The outcomes, by seat, are
+// valid until the next call.
+func (r *Referee) Play(lineup []*sandbox.Module, source dice.Source, watch Watch) ([]Outcome, error) {
+	r.watch, r.abandoned = watch, nil
+	r.match.Dice = source
+	r.match.Recorder = nil
+	if watch.Recording != nil {
+		r.match.Recorder = watch.Recording
+	}
+	clear(r.match.Scores)
+
+	defer r.clearSeats()
+	for i := range r.seats {
+		if err := r.seats[i].take(lineup[i], source); err != nil {
+			return nil, fmt.Errorf("filling seat %d: %w", i, err)
+		}
+	}
+	r.table.Play(&r.match)
+	if err := r.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if r.abandoned != nil {
+		return nil, errors.New(r.abandoned.Reason)
+	}
+	for i, score := range r.match.Scores {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return nil, fmt.Errorf("the game gave seat %d a score of %v", i, score)
+		}
+		r.outcomes[i].Score = score
+		if watch.Ended != nil {
+			watch.Ended(i, r.seats[i].instance)
+		}
+	}
+	return r.outcomes, nil
+}
+
+func (r *Referee) clearSeats() {
+	for i := range r.seats {
+		if s := &r.seats[i]; s.instance != nil {
+			r.pool.Release(s.instance)
+			s.instance = nil
+		}
+	}
+}

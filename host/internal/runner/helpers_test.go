@@ -1,0 +1,97 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/games"
+	"ludus/host/internal/results"
+	"ludus/host/internal/testtools"
+)
+
+// loader is shared, so that each module is compiled once.
+var loader Loader
+
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "ludus-cache")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cache)
+	os.Setenv("LUDUS_CACHE_DIR", cache)
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// division enters bots as a command line names them, or else all house bots.
+func division(game string, matchesPerBot int, bots ...string) *contest.Division {
+	d := contest.NewDivision(must(games.Find(game)))
+	d.MatchesPerBot = matchesPerBot
+	for _, bot := range bots {
+		d.Bots = append(d.Bots, must(contest.ReadBot(game, bot)))
+	}
+	if len(bots) == 0 {
+		d.Bots = contest.HouseBots(game)
+	}
+	return d
+}
+
+// multiply fills a division with renamed copies of its bots. Each is a module of its own if distinct is set.
+func multiply(d *contest.Division, count int, distinct bool) *contest.Division {
+	originals := d.Bots
+	d.Bots = nil
+	for i := range count {
+		wasm := originals[i%len(originals)].Wasm
+		if distinct {
+			wasm = fmt.Appendf(slices.Clone(wasm), "\x00\x05\x04%04d", i) // an empty custom section
+		}
+		d.Bots = append(d.Bots, contest.NewBot(fmt.Sprintf("bot-%04d", i), wasm))
+	}
+	return d
+}
+
+func hostile(t testing.TB, name string) string {
+	return testtools.Path(t, "host/internal/sandbox/testdata/hostile/"+name+".wasm")
+}
+
+func admit(t testing.TB, l *Loader, seed string, divisions ...*contest.Division) *Arena {
+	t.Helper()
+	arena, err := l.Admit(t.Context(), &contest.Contest{Seed: seed, Divisions: divisions}, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return arena
+}
+
+func run(t testing.TB, arena *Arena, options Options) *results.Results {
+	t.Helper()
+	outcome, err := arena.Run(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome
+}
+
+// play runs one division.
+func play(t testing.TB, seed string, d *contest.Division) results.Game {
+	t.Helper()
+	return run(t, admit(t, &loader, seed, d), Options{}).Games[0]
+}
+
+func standingOf(t testing.TB, g results.Game, bot string) results.Standing {
+	t.Helper()
+	i := slices.IndexFunc(g.Standings, func(s results.Standing) bool { return s.Bot == bot })
+	if i < 0 {
+		t.Fatalf("%s is not in the standings", bot)
+	}
+	return g.Standings[i]
+}
