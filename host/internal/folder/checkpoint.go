@@ -1,0 +1,138 @@
+package folder
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/results"
+	"ludus/host/internal/runner"
+)
+
+// checkpointFormat is the version of the checkpoint file. Its first line is a
+// checkpointHeader. Each later one is a checksum, a space and a runner.Block.
+const checkpointFormat = 1
+
+// syncEvery bounds what a power cut can lose. A killed process loses no saved block.
+const syncEvery = 5 * time.Second
+
+type checkpointHeader struct {
+	Format  int             `json:"format"`
+	Contest *contest.Stored `json:"contest"`
+}
+
+// checkpoint is the runner.Checkpoint of a result folder.
+type checkpoint struct {
+	file    *os.File
+	contest *contest.Stored
+	// salt starts every checksum, so that no record counts under another header.
+	salt       uint32
+	headerSize int64
+	size       int64 // when opened
+
+	mu     sync.Mutex
+	synced time.Time
+}
+
+func createCheckpoint(path string, c *contest.Stored) (*checkpoint, error) {
+	header, err := json.Marshal(checkpointHeader{Format: checkpointFormat, Contest: c})
+	if err != nil {
+		return nil, err
+	}
+	if err := writeAtomically(path, append(header, '\n')); err != nil {
+		return nil, err
+	}
+	return openCheckpoint(path)
+}
+
+func openCheckpoint(path string) (*checkpoint, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
+	if err != nil {
+		return nil, err
+	}
+	c := &checkpoint{file: file, synced: time.Now()}
+	if err := c.readHeader(); err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func (c *checkpoint) readHeader() error {
+	info, err := c.file.Stat()
+	if err != nil {
+		return err
+	}
+	line, err := bufio.NewReader(io.LimitReader(c.file, maxJSONSize)).ReadBytes('\n')
+	if err == nil {
+		err = results.CheckFormat(line, checkpointFormat)
+	}
+	if errors.As(err, new(*results.VersionError)) {
+		return err
+	}
+	var header checkpointHeader
+	if err != nil || json.Unmarshal(line, &header) != nil || header.Contest == nil {
+		return errors.New("its first line is damaged")
+	}
+	c.contest, c.salt, c.headerSize, c.size = header.Contest, crc32.ChecksumIEEE(line), int64(len(line)), info.Size()
+	return nil
+}
+
+func (c *checkpoint) hasBlocks() bool { return c.size > c.headerSize }
+
+func (c *checkpoint) checksum(record []byte) []byte {
+	return fmt.Appendf(nil, "%08x", crc32.Update(c.salt, crc32.IEEETable, record))
+}
+
+// Restore skips a torn or damaged record, whose block is then played again.
+func (c *checkpoint) Restore(deliver func(*runner.Block) error) error {
+	lines := bufio.NewReader(io.NewSectionReader(c.file, c.headerSize, c.size-c.headerSize))
+	for {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			if len(line) > 0 {
+				return c.append([]byte("\n")) // keeps the next record off the torn line
+			}
+			return nil
+		} else if err != nil {
+			return err
+		}
+		sum, record, _ := bytes.Cut(line[:len(line)-1], []byte(" "))
+		block := new(runner.Block)
+		if !bytes.Equal(sum, c.checksum(record)) || json.Unmarshal(record, block) != nil {
+			continue
+		}
+		if err := deliver(block); err != nil {
+			return err
+		}
+	}
+}
+
+func (c *checkpoint) Save(block *runner.Block) error {
+	record, err := json.Marshal(block)
+	if err != nil {
+		return err
+	}
+	return c.append(fmt.Appendf(nil, "%s %s\n", c.checksum(record), record))
+}
+
+func (c *checkpoint) append(line []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := c.file.Write(line); err != nil {
+		return err
+	}
+	if time.Since(c.synced) < syncEvery {
+		return nil
+	}
+	c.synced = time.Now()
+	return c.file.Sync()
+}

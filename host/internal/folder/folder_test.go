@@ -1,0 +1,108 @@
+package folder
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/games"
+	"ludus/host/internal/runner"
+)
+
+// loader is shared, so that each module is compiled once.
+var loader runner.Loader
+
+func TestMain(m *testing.M) {
+	cache := must(os.MkdirTemp("", "ludus-cache"))
+	defer os.RemoveAll(cache)
+	os.Setenv("LUDUS_CACHE_DIR", cache)
+	m.Run()
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// smallContest has 20 blocks of Weakest Link, with a refused bot, and then 4 of Gladiators.
+func smallContest() *contest.Contest {
+	c := &contest.Contest{Name: "Small", Seed: "1"}
+	add := func(game string, matchesPerBot int, bots ...string) {
+		d := contest.NewDivision(must(games.Find(game)))
+		d.MatchesPerBot = matchesPerBot
+		for _, name := range bots {
+			d.Bots = append(d.Bots, must(contest.HouseBot(game, name)))
+		}
+		c.Divisions = append(c.Divisions, d)
+	}
+	add("weakest-link", 180, "sniper", "spy", "random-player")
+	add("gladiators", 8, "a-star", "shortest")
+	c.Divisions[0].Bots = append(c.Divisions[0].Bots, contest.NewBot("junk", []byte("junk")))
+	return c
+}
+
+const smallBlocks = 24
+
+// countingExecutor plays on one core, and is interrupted after limit blocks unless that is 0.
+type countingExecutor struct{ played, limit int }
+
+func (e *countingExecutor) Play(ctx context.Context, field *runner.Field, spans []runner.Span, deliver func(*runner.Block) error) error {
+	return runner.Local{Jobs: 1}.Play(ctx, field, spans, func(block *runner.Block) error {
+		if e.limit > 0 && e.played == e.limit {
+			return context.Canceled
+		}
+		e.played++
+		return deliver(block)
+	})
+}
+
+// write runs a contest into a folder, and says how many blocks that took.
+func write(t *testing.T, o Output, c *contest.Contest, limit int) (played int, err error) {
+	executor := &countingExecutor{limit: limit}
+	_, err = o.Run(t.Context(), must(loader.Admit(t.Context(), c, true)), runner.Options{Executor: executor})
+	return executor.played, err
+}
+
+func finished(t *testing.T) string {
+	dir := filepath.Join(t.TempDir(), "my results")
+	must(write(t, Output{Dir: dir}, smallContest(), 0))
+	return dir
+}
+
+func interrupted(t *testing.T, blocks int) string {
+	dir := t.TempDir()
+	if _, err := write(t, Output{Dir: dir}, smallContest(), blocks); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the run ended with %v", err)
+	}
+	return dir
+}
+
+// edit changes the first old in a file, which must have one.
+func edit(dir, name, old, new string) {
+	path := filepath.Join(dir, name)
+	data := must(os.ReadFile(path))
+	if !bytes.Contains(data, []byte(old)) {
+		panic(name + " does not contain " + old)
+	}
+	check(os.WriteFile(path, bytes.Replace(data, []byte(old), []byte(new), 1), 0o666))
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got %v\nwant an error with: %s", err, part)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package folder
+
+import (
+	"bytes"
+	"context"
+
+	"ludus/host/internal/replay"
+	"ludus/host/internal/report"
+	"ludus/host/internal/results"
+	"ludus/host/internal/runner"
+)
+
+// renderReport records the matches that the report features, and returns the page.
+func renderReport(ctx context.Context, arena *runner.Arena, outcome *results.Results) ([]byte, error) {
+	var replays []*replay.Replay
+	for i, field := range arena.Fields {
+		seating := field.Division.Plan(field.Seed).NewSeating()
+		for _, number := range report.Featured(outcome.Games[i]) {
+			recorded, err := field.Record(ctx, number, seating.Lineup(number))
+			if err != nil {
+				return nil, err
+			}
+			replays = append(replays, recorded)
+		}
+	}
+	var page bytes.Buffer
+	err := report.Write(&page, outcome, replays)
+	return page.Bytes(), err
+}
