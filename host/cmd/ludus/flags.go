@@ -1,0 +1,103 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/games"
+	"ludus/host/internal/sandbox"
+	"ludus/host/internal/text"
+)
+
+// parsedFlag is a flag that a function reads. Its errors are errors of usage.
+type parsedFlag struct {
+	kind, value string
+	parse       func(string) error
+}
+
+func (f *parsedFlag) Type() string   { return f.kind }
+func (f *parsedFlag) String() string { return f.value }
+
+func (f *parsedFlag) Set(value string) error {
+	f.value = value
+	return f.parse(value)
+}
+
+// addChoiceFlag adds a flag that takes one of some words, and completes them in a shell.
+func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, choices []string, choose func(string)) {
+	cmd.Flags().Var(&parsedFlag{kind: "name", value: initial, parse: func(value string) error {
+		if !slices.Contains(choices, value) {
+			return fmt.Errorf("did you mean %q? The choices are %s", text.Nearest(value, choices), strings.Join(choices, ", "))
+		}
+		choose(value)
+		return nil
+	}}, name, usage+": "+strings.Join(choices, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// addGameFlag adds --game. Without the flag, chosen stays nil.
+func addGameFlag(cmd *cobra.Command, chosen *game.Game, usage string) {
+	var names []string
+	for _, g := range games.All() {
+		names = append(names, g.Info().Name)
+	}
+	addChoiceFlag(cmd, "game", "", usage, names, func(name string) { *chosen = games.All()[slices.Index(names, name)] })
+}
+
+// requireFlags makes it an error of usage to leave out one of a command's flags.
+func requireFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if err := cmd.MarkFlagRequired(name); err != nil {
+			panic(err)
+		}
+	}
+}
+
+func addEngineFlag(cmd *cobra.Command, engine *sandbox.Engine) {
+	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
+	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { *engine = engines[name] })
+}
+
+// addJobsFlag adds --jobs. Without the flag, jobs stays 0: one for each core.
+func addJobsFlag(cmd *cobra.Command, jobs *int) {
+	const most = 1024
+	cmd.Flags().Var(&parsedFlag{kind: "N", parse: func(value string) (err error) {
+		if *jobs, err = strconv.Atoi(value); err != nil || *jobs < 1 || *jobs > most {
+			return fmt.Errorf("must be a whole number from 1 to %d", most)
+		}
+		return nil
+	}}, "jobs", "matches to play at once (default: one for each core)")
+}
+
+// addSeedFlag adds --seed, with what seed holds as its default.
+func addSeedFlag(cmd *cobra.Command, seed *string, usage string) {
+	cmd.Flags().Var(&parsedFlag{kind: "text", value: *seed, parse: func(value string) error {
+		*seed = value
+		return contest.CheckSeed(value)
+	}}, "seed", usage)
+}
+
+// addPathFlag adds a flag for a file or folder. An empty one, as an unset shell variable gives, is refused.
+func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
+	cmd.Flags().Var(&parsedFlag{kind: "path", parse: func(value string) error {
+		if *path = value; value == "" {
+			return errors.New("must not be empty")
+		}
+		return nil
+	}}, name, usage)
+}
+
+// contestFileArg returns the contest file that a command's optional argument names.
+func contestFileArg(args []string) string {
+	if len(args) == 0 {
+		return contest.DefaultFile
+	}
+	return args[0]
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/games"
+)
+
+func init() { register(newInitCommand) }
+
+func newInitCommand() *cobra.Command {
+	var only game.Game
+	cmd := &cobra.Command{
+		Use:   "init [FILE]",
+		Short: "Write a contest file that runs as it is",
+		Long:  "Write a commented contest file (default " + contest.DefaultFile + ") with a random seed. It never replaces a file.",
+		Example: `  ludus init
+  ludus init finals.toml --game gladiators`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			listed := games.All()
+			if only != nil {
+				listed = []game.Game{only}
+			}
+			path := contestFileArg(args)
+			if err := createFile(path, contest.Template(listed)); err != nil {
+				return err
+			}
+			notef(cmd, "Wrote %s. Play it with 'ludus run %[1]s'.", path)
+			return nil
+		},
+	}
+	addGameFlag(cmd, &only, "list only this game")
+	return cmd
+}
+
+func createFile(path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; remove it, or name another file", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return err
+}

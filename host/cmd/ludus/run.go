@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/folder"
+	"ludus/host/internal/game"
+	"ludus/host/internal/results"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/standings"
+)
+
+func init() { register(newRunCommand) }
+
+// runExtensions lets other files add to run. Each is given the new command,
+// to add its flags, and returns what to wrap around the playing of the contest.
+var runExtensions []func(*cobra.Command) runWrapper
+
+// runWrapper calls play once, with the options that it was given or with others.
+type runWrapper func(arena *runner.Arena, options runner.Options, play func(runner.Options) error) error
+
+var standingsFormats = map[string]func(io.Writer, *results.Results) error{
+	"table":    standings.WriteTable,
+	"csv":      standings.WriteCSV,
+	"markdown": standings.WriteMarkdown,
+	"json":     writeResultsJSON,
+}
+
+type runCommand struct {
+	only        game.Game
+	seed        string
+	jobs        int
+	loader      runner.Loader
+	output      folder.Output
+	skipRefused bool
+	format      string
+	json        bool
+	wrappers    []runWrapper
+}
+
+func newRunCommand() *cobra.Command {
+	r := &runCommand{format: "table"}
+	cmd := &cobra.Command{
+		Use:   "run [FILE]",
+		Short: "Play a contest and print its standings",
+		Long:  "Play the contest in FILE (default " + contest.DefaultFile + ") and print its standings.",
+		Example: `  ludus run
+  ludus run finals.toml --out results
+  ludus run --game weakest-link --format csv`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: r.run,
+	}
+	addGameFlag(cmd, &r.only, "play only this game")
+	addSeedFlag(cmd, &r.seed, "use this seed, not the file's")
+	addJobsFlag(cmd, &r.jobs)
+	addEngineFlag(cmd, &r.loader.Engine)
+	addPathFlag(cmd, &r.output.Dir, "out", "write the results, the report and the bots to this folder")
+	addChoiceFlag(cmd, "format", r.format, "how to print the standings", slices.Sorted(maps.Keys(standingsFormats)), func(name string) { r.format = name })
+	flags := cmd.Flags()
+	flags.BoolVar(&r.json, "json", false, "print results.json, not the standings")
+	flags.BoolVar(&r.skipRefused, "skip-refused", false, "record refused bots in the results, and play the rest")
+	flags.BoolVar(&r.output.Resume, "resume", false, "go on from the blocks saved in the --out folder")
+	flags.BoolVar(&r.output.Force, "force", false, "replace another contest, or an unfinished run, in the --out folder")
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+	for _, extend := range runExtensions {
+		r.wrappers = append(r.wrappers, extend(cmd))
+	}
+	return cmd
+}
+
+func (r *runCommand) run(cmd *cobra.Command, args []string) error {
+	if r.output.Dir == "" && (r.output.Resume || r.output.Force) {
+		return usageErrorf("--resume and --force need --out")
+	}
+	c, err := loadContest(args, r.only)
+	if err != nil {
+		return err
+	}
+	if r.seed != "" {
+		c.Seed = r.seed
+	}
+	defer r.loader.Close()
+	arena, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
+	if errors.As(err, new(*runner.RefusedError)) {
+		return fmt.Errorf("%w\nNo match was played. To play without refused bots, add --skip-refused", err)
+	} else if err != nil {
+		return err
+	}
+	noteEntries(cmd, arena.Contest)
+
+	outcome, err := r.play(cmd, arena)
+	if err != nil {
+		if errors.Is(err, context.Canceled) && r.output.Dir != "" {
+			notef(cmd, "Finished blocks are saved in %s. To go on, run again with --resume.", r.output.Dir)
+		}
+		return err
+	}
+	if r.json {
+		r.format = "json"
+	}
+	if err := standingsFormats[r.format](cmd.OutOrStdout(), outcome); err != nil {
+		return err
+	}
+	if r.output.Dir != "" {
+		notef(cmd, "The results are in %s; open %s to see them.", r.output.Dir, filepath.Join(r.output.Dir, folder.ReportFile))
+	}
+	return nil
+}
+
+// loadContest reads the contest that a command's optional argument names: all its games, or only one.
+func loadContest(args []string, only game.Game) (*contest.Contest, error) {
+	var names []string
+	if only != nil {
+		names = append(names, only.Info().Name)
+	}
+	c, err := contest.Load(contestFileArg(args), names...)
+	if len(args) == 0 && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; 'ludus init' writes a contest file", err)
+	}
+	return c, err
+}
+
+func (r *runCommand) play(cmd *cobra.Command, arena *runner.Arena) (outcome *results.Results, err error) {
+	play := func(options runner.Options) (err error) {
+		if r.output.Dir == "" {
+			outcome, err = arena.Run(cmd.Context(), options)
+		} else {
+			outcome, err = r.output.Run(cmd.Context(), arena, options)
+		}
+		return err
+	}
+	for _, wrap := range r.wrappers {
+		inner := play
+		play = func(options runner.Options) error { return wrap(arena, options, inner) }
+	}
+	bar := newProgressBar(cmd)
+	defer bar.clear()
+	err = play(runner.Options{Executor: runner.Local{Jobs: r.jobs}, Progress: bar.show})
+	return outcome, err
+}
+
+// noteEntries tells of bots that were left out, and of a seed that an entrant could guess.
+func noteEntries(cmd *cobra.Command, c *contest.Contest) {
+	const shortestSecret = 20 // characters
+	strangers := false
+	for _, d := range c.Divisions {
+		for _, bot := range d.Refused {
+			notef(cmd, "Skipped: %s", bot)
+		}
+		strangers = strangers || slices.ContainsFunc(d.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(d.Name()) })
+	}
+	if strangers && len(c.Seed) < shortestSecret {
+		notef(cmd, "Note: the seed %q is short. An author who guesses it can foresee every draw; 'ludus init' writes a long one.", c.Seed)
+	}
+}
+
+func writeResultsJSON(w io.Writer, outcome *results.Results) error {
+	data, err := outcome.Encode()
+	if err == nil {
+		_, err = w.Write(data)
+	}
+	return err
+}
