@@ -1,0 +1,8 @@
+;; A loop whose only way back is a br_table.
+;; outcome: fuel: used up the fuel for one move
+(module
+  (memory (export "memory") 1)
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
+  (func $move (export "weakest_link_v1") (param i32) (result i32)
+    (loop $again (br_table $again $again (local.get 0)))
+    (i32.const 4)))

@@ -1,0 +1,9 @@
+;; wat2wasm: --enable-exceptions
+;; Declares a tag.
+;; outcome: refused: uses exception handling, which is not part of WebAssembly 2.0
+(module
+  (memory (export "memory") 1)
+  (tag)
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
+  (func $move (export "weakest_link_v1") (param i32) (result i32)
+    (i32.const 4)))

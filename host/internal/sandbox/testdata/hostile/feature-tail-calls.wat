@@ -1,0 +1,9 @@
+;; wat2wasm: --enable-tail-call
+;; Loops by a tail call.
+;; outcome: refused: uses tail calls, which is not part of WebAssembly 2.0
+(module
+  (memory (export "memory") 1)
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
+  (func $move (export "weakest_link_v1") (param i32) (result i32)
+    (return_call $move (local.get 0))
+    (i32.const 4)))

@@ -1,0 +1,12 @@
+;; Logs 100 bytes over and over.
+;; outcome: fuel: used up the fuel for one move
+(module
+  (import "ludus" "log" (func $log (param i32 i32)))
+  (memory (export "memory") 1)
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
+  (func $move (export "weakest_link_v1") (param i32) (result i32)
+    (memory.fill (i32.const 0) (i32.const 120) (i32.const 100))
+    (loop $again
+      (call $log (i32.const 0) (i32.const 100))
+      (br $again))
+    (i32.const 4)))
