@@ -37,6 +37,10 @@ type Info struct {
 	// order. Without it they are drawn from all the game's house bots.
 	Lineup []string
 
+	// Decision returns a reply without whatever the rules ignore in it, so that
+	// bots that act alike give equal bytes. It is nil if every byte counts.
+	Decision func(reply []byte) []byte
+
 	// Summary is the rules in a few paragraphs of plain text, for web pages.
 	Summary []string
 	// Viewer holds the files that draw a replay: viewer.js, what it imports, and viewer.css.

@@ -34,6 +34,7 @@ func (Game) Info() game.Info {
 		FuelPerMatch:  5_000_000_000,
 		SharedDice:    true,
 		Lineup:        []string{"a-star", "backtracking"},
+		Decision:      decision,
 		Summary: []string{
 			"Two populations of gladiators evolve side by side. In each iteration three new archers' towers go up on a " +
 				"10 × 10 field, and each side's toughest gladiator sets out from the top left for the bottom right, " +
@@ -44,6 +45,15 @@ func (Game) Info() game.Info {
 		},
 		Viewer: viewer,
 	}
+}
+
+// decision drops the planned route.
+func decision(answer []byte) []byte {
+	var reply abi.Reply
+	if !reply.Decode(answer) {
+		return answer
+	}
+	return answer[:abi.MinReplySize]
 }
 
 // DefaultRules implements game.Game.

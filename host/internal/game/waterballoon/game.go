@@ -30,6 +30,7 @@ func (Game) Info() game.Info {
 		MatchesPerBot: 100,
 		FuelPerMove:   500_000_000,
 		FuelPerMatch:  5_000_000_000,
+		Decision:      decision,
 		Summary: []string{
 			"Each bot splits 10 points among speed, strength and luck, and starts on a circle under a falling balloon. " +
 				"In each step it waits, moves, or hits the balloon if that is at most 10 high and 4 away.",
@@ -40,6 +41,24 @@ func (Game) Info() game.Info {
 		Viewer:  viewer,
 		Formats: map[string]game.Format{"log.out": writeLog},
 	}
+}
+
+// decision zeroes an action's padding and the axes that its verb does not use.
+func decision(reply []byte) []byte {
+	var action abi.Action
+	if !action.Decode(reply) {
+		return reply
+	}
+	switch action.Verb {
+	case abi.Wait:
+		action = abi.Action{}
+	case abi.Move:
+		action.Z = 0
+	}
+	action.X, action.Y, action.Z = action.X+0, action.Y+0, action.Z+0 // -0 becomes 0
+	decided := make([]byte, abi.ActionSize)
+	action.Encode(decided)
+	return decided
 }
 
 // DefaultRules implements game.Game.
