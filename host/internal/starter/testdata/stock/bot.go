@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"runtime"
+	"time"
 	"unsafe"
 )
 
@@ -24,9 +25,15 @@ func ludusBuffer(size int32) unsafe.Pointer {
 //go:wasmexport weakest_link_v1
 func move(int32) int32 {
 	squares := map[int][]int{}
-	for i := range 5000 {
-		squares[i*i%10] = append(squares[i*i%10], i*i)
-	}
+	done := make(chan bool)
+	go func() {
+		for i := range 5000 {
+			squares[i*i%10] = append(squares[i*i%10], i*i)
+		}
+		time.Sleep(time.Hour)
+		close(done)
+	}()
+	<-done
 	runtime.GC()
 	moves++
 	fmt.Printf("move %d: %d squares end in 6\n", moves, len(squares[6]))
