@@ -26,6 +26,7 @@ func TestMain(m *testing.M) {
 //	exits N PROGRAM ...  exec, which must end with exit code N
 //	require PROGRAM ...  skips the script if one is missing; fails it in CI
 //	replace FILE OLD NEW changes the first OLD in FILE, which must be there
+//	truncate FILE N      cuts FILE to N bytes
 //
 // LUDUS_UPDATE=1 rewrites the files in a script that cmp finds different.
 func TestScripts(t *testing.T) {
@@ -41,9 +42,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":   scriptExits,
-			"require": scriptRequire,
-			"replace": scriptReplace,
+			"exits":    scriptExits,
+			"require":  scriptRequire,
+			"replace":  scriptReplace,
+			"truncate": scriptTruncate,
 		},
 	})
 }
@@ -86,4 +88,13 @@ func scriptReplace(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("%s does not contain %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+args[2]+after), 0o666))
+}
+
+func scriptTruncate(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: truncate FILE SIZE")
+	}
+	size, err := strconv.ParseInt(args[1], 10, 64)
+	ts.Check(err)
+	ts.Check(os.Truncate(ts.MkAbs(args[0]), size))
 }

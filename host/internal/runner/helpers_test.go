@@ -45,15 +45,11 @@ func division(game string, matchesPerBot int, bots ...string) *contest.Division 
 	return d
 }
 
-// multiply fills a division with renamed copies of its bots. Each is a module of its own if distinct is set.
-func multiply(d *contest.Division, count int, distinct bool) *contest.Division {
-	originals := d.Bots
+// multiply fills a division with renamed copies of its first bot.
+func multiply(d *contest.Division, count int) *contest.Division {
+	wasm := d.Bots[0].Wasm
 	d.Bots = nil
 	for i := range count {
-		wasm := originals[i%len(originals)].Wasm
-		if distinct {
-			wasm = fmt.Appendf(slices.Clone(wasm), "\x00\x05\x04%04d", i) // an empty custom section
-		}
 		d.Bots = append(d.Bots, contest.NewBot(fmt.Sprintf("bot-%04d", i), wasm))
 	}
 	return d
@@ -81,10 +77,10 @@ func run(t testing.TB, arena *Arena, options Options) *results.Results {
 	return outcome
 }
 
-// play runs one division.
+// play runs one division, on one core.
 func play(t testing.TB, seed string, d *contest.Division) results.Game {
 	t.Helper()
-	return run(t, admit(t, &loader, seed, d), Options{}).Games[0]
+	return run(t, admit(t, &loader, seed, d), Options{Executor: Local{Jobs: 1}}).Games[0]
 }
 
 func standingOf(t testing.TB, g results.Game, bot string) results.Standing {

@@ -103,7 +103,7 @@ func TestAnExecutorsMistakesAreCaught(t *testing.T) {
 func TestEachBotHasEachSmartnessEquallyOften(t *testing.T) {
 	const blocks = 3
 	for _, bots := range []int{2, 9, 10, 26, 200} {
-		field := admit(t, &loader, "1", multiply(division("weakest-link", 9*blocks-1, "house:sniper"), bots, false)).Fields[0]
+		field := admit(t, &loader, "1", multiply(division("weakest-link", 9*blocks-1, "house:sniper"), bots)).Fields[0]
 		worker := field.NewWorker(t.Context())
 		defer worker.Close()
 		held := make([][9]int, bots)
@@ -125,7 +125,7 @@ func TestEachBotHasEachSmartnessEquallyOften(t *testing.T) {
 
 func TestTwoCopiesOfAGladiatorBotScoreAHalf(t *testing.T) {
 	for _, bot := range []string{"house:a-star", "house:backtracking"} {
-		g := play(t, "1", multiply(division("gladiators", 20, bot), 2, false))
+		g := play(t, "1", multiply(division("gladiators", 20, bot), 2))
 		for i, s := range g.Standings {
 			if s.Mean != 0.5 || *s.Rank != 1 || *s.RankRange != [2]int{1, 2} || s.CloseToNext != (i == 0) {
 				t.Errorf("copy of %s: %s", bot, must(json.Marshal(s)))
