@@ -68,7 +68,7 @@ func TestStockOutputWorksUnchanged(t *testing.T) {
 				for move := int32(1); move <= wl.Turns; move++ {
 					var reply wl.Reply
 					s.ask(firstTurn(45), &reply)
-					want := []string{fmt.Sprintf("move %d: 1000 squares end in 6", move)}
+					want := []string{fmt.Sprintf("move %d: 100 squares end in 6", move)}
 					if reply.Vote != move || !slices.Equal(s.log, want) {
 						t.Fatalf("got %d and the log %q, want %d and %q", reply.Vote, s.log, move, want)
 					}

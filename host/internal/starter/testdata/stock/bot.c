@@ -10,9 +10,9 @@ __attribute__((export_name("ludus_buffer"))) void *ludus_buffer(int size) {
 
 __attribute__((export_name("weakest_link_v1"))) int move(int length) {
     int *squares[10] = {0}, count[10] = {0};
-    for (int i = 0; i < 5000; i++) {
+    for (int i = 0; i < 500; i++) {
         int digit = i * i % 10;
-        if (count[digit] % 100 == 0) squares[digit] = realloc(squares[digit], (count[digit] + 100) * sizeof(int));
+        if (count[digit] % 10 == 0) squares[digit] = realloc(squares[digit], (count[digit] + 10) * sizeof(int));
         squares[digit][count[digit]++] = i * i;
     }
     printf("move %d: %.0f squares end in %d\n", ++moves, (double)count[6], squares[6][0] % 10);

@@ -15,7 +15,7 @@ __attribute__((export_name("ludus_buffer"))) void *ludus_buffer(int size) {
 
 __attribute__((export_name("weakest_link_v1"))) int move(int) {
     std::map<int, std::vector<int>> squares;
-    for (int i = 0; i < 5000; i++) squares[i * i % 10].push_back(i * i);
+    for (int i = 0; i < 500; i++) squares[i * i % 10].push_back(i * i);
     std::cout << "move " << ++moves << ": " << squares[6].size() << ending << "\n";
     buffer[0] = moves;
     return 4;

@@ -1,5 +1,5 @@
 // The stock bots use no SDK and no special option. Each counts the squares of 0
-// to 4999 by their last digit, in its language's usual containers, and tells how
+// to 499 by their last digit, in its language's usual containers, and tells how
 // many end in 6. It votes for the number of moves that it has made.
 package main
 
@@ -27,7 +27,7 @@ func move(int32) int32 {
 	squares := map[int][]int{}
 	done := make(chan bool)
 	go func() {
-		for i := range 5000 {
+		for i := range 500 {
 			squares[i*i%10] = append(squares[i*i%10], i*i)
 		}
 		time.Sleep(time.Hour)

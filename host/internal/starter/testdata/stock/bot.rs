@@ -21,7 +21,7 @@ extern "C" fn ludus_buffer(size: usize) -> *mut u32 {
 #[no_mangle]
 extern "C" fn weakest_link_v1(_length: usize) -> usize {
     let mut squares: HashMap<u32, Vec<u32>> = HashMap::new();
-    for i in 0..5000 {
+    for i in 0..500 {
         squares.entry(i * i % 10).or_default().push(i * i);
     }
     let mut moves = MOVES.lock().unwrap();

@@ -13,7 +13,7 @@ export function ludus_buffer(size: i32): usize {
 
 export function weakest_link_v1(_length: i32): i32 {
   const squares = new Map<i32, i32[]>();
-  for (let i = 0; i < 5000; i++) {
+  for (let i = 0; i < 500; i++) {
     const digit = (i * i) % 10;
     if (!squares.has(digit)) squares.set(digit, []);
     squares.get(digit).push(i * i);

@@ -13,7 +13,7 @@ export fn ludus_buffer(size: usize) [*]u32 {
 export fn weakest_link_v1(_: usize) usize {
     var counts = std.AutoHashMap(usize, u32).init(std.heap.wasm_allocator);
     defer counts.deinit();
-    for (0..5000) |i| (counts.getOrPutValue(i * i % 10, 0) catch @trap()).value_ptr.* += 1;
+    for (0..500) |i| (counts.getOrPutValue(i * i % 10, 0) catch @trap()).value_ptr.* += 1;
     moves += 1;
     std.debug.print("move {d}: {d} squares end in 6\n", .{ moves, counts.get(6).? });
     buffer[0] = moves;
