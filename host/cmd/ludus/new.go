@@ -6,14 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/games"
+	"ludus/host/internal/game"
 	"ludus/host/internal/starter"
 )
 
 func init() { register(newNewCommand) }
 
 func newNewCommand() *cobra.Command {
-	var languageName, gameName string
+	var language starter.Language
+	var chosen game.Game
 	cmd := &cobra.Command{
 		Use:   "new --lang LANGUAGE --game GAME DIR",
 		Short: "Start a bot's project",
@@ -22,35 +23,23 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 		Example: "  ludus new --lang rust --game weakest-link fox",
 		Args:    oneFolder,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			language, err := starter.FindLanguage(languageName)
-			if err != nil {
-				return usageError{err}
-			}
-			if _, err := games.Find(gameName); err != nil {
-				return usageError{err}
-			}
 			dir := args[0]
-			if err := starter.New(dir, language, gameName); err != nil {
+			if err := starter.New(dir, language, chosen.Info().Name); err != nil {
 				return err
 			}
 			notef(cmd, "The strategy is in %s. To build it:\n\tludus build %s", filepath.Join(dir, language.Strategy), dir)
 			return nil
 		},
 	}
-	var gameNames []string
-	for _, g := range games.All() {
-		gameNames = append(gameNames, g.Info().Name)
-	}
-	requiredChoice(cmd, &languageName, "lang", starter.LanguageNames())
-	requiredChoice(cmd, &gameName, "game", gameNames)
+	names := starter.LanguageNames()
+	cmd.Flags().Var(&parsedFlag{kind: "name", parse: func(name string) (err error) {
+		language, err = starter.FindLanguage(name)
+		return err
+	}}, "lang", "the language to write it in: "+strings.Join(names, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	addGameFlag(cmd, &chosen, "the game that it plays")
+	requireFlags(cmd, "lang", "game")
 	return cmd
-}
-
-// requiredChoice adds a flag whose help and completions list its values.
-func requiredChoice(cmd *cobra.Command, value *string, name string, choices []string) {
-	cmd.Flags().StringVar(value, name, "", "one of "+strings.Join(choices, ", "))
-	cobra.CheckErr(cmd.MarkFlagRequired(name))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func oneFolder(_ *cobra.Command, args []string) error {
