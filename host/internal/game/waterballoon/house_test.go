@@ -1,0 +1,38 @@
+package waterballoon_test
+
+import (
+	"strings"
+	"testing"
+
+	"ludus/host/internal/game/gametest"
+	"ludus/host/internal/game/housetest"
+	"ludus/host/internal/game/waterballoon"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/sandbox"
+)
+
+func TestMeansAgreeWithTheReference(t *testing.T) {
+	reference := gametest.ReadMeans(t, "testdata/water-balloon-means.csv")
+	if len(reference) != 6 {
+		t.Fatalf("the reference has %d fields, want 6", len(reference))
+	}
+	for field, want := range reference {
+		t.Run(field, func(t *testing.T) {
+			d := housetest.Division(t, waterballoon.Game{}, strings.Fields(field)...)
+			d.MatchesPerBot = housetest.SampleSize(1200, 10_000)
+			housetest.CheckMeans(t, d, want)
+		})
+	}
+}
+
+// BenchmarkKnownBots plays 1,002 matches of the six bots that have reference results.
+func BenchmarkKnownBots(b *testing.B) {
+	d := housetest.Division(b, waterballoon.Game{}, "chaser", "poker", "spiker", "lobber", "statue", "runner")
+	d.MatchesPerBot = 1000
+	arena := housetest.Admit(b, d, sandbox.Compiler)
+	for b.Loop() {
+		if _, err := arena.Run(b.Context(), runner.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package weakestlink_test
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	abi "ludus/abi/weakestlink"
+	"ludus/host/internal/game/gametest"
+	"ludus/host/internal/game/housetest"
+	"ludus/host/internal/game/weakestlink"
+)
+
+func ask(t *testing.T, bot *gametest.Seat, message []byte) int {
+	t.Helper()
+	var reply abi.Reply
+	if !reply.Decode(bot.Answer(message)) {
+		t.Fatal("a reply of the wrong length")
+	}
+	return int(reply.Vote)
+}
+
+func TestHouseBotsCastTheReferenceVotes(t *testing.T) {
+	random := []string{"bob-player", "fixated-player", "high-or-low-not-self", "random-player"}
+	house, checked, total := housetest.NewHouse(t, weakestlink.Game{}), map[string]bool{}, 0
+	for number, match := range readReferenceMatches(t) {
+		bots := house.Seats(number, match.Seats...)
+		// The recorded votes are played, whatever the bots say, so each bot sees the recorded history.
+		seats := voters(t, func(m *abi.Message, raw []byte) int {
+			seat := m.Smartness - 1
+			name, want := match.Seats[seat], match.Votes[m.Turn][seat]
+			if slices.Contains(random, name) {
+				return want
+			}
+			checked[name] = true
+			total++
+			if got := ask(t, bots[seat], raw); got != want {
+				t.Errorf("match %d, turn %d: %s (%d) voted for %d, want %d", number, m.Turn, name, m.Smartness, got, want)
+			}
+			return want
+		})
+		gametest.Record(newTable(match.Tie), seats, number)
+	}
+	t.Logf("checked %d votes of %d bots", total, len(checked))
+	if len(checked) != 21 {
+		t.Errorf("checked %d bots, want 21", len(checked))
+	}
+}
+
+func TestMeansAgreeWithTheReference(t *testing.T) {
+	reference := gametest.ReadMeans(t, "testdata/weakest-link-means.csv")
+	for _, tie := range []string{weakestlink.KeepSmarter, weakestlink.RemoveSmarter} {
+		t.Run(tie, func(t *testing.T) {
+			d := housetest.Division(t, weakestlink.Game{}, slices.Collect(maps.Keys(reference[tie]))...)
+			if len(d.Bots) != 25 {
+				t.Fatalf("the reference has %d bots, want 25", len(d.Bots))
+			}
+			d.Rules, d.MatchesPerBot = &weakestlink.Rules{Tie: tie}, housetest.SampleSize(30_000, 200_000)
+			housetest.CheckMeans(t, d, reference[tie])
+		})
+	}
+}
+
+// It is the one bot that the reference data does not cover.
+func TestIndependentVoterPicksTheSmartestOfTheLeastVotedFor(t *testing.T) {
+	message := abi.Message{Turn: 1, Smartness: 7, In: 0b11_1111_1100}
+	message.Votes[0] = [abi.Players]uint8{9, 1, 1, 1, 8, 1, 6, 1, 2}
+	raw := make([]byte, abi.MessageSize)
+	message.Encode(raw)
+	if got := ask(t, housetest.NewHouse(t, weakestlink.Game{}).Seats(0, "independent-voter")[0], raw); got != 5 {
+		t.Errorf("voted for %d, want 5", got)
+	}
+}
