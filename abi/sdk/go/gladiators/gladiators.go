@@ -94,8 +94,10 @@ var (
 	reply    layout.Reply
 )
 
+var _ = move // the host calls it, which linters cannot see
+
 //go:wasmexport gladiators_v1
-func move(length int32) int32 { //nolint:unused // the host calls it
+func move(length int32) int32 {
 	if strategy == nil {
 		panic(guest.NoStrategy)
 	}

@@ -79,8 +79,10 @@ var (
 	current  State
 )
 
+var _ = move // the host calls it, which linters cannot see
+
 //go:wasmexport water_balloon_v1
-func move(length int32) int32 { //nolint:unused // the host calls it
+func move(length int32) int32 {
 	if strategy == nil {
 		panic(guest.NoStrategy)
 	}

@@ -77,8 +77,10 @@ var (
 	current  Turn
 )
 
+var _ = move // the host calls it, which linters cannot see
+
 //go:wasmexport weakest_link_v1
-func move(length int32) int32 { //nolint:unused // the host calls it
+func move(length int32) int32 {
 	if strategy == nil {
 		panic(guest.NoStrategy)
 	}
