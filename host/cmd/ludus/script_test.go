@@ -30,9 +30,13 @@ func TestMain(m *testing.M) {
 //
 // LUDUS_UPDATE=1 rewrites the files in a script that cmp finds different.
 func TestScripts(t *testing.T) {
+	testscript.Run(t, scriptParams(t, filepath.Join("testdata", "script")))
+}
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
 	checkout := testtools.Path(t, ".")
-	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("LUDUS_UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
@@ -47,7 +51,7 @@ func TestScripts(t *testing.T) {
 			"replace":  scriptReplace,
 			"truncate": scriptTruncate,
 		},
-	})
+	}
 }
 
 type testKey struct{}

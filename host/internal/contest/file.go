@@ -89,7 +89,7 @@ func parseTOML(data []byte) (table, error) {
 	var top table
 	err = toml.Unmarshal(source, &top.values)
 	if bad, ok := errors.AsType[toml.ParseError](err); ok {
-		return table{}, fmt.Errorf("line %d: %s%s", bad.Position.Line, bad.Message, syntaxAdvice(bad.Message))
+		return table{}, fmt.Errorf("line %d: %s%s", bad.Position.Line, bad.Message, syntaxAdvice(string(source), bad))
 	}
 	return top, err
 }
@@ -106,12 +106,23 @@ func unmarkedEncoding(data []byte) transform.Transformer {
 	return transform.Nop
 }
 
-func syntaxAdvice(message string) string {
+// syntaxAdvice recognises what editors and word processors do to a file.
+func syntaxAdvice(source string, bad toml.ParseError) string {
+	line := ""
+	if lines := strings.Split(source, "\n"); bad.Position.Line >= 1 && bad.Position.Line <= len(lines) {
+		line = strings.TrimSuffix(lines[bad.Position.Line-1], "\r")
+	}
 	switch {
-	case strings.Contains(message, "UTF-8"):
+	case strings.Contains(bad.Message, "UTF-8"):
 		return "; save the file as UTF-8"
-	case strings.Contains(message, "escape"):
+	case strings.Contains(bad.Message, "escape"):
 		return "; write paths with /, or in 'single quotes'"
+	case strings.Contains(line, "\r"):
+		return "; end lines with LF or CRLF"
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space, so retype its spaces"
+	case strings.ContainsAny(line, "“”‘’"):
+		return `; use straight "quotes"`
 	}
 	return ""
 }

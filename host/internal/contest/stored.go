@@ -3,6 +3,7 @@ package contest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"regexp"
@@ -85,6 +86,9 @@ func (s *Stored) Restore(fetch func(sha256 string) ([]byte, error)) (*Contest, e
 	}
 	if err := CheckSeed(s.Seed); err != nil {
 		return nil, fmt.Errorf("seed %w", err)
+	}
+	if len(s.Games) == 0 {
+		return nil, errors.New("no game is listed")
 	}
 	c := &Contest{Name: s.Name, Seed: s.Seed}
 	for _, stored := range s.Games {

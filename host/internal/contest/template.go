@@ -18,7 +18,8 @@ name = "My contest"
 # The seed decides every draw. Keep it from the bots' authors until entries close.
 seed = %q
 
-# What each bot may use. [games.NAME.limits] overrides these for one game.
+# What each bot may use. A value here holds for every game, also for those whose
+# defaults are higher (see below). [games.NAME.limits] overrides it for one game.
 [limits]
 # fuel_per_move = %s
 # fuel_per_match = %s

@@ -98,7 +98,7 @@ func (l *Loader) loadAll(ctx context.Context, d *contest.Division) ([]*sandbox.M
 			}
 			modules[i], err = l.Load(ctx, d, bot)
 			if err != nil && !errors.As(err, &refusals[i]) {
-				return fmt.Errorf("%s: %w", bot.Label(), err)
+				return fmt.Errorf("%s %w", bot.Label(), err)
 			}
 			return nil
 		})

@@ -41,7 +41,7 @@ func (l *Loader) Replay(ctx context.Context, d *contest.Division, seed string, n
 	for _, bot := range lineup {
 		var err error
 		if field.Modules[bot], err = l.Load(ctx, d, d.Bots[bot]); err != nil {
-			return nil, fmt.Errorf("%s: %w", d.Bots[bot].Label(), err)
+			return nil, fmt.Errorf("%s %w", d.Bots[bot].Label(), err)
 		}
 	}
 	return field.Record(ctx, number, lineup)
