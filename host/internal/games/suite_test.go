@@ -245,6 +245,7 @@ func TestHouseBotsPlayAlikeUnderBothEnginesWithoutFaults(t *testing.T) {
 		if !reflect.DeepEqual(compiled, interpreted) {
 			t.Errorf("compiled: %s\ninterpreted: %s", encode(t, compiled), encode(t, interpreted))
 		}
+		t.Logf("results of %s: %x", fullName(g), sha256.Sum256([]byte(encode(t, compiled))))
 	})
 }
 

@@ -30,7 +30,7 @@ func (Game) Info() game.Info {
 		Export:        abi.Export,
 		BufferSize:    1 << 10,
 		MatchesPerBot: 200,
-		FuelPerMove:   500_000_000,
+		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
 		FuelPerMatch:  5_000_000_000,
 		SharedDice:    true,
 		Lineup:        []string{"a-star", "backtracking"},

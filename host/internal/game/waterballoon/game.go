@@ -28,7 +28,7 @@ func (Game) Info() game.Info {
 		Export:        abi.Export,
 		BufferSize:    4 << 10,
 		MatchesPerBot: 100,
-		FuelPerMove:   500_000_000,
+		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
 		FuelPerMatch:  5_000_000_000,
 		Decision:      decision,
 		Summary: []string{
