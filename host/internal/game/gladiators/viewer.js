@@ -2,7 +2,7 @@
 
 import { createChart } from "../../report/web/chart.js";
 import { fill, html } from "../../report/web/dom.js";
-import { figure, mix } from "../../report/web/numbers.js";
+import { mix } from "../../report/web/numbers.js";
 import { badge, ofSeat } from "../../report/web/seats.js";
 import { createField } from "./viewer-field.js";
 import { framesOf } from "./viewer-frames.js";
@@ -15,7 +15,7 @@ const seats = [0, 1];
 const attributes = [
   ["Id", "id", String],
   ["Age", "age", String],
-  ["Chance to survive", "survival_probability", (share) => `${figure(100 * share)}%`],
+  ["Chance to survive", "survival_probability", (share) => `${tenths(100 * share)}%`],
   ["Generations expected", "expected_generations", tenths],
   ["Emotional intelligence", "emotional_intelligence", tenths],
   ["Physical condition", "physical_condition", tenths],
