@@ -58,7 +58,9 @@ func stopWhenSaved(t testing.TB, cmd *exec.Cmd, lines int, signal os.Signal) tim
 	if err := cmd.Process.Signal(signal); err != nil {
 		t.Fatal(err)
 	}
-	<-ended
+	if err := <-ended; err == nil {
+		t.Fatal("the run ignored the signal")
+	}
 	return time.Since(signalled)
 }
 

@@ -27,7 +27,7 @@ func (f facts) addFields(prefix string, object any) {
 	}
 }
 
-// differences names what two sides disagree on. Each side's phrase follows its value: "in results.json".
+// differences names what two sides disagree on.
 func differences(a facts, aSide string, b facts, bSide string) []string {
 	names := maps.Clone(a)
 	maps.Copy(names, b)
@@ -47,8 +47,8 @@ func differences(a facts, aSide string, b facts, bSide string) []string {
 	return lines
 }
 
-// contestChanges names the differences between two contests.
-func contestChanges(a *contest.Stored, aSide string, b *contest.Stored, bSide string) []string {
+// Changes names the differences between two contests. Each side's phrase follows its value: "in results.json".
+func Changes(a *contest.Stored, aSide string, b *contest.Stored, bSide string) []string {
 	return differences(contestFacts(a, b), aSide, contestFacts(b, a), bSide)
 }
 
@@ -79,8 +79,8 @@ func contestFacts(c, other *contest.Stored) facts {
 
 func botFact(game, bot string) string { return fmt.Sprintf("%s: bot %q", game, bot) }
 
-// indent lists differences under a heading, and cuts a long list short.
-func indent(lines []string) string {
+// Indent lists differences under a heading, and cuts a long list short.
+func Indent(lines []string) string {
 	const most = 20
 	if extra := len(lines) - most; extra > 0 {
 		lines = append(slices.Clone(lines[:most]), fmt.Sprintf("and %d more", extra))

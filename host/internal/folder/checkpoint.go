@@ -86,7 +86,22 @@ func (c *checkpoint) readHeader() error {
 	return nil
 }
 
-func (c *checkpoint) hasBlocks() bool { return c.size > c.headerSize }
+// inPlace reports whether the checkpoint's path still leads to it: another run may have been forced into the folder.
+func (c *checkpoint) inPlace() bool {
+	open, errOpen := c.file.Stat()
+	named, errNamed := os.Stat(c.file.Name())
+	return errOpen == nil && errNamed == nil && os.SameFile(open, named)
+}
+
+// close removes a checkpoint without blocks, which would only stand in the next run's way.
+func (c *checkpoint) close() {
+	info, err := c.file.Stat()
+	empty := err == nil && info.Size() == c.headerSize && c.inPlace()
+	c.file.Close()
+	if empty {
+		os.Remove(c.file.Name())
+	}
+}
 
 func (c *checkpoint) checksum(record []byte) []byte {
 	return fmt.Appendf(nil, "%08x", crc32.Update(c.salt, crc32.IEEETable, record))

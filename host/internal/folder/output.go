@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/replay"
 	"ludus/host/internal/results"
 	"ludus/host/internal/runner"
 )
@@ -23,6 +24,8 @@ type Output struct {
 	Resume bool
 	// Force replaces another contest's results, or an unfinished run.
 	Force bool
+	// EditReplay, if set, may change each match before it goes into the report.
+	EditReplay func(*replay.Replay)
 }
 
 // Run plays a contest into the folder, and saves each block as it ends. Earlier
@@ -39,7 +42,7 @@ func (o Output) Run(ctx context.Context, arena *runner.Arena, options runner.Opt
 	if err != nil {
 		return nil, err
 	}
-	defer saved.file.Close()
+	defer saved.close()
 	if err := o.writeModules(arena.Contest); err != nil {
 		return nil, o.cannotWrite(err)
 	}
@@ -49,9 +52,12 @@ func (o Output) Run(ctx context.Context, arena *runner.Arena, options runner.Opt
 	if err != nil {
 		return nil, err
 	}
-	page, err := renderReport(ctx, arena, outcome)
+	page, err := o.renderReport(ctx, arena, outcome)
 	if err != nil {
 		return nil, err
+	}
+	if !saved.inPlace() {
+		return nil, o.cannotWrite(errors.New("another run has taken the folder, or it was moved"))
 	}
 	saved.file.Close() // Windows removes no open file
 	if err := o.finish(stored, outcome, page); err != nil {
@@ -73,7 +79,7 @@ func (o Output) alreadyFinished(stored *contest.Stored) *results.Results {
 		return nil
 	}
 	f, err := Open(o.Dir)
-	if err != nil || len(contestChanges(claimedContest(f.Results), "", stored, "")) > 0 {
+	if err != nil || len(Changes(claimedContest(f.Results), "", stored, "")) > 0 {
 		return nil
 	}
 	return f.Results
@@ -108,16 +114,13 @@ func (o Output) unfinishedRun(stored *contest.Stored) (*checkpoint, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w\nUse another folder, or --force to start again", err)
 	}
-	changes := contestChanges(saved.contest, "in the saved run", stored, "now")
+	changes := Changes(saved.contest, "in the saved run", stored, "now")
 	if o.Resume && len(changes) == 0 {
 		return saved, nil
 	}
 	saved.file.Close()
-	switch {
-	case !o.Resume && !saved.hasBlocks():
-		return nil, nil
-	case len(changes) > 0:
-		return nil, fmt.Errorf("%s holds an unfinished run of a different contest:%s\nUndo the change to --resume it, use another folder, or --force to start again", o.Dir, indent(changes))
+	if len(changes) > 0 {
+		return nil, fmt.Errorf("%s holds an unfinished run of a different contest:%s\nUndo the change to --resume it, use another folder, or --force to start again", o.Dir, Indent(changes))
 	}
 	return nil, fmt.Errorf("%s holds an unfinished run of this contest; --resume goes on with it, and --force starts again", o.Dir)
 }
@@ -126,8 +129,8 @@ func (o Output) unfinishedRun(stored *contest.Stored) (*checkpoint, error) {
 func (o Output) checkOverwrite(stored *contest.Stored) error {
 	const advice = "use another folder, or --force to replace"
 	if earlier, err := readContest(o.Dir); err == nil {
-		if changes := contestChanges(earlier, "there", stored, "now"); len(changes) > 0 {
-			return fmt.Errorf("%s holds the results of a different contest; %s them:%s", o.Dir, advice, indent(changes))
+		if changes := Changes(earlier, "there", stored, "now"); len(changes) > 0 {
+			return fmt.Errorf("%s holds the results of a different contest; %s them:%s", o.Dir, advice, Indent(changes))
 		}
 		return nil
 	}

@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bytes"
+	"context"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/runner"
 )
 
 func contents(dir string) map[string]string {
@@ -146,4 +148,31 @@ func TestAnUnwritableFolderIsFoundBeforeAnyMatch(t *testing.T) {
 			t.Errorf("played %d blocks", played)
 		}
 	}
+}
+
+func TestTwoRunsNeverShareAFolder(t *testing.T) {
+	dir, other := t.TempDir(), smallContest()
+	other.Seed = "other"
+	arena := must(loader.Admit(t.Context(), smallContest(), true))
+	_, err := Output{Dir: dir}.Run(t.Context(), arena, runner.Options{Progress: func(p runner.Progress) {
+		if p.Game == "weakest-link" && p.Played == 0 {
+			_, err := write(t, Output{Dir: dir}, other, 0)
+			wantError(t, err, "unfinished run of a different contest")
+			must(write(t, Output{Dir: dir, Force: true}, other, 0))
+		}
+	}})
+	wantError(t, err, "another run has taken the folder")
+	if seed := must(Open(dir)).Results.Seed; seed != other.Seed {
+		t.Errorf("the folder has the results of seed %q", seed)
+	}
+}
+
+func TestARunThatSavedNothingIsInNobodysWay(t *testing.T) {
+	dir := t.TempDir()
+	arena := must(loader.Admit(t.Context(), smallContest(), true))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := Output{Dir: dir}.Run(ctx, arena, runner.Options{})
+	wantError(t, err, "canceled")
+	must(write(t, Output{Dir: dir}, smallContest(), 0))
 }

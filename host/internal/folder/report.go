@@ -15,7 +15,7 @@ import (
 const longestFeatured = 500_000
 
 // renderReport records the matches that the report features, and returns the page.
-func renderReport(ctx context.Context, arena *runner.Arena, outcome *results.Results) ([]byte, error) {
+func (o Output) renderReport(ctx context.Context, arena *runner.Arena, outcome *results.Results) ([]byte, error) {
 	var replays []*replay.Replay
 	for i, field := range arena.Fields {
 		if movesPerMatch(outcome.Games[i]) > longestFeatured {
@@ -26,6 +26,9 @@ func renderReport(ctx context.Context, arena *runner.Arena, outcome *results.Res
 			recorded, err := field.Record(ctx, number, seating.Lineup(number))
 			if err != nil {
 				return nil, err
+			}
+			if o.EditReplay != nil {
+				o.EditReplay(recorded)
 			}
 			replays = append(replays, recorded)
 		}

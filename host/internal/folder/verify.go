@@ -24,7 +24,7 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
-	return e.Dir + " does not verify:" + indent(e.Differences)
+	return e.Dir + " does not verify:" + Indent(e.Differences)
 }
 
 // Verify plays the folder's contest again, and returns a *MismatchError unless
@@ -62,7 +62,7 @@ func (f *Folder) checkContest(c *contest.Contest, side string) error {
 	if err != nil {
 		return err
 	}
-	return f.mismatch(contestChanges(claimedContest(f.Results), inResults, stored, side))
+	return f.mismatch(Changes(claimedContest(f.Results), inResults, stored, side))
 }
 
 // checkSpelling makes sure that other programs read the same results as this

@@ -20,11 +20,12 @@ func (r *Replay) WriteFormat(w io.Writer, format game.Format) error {
 	for i, entry := range r.Events {
 		events[i] = entry.Data
 	}
-	return format(w, r.names(), events)
+	return format(w, r.Names(), events)
 }
 
-// names returns a printable name for each seat. A bot with several seats gets their numbers.
-func (r *Replay) names() []string {
+// Names returns a printable name for each seat. A bot with several seats gets their
+// numbers, which start at 1 wherever people read them.
+func (r *Replay) Names() []string {
 	seats := map[string]int{}
 	for _, seat := range r.Seats {
 		seats[seat.Bot]++
@@ -33,7 +34,7 @@ func (r *Replay) names() []string {
 	for i, seat := range r.Seats {
 		names[i] = text.Printable(seat.Bot)
 		if seats[seat.Bot] > 1 {
-			names[i] += fmt.Sprintf("#%d", i)
+			names[i] += fmt.Sprintf("#%d", i+1)
 		}
 	}
 	return names
@@ -44,10 +45,10 @@ func (r *Replay) names() []string {
 func (r *Replay) Tell(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	say := func(format string, args ...any) { fmt.Fprintln(out, text.Printable(fmt.Sprintf(format, args...))) }
-	names := r.names()
+	names := r.Names()
 	say("%s, match %d, seed %q", r.Game, r.Match, r.Seed)
 	for seat, name := range names {
-		say("  seat %d: %s", seat, name)
+		say("  seat %d: %s", seat+1, name)
 	}
 	say("")
 	for _, entry := range r.Events {
