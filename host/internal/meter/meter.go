@@ -93,6 +93,10 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 	if err := checkReservedNames(source); err != nil {
 		return nil, err
 	}
+	// The engine would skip such an element segment in silence.
+	if err := source.CheckSegments(); err != nil {
+		return nil, err
+	}
 	r := newRewriter(source, options)
 	if err := r.limitMemory(); err != nil {
 		return nil, err

@@ -17,10 +17,7 @@ func checkContract(m *wasm.Module, moveExport string) error {
 	if err := checkExports(m, moveExport); err != nil {
 		return err
 	}
-	if err := checkImports(m); err != nil {
-		return err
-	}
-	return checkSegments(m)
+	return checkImports(m)
 }
 
 func checkExports(m *wasm.Module, moveExport string) error {
@@ -79,22 +76,6 @@ func importHint(wanted wasm.Import) string {
 		}
 	}
 	return "; a bot may import ludus.random, ludus.log, ludus.fuel, env.abort and WASI preview 1"
-}
-
-// checkSegments does what the standard asks of instantiation, which the engine does only in part.
-func checkSegments(m *wasm.Module) error {
-	end := func(offset wasm.Instr, length int) uint64 { return uint64(uint32(offset.Bits)) + uint64(length) }
-	for i, e := range m.Elements {
-		if e.Mode == wasm.Active && end(e.Offset, len(e.Items)) > uint64(m.Tables[e.Table].Min) {
-			return fmt.Errorf("cannot start: element segment %d does not fit its table", i)
-		}
-	}
-	for i, d := range m.Data {
-		if d.Mode == wasm.Active && end(d.Offset, len(d.Bytes)) > uint64(m.Memories[0].Min)*wasm.PageSize {
-			return fmt.Errorf("cannot start: data segment %d does not fit the memory", i)
-		}
-	}
-	return nil
 }
 
 // Exports lists the functions that a module exports. An error is a *Refusal.

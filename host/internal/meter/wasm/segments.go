@@ -1,5 +1,7 @@
 package wasm
 
+import "fmt"
+
 // Bits in the number that begins an element segment.
 const (
 	elementNotActive   = 1
@@ -69,4 +71,22 @@ func (d *decoder) data() {
 		segment.Bytes = d.bytes(d.u32())
 		d.m.Data = append(d.m.Data, segment)
 	}
+}
+
+// CheckSegments returns an error for a segment that is sure to make instantiation fail.
+func (m *Module) CheckSegments() error {
+	overruns := func(offset Instr, length int, size uint64) bool {
+		return offset.Op == I32Const && uint64(uint32(offset.Bits))+uint64(length) > size
+	}
+	for i, e := range m.Elements {
+		if e.Mode == Active && m.Tables[e.Table].Import == nil && overruns(e.Offset, len(e.Items), uint64(m.Tables[e.Table].Min)) {
+			return fmt.Errorf("cannot start: element segment %d does not fit its table", i)
+		}
+	}
+	for i, d := range m.Data {
+		if d.Mode == Active && m.Memories[0].Import == nil && overruns(d.Offset, len(d.Bytes), uint64(m.Memories[0].Min)*PageSize) {
+			return fmt.Errorf("cannot start: data segment %d does not fit the memory", i)
+		}
+	}
+	return nil
 }
