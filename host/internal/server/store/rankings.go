@@ -1,0 +1,51 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"ludus/host/internal/results"
+	"ludus/host/internal/server/denial"
+)
+
+// RankingsKept is how many of a game's tables stay, so that links to their matches go on working.
+const RankingsKept = 50
+
+// Ranking is one complete table of a game.
+type Ranking struct {
+	ID         int64
+	Final      bool
+	Seed       string // a secret for ever, unless Final
+	FinishedAt time.Time
+	Result     results.Game
+}
+
+// AddRanking stores a table, and gives it its number and time.
+func (s *Store) AddRanking(r *Ranking) error {
+	result, err := json.Marshal(r.Result)
+	if err != nil {
+		return err
+	}
+	r.FinishedAt = s.now().UTC().Truncate(time.Millisecond)
+	return s.write(func(tx *sql.Tx) error {
+		if r.ID, err = one(tx, nil, column[int64], `INSERT INTO rankings (game, final, seed, finished_at, result) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+			r.Result.Game, r.Final, r.Seed, millis(r.FinishedAt), result); err != nil {
+			return err
+		}
+		_, err := tx.Exec(`DELETE FROM rankings WHERE id IN (SELECT id FROM rankings WHERE game = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, r.Result.Game, RankingsKept)
+		return err
+	})
+}
+
+// Ranking returns a game's table by its number, or the latest for 0.
+func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
+	var result []byte
+	r, err := one(s.db, denial.New(denial.NotFound, "%s has no such ranking; only the last %d are kept", game, RankingsKept),
+		func(r *Ranking) []any { return []any{&r.ID, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result} },
+		`SELECT id, final, seed, finished_at, result FROM rankings WHERE game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
+	if err != nil {
+		return nil, err
+	}
+	return &r, json.Unmarshal(result, &r.Result)
+}

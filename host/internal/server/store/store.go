@@ -1,0 +1,178 @@
+// Package store keeps a served contest in one SQLite file. A method that
+// returns no error has put its change on the disk. Several processes may share the file.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+const databaseFile = "ludus.db"
+
+// Store is an open data folder. Any goroutine may use it.
+type Store struct {
+	dir string
+	db  *sql.DB
+	// writing queues this process's writers, so that they leave the connections to readers.
+	writing sync.Mutex
+	now     func() time.Time
+}
+
+// Create opens a data folder, and makes it first if need be.
+func Create(dir string) (*Store, error) {
+	if err := createPrivately(dir, 0); err != nil {
+		return nil, err
+	}
+	return Open(dir)
+}
+
+// createPrivately makes an empty database that only its owner can read: SQLite would let everyone.
+func createPrivately(dir string, flags int) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(dir, databaseFile), os.O_RDWR|os.O_CREATE|flags, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Open opens an existing data folder, and brings its schema up to date.
+func Open(dir string) (*Store, error) {
+	path := filepath.Join(dir, databaseFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is not a contest's data folder: it has no %s", dir, databaseFile)
+	}
+	db, err := connect(path, "busy_timeout(20000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "foreign_keys(1)")
+	if err != nil {
+		return nil, err
+	}
+	const connections = 8
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	s := &Store{dir: dir, db: db, now: time.Now}
+	if err := s.migrate(); err != nil {
+		db.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+func connect(path string, pragmas ...string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: url.Values{"_pragma": pragmas, "_txlock": {"immediate"}}.Encode(),
+	}
+	return sql.Open("sqlite", address.String())
+}
+
+// Close releases the folder.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Dir returns the data folder.
+func (s *Store) Dir() string { return s.dir }
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	var rows int
+	return s.db.QueryRowContext(ctx, `SELECT count(*) FROM contest`).Scan(&rows)
+}
+
+// Backup writes a consistent copy as a new data folder, while others go on writing.
+func (s *Store) Backup(dir string) error {
+	if err := createPrivately(dir, os.O_EXCL); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already holds a contest's data; name a new folder", dir)
+	} else if err != nil {
+		return err
+	}
+	path, err := filepath.Abs(filepath.Join(dir, databaseFile))
+	if err != nil {
+		return err
+	}
+	if _, err := s.db.Exec(`VACUUM INTO ?`, path); err != nil {
+		os.Remove(path)
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// write runs change as one transaction, which no other writer overlaps.
+func (s *Store) write(change func(tx *sql.Tx) error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback() // SQLite may have done so already
+		return err
+	}
+	return tx.Commit()
+}
+
+// querier is the database, or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+	QueryRow(query string, args ...any) *sql.Row
+}
+
+// list reads all rows of a query. fields says where in a value its columns go.
+func list[T any](q querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.Query(query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var value T
+		if err := rows.Scan(fields(&value)...); err != nil {
+			return nil, err
+		}
+		all = append(all, value)
+	}
+	return all, rows.Err()
+}
+
+// one reads the first row of a query, or returns missing.
+func one[T any](q querier, missing error, fields func(*T) []any, query string, args ...any) (value T, err error) {
+	if err = q.QueryRow(query, args...).Scan(fields(&value)...); errors.Is(err, sql.ErrNoRows) {
+		err = missing
+	}
+	return value, err
+}
+
+// column is the fields of a row with a single column.
+func column[T any](value *T) []any { return []any{value} }
+
+// instant reads a stored time. NULL is the zero time.
+type instant struct{ into *time.Time }
+
+func (i instant) Scan(value any) error {
+	var millis sql.NullInt64
+	err := millis.Scan(value)
+	if *i.into = (time.Time{}); millis.Valid {
+		*i.into = time.UnixMilli(millis.Int64).UTC()
+	}
+	return err
+}
+
+func millis(t time.Time) sql.NullInt64 { return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()} }

@@ -1,0 +1,134 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/server/denial"
+)
+
+// Submission is an accepted upload.
+type Submission struct {
+	ID         int64
+	Entrant    string
+	Game       string
+	Version    int // counts the entrant's submissions to the game, from 1
+	SHA256     string
+	Size       int64
+	ReceivedAt time.Time
+	// Active says that it plays: it is the latest version, and not disqualified.
+	Active bool
+}
+
+const (
+	isLatest = `NOT EXISTS (SELECT 1 FROM submissions later WHERE later.game = s.game AND later.entrant = s.entrant AND later.version > s.version)`
+	isActive = isLatest + ` AND NOT EXISTS (SELECT 1 FROM disqualifications d WHERE d.entrant = s.entrant AND d.game = s.game)`
+
+	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, ` + isActive
+	selectSubmissions = `SELECT ` + submissionColumns + ` FROM submissions s `
+)
+
+func (s *Submission) fields() []any {
+	return []any{&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Active}
+}
+
+// Upload is a bot that has passed its checks. It bears its entrant's name.
+type Upload struct {
+	Game        string
+	Bot         contest.Bot
+	ReceivedAt  time.Time
+	Explanation string
+}
+
+// AddSubmission makes an upload its entrant's active bot. One that was received
+// before the close counts until the entries freeze.
+func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		p, err := s.phase(tx)
+		if err != nil {
+			return err
+		}
+		if p.Frozen || p.Closed() && !u.ReceivedAt.Before(p.ClosedAt) {
+			return p.CheckOpen()
+		}
+		if err := checkEligible(tx, u.Bot.Name, u.Game); err != nil {
+			return err
+		}
+		if err := addModule(tx, u.Bot); err != nil {
+			return err
+		}
+		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation)
+			VALUES (?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6) RETURNING id`,
+			u.Bot.Name, u.Game, u.Bot.SHA256, len(u.Bot.Wasm), millis(u.ReceivedAt), u.Explanation)
+		if err == nil {
+			added, err = submission(tx, id)
+		}
+		return err
+	})
+	return added, err
+}
+
+// CheckEligible returns a denial unless an entrant may field a bot in a game.
+func (s *Store) CheckEligible(name, game string) error { return checkEligible(s.db, name, game) }
+
+func checkEligible(q querier, name, game string) error {
+	switch e, err := entrant(q, name); {
+	case err != nil:
+		return err
+	case e.Revoked:
+		return badToken()
+	case e.Organiser:
+		return denial.New(denial.Forbidden, "an organiser's token enters no bots; use an entrant's")
+	}
+	reasons, err := list(q, column[string], `SELECT reason FROM disqualifications WHERE entrant = ? AND game = ?`, name, game)
+	if len(reasons) > 0 {
+		return denial.New(denial.Forbidden, "%s is disqualified from %s: %s", name, game, reasons[0])
+	}
+	return err
+}
+
+func addModule(tx *sql.Tx, bot contest.Bot) error {
+	_, err := tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, bot.SHA256, bot.Wasm)
+	return err
+}
+
+// Module returns the module of a submission, or of one of the contest file's bots.
+func (s *Store) Module(sha256 string) ([]byte, error) {
+	wasm, err := one(s.db, fmt.Errorf("module %s is missing from the data folder", sha256), column[[]byte], `SELECT wasm FROM modules WHERE sha256 = ?`, sha256)
+	if err == nil && contest.Hash(wasm) != sha256 {
+		return nil, fmt.Errorf("module %s is damaged in the data folder", sha256)
+	}
+	return wasm, err
+}
+
+// NoSubmission is the answer for a submission that does not exist, or that the asker may not see.
+func NoSubmission() error { return denial.New(denial.NotFound, "you have no submission of that number") }
+
+// Submission returns a submission by its number.
+func (s *Store) Submission(id int64) (Submission, error) { return submission(s.db, id) }
+
+func submission(q querier, id int64) (Submission, error) {
+	return one(q, NoSubmission(), (*Submission).fields, selectSubmissions+`WHERE id = ?`, id)
+}
+
+// Explanation returns what the checks said of a submission. It may quote the bot's log.
+func (s *Store) Explanation(id int64) (string, error) {
+	return one(s.db, NoSubmission(), column[string], `SELECT explanation FROM submissions WHERE id = ?`, id)
+}
+
+// Submissions lists all that an entrant has submitted, the newest first.
+func (s *Store) Submissions(entrant string) ([]Submission, error) {
+	return list(s.db, (*Submission).fields, selectSubmissions+`WHERE entrant = ? ORDER BY id DESC`, entrant)
+}
+
+// Latest lists each entrant's last submission to each game, active or not.
+func (s *Store) Latest() ([]Submission, error) {
+	return list(s.db, (*Submission).fields, selectSubmissions+`WHERE `+isLatest+` ORDER BY game, entrant`)
+}
+
+// Entries lists the active submissions, by game and entrant.
+func (s *Store) Entries() ([]Submission, error) {
+	return list(s.db, (*Submission).fields, selectSubmissions+`WHERE `+isActive+` ORDER BY game, entrant`)
+}
