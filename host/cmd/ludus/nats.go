@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/cluster"
+	"ludus/host/internal/runner"
+)
+
+func init() { runExtensions = append(runExtensions, extendRunWithNATS) }
+
+func extendRunWithNATS(cmd *cobra.Command) runWrapper {
+	var hub natsFlags
+	hub.add(cmd, "hand the matches to workers through this NATS server")
+	return func(_ *runner.Arena, options runner.Options, play func(runner.Options) error) error {
+		executor, disconnect, err := hub.executor(cmd)
+		if err != nil {
+			return err
+		}
+		defer disconnect()
+		if executor != nil {
+			options.Executor = executor
+			if cmd.Flags().Changed("jobs") {
+				notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
+			}
+		}
+		return play(options)
+	}
+}
+
+// natsFlags are --nats and the flags that go with it.
+type natsFlags struct {
+	config cluster.Config
+	lease  time.Duration
+}
+
+// add adds the flags of a command that hands out work.
+func (n *natsFlags) add(cmd *cobra.Command, usage string) {
+	n.addConnection(cmd, usage)
+	cmd.Flags().Var(&parsedFlag{kind: "time", value: cluster.DefaultLease.String(), parse: func(value string) (err error) {
+		if n.lease, err = time.ParseDuration(value); err != nil || n.lease < cluster.MinLease || n.lease > cluster.MaxLease {
+			return fmt.Errorf("must be a time from %s to %s, such as 30s", cluster.MinLease, cluster.MaxLease)
+		}
+		return nil
+	}}, "nats-lease", "how long a silent worker keeps its batch")
+}
+
+func (n *natsFlags) addConnection(cmd *cobra.Command, usage string) {
+	// The URL is checked later: an error of the flag's own would quote it, password and all.
+	cmd.Flags().Var(&parsedFlag{kind: "URL", parse: func(value string) error {
+		n.config.URL = value
+		return nil
+	}}, "nats", usage)
+	addPathFlag(cmd, &n.config.CredsFile, "nats-creds", "sign in to NATS with this .creds file")
+	addPathFlag(cmd, &n.config.NKeyFile, "nats-nkey", "sign in to NATS with the NKey seed in this file")
+	addPathFlag(cmd, &n.config.CAFile, "nats-ca", "use TLS, and trust the certificates in this PEM file")
+	addPathFlag(cmd, &n.config.CertFile, "nats-cert", "use TLS, and show the client certificate in this PEM file")
+	addPathFlag(cmd, &n.config.KeyFile, "nats-key", "the private key of --nats-cert")
+	cmd.MarkFlagsRequiredTogether("nats-cert", "nats-key")
+	cmd.MarkFlagsMutuallyExclusive("nats-creds", "nats-nkey")
+}
+
+// executor connects to the server of --nats. Without the flag, the executor is nil.
+func (n *natsFlags) executor(cmd *cobra.Command) (executor runner.Executor, disconnect func(), err error) {
+	if !cmd.Flags().Changed("nats") {
+		for _, name := range []string{"nats-creds", "nats-nkey", "nats-ca", "nats-cert", "nats-lease"} {
+			if cmd.Flags().Changed(name) {
+				return nil, nil, usageErrorf("--%s needs --nats", name)
+			}
+		}
+		return nil, func() {}, nil
+	}
+	conn, err := n.connect(cmd)
+	if err != nil {
+		return nil, nil, err
+	}
+	return cluster.Coordinator{Conn: conn, Lease: n.lease}, conn.Close, nil
+}
+
+func (n *natsFlags) connect(cmd *cobra.Command) (*cluster.Conn, error) {
+	config := n.config
+	if _, err := cluster.PublicURL(config.URL); err != nil {
+		return nil, usageErrorf("--nats %w", err)
+	}
+	config.User, config.Password = os.Getenv("LUDUS_NATS_USER"), os.Getenv("LUDUS_NATS_PASSWORD")
+	config.Token = os.Getenv("LUDUS_NATS_TOKEN")
+	terminal := newProgressBar(cmd).terminal
+	config.Notef = func(format string, args ...any) {
+		if terminal != nil {
+			fmt.Fprintf(terminal, "\r%79s\r", "") // wipes a progress bar
+		}
+		notef(cmd, format, args...)
+	}
+	return cluster.Connect(cmd.Context(), config)
+}
