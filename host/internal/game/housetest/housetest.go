@@ -62,14 +62,18 @@ func Run(t testing.TB, d *contest.Division, engine sandbox.Engine) results.Game 
 	return all.Games[0]
 }
 
-// CheckMeans plays a division of many blocks, and holds each bot's mean against a reference.
+// EstimateOf returns a bot's mean and standard error, in a contest of many blocks.
+func EstimateOf(s results.Standing) gametest.Estimate {
+	const errorsIn95 = 2 * 1.96
+	return gametest.Estimate{Mean: s.Mean, Error: (s.CI95[1] - s.CI95[0]) / errorsIn95}
+}
+
+// CheckMeans plays a division, and holds each bot's mean against a reference.
 func CheckMeans(t testing.TB, d *contest.Division, want map[string]gametest.Estimate) {
 	t.Helper()
-	const errorsIn95 = 2 * 1.96
 	worst := 0.0
 	for _, standing := range Run(t, d, sandbox.Compiler).Standings {
-		got := gametest.Estimate{Mean: standing.Mean, Error: (standing.CI95[1] - standing.CI95[0]) / errorsIn95}
-		worst = max(worst, gametest.Agree(t, standing.Bot, got, want[standing.Bot]))
+		worst = max(worst, gametest.Agree(t, standing.Bot, EstimateOf(standing), want[standing.Bot]))
 	}
 	t.Logf("%d matches a bot; the largest |z| is %.2f", d.MatchesPerBot, worst)
 }

@@ -1,14 +1,21 @@
 package weakestlink_test
 
 import (
+	"fmt"
 	"maps"
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	abi "ludus/abi/weakestlink"
 	"ludus/host/internal/game/gametest"
 	"ludus/host/internal/game/housetest"
 	"ludus/host/internal/game/weakestlink"
+	"ludus/host/internal/sandbox"
+	"ludus/host/internal/standings"
+	"ludus/host/internal/testtools"
 )
 
 func ask(t *testing.T, bot *gametest.Seat, message []byte) int {
@@ -69,5 +76,35 @@ func TestIndependentVoterPicksTheSmartestOfTheLeastVotedFor(t *testing.T) {
 	message.Encode(raw)
 	if got := ask(t, housetest.NewHouse(t, weakestlink.Game{}).Seats(0, "independent-voter")[0], raw); got != 5 {
 		t.Errorf("voted for %d, want 5", got)
+	}
+}
+
+func TestTheDocsCompareARealRunWithThePublishedTotals(t *testing.T) {
+	read := func(path string) string {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(content)
+	}
+	page := read(testtools.Path(t, "docs/games/weakest-link.md"))
+	published := map[string]float64{}
+	for _, row := range strings.Fields(read("testdata/weakest-link-published.csv"))[1:] {
+		bot, total, _ := strings.Cut(row, ",")
+		published[bot], _ = strconv.ParseFloat(total, 64)
+	}
+	d := housetest.Division(t, weakestlink.Game{}, slices.Collect(maps.Keys(published))...)
+	d.Rules = &weakestlink.Rules{Tie: weakestlink.RemoveSmarter}
+	for _, s := range housetest.Run(t, d, sandbox.Compiler).Standings {
+		if s.Bot == "independent-voter" {
+			continue
+		}
+		row := fmt.Sprintf("| %s | %s | %s |", s.Bot, standings.Number(published[s.Bot], 0), standings.Number(s.Total, 0))
+		if !strings.Contains(page, row) {
+			t.Errorf("the page lacks the row %s", row)
+		}
+		// The published run was as long as this one, so it is as uncertain.
+		got := housetest.EstimateOf(s)
+		gametest.Agree(t, s.Bot, got, gametest.Estimate{Mean: published[s.Bot] / 10_000, Error: got.Error})
 	}
 }
