@@ -1,0 +1,80 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/audit"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/runner"
+)
+
+func init() { register(newAuditCommand) }
+
+type auditCommand struct {
+	only    game.Game
+	seed    string
+	options audit.Options
+	loader  runner.Loader
+	json    bool
+}
+
+func newAuditCommand() *cobra.Command {
+	a := new(auditCommand)
+	cmd := &cobra.Command{
+		Use:   "audit [FILE]",
+		Short: "Find bots with the same strategy, and value the seats",
+		Long: "Ask every bot of the contest in FILE (default " + contest.DefaultFile + `) the same matches of messages,
+with the same random stream, and list the pairs that reply alike. Also show what each seat is worth.`,
+		Example: `  ludus audit
+  ludus audit finals.toml --game weakest-link --threshold 90`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.run,
+	}
+	addGameFlag(cmd, &a.only, "audit only this game")
+	addSeedFlag(cmd, &a.seed, "use this seed, not the file's")
+	addJobsFlag(cmd, &a.options.Jobs)
+	addEngineFlag(cmd, &a.loader.Engine)
+	cmd.Flags().Var(&parsedFlag{kind: "percent", value: "99", parse: a.setThreshold}, "threshold", "list the pairs that agree on this share of moves or more")
+	cmd.Flags().BoolVar(&a.json, "json", false, "print the findings as JSON")
+	return cmd
+}
+
+func (a *auditCommand) setThreshold(value string) error {
+	// The exponent divides by 100 without a second rounding.
+	share, err := strconv.ParseFloat(strings.TrimSuffix(value, "%")+"e-2", 64)
+	if err != nil || share < 0.01 || share > 1 {
+		return errors.New("must be a percentage from 1 to 100")
+	}
+	a.options.Threshold = share
+	return nil
+}
+
+func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
+	c, err := loadContest(args, a.only)
+	if err != nil {
+		return err
+	}
+	if a.seed != "" {
+		c.Seed = a.seed
+	}
+	defer a.loader.Close()
+	arena, err := a.loader.Admit(cmd.Context(), c, true)
+	if err != nil {
+		return err
+	}
+	noteEntries(cmd, arena.Contest)
+
+	bar := newProgressBar(cmd)
+	a.options.Progress = bar.show
+	report, err := audit.Run(cmd.Context(), &a.loader, arena, a.options)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	return printFindings(cmd, report, a.json)
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/time/rate"
+
+	"ludus/host/internal/compare"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/runner"
+)
+
+func init() { register(newCompareCommand) }
+
+type compareCommand struct {
+	game    game.Game
+	file    string
+	rules   []string
+	options compare.Options
+	loader  runner.Loader
+	json    bool
+}
+
+func newCompareCommand() *cobra.Command {
+	c := &compareCommand{options: compare.Options{Seed: contest.DefaultSeed}}
+	cmd := &cobra.Command{
+		Use:   "compare --game GAME OLD NEW",
+		Short: "Say whether a new bot is better than an old one",
+		Long: `Put OLD and NEW in turn into the same field, seats and dice, until it is clear that NEW is
+better, worse, or no different beyond a margin.
+
+A bot is a .wasm file or house:NAME. The field is the game's house bots, or a contest file's bots.`,
+		Example: `  ludus compare --game weakest-link house:sniper fox.wasm
+  ludus compare --game gladiators --contest contest.toml --margin 0.01 old.wasm new.wasm`,
+		Args: cobra.ExactArgs(2),
+		RunE: c.run,
+	}
+	addGameFlag(cmd, &c.game, "the game to play")
+	requireFlags(cmd, "game")
+	addPathFlag(cmd, &c.file, "contest", "take the field, rules and limits from this contest file")
+	addSeedFlag(cmd, &c.options.Seed, "decides the seats and the dice")
+	addMatchesFlag(cmd, &c.options.MaxMatches, "max-matches", "stop, undecided, after this many matches for each bot")
+	addJobsFlag(cmd, &c.options.Jobs)
+	addEngineFlag(cmd, &c.loader.Engine)
+	flags := cmd.Flags()
+	flags.Var(&parsedFlag{kind: "score", parse: c.setMargin}, "margin", "the largest difference that does not matter (default: the least that a contest could show)")
+	flags.StringArrayVar(&c.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (c *compareCommand) setMargin(value string) (err error) {
+	c.options.Margin, err = strconv.ParseFloat(value, 64)
+	if margin := c.options.Margin; err != nil || math.IsNaN(margin) || math.IsInf(margin, 0) || margin <= 0 {
+		return errors.New("must be a number above 0")
+	}
+	return nil
+}
+
+func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
+	var bots [2]contest.Bot
+	for i, argument := range args {
+		if bots[i], err = contest.ReadBot(c.game.Info().Name, argument); err != nil {
+			return err
+		}
+	}
+	d, err := c.field(bots)
+	if err != nil {
+		return err
+	}
+	if err := d.SetRules(c.rules); err != nil {
+		return usageErrorf("--rule: %w", err)
+	}
+	if bots[0].SHA256 == bots[1].SHA256 {
+		notef(cmd, "Note: %s and %s are the same module.", bots[0].Label(), bots[1].Label())
+	}
+
+	defer c.loader.Close()
+	clearProgress := c.showProgress(cmd)
+	result, err := compare.Run(cmd.Context(), &c.loader, d, bots[0], bots[1], c.options)
+	clearProgress()
+	// The interval holds whenever one stops, so Ctrl-C loses nothing.
+	if err == nil || result != nil && cmd.Context().Err() != nil {
+		err = errors.Join(printFindings(cmd, result, c.json), err)
+	}
+	return err
+}
+
+// field returns the opponents. An entry that is one of the two gives up its place to them.
+func (c *compareCommand) field(bots [2]contest.Bot) (*contest.Division, error) {
+	if c.file == "" {
+		d := contest.NewDivision(c.game)
+		d.Bots = contest.HouseBots(d.Name())
+		return d, nil
+	}
+	entered, err := contest.Load(c.file, c.game.Info().Name)
+	if err != nil {
+		return nil, err
+	}
+	d := entered.Divisions[0]
+	if len(d.Refused) > 0 {
+		return nil, &runner.RefusedError{Bots: d.Refused}
+	}
+	d.Bots = slices.DeleteFunc(d.Bots, func(bot contest.Bot) bool { return bot.SHA256 == bots[0].SHA256 || bot.SHA256 == bots[1].SHA256 })
+	return d, nil
+}
+
+// showProgress keeps the estimate on one line of a terminal: there is no end to draw a bar to.
+func (c *compareCommand) showProgress(cmd *cobra.Command) (clearLine func()) {
+	terminal := newProgressBar(cmd).terminal
+	if terminal == nil {
+		return func() {}
+	}
+	width := 0
+	often := rate.Sometimes{Interval: 100 * time.Millisecond}
+	c.options.Progress = func(soFar *compare.Result) {
+		often.Do(func() {
+			line := fmt.Sprintf("%d matches: %s", soFar.Matches, soFar.Estimate())
+			width = max(width, len(line))
+			fmt.Fprintf(terminal, "\r%-*s", width, line)
+		})
+	}
+	return func() { fmt.Fprintf(terminal, "\r%s\r", strings.Repeat(" ", width)) }
+}
