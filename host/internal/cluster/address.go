@@ -17,7 +17,7 @@ func PublicURL(urls string) (string, error) {
 		}
 		parsed, err := url.Parse(one)
 		switch {
-		case err != nil:
+		case err != nil || strings.Contains(one, "@") && parsed.User == nil:
 			return "", errors.New("is not a URL like nats://HOST:PORT; percent-encode any punctuation in a password")
 		case !slices.Contains([]string{"nats", "tls", "ws", "wss"}, parsed.Scheme):
 			return "", errors.New("must begin with nats://, tls://, ws:// or wss://")
