@@ -83,13 +83,15 @@ func TestPagesInChromium(t *testing.T) {
 		}
 	}
 	document := write(t, outcome, replays)
-	// heckled has a log, an illegal move and a trap, and is long enough to be caught playing.
+	// The longest match seats every bot of its game, so it has logs, illegal moves and a trap.
 	heckled := slices.MaxFunc(replays, func(a, b *replay.Replay) int { return len(a.Events) - len(b.Events) })
 
 	t.Run("report", func(t *testing.T) {
 		page := browser.OpenHTML(t, document)
 		for _, g := range outcome.Games {
 			checkStandings(t, page, "#"+g.Game, g)
+			checkOpening(t, page, "#"+g.Game)
+			checkDetails(t, page, "#"+g.Game, g, g.Standings)
 		}
 		for _, r := range replays {
 			within := "#" + r.Game
@@ -114,7 +116,7 @@ func TestPagesInChromium(t *testing.T) {
 		page.Resize(360, 740)
 		for _, g := range outcome.Games {
 			page.Wait("#" + g.Game + " .player[data-match]")
-			page.Click("#" + g.Game + " .disqualified summary, #" + g.Game + " tbody:last-child summary")
+			page.Click("#" + g.Game + " tbody:last-child summary")
 		}
 		if width := browsertest.Eval[int](page, "document.documentElement.scrollWidth"); width > 360 {
 			t.Errorf("the page is %d pixels wide on a screen of 360", width)
@@ -149,7 +151,13 @@ func TestPagesInChromium(t *testing.T) {
 			page.Go(address)
 			page.Wait(".player[data-match]")
 			checkStandings(t, page, "main", g)
+			checkDetails(t, page, "main", g, g.Standings[:1])
 			reporttest.Tour(t, page, "main", len(r.Events), nil, func(index int) { checkMoves(t, page, "main", r, index) })
+			after := takeClock(page)
+			page.Type(".screen", kb.Home+"++ ")
+			if reached := after(50); reached < 7 {
+				t.Errorf("%s played only as far as event %d", g.Game, reached)
+			}
 			if links := page.Attributes(".bot a", "href"); len(links) != len(g.Standings) || links[0] != "/bots/"+g.Standings[0].Bot {
 				t.Errorf("the bots' links are %q", links)
 			}
@@ -182,7 +190,7 @@ func serve(t *testing.T, g results.Game, r *replay.Replay) string {
 func checkStandings(t *testing.T, page *browsertest.Page, within string, g results.Game) {
 	t.Helper()
 	var names, ranks []string
-	var means, intervals, ranges, faults, seatMeans, firstFaults, fuel, plotted []float64
+	var means, intervals, ranges, faults, plotted []float64
 	for _, s := range g.Standings {
 		rank := "DQ"
 		if !s.Disqualified() {
@@ -197,6 +205,30 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 		names, ranks = append(names, s.Bot), append(ranks, rank)
 		means, intervals = append(means, s.Mean), append(intervals, s.CI95[:]...)
 		faults = append(faults, float64(s.Faults.Total()))
+	}
+	rows := within + " .standings tbody "
+	reporttest.Same(t, "the bots", page.Texts(rows+".bot"), names)
+	reporttest.Same(t, "the ranks", page.Texts(rows+".rank"), ranks)
+	reporttest.Near(t, "the means", figures(page, rows+".mean"), means, 0.0051)
+	reporttest.Near(t, "the intervals", figures(page, rows+".interval"), intervals, 0.0051)
+	reporttest.Near(t, "the rank ranges", figures(page, rows+".ranks"), ranges, 0)
+	reporttest.Near(t, "the faults", figures(page, rows+".faults"), faults, 0)
+
+	// The plot, read off its own axis, gives the same figures.
+	labels, places := figures(page, within+" thead .plot text"), reporttest.Numbers(page.Attributes(within+" thead .plot text", "x")...)
+	last := len(labels) - 1
+	perPercent := (labels[last] - labels[0]) / (places[last] - places[0])
+	for _, place := range reporttest.Numbers(slices.Concat(page.Attributes(rows+".plot circle", "cx"),
+		page.Attributes(rows+".span", "x1")[:1], page.Attributes(rows+".span", "x2")[:1])...) {
+		plotted = append(plotted, labels[0]+(place-places[0])*perPercent)
+	}
+	reporttest.Near(t, "the plot", plotted, append(means, intervals[:2]...), perPercent/10)
+}
+
+func checkDetails(t *testing.T, page *browsertest.Page, within string, g results.Game, standings []results.Standing) {
+	t.Helper()
+	var seatMeans, firstFaults, fuel []float64
+	for _, s := range standings {
 		for seat, mean := range s.SeatMeans {
 			seatMeans = append(seatMeans, float64(seat+1), mean)
 		}
@@ -208,27 +240,14 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 		}
 		fuel = append(fuel, s.Fuel.Mean, float64(s.Fuel.Max), float64(g.Limits.FuelPerMove))
 	}
+	reporttest.Near(t, "the scores by seat", figures(page, within+" .seats title"), seatMeans, 0.0051)
+	reporttest.Near(t, "the first faults", figures(page, within+" .fault-counts dd"), firstFaults, 0)
+	reporttest.Near(t, "the fuel", figures(page, within+" .fuel-use dd"), fuel, 0.051)
+}
+
+func checkOpening(t *testing.T, page *browsertest.Page, within string) {
+	t.Helper()
 	rows := within + " .standings tbody "
-	reporttest.Same(t, "the bots", page.Texts(rows+".bot"), names)
-	reporttest.Same(t, "the ranks", page.Texts(rows+".rank"), ranks)
-	reporttest.Near(t, "the means", figures(page, rows+".mean"), means, 0.0051)
-	reporttest.Near(t, "the intervals", figures(page, rows+".interval"), intervals, 0.0051)
-	reporttest.Near(t, "the rank ranges", figures(page, rows+".ranks"), ranges, 0)
-	reporttest.Near(t, "the faults", figures(page, rows+".faults"), faults, 0)
-	reporttest.Near(t, "the scores by seat", figures(page, rows+".seats title"), seatMeans, 0.0051)
-	reporttest.Near(t, "the first faults", figures(page, rows+".fault-counts dd"), firstFaults, 0)
-	reporttest.Near(t, "the fuel", figures(page, rows+".fuel-use dd"), fuel, 0.051)
-
-	// The plot, read off its own axis, gives the same figures.
-	labels, places := figures(page, within+" thead .plot text"), reporttest.Numbers(page.Attributes(within+" thead .plot text", "x")...)
-	last := len(labels) - 1
-	perPercent := (labels[last] - labels[0]) / (places[last] - places[0])
-	for _, place := range reporttest.Numbers(slices.Concat(page.Attributes(rows+".plot circle", "cx"),
-		page.Attributes(rows+".span", "x1")[:1], page.Attributes(rows+".span", "x2")[:1])...) {
-		plotted = append(plotted, labels[0]+(place-places[0])*perPercent)
-	}
-	reporttest.Near(t, "the plot", plotted, append(means, intervals[:2]...), perPercent/10)
-
 	visible := fmt.Sprintf("document.querySelector('%s.detail').checkVisibility()", rows)
 	before := browsertest.Eval[bool](page, visible)
 	page.Click(rows + "summary")
@@ -264,9 +283,9 @@ func checkMoves(t *testing.T, page *browsertest.Page, within string, r *replay.R
 	reporttest.Same(t, where+"faults", page.Texts(within+" .moves .fault"), faults)
 }
 
-// checkPlaying drives the page's frames itself, so that no real clock decides the test.
-func checkPlaying(t *testing.T, page *browsertest.Page, r *replay.Replay) {
-	t.Helper()
+// takeClock stops the page's frames, so that no real clock decides a test. The
+// function that it returns runs some, a tenth of a second apart, and gives the position.
+func takeClock(page *browsertest.Page) func(frames int) int {
 	browsertest.Eval[int](page, `(() => {
 		const waiting = new Map();
 		let now = 0, ids = 0;
@@ -282,7 +301,12 @@ func checkPlaying(t *testing.T, page *browsertest.Page, r *replay.Replay) {
 		};
 		return 0;
 	})()`)
-	after := func(frames int) int { return browsertest.Eval[int](page, fmt.Sprintf("pass(%d)", frames)) }
+	return func(frames int) int { return browsertest.Eval[int](page, fmt.Sprintf("pass(%d)", frames)) }
+}
+
+func checkPlaying(t *testing.T, page *browsertest.Page, r *replay.Replay) {
+	t.Helper()
+	after := takeClock(page)
 	button := func() []string { return page.Attributes("[name=play]", "aria-label") }
 
 	page.Click("[name=play]")

@@ -45,11 +45,10 @@ func (m packedMatch) size() int {
 func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 	shown := *r
 	shown.Seats = slices.Clone(r.Seats)
-	names := make([]string, len(r.Seats))
-	for i := range shown.Seats {
-		names[i] = text.Printable(shown.Seats[i].Bot)
-		shown.Seats[i].Bot = names[i]
+	for i, seat := range r.Seats {
+		shown.Seats[i].Bot = text.Printable(seat.Bot)
 	}
+	names := r.Names()
 	told := make([][]string, len(r.Events))
 	for i, entry := range r.Events {
 		told[i] = entry.Data.Tell(names)

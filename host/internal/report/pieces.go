@@ -48,9 +48,10 @@ type Links struct {
 	Match func(number int) string
 }
 
-// Standings draws a game's table, with its plot, each bot's detail and the refused bots.
+// Standings draws a game's table, with its plot and the refused bots. Rows open
+// to show each bot's detail, unless they link to pages of their own.
 func Standings(g results.Game, links Links) (template.HTML, error) {
-	return piece("standings", newTable(g, links, len(g.Standings)+len(g.Refused)))
+	return piece("standings", newTable(g, links, len(g.Standings)+len(g.Refused), links.Bot == nil))
 }
 
 // Detail draws one bot's score by seat, faults and fuel.

@@ -104,27 +104,33 @@ func newReportPage(r *results.Results, replays []*replay.Replay) (*reportPage, e
 
 func heading(s string) string { return text.Shorten(text.Printable(s), longestHeading) }
 
-// fitStandings fills the tables, cut short if thousands of bots would overfill
-// the page, and returns the bytes that are left.
+// fitStandings fills the tables, and returns the bytes that are left. A huge
+// field loses its detail, so that matches have room, and then its last rows.
 func (p *reportPage) fitStandings() (room int, err error) {
-	// markup allows for what surrounds a game's matches.
-	const markup = 1 << 10
 	rows := 0
 	for _, s := range p.Sections {
 		rows = max(rows, len(s.Standings), len(s.Refused))
 	}
+	if room, err = p.roomBeside(rows, true); err != nil || room >= MaxSize/4 {
+		return room, err
+	}
 	for ; ; rows = rows * 3 / 4 {
-		for _, s := range p.Sections {
-			s.Table = newTable(s.Game, Links{}, rows)
-		}
-		var page bytes.Buffer
-		if err := templates.ExecuteTemplate(&page, "report", p); err != nil {
-			return 0, err
-		}
-		if room = MaxSize - page.Len() - markup*len(p.Sections); room >= 0 || rows == 0 {
-			return room, nil
+		if room, err = p.roomBeside(rows, false); err != nil || room >= 0 || rows == 0 {
+			return room, err
 		}
 	}
+}
+
+// roomBeside sets the tables to a size, and measures the page without its matches.
+func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
+	// markup allows for what surrounds a game's matches.
+	const markup = 1 << 10
+	for _, s := range p.Sections {
+		s.Table = newTable(s.Game, Links{}, rows, detailed)
+	}
+	var page bytes.Buffer
+	err := templates.ExecuteTemplate(&page, "report", p)
+	return MaxSize - page.Len() - markup*len(p.Sections), err
 }
 
 // fitMatches takes a match from each game in turn, so that no game's matches

@@ -110,11 +110,14 @@ func TestTheLargestFieldStaysWithinTheLimit(t *testing.T) {
 	g := results.Game{Game: games.All()[0].Info().Name}
 	for i := range contest.MaxBots {
 		rank := i + 1
-		g.Standings = append(g.Standings, results.Standing{Rank: &rank, Bot: fmt.Sprint("bot-", rank), SeatMeans: make([]float64, 2)})
+		g.Standings = append(g.Standings, results.Standing{Rank: &rank, Bot: fmt.Sprint(strings.Repeat("<", 240), rank), SeatMeans: make([]float64, 2)})
 	}
 	g.Refused = []results.Refused{{Bot: "talker", Reason: strings.Repeat("<", report.MaxSize)}}
 	document := write(t, &results.Results{Name: strings.Repeat("<", report.MaxSize), Games: []results.Game{g}}, nil)
 	checkSize(t, document)
+	if !bytes.Contains(document, []byte("The detail of so many bots does not fit")) {
+		t.Error("the report does not say that it has no detail")
+	}
 	listed := bytes.Count(document, []byte(`<th scope="row" class="bot">`))
 	notice := regexp.MustCompile(`([\d,]+) more bots did not fit`).FindSubmatch(document)
 	if notice == nil || strings.ReplaceAll(string(notice[1]), ",", "") != fmt.Sprint(contest.MaxBots-listed) || listed < 1000 {

@@ -18,6 +18,8 @@ type table struct {
 	Refused  []results.Refused
 	Unlisted int // bots that there was no room for
 
+	Detailed bool // each row opens to show the bot's detail
+
 	AnyClose, AnyDisqualified, AnyInterval bool
 }
 
@@ -32,10 +34,10 @@ type row struct {
 }
 
 // newTable lists at most so many standings, and as many refused bots.
-func newTable(g results.Game, links Links, limit int) table {
+func newTable(g results.Game, links Links, limit int, detailed bool) table {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
-	t := table{Ticks: axis.ticks()}
+	t := table{Ticks: axis.ticks(), Detailed: detailed}
 	for _, s := range listed {
 		r := row{
 			Standing: s,
@@ -43,10 +45,12 @@ func newTable(g results.Game, links Links, limit int) table {
 			Interval: interval(s, decimals),
 			Ranks:    rankRange(s),
 			At:       percent(axis.share(s.Mean)),
-			Detail:   newDetail(g, s, links, decimals),
 		}
 		if s.CI95 != nil {
 			r.From, r.To = percent(axis.share(s.CI95[0])), percent(axis.share(s.CI95[1]))
+		}
+		if detailed {
+			r.Detail = newDetail(g, s, links, decimals)
 		}
 		if links.Bot != nil {
 			r.Link = links.Bot(s.Bot)

@@ -72,7 +72,7 @@ function towers({ type, iteration, towers, sides }, progress) {
   return towers.map((tower, index) => {
     const fresh = type === "iteration" && index >= towers.length - iteration.new_towers;
     const active = fresh || sides.some((side) => side.shotBy.includes(index));
-    const { x, y } = between(middle(tower.from), middle(tower.cell), clamp(progress * 4 - 3, 0, 1));
+    const { x, y } = between(middle(tower.from), middle(tower.cell), Math.min(1, progress * 4));
     const reach = (tower.range + 0.5) * unit - 2;
     return svg(
       "g",
@@ -97,9 +97,10 @@ function champion(frame, seat, progress) {
   const at = stepped ? between(route[route.length - 2], goal, Math.min(1, progress * 2)) : goal;
   const flown = clamp(progress * 2.5 - 0.75, 0, 1);
   const arrows = (flown > 0 ? shotBy : []).map((index) => {
-    const { from, kind } = frame.towers[index];
-    const head = between(middle(from), polar(goal, bearing(goal, middle(from)), tokenRadius), flown);
-    return arrow([middle(from), head], 7, ofSeat(seat, `shot ${kind}`));
+    const { cell, kind } = frame.towers[index];
+    const bow = middle(cell);
+    const head = between(bow, polar(goal, bearing(goal, bow), tokenRadius), flown);
+    return arrow([bow, head], 7, ofSeat(seat, `shot ${kind}`));
   });
   const fallen = state === "fell" && (flown === 1 || !stepped);
   const ahead = plan.map((cell) => middle(cell, seat));

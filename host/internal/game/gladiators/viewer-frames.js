@@ -35,7 +35,8 @@
  * @property {Event["type"]} type
  * @property {Iteration} iteration
  * @property {number} step
- * @property {(Tower & {from: number})[]} towers with their cells in the frame before
+ * @property {(Tower & {from: number, next: number})[]} towers with their cells in the frames before and after.
+ *   A step shows them where they shot from, which is also what the bots planned by; they move as the next frame begins.
  * @property {Side[]} sides
  */
 
@@ -51,7 +52,7 @@ function opening(iteration) {
     type: "iteration",
     iteration,
     step: 0,
-    towers: iteration.towers.map((tower) => ({ ...tower, from: tower.cell })),
+    towers: iteration.towers.map((tower) => ({ ...tower, from: tower.cell, next: tower.cell })),
     sides: iteration.champions.map(({ resistance }) => ({
       walked: [entrance],
       stepped: false,
@@ -92,7 +93,12 @@ function walk(side, { cell, resistance, stepped, damage, shot_by = [], plan = []
 function advance(last, event) {
   if (event.type === "iteration") return opening(event.data);
   const moved = event.type === "step" ? event.data.towers : undefined;
-  const towers = last.towers.map((tower, i) => ({ ...tower, from: tower.cell, cell: moved?.[i] ?? tower.cell }));
+  const towers = last.towers.map((tower, i) => ({
+    ...tower,
+    from: tower.cell,
+    cell: tower.next,
+    next: moved?.[i] ?? tower.next,
+  }));
   if (event.type === "step") {
     const { step, walkers } = event.data;
     return { ...last, type: "step", step, towers, sides: last.sides.map((side, seat) => walk(side, walkers[seat])) };

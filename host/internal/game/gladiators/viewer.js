@@ -26,7 +26,7 @@ const attributes = [
 
 /** @param {number} value */
 function tenths(value) {
-  return value.toFixed(1);
+  return value < 1e6 ? value.toFixed(1) : value.toExponential(1);
 }
 
 /** @param {Iteration} iteration */
@@ -94,7 +94,8 @@ function populationCharts(iterations) {
  */
 function tell({ type, iteration, sides }, replay) {
   const lines = sides.map(({ walked, stepped, damage, resistance, state }, seat) => {
-    const { bot, score } = replay.seats[seat];
+    const { score } = replay.seats[seat];
+    const bot = `${replay.seats[seat].bot} (${seat + 1})`;
     const cell = walked[walked.length - 1];
     const place = `(${cell % 10}, ${Math.floor(cell / 10)})`;
     const left = `${tenths(resistance)} resistance`;

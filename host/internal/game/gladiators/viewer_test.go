@@ -14,7 +14,8 @@ import (
 // field is what there is to see at an event.
 type field struct {
 	iteration  gladiators.Iteration
-	towers     []int
+	towers     []int // where they shot from
+	moved      []int // where they went after that
 	walked     [2][]int
 	planned    [2][]int
 	resistance [2]float64
@@ -24,6 +25,9 @@ type field struct {
 func fieldAt(r *replay.Replay, index int) (f field) {
 	for _, entry := range r.Events[:index+1] {
 		f.planned, f.arrows = [2][]int{}, 0
+		if f.moved != nil {
+			f.towers = f.moved
+		}
 		switch event := entry.Data.(type) {
 		case gladiators.Iteration:
 			f = field{iteration: event, walked: [2][]int{{0}, {0}}, resistance: [2]float64{event.Champions[0].Resistance, event.Champions[1].Resistance}}
@@ -31,9 +35,7 @@ func fieldAt(r *replay.Replay, index int) (f field) {
 				f.towers = append(f.towers, tower.Cell)
 			}
 		case gladiators.Step:
-			if event.Towers != nil {
-				f.towers = event.Towers
-			}
+			f.moved = event.Towers
 			for seat, walker := range event.Walkers {
 				if walker.Stepped {
 					f.walked[seat] = append(f.walked[seat], walker.Cell)
@@ -70,7 +72,7 @@ func TestViewerShowsTheReplay(t *testing.T) {
 		return index
 	}
 	stops := []int{
-		firstStep(func(step gladiators.Step) bool { return step.Towers != nil }),
+		firstStep(func(step gladiators.Step) bool { return step.Towers != nil }) + 1,
 		firstStep(func(step gladiators.Step) bool { return step.Walkers[0].ShotBy != nil }),
 		firstStep(func(step gladiators.Step) bool { return len(step.Walkers[0].Plan)+len(step.Walkers[1].Plan) > 2 }),
 		len(r.Events) - 2,

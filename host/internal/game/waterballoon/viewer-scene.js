@@ -108,38 +108,58 @@ function hits(flight, moment, camera) {
 }
 
 /**
- * The players, the nearest last. One that is out of sight waits at the edge, with its distance.
+ * Where each player stands in the picture, and where its token goes: pushed aside, in a crowd, so that all can be read.
  * @param {Moment} moment
  * @param {Camera} camera
  */
-function players(moment, camera) {
-  return moment.players
-    .map((place, seat) => ({ place, seat, at: camera.locate(place, 24) }))
-    .sort((a, b) => a.at.y - b.at.y)
-    .flatMap(({ place, seat, at }) => {
-      if (!at.outside) return [token(seat, at, tokenRadius, "runner")];
-      const distance = Math.hypot(place.x - moment.balloon.x, place.y - moment.balloon.y);
-      return [
-        token(seat, at, tokenRadius - 1, "runner far"),
-        svg("text", { ...ofSeat(seat, "label"), x: at.x, y: at.y + 20 }, figure(distance)),
-      ];
-    });
+function arrange(moment, camera) {
+  const feet = moment.players.map((place) => camera.locate(place, 26));
+  // Players on one spot need some direction to part in.
+  const tokens = feet.map((foot, seat) => polar(foot, 2.4 * seat, 0.5));
+  for (let round = 0; round < 12; round++) {
+    for (let a = 0; a < tokens.length; a++) {
+      for (let b = 0; b < a; b++) {
+        const overlap = 2 * tokenRadius - Math.hypot(tokens[a].x - tokens[b].x, tokens[a].y - tokens[b].y);
+        if (overlap <= 0) continue;
+        const apart = bearing(tokens[a], tokens[b]);
+        [tokens[a], tokens[b]] = [polar(tokens[a], apart, -overlap / 2), polar(tokens[b], apart, overlap / 2)];
+      }
+    }
+  }
+  return feet.map((foot, seat) => ({ foot, at: tokens[seat] }));
+}
+
+/**
+ * Each token is tied to its player's true place. A player out of sight waits at the edge, with its distance.
+ * @param {Moment} moment
+ * @param {ReturnType<typeof arrange>} arranged
+ */
+function players({ players, balloon }, arranged) {
+  const under = arranged.map(({ foot, at }, seat) => {
+    if (!foot.outside) return svg("polyline", { ...ofSeat(seat, "tether"), points: points([foot, at]) });
+    const distance = Math.hypot(players[seat].x - balloon.x, players[seat].y - balloon.y);
+    return svg("text", { ...ofSeat(seat, "label"), x: at.x, y: at.y + 20 }, figure(distance));
+  });
+  const tokens = arranged.map(({ foot, at }, seat) =>
+    token(seat, at, tokenRadius, foot.outside ? "runner far" : "runner"),
+  );
+  return [...under, ...tokens];
 }
 
 /**
  * The points won and lost in a burst, rising from the players.
  * @param {Flight} flight
  * @param {Moment} moment
- * @param {Camera} camera
+ * @param {ReturnType<typeof arrange>} arranged
  */
-function winnings(flight, moment, camera) {
+function winnings(flight, moment, arranged) {
   return recent(flight, moment.settled, moment.time, lasts.points).flatMap(({ index, frame, age }) =>
     frame.scores.map((score, seat) => {
       const change = score - flight.frames[index - 1].scores[seat];
       if (change === 0) return false;
-      const { x, y } = camera.locate(moment.players[seat], 34);
+      const { x, y } = arranged[seat].at;
       const look = ofSeat(seat, change > 0 ? "label gain" : "label loss");
-      return svg("text", { ...look, x, y: y - 15 - 12 * age }, `${change > 0 ? "+" : ""}${figure(change)}`);
+      return svg("text", { ...look, x, y: y - 12 - 12 * age }, `${change > 0 ? "+" : ""}${figure(change)}`);
     }),
   );
 }
@@ -169,6 +189,7 @@ function balloon(place, camera) {
  */
 export function scene(flight, moment, camera) {
   const place = moment.balloon;
+  const arranged = arrange(moment, camera);
   const slant = camera.above ? place.z / 14 : 0;
   return [
     ...lawn(camera),
@@ -178,8 +199,8 @@ export function scene(flight, moment, camera) {
     line(camera, [onGround(place), place], "plumb"),
     line(camera, moment.trail, "trail"),
     ...hits(flight, moment, camera),
-    ...players(moment, camera),
+    ...players(moment, arranged),
     balloon(place, camera),
-    ...winnings(flight, moment, camera),
+    ...winnings(flight, moment, arranged),
   ];
 }

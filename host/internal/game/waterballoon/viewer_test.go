@@ -108,7 +108,7 @@ func TestViewerShowsTheReplay(t *testing.T) {
 		step, _ := stepAt(r, index)
 		x, y := balloonAt(t, page)
 		pixels := browsertest.Eval[float64](page, `document.querySelector(".reach").getBBox().width / 8`)
-		seats, places := page.Attributes(".runner:not(.far)", "data-seat"), page.Attributes(".runner:not(.far)", "transform")
+		seats, places := page.Attributes(".tether", "data-seat"), page.Attributes(".tether", "points")
 		if len(seats) == 0 {
 			t.Errorf("event %d: nobody is in sight", index)
 		}

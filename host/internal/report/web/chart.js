@@ -20,11 +20,16 @@ import { ofSeat, token } from "./seats.js";
  */
 
 const tokenRadius = 8;
-const brief = new Intl.NumberFormat("en", {
-  notation: "compact",
-  maximumSignificantDigits: 3,
-  signDisplay: "negative",
-});
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/**
+ * A number short enough for an axis.
+ * @param {number} value
+ */
+function brief(value) {
+  const size = Math.abs(value);
+  return (value < 0 ? "−" : "") + (size < 1e15 ? compact.format(size) : size.toExponential(0));
+}
 
 /**
  * The corners of a line, without the points along its level stretches.
@@ -79,7 +84,7 @@ export function createChart({ title, series, note, first = 0, height = 170, step
   function axes() {
     const levels = ticks(low, high, height / 40).flatMap((value) => [
       svg("line", { class: value ? "rule" : "zero", x1: across(0), x2: across(span), y1: up(value), y2: up(value) }),
-      svg("text", { class: "level", x: margin.left - 6, y: up(value) }, brief.format(value).replace("-", "−")),
+      svg("text", { class: "level", x: margin.left - 6, y: up(value) }, brief(value)),
     ]);
     const times = ticks(first, first + span, Math.max(3, width / 90), 1).map((x) =>
       svg("text", { class: "time", x: across(x - first), y: height - 5 }, figure(x)),

@@ -49,8 +49,17 @@ export function createMoves(replay, viewer, pick) {
   const headings = ["Seat", viewer.column, "Fuel"].map((heading) => html("th", { scope: "col" }, heading));
   const table = html("table", {}, html("thead", {}, html("tr", {}, ...headings)), ...rows.map((row) => row.body));
 
+  const element = html("div", { class: "moves" }, table);
+
   return {
-    element: html("div", { class: "moves" }, table),
+    element,
+    /** Scrolls a long list to its first fault, or else its first log, unless that is in view. */
+    reveal() {
+      const remark = element.querySelector(".fault") ?? element.querySelector(".log");
+      if (!remark) return;
+      const below = remark.getBoundingClientRect().top - element.getBoundingClientRect().top;
+      if (below < 0 || below > element.clientHeight - 20) element.scrollTop += below - element.clientHeight / 3;
+    },
     /** @param {number} index */
     show(index) {
       rows.forEach((row, seat) => {

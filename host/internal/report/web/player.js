@@ -47,6 +47,7 @@ function show(screen, createViewer, { replay, told }) {
     described = index;
     fill(caption, ...(viewer.tell?.(index) ?? told[index] ?? []).map((line) => html("p", {}, line)));
     moves.show(index);
+    if (!clock.playing) moves.reveal();
   }
 
   fill(screen, controls.element, stage, html("div", { class: "side" }, moves.element, caption), controls.help);
