@@ -49,10 +49,16 @@ func (c *code) i32(n int32) *code {
 
 func (c *code) i64(n int64) *code { return c.instr(wasm.Instr{Op: wasm.I64Const, Bits: uint64(n)}) }
 
-// add changes an i64 global by a constant.
-func (c *code) add(global uint32, n int64) *code {
-	return c.getGlobal(global).i64(n).op(wasm.I64Add).setGlobal(global)
+// take and give change a counter. The engine writes shorter code for a positive constant.
+func (c *code) take(counter uint32, n int64) *code {
+	return c.getGlobal(counter).i64(n).op(wasm.I64Sub).setGlobal(counter)
 }
+
+func (c *code) give(counter uint32, n int64) *code {
+	return c.getGlobal(counter).i64(n).op(wasm.I64Add).setGlobal(counter)
+}
+
+func (c *code) isNegative() *code { return c.i64(0).op(wasm.I64LtS) }
 
 // scratch returns a local of this type that the bot's code cannot name.
 func (c *code) scratch(t wasm.Type) uint32 {

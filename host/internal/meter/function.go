@@ -15,41 +15,16 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 		c.i32(int32(index)).call(r.enterFunc())
 	}
 	if plan.frame > 0 {
-		c.add(r.stack, -plan.frame)
+		c.take(r.stack, plan.frame)
 	}
 	r.pay(c, plan.runs[0], plan.frame > 0)
-	// A block around the code catches its returns, and keeps every label's depth.
-	hasEpilogue := plan.frame > 0 || r.options.Profile
-	if hasEpilogue {
-		c.instr(wasm.OpeningOf(wasm.Block, r.typeIndex(wasm.Signature{Results: signature.Results})))
-	}
 
-	runs, depth := plan.runs[1:], uint32(0)
-	for i, in := range body.Instrs {
-		if len(runs) > 0 && runs[0].start == i {
-			r.pay(c, runs[0], false)
-			runs = runs[1:]
-		}
-		switch in.Op {
-		case wasm.Block, wasm.Loop, wasm.If:
-			depth++
-		case wasm.End:
-			depth--
-		case wasm.Return:
-			if hasEpilogue {
-				in = wasm.Instr{Op: wasm.Br, A: depth}
-			}
-		}
-		if i < len(body.Instrs)-1 || hasEpilogue {
-			c.bytes = wasm.AppendInstr(c.bytes, r.substitute(in), body.Labels)
-		}
-		if s := exposedNaN(body, in); s != noShape {
-			c.canonicalise(s)
-		}
-	}
+	// A block around the code leads all its returns to one place.
+	c.instr(wasm.OpeningOf(wasm.Block, r.typeIndex(wasm.Signature{Results: signature.Results})))
+	r.rewriteCode(c)
 
 	if plan.frame > 0 {
-		c.add(r.stack, plan.frame)
+		c.give(r.stack, plan.frame)
 	}
 	if r.options.Profile {
 		c.call(r.leaveFunc())
@@ -57,9 +32,56 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 	return c.finish()
 }
 
+// label is an open construct of the source.
+type label struct {
+	level    uint32 // how many constructs are around it in the metered code
+	loopCost int64  // of its first run, if it is a loop with the refuelling outside
+}
+
+func (r *rewriter) rewriteCode(c *code) {
+	body, runs := &r.body, r.plan.runs[1:]
+	labels := []label{{}}
+	newDepth := func(depth uint32) uint32 {
+		return labels[len(labels)-1].level - labels[len(labels)-1-int(depth)].level
+	}
+	for i, in := range body.Instrs {
+		if len(runs) > 0 && runs[0].start == i {
+			r.pay(c, runs[0], false)
+			runs = runs[1:]
+		}
+		switch top := labels[len(labels)-1]; in.Op {
+		case wasm.Block, wasm.Loop, wasm.If:
+			if r.plan.isTightLoop[i] {
+				r.openTightLoop(c, in, runs[0].cost)
+				labels, runs = append(labels, label{top.level + tightLoopLevels, runs[0].cost}), runs[1:]
+				continue
+			}
+			labels = append(labels, label{level: top.level + 1})
+		case wasm.End:
+			labels = labels[:len(labels)-1]
+			if len(labels) > 0 && top.level-labels[len(labels)-1].level == tightLoopLevels {
+				r.closeTightLoop(c, top.loopCost)
+				continue
+			}
+		case wasm.Return:
+			in = wasm.Instr{Op: wasm.Br, A: top.level}
+		case wasm.Br, wasm.BrIf:
+			in.A = newDepth(in.A)
+		case wasm.BrTable:
+			for j := in.A; j < in.B; j++ {
+				body.Labels[j] = newDepth(body.Labels[j])
+			}
+		}
+		c.bytes = wasm.AppendInstr(c.bytes, r.substitute(in), body.Labels)
+		if s := exposedNaN(body, in); s != noShape {
+			c.canonicalise(s)
+		}
+	}
+}
+
 func (r *rewriter) pay(c *code, run run, checkStack bool) {
 	if run.cost > 0 {
-		c.add(r.fuel, -run.cost)
+		c.take(r.fuel, run.cost)
 	}
 	if run.check {
 		c.getGlobal(r.fuel)
@@ -71,7 +93,25 @@ func (r *rewriter) pay(c *code, run run, checkStack bool) {
 }
 
 func (r *rewriter) refuelIfNegative(c *code) {
-	c.i64(0).op(wasm.I64LtS).open(wasm.If).call(r.refuelFunc()).op(wasm.End)
+	c.isNegative().open(wasm.If).call(r.refuelFunc()).op(wasm.End)
+}
+
+// A call inside a loop, however rarely made, has the compiler keep the loop's
+// variables in memory. So a loop with no call of its own is left to refuel:
+//
+//	block $done; loop $retry; block $empty
+//	  loop; pay; br_if $empty; ...; end; br $done
+//	end; refuel; take the payment back; br $retry; end; unreachable; end
+const tightLoopLevels = 4
+
+func (r *rewriter) openTightLoop(c *code, loop wasm.Instr, cost int64) {
+	c.instr(wasm.Instr{Op: wasm.Block, Bits: loop.Bits}).open(wasm.Loop).open(wasm.Block).instr(loop)
+	c.take(r.fuel, cost).getGlobal(r.fuel).isNegative().indexed(wasm.BrIf, 1)
+}
+
+func (r *rewriter) closeTightLoop(c *code, cost int64) {
+	c.op(wasm.End).indexed(wasm.Br, 2).op(wasm.End)
+	c.call(r.refuelFunc()).give(r.fuel, cost).indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable, wasm.End)
 }
 
 // substitute returns what stands for an instruction in the metered module.

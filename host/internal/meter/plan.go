@@ -33,11 +33,12 @@ type plan struct {
 	// calls and branches are counted for the estimate of effort.
 	calls, branches int64
 
-	joins map[int]int64 // where paths meet after an instruction: how many variables may differ
+	isTightLoop map[int]bool  // by instruction: loops that hold no other loop and no call
+	joins       map[int]int64 // where paths meet after an instruction: how many variables may differ
 }
 
 func (p *plan) make(m *wasm.Module, body *wasm.Body) {
-	*p = plan{runs: p.runs[:0], joins: map[int]int64{}}
+	*p = plan{runs: p.runs[:0], joins: map[int]int64{}, isTightLoop: map[int]bool{}}
 	p.findJoins(m, body)
 	p.divide(m, body)
 	p.weigh(m, body)
@@ -68,7 +69,7 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 		targeted          bool
 	}
 	open := []construct{{start: -1}}
-	sets := 0
+	sets, lastObstacle := 0, -1
 	for i, in := range body.Instrs[:len(body.Instrs)-1] {
 		switch in.Op {
 		case wasm.LocalSet, wasm.LocalTee:
@@ -76,6 +77,8 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 		case wasm.Block, wasm.Loop, wasm.If:
 			open = append(open, construct{i, sets, in.Op == wasm.If})
 			p.branches++
+		case wasm.Call, wasm.CallIndirect:
+			lastObstacle = i
 		case wasm.End:
 			c := open[len(open)-1]
 			open = open[:len(open)-1]
@@ -86,6 +89,8 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 			at, carried := i, m.BlockSignature(opening).Results
 			if opening.Op == wasm.Loop {
 				at, carried = c.start, m.BlockSignature(opening).Params
+				p.isTightLoop[at] = lastObstacle < at && len(carried) == 0
+				lastObstacle = i
 			}
 			p.joins[at] = int64(min(sets-c.setsBefore, len(body.Locals)) + len(carried))
 		}

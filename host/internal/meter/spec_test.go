@@ -77,13 +77,13 @@ func TestSpecSuite(t *testing.T) {
 }
 
 type specRun struct {
-	t        *testing.T
-	ctx      context.Context
-	runtime  wazero.Runtime
-	dir      string
-	all      []api.Module
-	named    map[string]api.Module
-	latest   api.Module
+	t       *testing.T
+	ctx     context.Context
+	runtime wazero.Runtime
+	dir     string
+	all     []api.Module
+	named   map[string]api.Module
+	latest  api.Module
 }
 
 func runSpecScript(t *testing.T, config wazero.RuntimeConfig, path, hostModule string, counts map[string]int) {
