@@ -51,7 +51,7 @@ func (r *rewriter) rewriteCode(c *code) {
 		}
 		switch top := labels[len(labels)-1]; in.Op {
 		case wasm.Block, wasm.Loop, wasm.If:
-			if r.plan.isTightLoop[i] {
+			if r.plan.joins[i].tightLoop {
 				r.openTightLoop(c, in, runs[0].cost)
 				labels, runs = append(labels, label{top.level + tightLoopLevels, runs[0].cost}), runs[1:]
 				continue

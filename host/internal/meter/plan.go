@@ -30,15 +30,20 @@ type plan struct {
 	// frame is what a call takes from the stack counter. It is 0 for a small
 	// function that calls nothing, since there can be only one on the stack.
 	frame int64
-	// calls and branches are counted for the estimate of effort.
-	calls, branches int64
+	joins []join // by instruction
 
-	isTightLoop map[int]bool  // by instruction: loops that hold no other loop and no call
-	joins       map[int]int64 // where paths meet after an instruction: how many variables may differ
+	calls, branches, joinedVariables int64
+}
+
+// join marks a loop or an end after which paths meet.
+type join struct {
+	exists    bool
+	tightLoop bool  // holds no other loop and no call
+	variables int32 // how many may differ between the paths
 }
 
 func (p *plan) make(m *wasm.Module, body *wasm.Body) {
-	*p = plan{runs: p.runs[:0], joins: map[int]int64{}, isTightLoop: map[int]bool{}}
+	*p = plan{runs: p.runs[:0], joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
 	p.findJoins(m, body)
 	p.divide(m, body)
 	p.weigh(m, body)
@@ -77,6 +82,8 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 		case wasm.Block, wasm.Loop, wasm.If:
 			open = append(open, construct{i, sets, in.Op == wasm.If})
 			p.branches++
+		case wasm.Br, wasm.BrIf:
+			p.branches++
 		case wasm.Call, wasm.CallIndirect:
 			lastObstacle = i
 		case wasm.End:
@@ -89,14 +96,15 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 			at, carried := i, m.BlockSignature(opening).Results
 			if opening.Op == wasm.Loop {
 				at, carried = c.start, m.BlockSignature(opening).Params
-				p.isTightLoop[at] = lastObstacle < at && len(carried) == 0
+				p.joins[at].tightLoop = lastObstacle < at && len(carried) == 0
 				lastObstacle = i
 			}
-			p.joins[at] = int64(min(sets-c.setsBefore, len(body.Locals)) + len(carried))
+			variables := min(sets-c.setsBefore, len(body.Locals)) + len(carried)
+			p.joins[at].exists, p.joins[at].variables = true, int32(variables)
+			p.joinedVariables += int64(variables)
 		}
 		for _, depth := range targets(body, in) {
 			open[len(open)-1-int(depth)].targeted = true
-			p.branches++
 		}
 	}
 }
@@ -141,13 +149,12 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 			open = open[:len(open)-1]
 		}
 
-		variables, joins := p.joins[i]
-		switch {
+		switch join := p.joins[i]; {
 		case jumps(in.Op): // only an else or an end can follow
-		case joins:
-			begin(i+1, variables/variablesPerFuel, in.Op == wasm.Loop)
+		case join.exists:
+			begin(i+1, int64(join.variables/variablesPerFuel), in.Op == wasm.Loop)
 		case in.Op == wasm.If, in.Op == wasm.Else, in.Op == wasm.BrIf, unchecked > maxUnchecked,
-			in.Op == wasm.End && i > 0 && (jumps(body.Instrs[i-1].Op)):
+			in.Op == wasm.End && jumps(body.Instrs[i-1].Op):
 			begin(i+1, 0, false)
 		}
 	}
@@ -161,14 +168,11 @@ func jumps(op wasm.Op) bool {
 // weigh estimates the frame from above: a slot for every value that the code
 // computes, since the compiler may spill each to a place of its own.
 func (p *plan) weigh(m *wasm.Module, body *wasm.Body) {
-	slots, slotSize := int64(len(body.Locals)), int64(8)
+	slots, slotSize := int64(len(body.Locals))+p.joinedVariables, int64(8)
 	for _, t := range body.Locals {
 		if t == wasm.V128 {
 			slotSize = 16
 		}
-	}
-	for _, variables := range p.joins {
-		slots += variables
 	}
 	for _, in := range body.Instrs {
 		if signature, isCall := callSignature(m, in); isCall {

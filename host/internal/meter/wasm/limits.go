@@ -22,8 +22,8 @@ const (
 	maxLocals       = 20_000
 	maxNesting      = 20_000
 	maxBranchLabels = 65_536
-	maxOperands     = 10_000    // on one function's stack at a time
-	maxOperandUses  = 4_000_000 // pushes and pops in one function
+	maxOperands     = 10_000  // on one function's stack at a time
+	maxOperandUses  = 500_000 // pushes and pops in one function
 
 	maxPages = 65_536 // the standard's own limit
 )
