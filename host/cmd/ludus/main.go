@@ -84,6 +84,8 @@ func newRootCommand() *cobra.Command {
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
+	addVersionFlag(root)
+	addCompletions(root)
 	return root
 }
 
