@@ -23,12 +23,19 @@ type Outcome struct {
 	Faults  results.Faults
 }
 
-// Watch looks on at a match and changes nothing in it. Each field may be nil.
+// Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
 type Watch struct {
 	// Recording receives the events, moves and logs.
 	Recording *Recording
 	// Asked sees each message, before the bot does. It must not keep the bytes.
 	Asked func(seat int, message []byte)
+	// Moved sees the fuel of each move, before any fault. Unless it lets the
+	// bot stay, this move is its last, and it is charged nothing for that.
+	Moved func(seat int, fuel int64) (stay bool)
+	// Faulted sees each fault.
+	Faulted func(seat int, fault *sandbox.Fault)
+	// Logged sees each line of a log, if there is no Recording.
+	Logged func(seat int, line string)
 	// Ended sees each seat's instance as the match left it.
 	Ended func(seat int, instance *sandbox.Instance)
 }

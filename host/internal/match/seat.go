@@ -22,6 +22,8 @@ func (s *seat) take(module *sandbox.Module, source dice.Source) (err error) {
 	var log sandbox.Log
 	if recording := s.referee.watch.Recording; recording != nil {
 		log = recording.log
+	} else if logged := s.referee.watch.Logged; logged != nil {
+		log = func(line string) { logged(s.index, line) }
 	}
 	s.instance, err = s.referee.pool.Acquire(module, &s.random, log)
 	return err
@@ -41,6 +43,9 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 	s.outcome.MaxFuel = max(s.outcome.MaxFuel, fuel)
 	if watch.Recording != nil {
 		watch.Recording.addMove(s.index, fuel)
+	}
+	if watch.Moved != nil {
+		s.out = !watch.Moved(s.index, fuel)
 	}
 	if fault != nil {
 		s.charge(fault)
@@ -67,5 +72,8 @@ func (s *seat) charge(fault *sandbox.Fault) {
 	}
 	if recording := s.referee.watch.Recording; recording != nil {
 		recording.addFault(s.index, fault)
+	}
+	if faulted := s.referee.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
+		faulted(s.index, fault)
 	}
 }
