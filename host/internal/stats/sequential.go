@@ -44,8 +44,8 @@ func (s *Sequence) Add(value float64) {
 }
 
 // Beware makes the interval allow for one observation, not yet seen, that is
-// this far from the mean. Without that, observations that are nearly always
-// zero would give an interval of no width just before the first that is not.
+// this far from the mean: it would add to the spread, and move the mean. Without
+// that, steady gains would look certain just before the rare loss that undoes them.
 func (s *Sequence) Beware(surprise float64) { s.surprise = surprise }
 
 // Mean returns the mean so far.
@@ -61,7 +61,7 @@ func (s *Sequence) Interval() (interval [2]float64, ok bool) {
 	}
 	count := float64(s.count)
 	standardError := math.Sqrt(s.squares+float64(s.surprise*s.surprise)) / count
-	radius := float64(sequentialBound(count) * standardError)
+	radius := float64(sequentialBound(count)*standardError) + s.surprise/count
 	return [2]float64{s.mean - radius, s.mean + radius}, true
 }
 
