@@ -16,7 +16,7 @@ import (
 func TestContestDocs(t *testing.T) {
 	example := regexp.MustCompile("(?ms)^```(sh|toml)\n(.*?)^```$")
 	scripts := t.TempDir()
-	for _, page := range []string{"commands", "contest-file", "results"} {
+	for _, page := range []string{"commands", "contest-file", "install", "results"} {
 		source, err := os.ReadFile(testtools.Path(t, "docs/"+page+".md"))
 		if err != nil {
 			t.Fatal(err)

@@ -21,7 +21,7 @@ func newWorkerCommand() *cobra.Command {
 		Long: `Play matches for every "ludus run --nats" and "ludus serve --nats" on a NATS server, until interrupted.
 
 A worker may join and leave at any time. It sees each contest's seed and bots, and its results are believed.`,
-		Example: "  ludus worker --nats nats://hub.example:4222 --jobs 8",
+		Example: "  ludus worker --nats nats://HOST:PORT --jobs 8",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if worker.Conn, err = hub.connect(cmd); err != nil {

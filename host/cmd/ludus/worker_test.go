@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -239,6 +240,24 @@ func TestInterruptedCoordinatorRemovesItsStreams(t *testing.T) {
 	if code := run.stop(os.Interrupt); code != exitFailed || !strings.Contains(run.notes(), "--resume") || len(f.hub.Streams()) > 0 {
 		t.Errorf("exit code %d, and the streams %v", code, f.hub.Streams())
 	}
+}
+
+// TestWorkersPage runs the page's two commands against a server of its own.
+func TestWorkersPage(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile(testtools.Path(t, "docs/workers.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := newFarm(t, thinkersContest(t, 2, 100_000))
+	var started []*background
+	for _, example := range regexp.MustCompile(`(?m)^ludus (.*)nats://HOST:PORT(.*)$`).FindAllStringSubmatch(string(page), -1) {
+		started = append(started, startInBackground(t, f.dir, nil, strings.Fields(example[1]+f.hub.URL+example[2])...))
+	}
+	if len(started) != 2 || started[1].exitCode() != exitDone {
+		t.Fatalf("of %d examples, the second should play the contest", len(started))
+	}
+	started[0].awaitNote("blocks played")
 }
 
 // BenchmarkWorkers plays fuel-heavy bots by turns on two local cores and on two one-core

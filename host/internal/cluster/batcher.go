@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -15,6 +16,10 @@ const (
 	shortestBatch = 10 * time.Millisecond
 	largestBatch  = 256 << 10 // bytes of outcome
 )
+
+// furthestAhead bounds, in bytes of outcome, the blocks that wait in memory
+// for an earlier one, whose worker may be dead.
+const furthestAhead = 256 << 20
 
 // batcher cuts blocks into batches, in order, and knows which are still out.
 // It sizes them by how long earlier ones took, which changes no result.
@@ -37,7 +42,11 @@ func (b *batcher) done() bool { return len(b.uncut) == 0 && len(b.out) == 0 }
 // cut returns enough new batches for each job to have one in hand and one waiting.
 func (b *batcher) cut(jobs int) (batches []runner.Span) {
 	window := 2 * max(jobs, 1)
-	for len(b.out) < window && len(b.uncut) > 0 {
+	oldest := math.MaxInt
+	for batch := range b.out {
+		oldest = min(oldest, batch.From)
+	}
+	for len(b.out) < window && len(b.uncut) > 0 && b.uncut[0].From-oldest < furthestAhead/b.bytesEach() {
 		span := &b.uncut[0]
 		batch := runner.Span{From: span.From, To: min(span.To, span.From+b.size(window))}
 		if span.From = batch.To; span.From == span.To {
@@ -60,8 +69,10 @@ func (b *batcher) size(window int) int {
 	}
 	each := max(b.took/time.Duration(b.blocks), time.Microsecond)
 	share := max(left/(2*window), int(shortestBatch/each))
-	return max(1, min(share, int(longestBatch/each), largestBatch/max(1, b.bytes/b.blocks)))
+	return max(1, min(share, int(longestBatch/each), largestBatch/b.bytesEach()))
 }
+
+func (b *batcher) bytesEach() int { return max(1, b.bytes/max(1, b.blocks)) }
 
 func (b *batcher) finish(batch runner.Span, took time.Duration, bytes int) {
 	delete(b.out, batch)

@@ -64,3 +64,19 @@ func TestBatchSize(t *testing.T) {
 		}
 	}
 }
+
+func TestOthersDoNotRunFarAheadOfAStuckBatch(t *testing.T) {
+	const bytesEach = 1 << 20
+	b := newBatcher([]runner.Span{{From: 0, To: 10_000}})
+	first := b.cut(1)
+	for batches := first[1:]; len(batches) > 0; batches = b.cut(1) {
+		b.finish(batches[0], time.Second, bytesEach)
+	}
+	if next := b.uncut[0].From; next != furthestAhead/bytesEach {
+		t.Errorf("stopped at block %d", next)
+	}
+	b.finish(first[0], time.Second, bytesEach)
+	if len(b.cut(1)) == 0 {
+		t.Error("nothing follows the stuck batch")
+	}
+}
