@@ -82,6 +82,7 @@ func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 				a := newAuthor(t)
 				a.run("ludus", "new", "--lang", language, "--game", game, "fox")
 				a.run("ludus", "build", "fox")
+				a.run("ludus", "check", "--strict", "fox/fox.wasm")
 				a.writeContest(game, matches[game], `"house:*", "fox/fox.wasm"`)
 				fox, all := a.standing(a.run("ludus", "run", "--json"), "fox")
 				t.Logf("rank %d of %d, mean %.2f, fuel %+v", *fox.Rank, len(all), fox.Mean, fox.Fuel)
