@@ -85,7 +85,8 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*trial.Report, error) {
 	bot, err := c.readBot(argument)
 	if errors.Is(err, contest.ErrTooLarge) {
-		return trial.Refuse(contest.Bot{Name: contest.NewBot(strings.TrimSuffix(filepath.Base(argument), ".wasm"), nil).Name}, contest.ErrTooLarge.Error()), nil
+		unread := contest.Bot{Name: text.Printable(strings.TrimSuffix(filepath.Base(argument), ".wasm"))}
+		return trial.Refuse(unread, contest.ErrTooLarge.Error()), nil
 	} else if err != nil {
 		return nil, err
 	}

@@ -70,8 +70,7 @@ func (t *tally) setMargin(scores []float64) {
 }
 
 func (t *tally) describe(side *Side, total match.Outcome) {
-	matches := float64(t.result.Matches)
-	side.Mean, side.Faults = total.Score/matches, total.Faults
+	side.Mean, side.Faults = total.Score/float64(t.result.Matches), total.Faults
 	side.Fuel = results.Fuel{Mean: float64(total.Fuel) / float64(max(total.Moves, 1)), Max: total.MaxFuel}
-	side.Disqualified = float64(total.Faults.Crashes())/matches > t.division.Limits.MaxFaultRate
+	side.Disqualified = t.division.Limits.Disqualifies(total.Faults, t.result.Matches)
 }

@@ -23,6 +23,17 @@ type Outcome struct {
 	Faults  results.Faults
 }
 
+// Add makes o the total of itself and another seat's outcome.
+func (o *Outcome) Add(other Outcome) {
+	o.Score += other.Score
+	o.Moves += other.Moves
+	o.Fuel += other.Fuel
+	o.MaxFuel = max(o.MaxFuel, other.MaxFuel)
+	o.Faults.Fuel += other.Faults.Fuel
+	o.Faults.Trap += other.Faults.Trap
+	o.Faults.Illegal += other.Faults.Illegal
+}
+
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
 type Watch struct {
 	// Recording receives the events, moves and logs.

@@ -47,6 +47,11 @@ type Limits struct {
 	MaxFaultRate float64 `json:"max_fault_rate"`
 }
 
+// Disqualifies reports whether a bot crashed in too many of its matches.
+func (l Limits) Disqualifies(faults Faults, matches int) bool {
+	return float64(faults.Crashes())/float64(matches) > l.MaxFaultRate
+}
+
 // Standing is how one bot did.
 type Standing struct {
 	Rank    *int    `json:"rank"` // nil if disqualified

@@ -102,7 +102,7 @@ func (t *tally) standings() []results.Standing {
 	var ranked, disqualified []int
 	for bot := range byBot {
 		byBot[bot] = t.unranked(bot)
-		if float64(byBot[bot].Faults.Crashes())/float64(byBot[bot].Matches) > t.division.Limits.MaxFaultRate {
+		if t.division.Limits.Disqualifies(byBot[bot].Faults, byBot[bot].Matches) {
 			disqualified = append(disqualified, bot)
 		} else {
 			ranked = append(ranked, bot)

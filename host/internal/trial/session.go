@@ -138,7 +138,7 @@ func (s *session) finish() Trial {
 	t.FuelAtStart = newPeak(s.module.StartUp().Fuel, limits.FuelAtStart)
 	t.FuelPerMove = Usage{float64(s.total.Fuel) / float64(max(t.Moves, 1)), newPeak(s.total.MaxFuel, limits.FuelPerMove)}
 	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(t.Matches), newPeak(s.matchFuel, limits.FuelPerMatch)}
-	t.Disqualified = float64(t.Faults.Crashes())/float64(t.Matches) > limits.MaxFaultRate
+	t.Disqualified = limits.Disqualifies(t.Faults, t.Matches)
 	t.Incidents = append([]Incident{}, s.incidents.found...)
 	if s.loader.Profile {
 		t.Profile = s.profiler.profile()
