@@ -9,15 +9,17 @@ const PriceVersion = 1
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
 const (
-	priceLoad         = 24 // may miss every cache
-	priceStore        = 12
-	priceFloat        = 3 // may meet a denormal
-	priceDivide       = 8
+	priceLoad         = 64 // may wait for main memory, and keep the next load waiting
+	priceStore        = 24
+	priceFloat        = 3
+	priceSIMD         = 3 // some take a dozen machine instructions
+	priceSlow         = 8 // division; and float products, which some processors are slow at for denormals
+	priceTable        = 32
 	priceBranch       = 2 // may be mispredicted
 	priceBranchTable  = 4
 	priceCall         = 8
 	priceIndirectCall = 32
-	priceBulk         = 48 // before its bytes or entries
+	priceBulk         = 96 // may miss twice; before its bytes or entries
 	priceGrow         = 64
 
 	// PricePerPage is for each page that a memory grows by, or that is put back after a match.
@@ -42,25 +44,25 @@ var prices = func() (table [wasm.OpCount]int64) {
 			set(priceLoad, op)
 		case op.AccessesMemory():
 			set(priceStore, op)
-		case floatOps[op].reads != noShape && (floatOps[op].gives != noShape || op >= wasm.SIMD):
-			set(priceFloat, op)
 		case op >= wasm.SIMD:
-			set(2, op)
+			set(priceSIMD, op)
+		case floatOps[op].gives != noShape:
+			set(priceFloat, op)
 		default:
 			set(1, op)
 		}
 	}
 	set(0, wasm.Nop, wasm.Block, wasm.Loop, wasm.Else, wasm.End)
-	set(priceDivide, wasm.Span(0x6d, 0x70)...) // i32 div and rem
-	set(priceDivide, wasm.Span(0x7f, 0x82)...) // i64
-	set(priceDivide, 0x91, 0x95, 0x9f, 0xa3)   // float sqrt and div
-	set(priceDivide, wasm.SIMD+0xe3, wasm.SIMD+0xe7, wasm.SIMD+0xef, wasm.SIMD+0xf3)
+	set(priceSlow, wasm.Span(0x6d, 0x70)...)           // i32 div and rem
+	set(priceSlow, wasm.Span(0x7f, 0x82)...)           // i64
+	set(priceSlow, 0x91, 0x94, 0x95, 0x9f, 0xa2, 0xa3) // float sqrt, mul and div
+	set(priceSlow, wasm.SIMD+0xe3, wasm.SIMD+0xe6, wasm.SIMD+0xe7, wasm.SIMD+0xef, wasm.SIMD+0xf2, wasm.SIMD+0xf3)
 	set(priceFloat, truncations...)
 	set(priceBranch, wasm.If, wasm.BrIf)
 	set(priceBranchTable, wasm.BrTable)
 	set(priceCall, wasm.Call)
 	set(priceIndirectCall, wasm.CallIndirect)
-	set(priceLoad, wasm.TableGet, wasm.TableSet, wasm.TableSize, wasm.DataDrop, wasm.ElemDrop)
+	set(priceTable, wasm.TableGet, wasm.TableSet, wasm.TableSize, wasm.DataDrop, wasm.ElemDrop)
 	set(priceBulk, wasm.MemoryInit, wasm.MemoryCopy, wasm.MemoryFill, wasm.TableInit, wasm.TableCopy, wasm.TableFill)
 	set(priceGrow, wasm.MemoryGrow, wasm.TableGrow)
 	return table

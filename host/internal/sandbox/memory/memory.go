@@ -2,12 +2,9 @@
 // a snapshot, size included, for little more than the cost of what was written.
 package memory
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
-// smallSize is the most that is quicker to copy whole than to ask the system about.
+// smallSize is the most that is quicker to compare whole than to ask the system about.
 const smallSize = 128 << 10
 
 // region is where a memory's bytes live.
@@ -38,13 +35,11 @@ type Memory struct {
 
 // New returns a zeroed memory that can grow to limit bytes.
 func New(size, limit int) (*Memory, error) {
-	m := &Memory{region: new(heapRegion)}
-	if limit > smallSize {
-		var err error
-		if m.region, err = reserve(limit); err != nil {
-			return nil, fmt.Errorf("cannot reserve %d bytes for a bot's memory: %w", limit, err)
-		}
+	region, err := reserve(max(limit, 1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve %d bytes for a bot's memory: %w", limit, err)
 	}
+	m := &Memory{region: region}
 	if err := m.Resize(size); err != nil {
 		m.Free()
 		return nil, err
@@ -71,7 +66,7 @@ func (m *Memory) Snapshot() (err error) {
 		}
 	}
 	if m.snapshot == nil {
-		m.snapshot = &wholeCopy{image: slices.Clone(m.Bytes), largest: m.snapshotSize}
+		m.snapshot = newCompared(m.Bytes)
 	}
 	return nil
 }
@@ -109,18 +104,3 @@ func (h *heapRegion) prefix(size int) ([]byte, error) {
 }
 
 func (h *heapRegion) free() {}
-
-// wholeCopy is a snapshot that works everywhere.
-type wholeCopy struct {
-	image   []byte
-	largest int
-}
-
-func (w *wholeCopy) restore(bytes []byte) {
-	clear(bytes[copy(bytes, w.image):])
-	w.largest = max(w.largest, len(bytes))
-}
-
-func (w *wholeCopy) resident() int { return len(w.image) + w.largest }
-
-func (w *wholeCopy) free() {}

@@ -18,6 +18,11 @@ func TestRestoreIsExact(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if rapid.Bool().Draw(t, "as on Windows") {
+			size := len(m.Bytes)
+			m.Free() // leaves it on the heap
+			_ = m.Resize(size)
+		}
 		defer m.Free()
 		model := make([]byte, len(m.Bytes))
 		play := func() {
@@ -41,7 +46,9 @@ func TestRestoreIsExact(t *testing.T) {
 
 		play()
 		start := slices.Clone(model)
-		if err := m.Snapshot(); err != nil {
+		if _, onHeap := m.region.(*heapRegion); onHeap {
+			m.snapshot, m.snapshotSize = newCompared(m.Bytes), len(m.Bytes)
+		} else if err := m.Snapshot(); err != nil {
 			t.Fatal(err)
 		}
 		for range 4 {
