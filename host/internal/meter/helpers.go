@@ -33,7 +33,7 @@ func needsHelper(op wasm.Op) bool {
 // helper returns the function for an instruction. Its body has to wait until
 // all the code has been seen.
 func (r *rewriter) helper(in wasm.Instr) uint32 {
-	in.User = 0
+	in = wasm.Instr{Op: in.Op, A: in.A, B: in.B} // without its place in the code
 	if index, ok := r.helperIndex[in]; ok {
 		return index
 	}

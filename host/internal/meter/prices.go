@@ -9,17 +9,17 @@ const PriceVersion = 1
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
 const (
-	priceLoad         = 64 // may wait for main memory, and keep the next load waiting
-	priceStore        = 24
+	priceLoad         = 40 // may wait for main memory, and keep the next load waiting
+	priceStore        = 12
 	priceFloat        = 3
 	priceSIMD         = 3 // some take a dozen machine instructions
 	priceSlow         = 8 // division; and float products, which some processors are slow at for denormals
-	priceTable        = 32
+	priceTable        = 24
 	priceBranch       = 2 // may be mispredicted
 	priceBranchTable  = 4
 	priceCall         = 8
 	priceIndirectCall = 32
-	priceBulk         = 96 // may miss twice; before its bytes or entries
+	priceBulk         = 64 // may miss twice; before its bytes or entries
 	priceGrow         = 64
 
 	// PricePerPage is for each page that a memory grows by, or that is put back after a match.
@@ -30,6 +30,9 @@ const (
 	bytesPerFuelLog2 = 3 // bulk memory moves 8 bytes for a unit
 	// Where paths meet, the engine may have to move every variable that they set.
 	variablesPerFuel = 8
+	// A local or a constant is free to push, being only an operand of what follows.
+	// Past this height it is not, or a branch could throw thousands away for nothing.
+	freeStackHeight = 16
 )
 
 var prices = func() (table [wasm.OpCount]int64) {
@@ -53,6 +56,7 @@ var prices = func() (table [wasm.OpCount]int64) {
 		}
 	}
 	set(0, wasm.Nop, wasm.Block, wasm.Loop, wasm.Else, wasm.End)
+	set(0, wasm.LocalGet, wasm.I32Const, wasm.I64Const, wasm.F32Const, wasm.F64Const, wasm.V128Const)
 	set(priceSlow, wasm.Span(0x6d, 0x70)...)           // i32 div and rem
 	set(priceSlow, wasm.Span(0x7f, 0x82)...)           // i64
 	set(priceSlow, 0x91, 0x94, 0x95, 0x9f, 0xa2, 0xa3) // float sqrt, mul and div
@@ -72,6 +76,9 @@ var prices = func() (table [wasm.OpCount]int64) {
 func price(m *wasm.Module, in wasm.Instr) int64 {
 	if signature, ok := callSignature(m, in); ok {
 		return prices[in.Op] + int64(len(signature.Params)+len(signature.Results))
+	}
+	if in.Height >= freeStackHeight && in.Op > wasm.End {
+		return max(prices[in.Op], 1)
 	}
 	return prices[in.Op]
 }

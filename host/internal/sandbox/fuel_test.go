@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 
 func work(rounds, calls uint32) []byte { return words(rounds, calls) }
 
-// By docs/fuel.md: a round is local.get, const, sub, tee, const, gt and br_if.
-const fuelPerRound = 6 + 2
+// By docs/fuel.md: a round pays for sub, tee, gt and br_if.
+const fuelPerRound = 3 + 2
 
 func TestFuelIsExactAcrossSlices(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, spec Spec) {
@@ -35,6 +36,16 @@ func TestFuelIsExactAcrossSlices(t *testing.T) {
 			t.Errorf("one short of %d, it used %d with fault %v", needed, fuel, fault)
 		}
 	})
+}
+
+func TestOnlyAFewPushesAreFree(t *testing.T) {
+	thrownAway := func(constants int) int64 {
+		_, fuel := sit(t, hostile.Bot(nil, "\x02\x40"+strings.Repeat("\x41\x00", constants)+"\x0c\x00\x0b").Encode(), testSpec()).reply(nil)
+		return fuel
+	}
+	if none, few, many := thrownAway(0), thrownAway(16), thrownAway(1016); few != none || many != none+1000 {
+		t.Errorf("0, 16 and 1,016 constants cost %d, %d and %d", none, few, many)
+	}
 }
 
 func TestMatchBudget(t *testing.T) {

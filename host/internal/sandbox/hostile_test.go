@@ -44,6 +44,7 @@ func meet(t *testing.T, binary []byte, spec Spec) outcome {
 func TestHostileModules(t *testing.T) {
 	for _, h := range hostile.All(t) {
 		t.Run(h.Name, func(t *testing.T) {
+			t.Parallel()
 			spec := testSpec()
 			spec.Trusted = false
 			spec.Limits.FuelAtStart = 10_000_000 // the interpreter is slow to burn the default

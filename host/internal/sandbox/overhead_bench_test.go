@@ -56,31 +56,39 @@ func race(b *testing.B, rivals ...func()) []float64 {
 	return medians
 }
 
-// unmetered starts a module on plain wazero, and returns it with its buffer's address.
-func unmetered(b *testing.B, binary []byte) (api.Module, uint32) {
-	runtime := wazero.NewRuntime(b.Context())
-	b.Cleanup(func() { _ = runtime.Close(b.Context()) })
-	wasi_snapshot_preview1.MustInstantiate(b.Context(), runtime)
-	instance, err := runtime.InstantiateWithConfig(b.Context(), binary, wazero.NewModuleConfig().WithStartFunctions("_initialize"))
+// unmetered compiles a module on plain wazero. The function that it returns
+// starts a new instance, and gives the address of its buffer.
+func unmetered(b *testing.B, binary []byte) func() (api.Module, uint32) {
+	ctx := b.Context()
+	runtime := wazero.NewRuntime(ctx)
+	b.Cleanup(func() { _ = runtime.Close(ctx) })
+	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
+	compiled, err := runtime.CompileModule(ctx, binary)
 	if err != nil {
 		b.Fatal(err)
 	}
-	address, err := instance.ExportedFunction("ludus_buffer").Call(b.Context(), 64)
-	if err != nil {
-		b.Fatal(err)
+	return func() (api.Module, uint32) {
+		instance, err := runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize"))
+		if err != nil {
+			b.Fatal(err)
+		}
+		address, err := instance.ExportedFunction("ludus_buffer").Call(ctx, 80)
+		if err != nil {
+			b.Fatal(err)
+		}
+		return instance, uint32(address[0])
 	}
-	return instance, uint32(address[0])
 }
 
 func BenchmarkMetering(b *testing.B) {
 	b.Run("c", func(b *testing.B) {
-		benchmarkKernels(b, compile(b, nil, "clang", "--target=wasm32", "-O2", "-nostdlib", "-mbulk-memory", "-Wl,--no-entry", "testdata/kernels/kernels.c"))
+		benchmarkKernels(b, compile(b, nil, "clang", "--target=wasm32", "-O2", "-nostdlib", "-mbulk-memory", "-Wl,--no-entry", "testdata/bench/kernels.c"))
 	})
-	b.Run("go", func(b *testing.B) { benchmarkKernels(b, compileGo(b, "./testdata/kernels/go")) })
+	b.Run("go", func(b *testing.B) { benchmarkKernels(b, compileGo(b, "./testdata/bench/go")) })
 }
 
 func benchmarkKernels(b *testing.B, binary []byte) {
-	plain, address := unmetered(b, binary)
+	plain, address := unmetered(b, binary)()
 	kernels := []struct {
 		name string
 		size int
@@ -88,7 +96,7 @@ func benchmarkKernels(b *testing.B, binary []byte) {
 	var rivals []func()
 	for _, kernel := range kernels {
 		spec := testSpec()
-		spec.Export, spec.BufferSize = kernel.name, 64
+		spec.Export = kernel.name
 		spec.Limits.FuelPerMove, spec.Limits.FuelPerMatch = MaxFuel, MaxFuel
 		s, function, message := sit(b, binary, spec), plain.ExportedFunction(kernel.name), make([]byte, kernel.size)
 		rivals = append(rivals, func() {

@@ -45,7 +45,7 @@ func bombs() []Module {
 
 	// Every local is alive across the call, so each frame really holds them all.
 	const wide = 1500
-	load := each(wide, func(i int) string { return "\x41\x00\xfd\x00\x00" + index(16*i) + "\x21" + index(i+1) })
+	derive := each(wide, func(i int) string { return "\x20\x00\x41\x03\x6c\x22\x00\xfd\x11\x21" + index(i+1) })
 	store := each(wide, func(i int) string { return "\x41\x00\x20" + index(i+1) + "\xfd\x0b\x00" + index(16*i) })
 
 	return []Module{
@@ -56,6 +56,6 @@ func bombs() []Module {
 		refused("bomb-shared-signature", sharedSignature.Encode(), "is too hard to compile"),
 		refused("bomb-types-times-functions", typesTimesFunctions.Encode(), "is too hard to compile"),
 		refused("bomb-nesting", Bot(nil, nested(500_000, "\x02\x40", "")).Encode(), "declares 20001 nested blocks; the limit is"),
-		{"recursion-huge", Bot(types(wasm.V128, wide), load+"\x41\x00\x10\x01\x1a"+store).Encode(), "trap", "stack limit reached"},
+		{"recursion-huge", Bot(types(wasm.V128, wide), derive+"\x41\x00\x10\x01\x1a"+store).Encode(), "trap", "stack limit reached"},
 	}
 }

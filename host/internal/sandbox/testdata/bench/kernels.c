@@ -3,7 +3,7 @@
 #include <stdint.h>
 #define EXPORT(name) __attribute__((export_name(#name))) int32_t name(int32_t size)
 
-static uint8_t buffer[64];
+static uint8_t buffer[80];
 EXPORT(ludus_buffer) { (void)size; return (int32_t)(uintptr_t)buffer; }
 
 static int32_t reply(uint32_t checksum) {

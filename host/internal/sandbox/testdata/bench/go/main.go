@@ -8,7 +8,7 @@ import (
 
 func main() {}
 
-var buffer [64]byte
+var buffer [80]byte
 
 //go:wasmexport ludus_buffer
 func sharedBuffer(int32) unsafe.Pointer { return unsafe.Pointer(&buffer) }
@@ -93,3 +93,8 @@ func playouts(size int32) int32 {
 	}
 	return reply(won)
 }
+
+// vote is a trivial move, for measuring what a seat costs.
+//
+//go:wasmexport weakest_link_v1
+func vote(int32) int32 { return reply(binary.LittleEndian.Uint32(buffer[4:])) }
