@@ -42,9 +42,14 @@ func (s *Store) SetCompared(id int64, found []Resemblance) error {
 	})
 }
 
-// Copies lists the flags on each entrant's latest submissions, the newest first.
-func (s *Store) Copies() ([]Copy, error) {
-	return list(s.db, func(c *Copy) []any { return append(c.fields(), &c.Original, &c.Identical, &c.Agreement) },
+// Copies lists the flags on each entrant's latest submissions, the newest first,
+// and counts the submissions whose flags may still be missing.
+func (s *Store) Copies() (flagged []Copy, pending int, err error) {
+	if pending, err = one(s.db, nil, column[int], `SELECT count(*) FROM submissions WHERE NOT compared`); err != nil {
+		return nil, 0, err
+	}
+	flagged, err = list(s.db, func(c *Copy) []any { return append(c.fields(), &c.Original, &c.Identical, &c.Agreement) },
 		`SELECT `+submissionColumns+`, original, identical, agreement FROM copies JOIN submissions s ON submission = s.id
 		WHERE `+isLatest+` ORDER BY s.id DESC, copies.rowid`)
+	return flagged, pending, err
 }

@@ -73,17 +73,9 @@ func (s *Store) addEntrant(tx *sql.Tx, name string, organiser bool, reserved []s
 	return token, err
 }
 
-// Entrant returns the entrant of a name.
-func (s *Store) Entrant(name string) (Entrant, error) { return entrant(s.db, name) }
-
 func entrant(q querier, name string) (Entrant, error) {
 	return one(q, denial.New(denial.NotFound, "no entrant is named %s", quoted(name)), (*Entrant).fields,
 		`SELECT `+entrantColumns+` FROM entrants WHERE name = ?`, name)
-}
-
-// Entrants lists everyone, by name.
-func (s *Store) Entrants() ([]Entrant, error) {
-	return list(s.db, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants ORDER BY lower(name)`)
 }
 
 // Authenticate returns a token's owner.

@@ -56,6 +56,9 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if err := checkEligible(tx, u.Bot.Name, u.Game); err != nil {
 			return err
 		}
+		if err := checkRoom(tx, u); err != nil {
+			return err
+		}
 		if err := addModule(tx, u.Bot); err != nil {
 			return err
 		}
@@ -89,6 +92,21 @@ func checkEligible(q querier, name, game string) error {
 	return err
 }
 
+// checkRoom keeps a game small enough for its final to be played.
+func checkRoom(tx *sql.Tx, u Upload) error {
+	others, err := one(tx, nil, column[int], `SELECT count(DISTINCT entrant) FROM submissions WHERE game = ? AND entrant != ?`, u.Game, u.Bot.Name)
+	if err != nil {
+		return err
+	}
+	listed, err := listedGames(tx)
+	for _, d := range listed {
+		if d.Game == u.Game && len(d.Bots)+others >= contest.MaxBots {
+			return denial.New(denial.OverLimit, "%s is full: a game takes %d bots", u.Game, contest.MaxBots)
+		}
+	}
+	return err
+}
+
 func addModule(tx *sql.Tx, bot contest.Bot) error {
 	_, err := tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, bot.SHA256, bot.Wasm)
 	return err
@@ -104,7 +122,9 @@ func (s *Store) Module(sha256 string) ([]byte, error) {
 }
 
 // NoSubmission is the answer for a submission that does not exist, or that the asker may not see.
-func NoSubmission() error { return denial.New(denial.NotFound, "you have no submission of that number") }
+func NoSubmission() error {
+	return denial.New(denial.NotFound, "you have no submission of that number")
+}
 
 // Submission returns a submission by its number.
 func (s *Store) Submission(id int64) (Submission, error) { return submission(s.db, id) }
@@ -116,16 +136,6 @@ func submission(q querier, id int64) (Submission, error) {
 // Explanation returns what the checks said of a submission. It may quote the bot's log.
 func (s *Store) Explanation(id int64) (string, error) {
 	return one(s.db, NoSubmission(), column[string], `SELECT explanation FROM submissions WHERE id = ?`, id)
-}
-
-// Submissions lists all that an entrant has submitted, the newest first.
-func (s *Store) Submissions(entrant string) ([]Submission, error) {
-	return list(s.db, (*Submission).fields, selectSubmissions+`WHERE entrant = ? ORDER BY id DESC`, entrant)
-}
-
-// Latest lists each entrant's last submission to each game, active or not.
-func (s *Store) Latest() ([]Submission, error) {
-	return list(s.db, (*Submission).fields, selectSubmissions+`WHERE `+isLatest+` ORDER BY game, entrant`)
 }
 
 // Entries lists the active submissions, by game and entrant.

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/standings"
+)
+
+func init() { register(newEntrantCommand) }
+
+func newEntrantCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "entrant",
+		Short: "Add, list, revoke and disqualify a served contest's entrants",
+		Example: `  ludus entrant add alice --data data
+  ludus entrant disqualify bob --reason "a copy of alice" --data data`,
+	}
+	cmd.AddCommand(
+		newAddEntrantCommand(),
+		onDataFolder(&cobra.Command{Use: "list", Short: "List the entrants and their bots", Args: cobra.NoArgs}, store.Open, listEntrants),
+		onDataFolder(&cobra.Command{Use: "copies", Short: "List the bots that resemble earlier ones", Args: cobra.NoArgs}, store.Open, listCopies),
+		onDataFolder(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, store.Open, replaceToken),
+		onDataFolder(&cobra.Command{Use: "revoke NAME", Short: "End an entrant's token, and withdraw their bots", Args: cobra.ExactArgs(1)}, store.Open, revokeEntrant),
+		newDisqualifyCommand(),
+		newReinstateCommand(),
+	)
+	return cmd
+}
+
+func newAddEntrantCommand() *cobra.Command {
+	var organiser bool
+	cmd := &cobra.Command{Use: "add NAME", Short: "Create an entrant, and print their token", Args: cobra.ExactArgs(1)}
+	cmd.Flags().BoolVar(&organiser, "organiser", false, "give the organiser's right: to see all, disqualify and close, and enter no bot")
+	return onDataFolder(cmd, store.Create, func(cmd *cobra.Command, s *store.Store, args []string) error {
+		token, err := s.AddEntrant(args[0], organiser)
+		if err != nil {
+			return err
+		}
+		if _, err := s.Phase(); errors.Is(err, store.ErrNotOpened) {
+			notef(cmd, "Note: no contest has been opened in %s yet.", s.Dir())
+		}
+		return printToken(cmd, args[0], token)
+	})
+}
+
+func printToken(cmd *cobra.Command, name, token string) error {
+	notef(cmd, "This is the token of %s. It cannot be shown again.", name)
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), token)
+	return err
+}
+
+func replaceToken(cmd *cobra.Command, s *store.Store, args []string) error {
+	token, err := s.ReplaceToken(args[0])
+	if err != nil {
+		return err
+	}
+	barred, _ := s.Disqualifications(args[0]) // only for a note, which must not cost the token
+	for _, d := range barred {
+		notef(cmd, "Note: %s stays out of %s (%s) until 'ludus entrant reinstate'.", d.Entrant, d.Game, d.Reason)
+	}
+	return printToken(cmd, args[0], token)
+}
+
+func revokeEntrant(cmd *cobra.Command, s *store.Store, args []string) error {
+	if err := s.Revoke(args[0]); err != nil {
+		return err
+	}
+	if phase, err := s.Phase(); err == nil && phase.Closed() {
+		return tell(cmd, nil, "The token of %s is revoked. Entries have closed, so their bots stay in the final.", args[0])
+	}
+	return tell(cmd, nil, "The token of %s is revoked, and their bots are withdrawn.", args[0])
+}
+
+// gameOrAll returns a game's name for the store, and for a message.
+func gameOrAll(only game.Game) (name, phrase string) {
+	if only == nil {
+		return "", "every game"
+	}
+	return only.Info().Name, only.Info().Name
+}
+
+func newDisqualifyCommand() *cobra.Command {
+	var only game.Game
+	var reason string
+	cmd := &cobra.Command{Use: "disqualify NAME", Short: "Take an entrant's bots out of the contest, and refuse new ones", Args: cobra.ExactArgs(1)}
+	addGameFlag(cmd, &only, "only from this game")
+	cmd.Flags().StringVar(&reason, "reason", "", "what the entrant is told")
+	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+		name, phrase := gameOrAll(only)
+		return tell(cmd, s.Disqualify(args[0], name, reason), "%s is disqualified from %s.", args[0], phrase)
+	})
+}
+
+func newReinstateCommand() *cobra.Command {
+	var only game.Game
+	cmd := &cobra.Command{Use: "reinstate NAME", Short: "Undo a disqualification", Args: cobra.ExactArgs(1)}
+	addGameFlag(cmd, &only, "only in this game")
+	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+		name, phrase := gameOrAll(only)
+		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
+	})
+}
+
+func listEntrants(cmd *cobra.Command, s *store.Store, _ []string) error {
+	roster, err := s.Roster()
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"Name", "Role", "Token", "Bots"}}
+	for _, account := range roster {
+		role, token := "entrant", "valid"
+		if account.Organiser {
+			role = "organiser"
+		}
+		if account.Revoked {
+			token = "revoked"
+		}
+		var bots []string
+		for _, submission := range account.Submissions {
+			bots = append(bots, describeSubmission(submission))
+		}
+		rows = append(rows, []string{account.Name, role, token, strings.Join(bots, ", ")})
+	}
+	return printRows(cmd, rows)
+}
+
+func describeSubmission(s store.Submission) string {
+	description := fmt.Sprintf("%s v%d", s.Game, s.Version)
+	if !s.Active {
+		description += " (disqualified)"
+	}
+	return description
+}
+
+func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
+	copies, pending, err := s.Copies()
+	if err != nil {
+		return err
+	}
+	if pending > 0 {
+		notef(cmd, "Uploads that the server has still to compare: %d.", pending)
+	}
+	if len(copies) == 0 {
+		return tell(cmd, nil, "No copy has been found.")
+	}
+	rows := [][]string{{"Entrant", "Bot", "Resembles", "How"}}
+	for _, c := range copies {
+		how := standings.Number(100*c.Agreement, 1) + "% of moves"
+		if c.Identical {
+			how = "the same bytes"
+		}
+		rows = append(rows, []string{c.Entrant, describeSubmission(c.Submission), c.Original, how})
+	}
+	return printRows(cmd, rows)
+}
+
+func printRows(cmd *cobra.Command, rows [][]string) error {
+	return tell(cmd, nil, "%s", standings.Align(rows, []bool{true, true, true, true}))
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"runtime"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/sandbox"
+	"ludus/host/internal/server"
+	"ludus/host/internal/server/api"
+)
+
+func init() { register(newServeCommand) }
+
+type serveCommand struct {
+	options  server.Options
+	listen   string
+	asOpened bool
+	jobs     int
+	hub      natsFlags
+	jsonLog  bool
+	logLevel slog.Level
+}
+
+func newServeCommand() *cobra.Command {
+	s := new(serveCommand)
+	cmd := &cobra.Command{
+		Use:   "serve [FILE] --data DIR",
+		Short: "Open a contest to strangers' bots, with live standings and a final",
+		Long: "Serve the contest in FILE (default " + contest.DefaultFile + "), and keep its entrants and bots in DIR.\n" +
+			"The first start commits to the file's rules, limits and bots; later ones refuse a change to them.",
+		Example: `  ludus serve contest.toml --data data
+  ludus serve --data data --open-sign-up --deadline 2031-05-01T18:00:00Z`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: s.run,
+	}
+	flags, site := cmd.Flags(), &s.options.Site
+	addDataFlag(cmd, &s.options.DataDir)
+	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "the address to listen on")
+	flags.BoolVar(&s.asOpened, "as-opened", false, "read no contest file, and serve the contest as it was opened in --data")
+	flags.BoolVar(&site.OpenSignUp, "open-sign-up", false, "let anyone create an entrant")
+	flags.Var(&parsedFlag{kind: "time", parse: s.setDeadline}, "deadline", `when entries close, such as 2031-05-01T18:00:00Z, or "none" (default: as last given)`)
+	flags.Var(&parsedFlag{kind: "URL", parse: func(value string) (err error) {
+		site.PublicURL, err = api.ParseAddress(value)
+		return err
+	}}, "public-url", "the address that visitors use, behind a proxy")
+	flags.Var(&parsedFlag{kind: "address", parse: s.addProxy}, "trusted-proxy", "believe X-Forwarded-For from this address or network; may be repeated")
+	s.addLimitFlags(cmd)
+	addJobsFlag(cmd, &s.jobs)
+	flags.Lookup("jobs").Usage = "matches to play at once (default: one for each core but one)"
+	s.hub.add(cmd, "hand the standings and the final to workers through this NATS server")
+	addChoiceFlag(cmd, "log-format", "text", "how to write the log", []string{"text", "json"}, func(name string) { s.jsonLog = name == "json" })
+	addChoiceFlag(cmd, "log-level", "info", "what to log", []string{"debug", "info", "warn", "error"}, func(name string) {
+		_ = s.logLevel.UnmarshalText([]byte(name)) // each choice is a level's name
+	})
+	return cmd
+}
+
+func (s *serveCommand) addLimitFlags(cmd *cobra.Command) {
+	const (
+		million = 1_000_000
+		mib     = 1 << 20
+	)
+	limits := &s.options.Site.Limits
+	*limits = server.DefaultLimits()
+	addLimitFlag(cmd, &limits.UploadBytes, mib, sandbox.MaxModuleSize/mib, "upload-mib", "the largest upload, in MiB")
+	addLimitFlag(cmd, &limits.UploadsPerHour, 1, million, "uploads-per-hour", "uploads that an entrant may make in an hour")
+	addLimitFlag(cmd, &limits.StoredBytes, mib, million, "stored-mib", "what all of an entrant's versions may take, in MiB")
+	addLimitFlag(cmd, &limits.SignUpsPerHour, 1, million, "sign-ups-per-hour", "sign-ups from one address in an hour")
+	addLimitFlag(cmd, &limits.Entrants, 1, contest.MaxBots, "entrants", "the number of entrants at which sign-up stops")
+	addLimitFlag(cmd, &limits.Admissions, 1, 1024, "admissions", "uploads to check at once")
+	addLimitFlag(cmd, &limits.Replays, 1, 1024, "replays", "matches to play again at once")
+	addTimeFlag(cmd, &s.options.LiveTime, time.Minute, "live-time", "when a live ranking settles for the matches that it has played")
+	addTimeFlag(cmd, &s.options.Site.ClientTimeout, 20*time.Second, "client-timeout", "what a client has to send a request, or to read an answer")
+}
+
+// addLimitFlag adds a flag that takes from 1 to most units, with what limit holds as its default.
+func addLimitFlag[T int | int64](cmd *cobra.Command, limit *T, unit T, most int, name, usage string) {
+	cmd.Flags().Var(&parsedFlag{kind: "N", value: fmt.Sprint(*limit / unit), parse: func(value string) error {
+		units, err := strconv.Atoi(value)
+		if err != nil || units < 1 || units > most {
+			return fmt.Errorf("must be a whole number from 1 to %d", most)
+		}
+		*limit = T(units) * unit
+		return nil
+	}}, name, usage)
+}
+
+func addTimeFlag(cmd *cobra.Command, span *time.Duration, initial time.Duration, name, usage string) {
+	*span = initial
+	cmd.Flags().Var(&parsedFlag{kind: "time", value: initial.String(), parse: func(value string) (err error) {
+		if *span, err = time.ParseDuration(value); err != nil || *span <= 0 {
+			return errors.New("must be a length of time, such as 30s or 5m")
+		}
+		return nil
+	}}, name, usage)
+}
+
+func (s *serveCommand) setDeadline(value string) error {
+	s.options.Deadline = new(time.Time)
+	if value != "none" && s.options.Deadline.UnmarshalText([]byte(value)) != nil {
+		return errors.New(`must be a time with its zone, such as 2031-05-01T18:00:00Z or 2031-05-01T20:00:00+02:00, or "none"`)
+	}
+	return nil
+}
+
+func (s *serveCommand) addProxy(value string) error {
+	network, err := netip.ParsePrefix(value)
+	if address, notOne := netip.ParseAddr(value); notOne == nil {
+		network = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())
+	} else if err != nil {
+		return errors.New("must be an address such as 127.0.0.1, or a network such as 10.0.0.0/8")
+	}
+	s.options.Site.Proxies = append(s.options.Site.Proxies, network)
+	return nil
+}
+
+func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
+	if s.asOpened && len(args) > 0 {
+		return usageErrorf("--as-opened takes no contest file")
+	} else if !s.asOpened {
+		if s.options.Contest, err = loadContest(args, nil); err != nil {
+			return err
+		}
+	}
+	executor, disconnect, err := s.hub.executor(cmd)
+	if err != nil {
+		return err
+	}
+	defer disconnect()
+	if s.options.Executor = executor; executor == nil {
+		s.options.Executor = runner.Local{Jobs: cmp.Or(s.jobs, max(1, runtime.GOMAXPROCS(0)-1))} // a core is left for pages and uploads
+	}
+	s.options.Log = s.newLog(cmd)
+
+	// Listening comes first, so that a bad address commits to nothing.
+	listener, err := net.Listen("tcp", s.listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer listener.Close()
+	s.warnOfExposure(listener)
+	return server.Run(cmd.Context(), listener, s.options, func(commitment string) {
+		fmt.Fprintf(cmd.OutOrStdout(), "Serving at http://%s\nCommitment: %s\n", listener.Addr(), commitment)
+	})
+}
+
+func (s *serveCommand) newLog(cmd *cobra.Command) *slog.Logger {
+	options := &slog.HandlerOptions{Level: s.logLevel}
+	if s.jsonLog {
+		return slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
+	}
+	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
+}
+
+func (s *serveCommand) warnOfExposure(listener net.Listener) {
+	switch site := s.options.Site; {
+	case site.PublicURL == nil && !listener.Addr().(*net.TCPAddr).IP.IsLoopback():
+		s.options.Log.Warn("tokens will cross the network in the clear; put a TLS proxy in front, and give --public-url")
+	case site.PublicURL != nil && site.PublicURL.Scheme == "https" && len(site.Proxies) == 0:
+		s.options.Log.Warn("without --trusted-proxy, all visitors share the proxy's limits on sign-ups and replays")
+	}
+}

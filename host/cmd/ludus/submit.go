@@ -1,0 +1,141 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/trial"
+)
+
+func init() { register(newSubmitCommand) }
+
+// The token is never a flag's value, which other users of a machine can read.
+const (
+	tokenVariable  = "LUDUS_TOKEN"
+	serverVariable = "LUDUS_SERVER"
+)
+
+type submitCommand struct {
+	server    string
+	tokenFile string
+	game      game.Game
+	json      bool
+}
+
+func newSubmitCommand() *cobra.Command {
+	s := new(submitCommand)
+	cmd := &cobra.Command{
+		Use:     "submit BOT.wasm --server URL",
+		Short:   "Send a bot to a served contest",
+		Long:    "Send a bot to a served contest, where it replaces your last one. Your token is read from $" + tokenVariable + " or --token-file.",
+		Example: "  ludus submit mybot/mybot.wasm --server https://contest.example.org",
+		Args:    cobra.ExactArgs(1),
+		RunE:    s.run,
+	}
+	cmd.Flags().StringVar(&s.server, "server", "", "the contest's address (default: $"+serverVariable+")")
+	addPathFlag(cmd, &s.tokenFile, "token-file", "read your token from this file")
+	addGameFlag(cmd, &s.game, "the game to enter, if the bot plays several")
+	cmd.Flags().BoolVar(&s.json, "json", false, "print the server's answer as JSON")
+	return cmd
+}
+
+func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
+	client, err := s.newClient(cmd)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(args[0], contest.HousePrefix) && s.game == nil {
+		return usageErrorf("a house bot needs --game")
+	}
+	name, _ := gameOrAll(s.game)
+	bot, err := contest.ReadBot(name, args[0])
+	if err != nil {
+		return err
+	}
+	if name == "" {
+		if name, err = chooseGame(cmd, client, bot); err != nil {
+			return err
+		}
+	}
+
+	receipt, err := client.Submit(cmd.Context(), name, bot.Wasm)
+	failure, failed := errors.AsType[*api.Failure](err)
+	switch out := json.NewEncoder(cmd.OutOrStdout()); {
+	case s.json && failed:
+		return errors.Join(err, out.Encode(failure))
+	case s.json && err == nil:
+		return out.Encode(receipt)
+	case failed && failure.Explanation != "":
+		printLines(cmd.OutOrStdout(), failure.Explanation)
+		return errReported
+	}
+	return tell(cmd, err, "%s\nAccepted as version %d of %s in %s, at %s.\nSHA-256 %s",
+		receipt.Explanation, receipt.Version, receipt.Entrant, receipt.Game, receipt.ReceivedAt.Format(time.RFC3339), receipt.SHA256)
+}
+
+func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
+	if s.server == "" {
+		if s.server = os.Getenv(serverVariable); s.server == "" {
+			return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
+		}
+	}
+	address, err := api.ParseAddress(s.server)
+	if err != nil {
+		return api.Client{}, usageErrorf("the server %w", err)
+	}
+	token := os.Getenv(tokenVariable)
+	if s.tokenFile != "" {
+		const longest = 4096
+		content, err := contest.ReadFile(s.tokenFile, longest, errors.New("is too long to be a token"))
+		if err != nil {
+			return api.Client{}, err
+		}
+		token = string(content)
+	}
+	words := strings.Fields(token)
+	if len(words) != 1 {
+		return api.Client{}, usageErrorf("put your token, and nothing else, in $%s or in a --token-file", tokenVariable)
+	}
+	if isInTheClear(address) {
+		notef(cmd, "Note: %s is not https, so your token and your bot cross the network in the clear.", address)
+	}
+	return api.Client{Address: address.String(), Token: words[0]}, nil
+}
+
+func isInTheClear(address *url.URL) bool {
+	return address.Scheme == "http" && address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
+}
+
+// chooseGame finds the one game of the contest that a bot plays. If it plays
+// none, any will do: the server explains what is wrong.
+func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string, error) {
+	about, err := client.Contest(cmd.Context())
+	if err != nil {
+		return "", err
+	}
+	if len(about.Games) == 0 {
+		return "", fmt.Errorf("%s lists no game", client.Address)
+	}
+	var playable []string
+	for _, g := range trial.Games(bot.Wasm) {
+		if slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == g.Info().Name }) {
+			playable = append(playable, g.Info().Name)
+		}
+	}
+	if len(playable) > 1 {
+		return "", usageErrorf("%s plays %s; choose one with --game", bot.Label(), strings.Join(playable, " and "))
+	}
+	return append(playable, about.Games[0].Game)[0], nil
+}

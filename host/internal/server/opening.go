@@ -1,0 +1,98 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/folder"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/server/commitment"
+	"ludus/host/internal/server/store"
+)
+
+// open begins the contest in a new data folder, or checks that it is still the
+// one that began there. It returns the terms, which are always played as they were stored.
+func open(ctx context.Context, s *store.Store, options Options) (store.Opening, *contest.Contest, error) {
+	opening, err := s.Opening()
+	if errors.Is(err, store.ErrNotOpened) && options.Contest != nil {
+		opening, err = begin(ctx, s, options)
+	}
+	if err != nil {
+		return opening, nil, err
+	}
+	stored, err := contest.Decode(opening.Terms)
+	if err == nil {
+		err = stored.CheckVersions()
+	}
+	if err != nil {
+		return opening, nil, fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
+	}
+	if options.Contest != nil {
+		if err := checkUnchanged(stored, options.Contest); err != nil {
+			return opening, nil, err
+		}
+		if err := s.Rename(options.Contest.Name); err != nil {
+			return opening, nil, err
+		}
+	}
+	if options.Deadline != nil {
+		if err := s.SetDeadline(*options.Deadline); err != nil {
+			return opening, nil, fmt.Errorf("cannot move the deadline: %w", err)
+		}
+	}
+	stored.Seed = contest.DefaultSeed // never played: each run brings its own
+	terms, err := stored.Restore(s.Module)
+	if err == nil {
+		opening, err = s.Opening()
+	}
+	return opening, terms, err
+}
+
+func begin(ctx context.Context, s *store.Store, options Options) (store.Opening, error) {
+	c := options.Contest
+	bots, err := admitListed(ctx, c)
+	if err != nil {
+		return store.Opening{}, c.Explain(err)
+	}
+	opening := store.Opening{Name: c.Name, Secret: commitment.NewSecret()}
+	if opening.Terms, err = commitment.Terms(c); err != nil {
+		return store.Opening{}, err
+	}
+	var deadline time.Time
+	if options.Deadline != nil {
+		deadline = *options.Deadline
+	}
+	return opening, s.Begin(opening, bots, deadline)
+}
+
+// admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
+func admitListed(ctx context.Context, c *contest.Contest) (bots []contest.Bot, err error) {
+	var loader runner.Loader
+	defer loader.Close()
+	for _, d := range c.Divisions {
+		if len(d.Refused) > 0 {
+			return nil, &runner.RefusedError{Bots: d.Refused}
+		}
+		if _, err := loader.Field(ctx, d, c.Seed); err != nil {
+			return nil, err
+		}
+		bots = append(bots, d.Bots...)
+	}
+	return bots, nil
+}
+
+func checkUnchanged(opened *contest.Stored, c *contest.Contest) error {
+	now, err := c.Store()
+	if err != nil {
+		return err
+	}
+	now.Name, now.Seed = opened.Name, opened.Seed
+	if changes := folder.Changes(opened, "at the opening", now, "now"); len(changes) > 0 {
+		return c.Explain(fmt.Errorf("the contest is not the one that was committed to:%s\n"+
+			"Undo the change, serve the contest --as-opened, or open a new one in another data folder", folder.Indent(changes)))
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package ranking
+
+import (
+	"context"
+	"slices"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/folder"
+	"ludus/host/internal/replay"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/commitment"
+	"ludus/host/internal/server/store"
+)
+
+// playFinal freezes the entries, plays the final and publishes it. It can be
+// stopped anywhere: the next call goes on from the saved blocks, to the same bytes.
+func (r *Ranker) playFinal(ctx context.Context) error {
+	r.setAll(api.Waiting)
+	r.Drain()
+	if err := r.Store.Freeze(); err != nil {
+		return err
+	}
+	reveal, final, err := r.final()
+	if err != nil {
+		return err
+	}
+	r.Log.Info("entries are frozen; playing the final", "entries", len(reveal.Entries))
+	for _, d := range final.Divisions {
+		if err := r.keepLoaded(d); err != nil {
+			return err
+		}
+	}
+	arena, err := r.Library.Loader.Admit(ctx, final, true)
+	if err != nil {
+		return err
+	}
+	// The folder is the server's own, so whatever else is in its place may go.
+	output := folder.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
+		conceal(played, func(string) bool { return false })
+	}}
+	outcome, err := output.Run(ctx, arena, runner.Options{Executor: r.Executor, Progress: r.showProgress})
+	if err != nil {
+		return err
+	}
+	if err := r.writePublication(reveal); err != nil {
+		return err
+	}
+	tables := map[string]*store.Ranking{}
+	for _, result := range outcome.Games {
+		tables[result.Game] = &store.Ranking{Final: true, Seed: outcome.Seed, Result: result}
+		if err := r.Store.AddRanking(tables[result.Game]); err != nil {
+			return err
+		}
+	}
+	r.publish(reveal, tables)
+	r.Log.Info("the final is published", "folder", r.FinalDir())
+	return nil
+}
+
+// final returns the contest that frozen entries make.
+func (r *Ranker) final() (commitment.Reveal, *contest.Contest, error) {
+	reveal := commitment.Reveal{Secret: r.Opening.Secret, Terms: r.Opening.Terms}
+	entries, err := r.Store.Entries()
+	if err != nil {
+		return reveal, nil, err
+	}
+	for _, entry := range entries {
+		reveal.Entries = append(reveal.Entries, commitment.Entry{Game: entry.Game, Bot: entry.Entrant, SHA256: entry.SHA256})
+	}
+	final, err := reveal.Final(r.Opening.Name, r.Store.Module)
+	return reveal, final, err
+}
+
+// recallFinal publishes at once a final that an earlier server finished. If any
+// of it is missing, as after a restore from a backup, Step plays it again.
+func (r *Ranker) recallFinal() error {
+	phase, err := r.Store.Phase()
+	if err != nil || !phase.Frozen || !r.hasPublication() {
+		return err
+	}
+	reveal, final, err := r.final()
+	if err != nil {
+		return err
+	}
+	tables := map[string]*store.Ranking{}
+	for _, board := range r.Status().Boards {
+		if board.Ranking != nil && board.Ranking.Final {
+			tables[board.Game] = board.Ranking
+		}
+	}
+	if !slices.ContainsFunc(final.Divisions, func(d *contest.Division) bool { return tables[d.Name()] == nil }) {
+		r.publish(reveal, tables)
+	}
+	return nil
+}
+
+func (r *Ranker) publish(reveal commitment.Reveal, tables map[string]*store.Ranking) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.status.Reveal = &reveal
+	for i, board := range r.status.Boards {
+		r.status.Boards[i] = Board{Game: board.Game, Ranking: tables[board.Game], Activity: api.Idle}
+	}
+}

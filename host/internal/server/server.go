@@ -1,0 +1,142 @@
+// Package server opens a contest to strangers. It starts and stops the parts,
+// each of which is a package below it:
+//
+//	web → intake, ranking → store; copies → store
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/runner"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/commitment"
+	"ludus/host/internal/server/copies"
+	"ludus/host/internal/server/intake"
+	"ludus/host/internal/server/library"
+	"ludus/host/internal/server/ranking"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/web"
+)
+
+const (
+	// stepEvery is how often background work looks for something to do. Uploads within one step share a run.
+	stepEvery = 500 * time.Millisecond
+	// longestRetry is the longest that failed background work waits.
+	longestRetry = 30 * time.Second
+	// stopGrace is how long requests under way may go on after a stop.
+	stopGrace = 10 * time.Second
+)
+
+// Options says what to serve, and how.
+type Options struct {
+	// Contest is the contest file. If it is nil, the data folder's contest is served as it was opened.
+	Contest *contest.Contest
+	DataDir string
+	// Deadline, unless nil, replaces the stored one. The zero time is none.
+	Deadline *time.Time
+	Site     web.Settings
+	// Executor plays the standings and the final.
+	Executor runner.Executor
+	// LiveTime is when a live run settles for the blocks that it has.
+	LiveTime time.Duration
+	Log      *slog.Logger
+}
+
+// DefaultLimits returns the limits of a server that is given none.
+func DefaultLimits() api.Limits {
+	return api.Limits{
+		UploadBytes: 8 << 20, UploadsPerHour: 30, StoredBytes: 512 << 20,
+		SignUpsPerHour: 5, Entrants: 1000, Admissions: 2, Replays: 2,
+	}
+}
+
+// Run serves until ctx ends, and then stops cleanly. It calls ready, with the
+// commitment, when requests are being answered.
+func Run(ctx context.Context, listener net.Listener, options Options, ready func(commitment string)) error {
+	openStore := store.Create
+	if options.Contest == nil {
+		openStore = store.Open
+	}
+	s, err := openStore(options.DataDir)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	unlock, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	opening, terms, err := open(ctx, s, options)
+	if err != nil {
+		return err
+	}
+
+	log, modules := options.Log, library.New()
+	uploads, err := intake.New(s, modules, options.Site.Limits, log)
+	if err != nil {
+		return err
+	}
+	ranker, err := ranking.New(ranking.Config{
+		Store: s, Library: modules, Opening: opening, Terms: terms,
+		Executor: options.Executor, LiveTime: options.LiveTime, Drain: uploads.Drain, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+	finder := &copies.Finder{Store: s, Library: modules, Terms: terms, Seed: commitment.NewSecret(), Log: log}
+	site := web.NewServer(web.Config{Settings: options.Site, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
+
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	background.Go(func() { repeat(ctx, log, "ranking", ranker.Step) })
+	background.Go(func() { repeat(ctx, log, "looking for copies", finder.Step) })
+	ready(commitment.Of(opening.Secret, opening.Terms))
+	return serve(ctx, site, listener, log)
+}
+
+func serve(ctx context.Context, site *http.Server, listener net.Listener, log *slog.Logger) error {
+	failed := make(chan error, 1)
+	go func() { failed <- site.Serve(listener) }()
+	defer site.Close()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	log.Info("stopping")
+	grace, cancel := context.WithTimeout(context.Background(), stopGrace)
+	defer cancel()
+	if err := site.Shutdown(grace); errors.Is(err, context.DeadlineExceeded) {
+		log.Warn("cut off the requests that were still under way")
+	}
+	return nil
+}
+
+// repeat calls step until ctx ends, and ever less often while it fails.
+func repeat(ctx context.Context, log *slog.Logger, work string, step func(context.Context) error) {
+	for wait := stepEvery; ; {
+		if err := step(ctx); ctx.Err() != nil {
+			return
+		} else if err != nil {
+			wait = min(2*wait, longestRetry)
+			log.Error(work+" failed, and will be tried again", "in", wait, "error", err)
+		} else {
+			wait = stepEvery
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+	}
+}

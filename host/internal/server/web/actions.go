@@ -1,0 +1,86 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"ludus/host/internal/replay"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+)
+
+// What is here costs the server something, and is limited alike for pages and programs.
+
+// longestReplay bounds a replay, with its wait in the queue.
+const longestReplay = 2 * time.Minute
+
+// shortWait is what a client is told when it must only let its own request finish.
+const shortWait = time.Second
+
+func (s *site) signUp(x *exchange, name string) (token string, err error) {
+	if !s.OpenSignUp {
+		return "", denial.New(denial.Forbidden, "this contest has no open sign-up; ask the organiser for a token")
+	}
+	if wait := s.signUps.Use(x.client); wait > 0 {
+		return "", denial.New(denial.OverLimit, "your address has had its %d sign-ups for the hour", s.Limits.SignUpsPerHour).After(wait)
+	}
+	if token, err = s.Store.SignUp(name, s.Limits.Entrants); err != nil {
+		s.signUps.Refund(x.client)
+	}
+	return token, err
+}
+
+// submit enters a module in the game that the path names.
+func (s *site) submit(x *exchange, module io.Reader) (api.Receipt, error) {
+	d, err := s.division(x)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	x.allowAnyTime()
+	added, explanation, err := s.Intake.Submit(x.r.Context(), x.viewer.Name, d, module)
+	receipt := receiptOf(added)
+	receipt.Explanation = explanation
+	return receipt, err
+}
+
+// replay plays the match that the path names, as the viewer may see it. It lets
+// the next replay begin once encode has returned, so encode must not wait for the client.
+func (s *site) replay(x *exchange, encode func(*store.Ranking, *replay.Replay) error) error {
+	table, err := s.table(x)
+	if err != nil {
+		return err
+	}
+	match, err := number("match", x.r.PathValue("number"))
+	if err != nil {
+		return err
+	}
+	endTurn, ok := s.replayTurns.Take(x.client)
+	if !ok {
+		return denial.New(denial.OverLimit, "another match is being played for your address").After(shortWait)
+	}
+	defer endTurn()
+
+	x.allowAnyTime()
+	ctx, cancel := context.WithTimeout(x.r.Context(), longestReplay)
+	defer cancel()
+	leave, err := s.replays.Enter(ctx)
+	if err != nil {
+		return explainSlowReplay(err)
+	}
+	defer leave()
+	played, err := s.Ranker.Replay(ctx, table, match, x.mayRead)
+	if err != nil {
+		return explainSlowReplay(err)
+	}
+	return encode(table, played)
+}
+
+func explainSlowReplay(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return denial.New(denial.Unavailable, "this match could not be played again within %s", longestReplay)
+	}
+	return err
+}

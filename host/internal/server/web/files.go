@@ -1,0 +1,124 @@
+package web
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+
+	"ludus/host/internal/folder"
+	"ludus/host/internal/report"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+)
+
+//go:embed static templates
+var embedded embed.FS
+
+const htmlType = "text/html; charset=utf-8"
+
+// fileTypes does not rely on the system's table, which may be wrong about scripts.
+var fileTypes = map[string]string{
+	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".html": htmlType,
+	".json": jsonType, ".wasm": "application/wasm", ".zip": "application/zip",
+}
+
+func (s *site) noRoute(x *exchange) error {
+	return denial.New(denial.NotFound, "nothing answers %s %s", shortened(x.r.Method), shortened(x.r.URL.Path))
+}
+
+func (s *site) health(x *exchange) error {
+	if err := s.Store.Ping(x.r.Context()); err != nil {
+		return err
+	}
+	x.send(http.StatusOK, "text/plain; charset=utf-8", []byte("ok\n"))
+	return nil
+}
+
+var reportAssets = report.Assets()
+
+func (s *site) reportAsset(x *exchange) error {
+	reportAssets.ServeHTTP(x.w, x.r)
+	return nil
+}
+
+func (s *site) staticAsset(x *exchange) error {
+	name := x.r.PathValue("file")
+	content, err := fs.ReadFile(embedded, "static/"+name)
+	if err != nil {
+		return s.noRoute(x)
+	}
+	x.w.Header().Set("Cache-Control", "max-age=600")
+	x.send(http.StatusOK, fileTypes[path.Ext(name)], content)
+	return nil
+}
+
+// moduleFile gives a module to its owner and the organiser, and those of the final to anyone.
+func (s *site) moduleFile(x *exchange) error {
+	// The phase comes first: what is active once the entries have frozen stays so.
+	phase, err := s.Store.Phase()
+	if err != nil {
+		return err
+	}
+	submission, err := s.submission(x)
+	if err != nil {
+		return err
+	}
+	if inFinal := phase.Frozen && submission.Active; !inFinal && !x.mayRead(submission.Entrant) {
+		return store.NoSubmission()
+	}
+	endTurn, ok := s.downloadTurns.Take(x.client)
+	if !ok {
+		return denial.New(denial.OverLimit, "another module is being sent to your address").After(shortWait)
+	}
+	defer endTurn()
+	wasm, err := s.Store.Module(submission.SHA256)
+	if err != nil {
+		return err
+	}
+	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.wasm"`, submission.Entrant))
+	x.send(http.StatusOK, fileTypes[".wasm"], wasm)
+	return nil
+}
+
+func (s *site) finalArchive(x *exchange) error { return s.sendPublished(x, s.Ranker.FinalArchive()) }
+
+var publishedFile = regexp.MustCompile(`^(bots/)?[a-z0-9]+\.(json|html|wasm)$`)
+
+func (s *site) finalFile(x *exchange) error {
+	name := x.r.PathValue("file")
+	if !publishedFile.MatchString(name) {
+		return s.noRoute(x)
+	}
+	return s.sendPublished(x, filepath.Join(s.Ranker.FinalDir(), filepath.FromSlash(name)))
+}
+
+func (s *site) sendPublished(x *exchange, path string) error {
+	if s.Ranker.Status().Reveal == nil {
+		return denial.New(denial.NotFound, "the final has not been published yet")
+	}
+	file, err := os.Open(path)
+	if os.IsNotExist(err) {
+		return s.noRoute(x)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Name() == folder.ReportFile {
+		// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
+		x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
+	}
+	x.w.Header().Set("Content-Type", fileTypes[filepath.Ext(path)])
+	x.w.Header().Set("Cache-Control", "no-cache")
+	x.allowToSend(info.Size())
+	http.ServeContent(x.w, x.r, "", info.ModTime(), file)
+	return nil
+}

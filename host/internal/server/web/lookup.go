@@ -1,0 +1,129 @@
+package web
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/ranking"
+	"ludus/host/internal/server/store"
+)
+
+// about returns what everyone may know of the contest.
+func (s *site) about(status ranking.Status) (api.Contest, error) {
+	phase, err := s.Store.Phase()
+	if err != nil {
+		return api.Contest{}, err
+	}
+	about := api.Contest{
+		Name: s.Opening.Name, State: api.Open, Commitment: s.commitment, Deadline: unlessZero(phase.Deadline), ClosedAt: unlessZero(phase.ClosedAt),
+		OpenSignUp: s.OpenSignUp && !phase.Closed(), Limits: s.Limits,
+	}
+	if reveal := status.Reveal; reveal != nil {
+		about.State, about.Secret, about.Seed = api.Finished, reveal.Secret, reveal.Seed()
+	} else if phase.Closed() {
+		about.State = api.Closed
+	}
+	for _, board := range status.Boards {
+		g := api.Game{Game: board.Game, Activity: board.Activity, Played: board.Played, Matches: board.Matches}
+		if board.Ranking != nil {
+			g.Ranking = board.Ranking.ID
+		}
+		about.Games = append(about.Games, g)
+	}
+	return about, nil
+}
+
+func unlessZero(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}
+
+// division returns the game that the path names.
+func (s *site) division(x *exchange) (*contest.Division, error) {
+	name := x.r.PathValue("game")
+	if d, err := s.Terms.Division(name); err == nil {
+		return d, nil
+	}
+	var names []string
+	for _, d := range s.Terms.Divisions {
+		names = append(names, d.Name())
+	}
+	return nil, denial.New(denial.NotFound, "the contest has no game %q; it has %s", shortened(name), strings.Join(names, ", "))
+}
+
+// table returns the standings that the path and the query name: by default, the game's latest.
+func (s *site) table(x *exchange) (*store.Ranking, error) {
+	d, err := s.division(x)
+	if err != nil {
+		return nil, err
+	}
+	latest := s.Ranker.Status().Board(d.Name()).Ranking
+	if given := x.r.URL.Query().Get("ranking"); given != "" {
+		id, err := number("ranking", given)
+		if err != nil {
+			return nil, err
+		}
+		if latest == nil || latest.ID != int64(id) {
+			return s.Store.Ranking(d.Name(), int64(id))
+		}
+	}
+	if latest == nil {
+		return nil, denial.New(denial.NotFound, "%s has no standings yet", d.Name())
+	}
+	return latest, nil
+}
+
+// submission returns the submission that the path names, whoever's it is.
+func (s *site) submission(x *exchange) (store.Submission, error) {
+	id, err := number("submission", x.r.PathValue("id"))
+	if err != nil {
+		return store.Submission{}, err
+	}
+	return s.Store.Submission(int64(id))
+}
+
+// ownReceipt returns the receipt that the path names, if the viewer may read it.
+func (s *site) ownReceipt(x *exchange) (api.Receipt, error) {
+	submission, err := s.submission(x)
+	if err != nil {
+		return api.Receipt{}, err
+	}
+	if !x.mayRead(submission.Entrant) {
+		return api.Receipt{}, store.NoSubmission()
+	}
+	receipt := receiptOf(submission)
+	receipt.Explanation, err = s.Store.Explanation(submission.ID)
+	return receipt, err
+}
+
+func receiptOf(s store.Submission) api.Receipt {
+	return api.Receipt{
+		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt, Active: s.Active,
+	}
+}
+
+func entrantOf(a store.Account) api.Entrant {
+	e := api.Entrant{Name: a.Name, Organiser: a.Organiser, Revoked: a.Revoked, CreatedAt: a.CreatedAt, Disqualified: a.Disqualified, Submissions: []api.Receipt{}}
+	for _, s := range a.Submissions {
+		e.Submissions = append(e.Submissions, receiptOf(s))
+	}
+	return e
+}
+
+// entry is an entrant's part in one game.
+type entry struct {
+	Game         string
+	Disqualified string // the reason, if so
+	Submissions  []store.Submission
+}
+
+func entryOf(a store.Account, game string) *entry {
+	others := func(s store.Submission) bool { return s.Game != game }
+	return &entry{game, a.Disqualified[game], slices.DeleteFunc(slices.Clone(a.Submissions), others)}
+}

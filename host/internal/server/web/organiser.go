@@ -1,0 +1,49 @@
+package web
+
+import (
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+)
+
+type organiserBody struct {
+	Copies   []store.Copy
+	Pending  int
+	Entrants []store.Account
+}
+
+func (s *site) organiserPage(x *exchange) (err error) {
+	var body organiserBody
+	if body.Copies, body.Pending, err = s.Store.Copies(); err != nil {
+		return err
+	}
+	if body.Entrants, err = s.Store.Roster(); err != nil {
+		return err
+	}
+	return s.sendPage(x, "organiser", "Organiser", body)
+}
+
+func (s *site) disqualifyForm(x *exchange) error {
+	game, name := x.r.PathValue("game"), x.r.PathValue("name")
+	if err := s.Store.Disqualify(name, game, x.r.PostForm.Get("reason")); err != nil {
+		return err
+	}
+	return x.redirect(botPath(game, name))
+}
+
+func (s *site) reinstateForm(x *exchange) error {
+	game, name := x.r.PathValue("game"), x.r.PathValue("name")
+	if err := s.Store.Reinstate(name, game); err != nil {
+		return err
+	}
+	return x.redirect(botPath(game, name))
+}
+
+func (s *site) closeForm(x *exchange) error {
+	if x.r.PostForm.Get("sure") == "" {
+		return denial.New(denial.Invalid, "closing cannot be undone; tick the box to confirm it")
+	}
+	if err := s.Store.CloseEntries(); err != nil {
+		return err
+	}
+	return x.redirect("/")
+}

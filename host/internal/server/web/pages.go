@@ -1,0 +1,151 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"slices"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/replay"
+	"ludus/host/internal/report"
+	"ludus/host/internal/results"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
+)
+
+// matchesListed is how many of its matches a bot's page links to.
+const matchesListed = 12
+
+type rulesBody struct {
+	Address string
+	Games   []gameRules
+}
+
+type gameRules struct {
+	game.Info
+	Settings template.HTML
+	Matches  int // the least that each bot plays in the final
+	Bots     []contest.Bot
+}
+
+func (s *site) rulesPage(x *exchange) error {
+	body := rulesBody{Address: s.address(x)}
+	for _, d := range s.Terms.Divisions {
+		rules, err := json.Marshal(d.Rules)
+		if err != nil {
+			return err
+		}
+		g := gameRules{Info: d.Game.Info(), Matches: d.MatchesPerBot, Bots: d.Bots}
+		if g.Matches == 0 {
+			g.Matches = g.MatchesPerBot
+		}
+		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits}); err != nil {
+			return err
+		}
+		body.Games = append(body.Games, g)
+	}
+	return s.sendPage(x, "rules", "Rules", body)
+}
+
+// address is the server's, for commands that a page shows.
+func (s *site) address(x *exchange) string {
+	if s.PublicURL != nil {
+		return s.PublicURL.String()
+	}
+	return "http://" + x.r.Host
+}
+
+type botBody struct {
+	Game, Name string
+	Listed     bool // in the contest file
+
+	// These are set if the latest table has the bot.
+	Table    *store.Ranking
+	Standing results.Standing
+	Detail   template.HTML
+	Matches  []int
+
+	Entry *entry // for the bot's owner and the organiser only
+}
+
+func (s *site) botPage(x *exchange) error {
+	d, err := s.division(x)
+	if err != nil {
+		return err
+	}
+	body := &botBody{Game: d.Name(), Name: x.r.PathValue("name")}
+	body.Listed = slices.ContainsFunc(d.Bots, func(bot contest.Bot) bool { return bot.Name == body.Name })
+	if err := s.addStanding(body); err != nil {
+		return err
+	}
+	if x.mayRead(body.Name) && !body.Listed {
+		account, err := s.Store.Account(body.Name)
+		if err != nil {
+			return err
+		}
+		body.Entry = entryOf(account, d.Name())
+	}
+	if body.Table == nil && body.Entry == nil && !body.Listed {
+		return denial.New(denial.NotFound, "the standings of %s have no bot named %q", d.Name(), shortened(body.Name))
+	}
+	return s.sendPage(x, "bot", text.Printable(body.Name), body)
+}
+
+func (s *site) addStanding(body *botBody) (err error) {
+	table := s.Ranker.Status().Board(body.Game).Ranking
+	if table == nil {
+		return nil
+	}
+	row := slices.IndexFunc(table.Result.Standings, func(s results.Standing) bool { return s.Bot == body.Name })
+	if row < 0 {
+		return nil
+	}
+	body.Table, body.Standing = table, table.Result.Standings[row]
+	if body.Detail, err = report.Detail(table.Result, body.Standing, linksOf(table)); err != nil {
+		return err
+	}
+	body.Matches, err = s.Ranker.MatchesOf(table, body.Name, matchesListed)
+	return err
+}
+
+// findMatch answers the form that asks for a match by its number.
+func (s *site) findMatch(x *exchange) error {
+	table, err := s.table(x)
+	if err != nil {
+		return err
+	}
+	match, err := number("match", x.r.URL.Query().Get("number"))
+	if err != nil {
+		return err
+	}
+	return x.redirect(matchPath(table, match))
+}
+
+type matchBody struct {
+	Table          *store.Ranking
+	Number         int
+	Previous, Next string // addresses, or empty
+	Player         template.HTML
+}
+
+func (s *site) matchPage(x *exchange) error {
+	var body matchBody
+	err := s.replay(x, func(table *store.Ranking, played *replay.Replay) (err error) {
+		body.Table, body.Number = table, played.Match
+		body.Player, err = report.Player(played)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if body.Number > 0 {
+		body.Previous = matchPath(body.Table, body.Number-1)
+	}
+	if body.Number+1 < body.Table.Result.Matches {
+		body.Next = matchPath(body.Table, body.Number+1)
+	}
+	return s.sendPage(x, "match", fmt.Sprintf("Match %d", body.Number), body)
+}

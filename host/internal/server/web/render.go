@@ -1,0 +1,114 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html/template"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/games"
+	"ludus/host/internal/report"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/standings"
+	"ludus/host/internal/text"
+)
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"head":      func() template.HTML { return report.Head },
+	"count":     func(n int) string { return standings.Number(float64(n), 0) },
+	"bytes":     func(n int64) string { return standings.Number(float64(n), 0) },
+	"percent":   func(share float64) string { return standings.Number(100*share, 1) + "%" },
+	"size":      contest.FormatSize,
+	"printable": text.Printable,
+	"title":     gameTitle,
+	"botPath":   botPath,
+	"matchPath": matchPath,
+	"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },
+	"date":      func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
+}).ParseFS(embedded, "templates/*.html"))
+
+func gameTitle(name string) (string, error) {
+	g, err := games.Find(name)
+	if err != nil {
+		return "", err
+	}
+	return g.Info().Title, nil
+}
+
+func botPath(game, name string) string { return "/games/" + game + "/bots/" + url.PathEscape(name) }
+
+// matchPath names its table, so that the link goes on showing the same match.
+func matchPath(table *store.Ranking, number int) string {
+	return fmt.Sprintf("/games/%s/matches/%d?ranking=%d", table.Result.Game, number, table.ID)
+}
+
+func linksOf(table *store.Ranking) report.Links {
+	return report.Links{
+		Bot:   func(name string) string { return botPath(table.Result.Game, name) },
+		Match: func(number int) string { return matchPath(table, number) },
+	}
+}
+
+// page is what every template is given.
+type page struct {
+	Template string
+	Title    string // empty for the front page
+	Contest  api.Contest
+	Viewer   store.Entrant
+	FormKey  string
+	Body     any
+}
+
+// Name is what the pages call the contest.
+func (p page) Name() string { return text.Printable(cmp.Or(p.Contest.Name, "Ludus contest")) }
+
+// IsOpen reports whether the contest takes entries.
+func (p page) IsOpen() bool { return p.Contest.State == api.Open }
+
+func (p page) render() ([]byte, error) {
+	var out bytes.Buffer
+	err := templates.ExecuteTemplate(&out, p.Template, p)
+	return out.Bytes(), err
+}
+
+func (s *site) sendPage(x *exchange, name, title string, body any) error {
+	about, err := s.about(s.Ranker.Status())
+	if err != nil {
+		return err
+	}
+	return x.sendHTML(http.StatusOK, page{Template: name, Title: title, Contest: about, Body: body})
+}
+
+func (x *exchange) sendHTML(status int, p page) error {
+	p.Viewer, p.FormKey = x.viewer, x.formKey()
+	html, err := p.render()
+	if err == nil {
+		x.send(status, htmlType, html)
+	}
+	return err
+}
+
+var denialTitles = map[denial.Kind]string{
+	denial.Unauthorised: "Not signed in", denial.Forbidden: "Not allowed", denial.NotFound: "Not found",
+	denial.Closed: "Entries have closed", denial.NameTaken: "Choose another name", denial.TooLarge: "Too large",
+	denial.Refused: "Your bot was refused", denial.OverLimit: "Over a limit",
+}
+
+// denialPage asks nothing of the store, which may be what failed.
+func (s *site) denialPage(x *exchange, denied *denial.Error) error {
+	if x.parts != nil {
+		_, _ = io.Copy(io.Discard, x.r.Body) // a browser shows no answer until its upload has been taken
+	}
+	return x.sendHTML(statuses[denied.Kind], page{
+		Template: "denial", Title: cmp.Or(denialTitles[denied.Kind], "That did not work"),
+		Contest: api.Contest{Name: s.Opening.Name, Commitment: s.commitment},
+		Body:    denied,
+	})
+}
