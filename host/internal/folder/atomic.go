@@ -2,20 +2,28 @@ package folder
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
 
-// writeAtomically leaves path as it was or with all of data, whenever the machine stops.
-func writeAtomically(path string, data []byte) error {
+// WriteAtomically leaves path as it was or with all of data, whenever the machine stops.
+func WriteAtomically(path string, data []byte) error {
+	return StreamAtomically(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// StreamAtomically is WriteAtomically for contents that come in pieces.
+func StreamAtomically(path string, write func(io.Writer) error) error {
 	// A fixed name, so that the next run replaces what a killed one left.
 	partial := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".partial")
 	file, err := os.Create(partial)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
 		err = os.Rename(partial, path)
 	}
 	if err != nil {

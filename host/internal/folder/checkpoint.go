@@ -47,7 +47,7 @@ func createCheckpoint(path string, c *contest.Stored) (*checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := writeAtomically(path, append(header, '\n')); err != nil {
+	if err := WriteAtomically(path, append(header, '\n')); err != nil {
 		return nil, err
 	}
 	return openCheckpoint(path)

@@ -152,7 +152,7 @@ func (o Output) writeModules(c *contest.Contest) error {
 			if present, err := contest.ReadModule(path); err == nil && bytes.Equal(present, bot.Wasm) {
 				continue
 			}
-			if err := writeAtomically(path, bot.Wasm); err != nil {
+			if err := WriteAtomically(path, bot.Wasm); err != nil {
 				return err
 			}
 		}
@@ -179,7 +179,7 @@ func (o Output) finish(stored *contest.Stored, outcome *results.Results, page []
 		name string
 		data []byte
 	}{{ContestFile, append(contestJSON, '\n')}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
-		if err := writeAtomically(o.path(file.name), file.data); err != nil {
+		if err := WriteAtomically(o.path(file.name), file.data); err != nil {
 			return err
 		}
 		syncDir(o.Dir)
