@@ -1,0 +1,213 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/servertest"
+)
+
+// ledger is what uploaders were told, to hold a restarted server to.
+type ledger struct {
+	tokens map[string]string // by entrant
+
+	mu       sync.Mutex
+	receipts []api.Receipt
+}
+
+func newLedger(s *servertest.Server, names ...string) *ledger {
+	l := &ledger{tokens: map[string]string{}}
+	for _, name := range names {
+		l.tokens[name] = s.AddEntrant(name)
+	}
+	return l
+}
+
+func (l *ledger) upload(t *testing.T, client api.Client) error {
+	receipt, err := client.Submit(t.Context(), servertest.Game, servertest.Padded(100_000, rand.Uint64()))
+	if err == nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.receipts = append(l.receipts, receipt)
+	}
+	return err
+}
+
+func (l *ledger) count() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.receipts)
+}
+
+// audit checks that every acknowledged upload is there, and that all that is there is whole.
+func (l *ledger) audit(t *testing.T, s *servertest.Server) (stored int) {
+	t.Helper()
+	found := map[int64]api.Receipt{}
+	for _, token := range l.tokens {
+		for _, r := range servertest.Get[api.Entrant](s, token, "/me").Submissions {
+			found[r.ID] = r
+			module := s.Expect(http.StatusOK, "GET", fmt.Sprintf("/api/v1/submissions/%d/module", r.ID), "", servertest.Bearer(token)...)
+			if contest.Hash([]byte(module.Body)) != r.SHA256 {
+				t.Fatalf("submission %d is not whole", r.ID)
+			}
+		}
+	}
+	for _, want := range l.receipts {
+		if got := found[want.ID]; got.SHA256 != want.SHA256 || got.Entrant != want.Entrant || got.Version != want.Version {
+			t.Fatalf("acknowledged %+v, and now has %+v", want, got)
+		}
+	}
+	return len(found)
+}
+
+func TestServeSurvivesTwentyKills(t *testing.T) {
+	const duringUploads, duringRanking, duringFinal = 7, 6, 7
+	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
+	s := servertest.New(t, servertest.Contest(200_000)).Start(args...)
+	commitment := s.Commitment
+	book := newLedger(s, "alice", "bob", "carol")
+	restart := func() {
+		t.Helper()
+		if s.Start(args...); s.Commitment != commitment {
+			t.Fatalf("the commitment changed from %s to %s", commitment, s.Commitment)
+		}
+	}
+
+	for range duringUploads {
+		var uploaders sync.WaitGroup
+		before := book.count()
+		for _, token := range book.tokens {
+			client := s.Client(token)
+			uploaders.Go(func() {
+				var err error
+				for err == nil {
+					err = book.upload(t, client)
+				}
+				if errors.As(err, new(*api.Failure)) {
+					t.Errorf("an upload was denied: %v", err)
+				}
+			})
+		}
+		s.Until("an upload", func() bool { return book.count() > before })
+		time.Sleep(rand.N(100 * time.Millisecond))
+		s.Kill()
+		uploaders.Wait()
+		restart()
+		book.audit(t, s)
+	}
+
+	// progress waits for a run to pass a share of its matches.
+	progress := func(state string, share float64) api.Game {
+		t.Helper()
+		return s.Await("progress", func(about api.Contest) bool {
+			g := about.Games[0]
+			if about.State == api.Finished && share < 1 {
+				t.Fatal("the final ended before its kills; make it longer")
+			}
+			return about.State == api.Finished || about.State == state && g.Matches > 0 && float64(g.Played) >= share*float64(g.Matches)
+		}).Games[0]
+	}
+	for range duringRanking {
+		if err := book.upload(t, s.Client(book.tokens["alice"])); err != nil {
+			t.Fatal(err)
+		}
+		progress(api.Open, rand.Float64()/10)
+		s.Kill()
+		restart()
+	}
+	book.audit(t, s)
+
+	calm := servertest.New(t, servertest.Contest(200_000))
+	s.Ludus(0, "backup", calm.Path("data"), "--data", "data")
+	s.Kill()
+	s.Ludus(0, "close", "--data", "data")
+	restart()
+	for kill := range duringFinal {
+		share := (float64(kill) + rand.Float64()) / 10
+		if kill == duringFinal-1 {
+			share = 1 // while it is being published
+		}
+		before := progress(api.Closed, share)
+		s.Kill()
+		restart()
+		const unsavedBlock = 6 // matches
+		if share == 1 {
+			break
+		} else if after := progress(api.Closed, 0); after.Played < before.Played-unsavedBlock {
+			t.Errorf("the final went back from match %d to %d", before.Played, after.Played)
+		}
+	}
+	s.AwaitFinal()
+	t.Logf("%d uploads were acknowledged, and %d stored", book.count(), book.audit(t, s))
+
+	calm.Ludus(0, "close", "--data", "data")
+	calm.Start().AwaitFinal()
+	if s.Expect(http.StatusOK, "GET", "/final.zip", "").Body != calm.Expect(http.StatusOK, "GET", "/final.zip", "").Body {
+		t.Error("the final differs from an uninterrupted one")
+	}
+}
+
+func TestServeNeverAcknowledgesAFailedWrite(t *testing.T) {
+	s := servertest.New(t, servertest.Contest(90)).Start()
+	book := newLedger(s, "alice")
+	s.Stop()
+	s.Wrapper = []string{"sh", "-c", `ulimit -f 1000 && exec "$@"`, "sh"} // as a full disk, for files past 500 or 1000 KiB
+	s.Start()
+
+	var err error
+	for err == nil {
+		err = book.upload(t, s.Client(book.tokens["alice"]))
+	}
+	_, spoolErr := s.Client(book.tokens["alice"]).Submit(t.Context(), servertest.Game, servertest.Padded(1_100_000, ""))
+	for _, err := range []error{err, spoolErr} {
+		if failure, ok := errors.AsType[*api.Failure](err); !ok || failure.Code != "internal" || strings.Contains(failure.Message, "/") {
+			t.Fatalf("a failed write gave %v, want an internal error that names no path", err)
+		}
+	}
+	s.Expect(http.StatusOK, "GET", "/", "")
+	s.Kill()
+
+	s.Wrapper = nil
+	if stored := book.audit(t, s.Start()); stored != book.count() || stored == 0 {
+		t.Errorf("%d uploads were acknowledged, and %d stored", book.count(), stored)
+	}
+}
+
+// A machine that cannot admit a module has said nothing about the module.
+func TestServeDropsNoBotWhenAdmissionFails(t *testing.T) {
+	s := servertest.New(t, servertest.Contest(90)).Start()
+	token := s.AddEntrant("alice")
+	entered := s.Submit(token, servertest.Chatty(t))
+	s.Stop()
+
+	jam := s.WriteFile("jam", nil)
+	script := s.WriteFile("wrapper.sh", []byte(`test ! -e `+jam+` && exec "$@"`))
+	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script, "LUDUS_CACHE_DIR=" + s.Path("empty-cache")}
+	s.Start()
+	answer := s.Expect(http.StatusServiceUnavailable, "POST", "/api/v1/games/weakest-link/submissions", string(servertest.Variant("hero", 1)), servertest.Bearer(token)...)
+	if answer.Header.Get("Retry-After") == "" {
+		t.Error("the uploader is not told when to try again")
+	}
+	s.Ludus(0, "close", "--data", "data")
+	s.Await("a delayed final", func(about api.Contest) bool {
+		return about.State == api.Closed && about.Games[0].Activity == api.Delayed
+	})
+	if err := os.Remove(jam); err != nil {
+		t.Fatal(err)
+	}
+	s.AwaitFinal()
+	if final := s.AwaitRanked(entered); !final.Final || len(final.Refused) > 0 {
+		t.Errorf("the final is %+v", final)
+	}
+}
