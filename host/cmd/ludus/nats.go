@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"time"
 
@@ -88,12 +89,24 @@ func (n *natsFlags) connect(cmd *cobra.Command) (*cluster.Conn, error) {
 	}
 	config.User, config.Password = os.Getenv("LUDUS_NATS_USER"), os.Getenv("LUDUS_NATS_PASSWORD")
 	config.Token = os.Getenv("LUDUS_NATS_TOKEN")
+	if config.Notef == nil {
+		config.Notef = notesOverProgress(cmd)
+	}
+	return cluster.Connect(cmd.Context(), config)
+}
+
+// logTo sends the notes of a later connection to a log, and not to stderr.
+func (n *natsFlags) logTo(log *slog.Logger) {
+	n.config.Notef = func(format string, args ...any) { log.Info("workers", "note", fmt.Sprintf(format, args...)) }
+}
+
+// notesOverProgress wipes any progress bar before each note.
+func notesOverProgress(cmd *cobra.Command) func(format string, args ...any) {
 	terminal := newProgressBar(cmd).terminal
-	config.Notef = func(format string, args ...any) {
+	return func(format string, args ...any) {
 		if terminal != nil {
-			fmt.Fprintf(terminal, "\r%79s\r", "") // wipes a progress bar
+			fmt.Fprintf(terminal, "\r%79s\r", "")
 		}
 		notef(cmd, format, args...)
 	}
-	return cluster.Connect(cmd.Context(), config)
 }
