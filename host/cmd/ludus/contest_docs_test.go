@@ -14,9 +14,9 @@ import (
 
 // TestContestDocs runs each page's shell examples in order, in an empty folder, and plays its contest files.
 func TestContestDocs(t *testing.T) {
-	example := regexp.MustCompile("(?ms)^```(sh|toml)\n(.*?)^```$")
+	example := regexp.MustCompile("(?ms)^```(sh|toml|wat)\n(.*?)^```$")
 	scripts := t.TempDir()
-	for _, page := range []string{"commands", "contest-file", "install", "results"} {
+	for _, page := range []string{"abi", "commands", "contest-file", "install", "results"} {
 		source, err := os.ReadFile(testtools.Path(t, "docs/"+page+".md"))
 		if err != nil {
 			t.Fatal(err)
@@ -26,6 +26,11 @@ func TestContestDocs(t *testing.T) {
 			if block[1] == "toml" {
 				script.WriteString("mkdir entries\ncp $CHECKOUT/bots/weakest-link/spy.wasm entries/fox.wasm\nexec ludus run\n")
 				files.WriteString("-- contest.toml --\n" + block[2])
+				continue
+			}
+			if block[1] == "wat" {
+				script.WriteString("require wat2wasm\n")
+				files.WriteString("-- envy.wat --\n" + block[2])
 				continue
 			}
 			for line := range strings.Lines(block[2]) {
