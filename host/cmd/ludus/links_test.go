@@ -30,7 +30,8 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 			if l[1] != "" {
 				target = filepath.Join(filepath.Dir(page), l[1])
 			}
-			contents, err := os.ReadFile(target)
+			_, err := os.Stat(target)
+			contents, _ := os.ReadFile(target) // none for a folder
 			hasAnchor := slices.ContainsFunc(heading.FindAllStringSubmatch(string(contents), -1), func(h []string) bool {
 				return l[2] == strings.ReplaceAll(strings.ToLower(notInAnchors.ReplaceAllString(h[1], "")), " ", "-")
 			})
