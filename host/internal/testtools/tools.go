@@ -41,3 +41,11 @@ func Path(t testing.TB, name string) string {
 	t.Fatalf("no go.mod above %s", packageDir)
 	return ""
 }
+
+// Must returns a value, and panics on an error. It is for a test's set-up, which has no reason to fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
