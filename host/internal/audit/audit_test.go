@@ -29,26 +29,19 @@ var loader runner.Loader
 
 func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // division plays one block.
 func division(game string, bots ...contest.Bot) *contest.Division {
-	d := contest.NewDivision(must(games.Find(game)))
+	d := contest.NewDivision(testtools.Must(games.Find(game)))
 	d.MatchesPerBot, d.Bots = 1, bots
 	return d
 }
 
 func admit(t testing.TB, seed string, d *contest.Division) *runner.Arena {
-	return must(loader.Admit(t.Context(), &contest.Contest{Seed: seed, Divisions: []*contest.Division{d}}, false))
+	return testtools.Must(loader.Admit(t.Context(), &contest.Contest{Seed: seed, Divisions: []*contest.Division{d}}, false))
 }
 
 func audit(t testing.TB, seed string, d *contest.Division, options Options) *Report {
-	return must(Run(t.Context(), &loader, admit(t, seed, d), options))
+	return testtools.Must(Run(t.Context(), &loader, admit(t, seed, d), options))
 }
 
 // pairs lists the findings as "a b 1".
@@ -89,7 +82,7 @@ func TestARebuildIsFound(t *testing.T) {
 				t.Fatalf("%v\n%s", err, output)
 			}
 		}
-		report := audit(t, "1", division(game, must(contest.HouseBot(game, name)), must(contest.ReadBot(game, module))), Options{})
+		report := audit(t, "1", division(game, testtools.Must(contest.HouseBot(game, name)), testtools.Must(contest.ReadBot(game, module))), Options{})
 		if found := report.Games[0].Pairs; len(found) != 1 || found[0].Same != report.Games[0].Moves || found[0].SameModule {
 			t.Error(report.Text())
 		}
@@ -119,7 +112,7 @@ func TestSeatsAreWorthWhatTheContestPaysThem(t *testing.T) {
 	d := division("weakest-link", contest.HouseBots("weakest-link")...)
 	d.MatchesPerBot = 450
 	report := audit(t, "1", d, Options{Jobs: 1})
-	played := must(admit(t, "1", d).Run(t.Context(), runner.Options{})).Games[0]
+	played := testtools.Must(admit(t, "1", d).Run(t.Context(), runner.Options{})).Games[0]
 	got := report.Games[0]
 	if got.Matches != played.Matches || len(got.Seats) != 9 {
 		t.Fatal(report.Text())
@@ -139,17 +132,17 @@ func TestSeatsAreWorthWhatTheContestPaysThem(t *testing.T) {
 }
 
 func fingerprint(t testing.TB, script *Script, d *contest.Division, bot contest.Bot) Fingerprint {
-	return must(script.Fingerprint(t.Context(), must(loader.Load(t.Context(), d, bot))))
+	return testtools.Must(script.Fingerprint(t.Context(), testtools.Must(loader.Load(t.Context(), d, bot))))
 }
 
 func TestFingerprintsCompareOnlyWithinAScript(t *testing.T) {
-	d, bot := division("weakest-link"), must(contest.HouseBot("weakest-link", "random-player"))
-	first := fingerprint(t, must(NewScript(t.Context(), &loader, d, "secret")), d, bot)
+	d, bot := division("weakest-link"), testtools.Must(contest.HouseBot("weakest-link", "random-player"))
+	first := fingerprint(t, testtools.Must(NewScript(t.Context(), &loader, d, "secret")), d, bot)
 
 	crowded := division("weakest-link", hostileBot(t, "trap"))
-	script := must(NewScript(t.Context(), &loader, crowded, "secret"))
-	stored := must(DecodeFingerprint(must(json.Marshal(first))))
-	if agreement := must(Compare(stored, fingerprint(t, script, d, bot))); !script.Made(stored) || agreement.Same != script.moves {
+	script := testtools.Must(NewScript(t.Context(), &loader, crowded, "secret"))
+	stored := testtools.Must(DecodeFingerprint(testtools.Must(json.Marshal(first))))
+	if agreement := testtools.Must(Compare(stored, fingerprint(t, script, d, bot))); !script.Made(stored) || agreement.Same != script.moves {
 		t.Errorf("another entrant changed the script: %+v", agreement)
 	}
 
@@ -162,7 +155,7 @@ func TestFingerprintsCompareOnlyWithinAScript(t *testing.T) {
 		d    *contest.Division
 		seed string
 	}{{d, "guess"}, {otherRules, "secret"}, {otherLimits, "secret"}} {
-		script := must(NewScript(t.Context(), &loader, other.d, other.seed))
+		script := testtools.Must(NewScript(t.Context(), &loader, other.d, other.seed))
 		if _, err := Compare(first, fingerprint(t, script, other.d, bot)); err == nil || script.Made(first) {
 			t.Errorf("%+v gave the same script", other)
 		}
@@ -171,7 +164,7 @@ func TestFingerprintsCompareOnlyWithinAScript(t *testing.T) {
 
 func TestACostlyBotsFingerprintEndsEarly(t *testing.T) {
 	d := division("weakest-link")
-	script := must(NewScript(t.Context(), &loader, d, "1"))
+	script := testtools.Must(NewScript(t.Context(), &loader, d, "1"))
 	costly := fingerprint(t, script, d, hostileBot(t, "endless-loop"))
 	var want int
 	for _, p := range script.parts[:fuelBudget/d.Limits.FuelPerMove] {
@@ -187,7 +180,7 @@ func TestACostlyBotsFingerprintEndsEarly(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := script.Fingerprint(ctx, must(loader.Load(t.Context(), d, hostileBot(t, "trap")))); !errors.Is(err, context.Canceled) {
+	if _, err := script.Fingerprint(ctx, testtools.Must(loader.Load(t.Context(), d, hostileBot(t, "trap")))); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled fingerprint gave %v", err)
 	}
 }
@@ -212,7 +205,7 @@ func TestACopyAgreesOn99PercentOfEnoughMoves(t *testing.T) {
 		{marks(1000, 1), marks(500, 1, 500, noReply), Agreement{1000, 500}, false},
 		{marks(10, 1, 990, noReply), marks(10, 2, 990, noReply), Agreement{10, 0}, false},
 	} {
-		if got := must(Compare(test.a, test.b)); got != test.want || got.IsCopy() != test.isCopy {
+		if got := testtools.Must(Compare(test.a, test.b)); got != test.want || got.IsCopy() != test.isCopy {
 			t.Errorf("got %+v, a copy: %v; want %+v, %v", got, got.IsCopy(), test.want, test.isCopy)
 		}
 	}
@@ -220,8 +213,8 @@ func TestACopyAgreesOn99PercentOfEnoughMoves(t *testing.T) {
 
 // The fixture is of the first format, and must never change.
 func TestStoredFingerprintsOpen(t *testing.T) {
-	f := must(DecodeFingerprint(must(os.ReadFile("testdata/fingerprint-format-1.json"))))
-	if got := must(Compare(f, f)); got != (Agreement{3, 3}) {
+	f := testtools.Must(DecodeFingerprint(testtools.Must(os.ReadFile("testdata/fingerprint-format-1.json"))))
+	if got := testtools.Must(Compare(f, f)); got != (Agreement{3, 3}) {
 		t.Errorf("got %+v", got)
 	}
 	if _, err := DecodeFingerprint([]byte(`{"format": 2}`)); !errors.As(err, new(*results.VersionError)) {
@@ -232,7 +225,7 @@ func TestStoredFingerprintsOpen(t *testing.T) {
 // BenchmarkFlagUpload fingerprints one bot, and compares it with 200 others.
 func BenchmarkFlagUpload(b *testing.B) {
 	d, house := division("weakest-link"), contest.HouseBots("weakest-link")
-	script := must(NewScript(b.Context(), &loader, d, "1"))
+	script := testtools.Must(NewScript(b.Context(), &loader, d, "1"))
 	var known []Fingerprint
 	for i := range 200 {
 		known = append(known, fingerprint(b, script, d, house[i%len(house)]))
@@ -240,7 +233,7 @@ func BenchmarkFlagUpload(b *testing.B) {
 	for b.Loop() {
 		upload := fingerprint(b, script, d, house[0])
 		for _, other := range known {
-			must(Compare(upload, other))
+			testtools.Must(Compare(upload, other))
 		}
 	}
 }

@@ -23,21 +23,14 @@ var loader runner.Loader
 
 func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func houseField(game string) *contest.Division {
-	d := contest.NewDivision(must(games.Find(game)))
+	d := contest.NewDivision(testtools.Must(games.Find(game)))
 	d.Bots = contest.HouseBots(game)
 	return d
 }
 
 func compare(t testing.TB, d *contest.Division, oldBot, newBot string, options Options) *Result {
-	return must(Run(t.Context(), &loader, d, must(contest.ReadBot(d.Name(), oldBot)), must(contest.ReadBot(d.Name(), newBot)), options))
+	return testtools.Must(Run(t.Context(), &loader, d, testtools.Must(contest.ReadBot(d.Name(), oldBot)), testtools.Must(contest.ReadBot(d.Name(), newBot)), options))
 }
 
 func TestVerdicts(t *testing.T) {
@@ -77,9 +70,9 @@ func TestMeansAreThoseOfAContest(t *testing.T) {
 		}
 		for _, side := range []Side{got.Old, got.New} {
 			entered := d.Clone()
-			entered.Bots = append(entered.Bots, contest.NewBot("zz-last", must(contest.HouseBot(d.Name(), side.Bot)).Wasm))
-			arena := must(loader.Admit(t.Context(), &contest.Contest{Seed: got.Seed, Divisions: []*contest.Division{entered}}, false))
-			for _, want := range must(arena.Run(t.Context(), runner.Options{})).Games[0].Standings {
+			entered.Bots = append(entered.Bots, contest.NewBot("zz-last", testtools.Must(contest.HouseBot(d.Name(), side.Bot)).Wasm))
+			arena := testtools.Must(loader.Admit(t.Context(), &contest.Contest{Seed: got.Seed, Divisions: []*contest.Division{entered}}, false))
+			for _, want := range testtools.Must(arena.Run(t.Context(), runner.Options{})).Games[0].Standings {
 				if want.Bot == "zz-last" && (side.Mean != want.Mean || side.Fuel != want.Fuel) {
 					t.Errorf("got %+v, want %+v", side, want)
 				}
@@ -144,7 +137,7 @@ func TestTheMarginFollowsTheContestsSize(t *testing.T) {
 
 func TestACrashingBotIsPointedOut(t *testing.T) {
 	d := houseField("weakest-link")
-	got := must(Run(t.Context(), &loader, d, d.Bots[0], contest.NewBot("trap", hostile.Named(t, "trap").Binary), Options{}))
+	got := testtools.Must(Run(t.Context(), &loader, d, d.Bots[0], contest.NewBot("trap", hostile.Named(t, "trap").Binary), Options{}))
 	if got.Old.Disqualified || !got.New.Disqualified || got.New.Faults.Trap != int64(got.Matches) || !strings.Contains(got.Text(), "The new bot crashes") {
 		t.Error(got.Text())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/games"
+	"ludus/host/internal/testtools"
 )
 
 // The fixture is what the first release wrote, and every later one must open.
@@ -26,23 +27,23 @@ func fixtureReplay(game string) string { return "testdata/format-1/" + game + ".
 
 func createFixture(t *testing.T) {
 	c := smallContest()
-	c.Divisions[0].Bots = append(c.Divisions[0].Bots, must(contest.ReadBot("weakest-link", "../runner/testdata/chatty.wasm")))
+	c.Divisions[0].Bots = append(c.Divisions[0].Bots, testtools.Must(contest.ReadBot("weakest-link", "../runner/testdata/chatty.wasm")))
 	check(c.Divisions[1].SetRules([]string{"max_iterations=3", "fatigue=0.25"}))
-	balloon := contest.NewDivision(must(games.Find("water-balloon")))
+	balloon := contest.NewDivision(testtools.Must(games.Find("water-balloon")))
 	balloon.MatchesPerBot = 9
 	check(balloon.SetRules([]string{"steps=40"}))
 	for _, name := range []string{"chaser", "lobber", "spiker"} {
-		balloon.Bots = append(balloon.Bots, must(contest.HouseBot("water-balloon", name)))
+		balloon.Bots = append(balloon.Bots, testtools.Must(contest.HouseBot("water-balloon", name)))
 	}
 	c.Divisions = append(c.Divisions, balloon)
 
 	check(os.RemoveAll("testdata/format-1"))
-	must(write(t, Output{Dir: fixtureFinished}, c, 0))
+	testtools.Must(write(t, Output{Dir: fixtureFinished}, c, 0))
 	check(os.Remove(filepath.Join(fixtureFinished, ReportFile))) // nothing reads it
 	_, err := write(t, Output{Dir: fixtureUnfinished}, c, fixtureSaved)
 	wantError(t, err, "canceled")
 	check(os.RemoveAll(filepath.Join(fixtureUnfinished, botsDir))) // resuming writes them again
-	f := must(Open(fixtureFinished))
+	f := testtools.Must(Open(fixtureFinished))
 	for _, d := range f.Contest.Divisions {
 		check(os.WriteFile(fixtureReplay(d.Name()), replayJSON(t, f, d), 0o666))
 	}
@@ -50,7 +51,7 @@ func createFixture(t *testing.T) {
 
 // replayJSON leaves out the reasons for faults, whose wording may change.
 func replayJSON(t *testing.T, f *Folder, d *contest.Division) []byte {
-	recorded := must(loader.Replay(t.Context(), d, f.Contest.Seed, 1))
+	recorded := testtools.Must(loader.Replay(t.Context(), d, f.Contest.Seed, 1))
 	for _, event := range recorded.Events {
 		for _, move := range event.Moves {
 			if move.Fault != nil {
@@ -70,15 +71,15 @@ func TestFormat1StillOpens(t *testing.T) {
 	if err := verify(t, fixtureFinished); err != nil {
 		t.Fatal(err)
 	}
-	f := must(Open(fixtureFinished))
+	f := testtools.Must(Open(fixtureFinished))
 	for _, d := range f.Contest.Divisions {
-		if !bytes.Equal(replayJSON(t, f, d), must(os.ReadFile(fixtureReplay(d.Name())))) {
+		if !bytes.Equal(replayJSON(t, f, d), testtools.Must(os.ReadFile(fixtureReplay(d.Name())))) {
 			t.Errorf("the replay of %s has changed", d.Name())
 		}
 	}
 
 	resumed := copyOf(t, fixtureUnfinished)
-	if played := must(write(t, Output{Dir: resumed, Resume: true}, f.Contest, 0)); played != fixtureBlocks-fixtureSaved {
+	if played := testtools.Must(write(t, Output{Dir: resumed, Resume: true}, f.Contest, 0)); played != fixtureBlocks-fixtureSaved {
 		t.Errorf("resuming played %d blocks", played)
 	}
 	if got, want := contents(resumed)[ResultsFile], contents(fixtureFinished)[ResultsFile]; got != want {

@@ -12,22 +12,13 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/games"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 // loader is shared, so that each module is compiled once.
 var loader runner.Loader
 
-func TestMain(m *testing.M) {
-	cache := must(os.MkdirTemp("", "ludus-cache"))
-	defer os.RemoveAll(cache)
-	os.Setenv("LUDUS_CACHE_DIR", cache)
-	m.Run()
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
+func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
 func check(err error) {
 	if err != nil {
@@ -39,10 +30,10 @@ func check(err error) {
 func smallContest() *contest.Contest {
 	c := &contest.Contest{Name: "Small", Seed: "1"}
 	add := func(game string, matchesPerBot int, bots ...string) {
-		d := contest.NewDivision(must(games.Find(game)))
+		d := contest.NewDivision(testtools.Must(games.Find(game)))
 		d.MatchesPerBot = matchesPerBot
 		for _, name := range bots {
-			d.Bots = append(d.Bots, must(contest.HouseBot(game, name)))
+			d.Bots = append(d.Bots, testtools.Must(contest.HouseBot(game, name)))
 		}
 		c.Divisions = append(c.Divisions, d)
 	}
@@ -70,13 +61,13 @@ func (e *countingExecutor) Play(ctx context.Context, field *runner.Field, spans 
 // write runs a contest into a folder, and says how many blocks that took.
 func write(t *testing.T, o Output, c *contest.Contest, limit int) (played int, err error) {
 	executor := &countingExecutor{limit: limit}
-	_, err = o.Run(t.Context(), must(loader.Admit(t.Context(), c, true)), runner.Options{Executor: executor})
+	_, err = o.Run(t.Context(), testtools.Must(loader.Admit(t.Context(), c, true)), runner.Options{Executor: executor})
 	return executor.played, err
 }
 
 func finished(t *testing.T) string {
 	dir := filepath.Join(t.TempDir(), "my results")
-	must(write(t, Output{Dir: dir}, smallContest(), 0))
+	testtools.Must(write(t, Output{Dir: dir}, smallContest(), 0))
 	return dir
 }
 
@@ -91,7 +82,7 @@ func interrupted(t *testing.T, blocks int) string {
 // edit changes the first old in a file, which must have one.
 func edit(dir, name, old, new string) {
 	path := filepath.Join(dir, name)
-	data := must(os.ReadFile(path))
+	data := testtools.Must(os.ReadFile(path))
 	if !bytes.Contains(data, []byte(old)) {
 		panic(name + " does not contain " + old)
 	}

@@ -11,13 +11,14 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 func contents(dir string) map[string]string {
 	files := map[string]string{}
 	check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[name] = string(must(os.ReadFile(filepath.Join(dir, name))))
+			files[name] = string(testtools.Must(os.ReadFile(filepath.Join(dir, name))))
 		}
 		return err
 	}))
@@ -42,12 +43,12 @@ func TestResumingGivesTheSameFolder(t *testing.T) {
 				t.Error("an unfinished run has results")
 			}
 			if path := filepath.Join(dir, checkpointFile); c.damage != nil {
-				check(os.WriteFile(path, c.damage(must(os.ReadFile(path))), 0o666))
+				check(os.WriteFile(path, c.damage(testtools.Must(os.ReadFile(path))), 0o666))
 			}
 			// A second interruption shows that records written after the damage count.
 			resume := Output{Dir: dir, Resume: true}
 			first, _ := write(t, resume, smallContest(), 1)
-			if played := first + must(write(t, resume, smallContest(), 0)); played != smallBlocks-c.saved+c.lost {
+			if played := first + testtools.Must(write(t, resume, smallContest(), 0)); played != smallBlocks-c.saved+c.lost {
 				t.Errorf("played %d blocks after saving %d", played, c.saved)
 			}
 			if !maps.Equal(contents(dir), want) {
@@ -60,7 +61,7 @@ func TestResumingGivesTheSameFolder(t *testing.T) {
 func TestResumingNothingOrEverything(t *testing.T) {
 	resume := Output{Dir: t.TempDir(), Resume: true}
 	for _, want := range []int{smallBlocks, 0} {
-		if played := must(write(t, resume, smallContest(), 0)); played != want {
+		if played := testtools.Must(write(t, resume, smallContest(), 0)); played != want {
 			t.Errorf("played %d blocks, want %d", played, want)
 		}
 	}
@@ -110,15 +111,15 @@ func TestForceKeepsTheOldResultsUntilTheNewAreComplete(t *testing.T) {
 	other := smallContest()
 	other.Divisions = other.Divisions[:1]
 	fresh, dir := t.TempDir(), finished(t)
-	must(write(t, Output{Dir: fresh}, other, 0))
+	testtools.Must(write(t, Output{Dir: fresh}, other, 0))
 
 	_, err := write(t, Output{Dir: dir, Force: true}, other, 5)
 	wantError(t, err, "canceled")
 	check(verify(t, dir))
-	if games := len(must(Open(dir)).Results.Games); games != 2 {
+	if games := len(testtools.Must(Open(dir)).Results.Games); games != 2 {
 		t.Errorf("the folder has %d games", games)
 	}
-	must(write(t, Output{Dir: dir, Resume: true}, other, 0))
+	testtools.Must(write(t, Output{Dir: dir, Resume: true}, other, 0))
 	if !maps.Equal(contents(dir), contents(fresh)) {
 		t.Error("something is left of the old contest")
 	}
@@ -132,8 +133,8 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 	}
 	_, err := write(t, Output{Dir: dir}, smallContest(), 0)
 	wantError(t, err, "report.html exists")
-	must(write(t, Output{Dir: dir, Force: true}, smallContest(), 0))
-	must(write(t, Output{Dir: dir}, smallContest(), 0)) // the same contest needs no force
+	testtools.Must(write(t, Output{Dir: dir, Force: true}, smallContest(), 0))
+	testtools.Must(write(t, Output{Dir: dir}, smallContest(), 0)) // the same contest needs no force
 	if contents(dir)["bots/fox.wasm"] != "mine" {
 		t.Error("the owner's bot is gone")
 	}
@@ -153,26 +154,26 @@ func TestAnUnwritableFolderIsFoundBeforeAnyMatch(t *testing.T) {
 func TestTwoRunsNeverShareAFolder(t *testing.T) {
 	dir, other := t.TempDir(), smallContest()
 	other.Seed = "other"
-	arena := must(loader.Admit(t.Context(), smallContest(), true))
+	arena := testtools.Must(loader.Admit(t.Context(), smallContest(), true))
 	_, err := Output{Dir: dir}.Run(t.Context(), arena, runner.Options{Progress: func(p runner.Progress) {
 		if p.Game == "weakest-link" && p.Played == 0 {
 			_, err := write(t, Output{Dir: dir}, other, 0)
 			wantError(t, err, "unfinished run of a different contest")
-			must(write(t, Output{Dir: dir, Force: true}, other, 0))
+			testtools.Must(write(t, Output{Dir: dir, Force: true}, other, 0))
 		}
 	}})
 	wantError(t, err, "another run has taken the folder")
-	if seed := must(Open(dir)).Results.Seed; seed != other.Seed {
+	if seed := testtools.Must(Open(dir)).Results.Seed; seed != other.Seed {
 		t.Errorf("the folder has the results of seed %q", seed)
 	}
 }
 
 func TestARunThatSavedNothingIsInNobodysWay(t *testing.T) {
 	dir := t.TempDir()
-	arena := must(loader.Admit(t.Context(), smallContest(), true))
+	arena := testtools.Must(loader.Admit(t.Context(), smallContest(), true))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := Output{Dir: dir}.Run(ctx, arena, runner.Options{})
 	wantError(t, err, "canceled")
-	must(write(t, Output{Dir: dir}, smallContest(), 0))
+	testtools.Must(write(t, Output{Dir: dir}, smallContest(), 0))
 }

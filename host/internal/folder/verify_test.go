@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/results"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 func verify(t *testing.T, dir string) error {
@@ -29,9 +30,9 @@ func copyOf(t *testing.T, dir string) string {
 
 func editResults(change func(*results.Game)) func(string) {
 	return func(dir string) {
-		r := must(Open(dir)).Results
+		r := testtools.Must(Open(dir)).Results
 		change(&r.Games[0])
-		check(os.WriteFile(filepath.Join(dir, ResultsFile), must(r.Encode()), 0o666))
+		check(os.WriteFile(filepath.Join(dir, ResultsFile), testtools.Must(r.Encode()), 0o666))
 	}
 }
 
@@ -46,7 +47,7 @@ func editing(old, new string, names ...string) func(string) {
 func TestVerifyNamesWhatDiffers(t *testing.T) {
 	honest := finished(t)
 	check(verify(t, honest))
-	sniper, spy := must(contest.HouseBot("weakest-link", "sniper")), must(contest.HouseBot("weakest-link", "spy"))
+	sniper, spy := testtools.Must(contest.HouseBot("weakest-link", "sniper")), testtools.Must(contest.HouseBot("weakest-link", "spy"))
 	for _, c := range []struct {
 		want  string
 		forge func(dir string)
@@ -70,7 +71,7 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		{"limit memory must be", editing(`"memory": 67108864`, `"memory": -1`, ContestFile)},
 		{`bot "junk" is refused module ` + spy.SHA256, editing(contest.Hash([]byte("junk")), spy.SHA256, ResultsFile, ContestFile)},
 		{"fields added", func(dir string) {
-			total := string(must(json.Marshal(must(Open(dir)).Results.Games[0].Standings[0].Total)))
+			total := string(testtools.Must(json.Marshal(testtools.Must(Open(dir)).Results.Games[0].Standings[0].Total)))
 			edit(dir, ResultsFile, `"total": `+total, `"total": 1e9, "Total": `+total)
 		}},
 		{"results.json: invalid character", editing("{", "?", ResultsFile)},

@@ -1,6 +1,10 @@
 package runner
 
-import "testing"
+import (
+	"testing"
+
+	"ludus/host/internal/testtools"
+)
 
 // BenchmarkBlock plays blocks of house bots on one core. It is the one to profile.
 func BenchmarkBlock(b *testing.B) {
@@ -11,7 +15,7 @@ func BenchmarkBlock(b *testing.B) {
 			b.ReportAllocs()
 			var moves int64
 			for number := 0; b.Loop(); number++ {
-				for _, totals := range must(worker.PlayBlock(number)).Bots {
+				for _, totals := range testtools.Must(worker.PlayBlock(number)).Bots {
 					moves += totals.Moves
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/game/weakestlink"
+	"ludus/host/internal/testtools"
 )
 
 // exactMeans works out what three bots without randomness truly earn at Weakest
@@ -25,7 +26,7 @@ func exactMeans(t *testing.T, field *Field) map[string]float64 {
 		if len(lineup) < 9 {
 			return
 		}
-		recorded := must(field.Record(t.Context(), 0, lineup))
+		recorded := testtools.Must(field.Record(t.Context(), 0, lineup))
 		faceOff := recorded.Events[len(recorded.Events)-1].Data.(weakestlink.FaceOff)
 		for _, smartness := range faceOff.Finalists {
 			chance := float64(smartness) / float64(faceOff.Finalists[0]+faceOff.Finalists[1])

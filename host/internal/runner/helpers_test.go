@@ -2,7 +2,6 @@ package runner
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
@@ -15,29 +14,14 @@ import (
 // loader is shared, so that each module is compiled once.
 var loader Loader
 
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "ludus-cache")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(cache)
-	os.Setenv("LUDUS_CACHE_DIR", cache)
-	m.Run()
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
 // division enters bots as a command line names them, or else all house bots.
 func division(game string, matchesPerBot int, bots ...string) *contest.Division {
-	d := contest.NewDivision(must(games.Find(game)))
+	d := contest.NewDivision(testtools.Must(games.Find(game)))
 	d.MatchesPerBot = matchesPerBot
 	for _, bot := range bots {
-		d.Bots = append(d.Bots, must(contest.ReadBot(game, bot)))
+		d.Bots = append(d.Bots, testtools.Must(contest.ReadBot(game, bot)))
 	}
 	if len(bots) == 0 {
 		d.Bots = contest.HouseBots(game)

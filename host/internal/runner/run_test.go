@@ -13,6 +13,7 @@ import (
 	"ludus/host/internal/match"
 	"ludus/host/internal/results"
 	"ludus/host/internal/sandbox"
+	"ludus/host/internal/testtools"
 )
 
 // smallContest has all three games, and bots that fault.
@@ -38,7 +39,7 @@ func relay(mangle func([]*Block) []*Block) Options {
 		var blocks []*Block
 		err := Local{Jobs: 1}.Play(ctx, field, spans, func(block *Block) error {
 			blocks = append(blocks, new(Block))
-			return json.Unmarshal(must(json.Marshal(block)), blocks[len(blocks)-1])
+			return json.Unmarshal(testtools.Must(json.Marshal(block)), blocks[len(blocks)-1])
 		})
 		for _, block := range mangle(blocks) {
 			if err == nil {
@@ -53,7 +54,7 @@ func TestOnlyTheSeedChangesResults(t *testing.T) {
 	arena := admit(t, &loader, "1", smallContest()...)
 	first := run(t, arena, Options{Executor: Local{Jobs: 1}})
 	check := func(name string, arena *Arena, options Options) {
-		if !bytes.Equal(must(run(t, arena, options).Encode()), must(first.Encode())) {
+		if !bytes.Equal(testtools.Must(run(t, arena, options).Encode()), testtools.Must(first.Encode())) {
 			t.Errorf("results differ with %s", name)
 		}
 	}
@@ -109,7 +110,7 @@ func TestEachBotHasEachSmartnessEquallyOften(t *testing.T) {
 		held := make([][9]int, bots)
 		for number := range field.Division.Matches() {
 			lineup := worker.Lineup(number)
-			must(worker.PlayMatch(number, lineup, match.Watch{Asked: func(seat int, message []byte) {
+			testtools.Must(worker.PlayMatch(number, lineup, match.Watch{Asked: func(seat int, message []byte) {
 				if turn, smartness := message[0], message[4]; turn == 0 {
 					held[lineup[seat]][smartness-1]++
 				}
@@ -128,7 +129,7 @@ func TestTwoCopiesOfAGladiatorBotScoreAHalf(t *testing.T) {
 		g := play(t, "1", multiply(division("gladiators", 20, bot), 2))
 		for i, s := range g.Standings {
 			if s.Mean != 0.5 || *s.Rank != 1 || *s.RankRange != [2]int{1, 2} || s.CloseToNext != (i == 0) {
-				t.Errorf("copy of %s: %s", bot, must(json.Marshal(s)))
+				t.Errorf("copy of %s: %s", bot, testtools.Must(json.Marshal(s)))
 			}
 		}
 		if g.Standings[0].Bot > g.Standings[1].Bot {
@@ -145,7 +146,7 @@ func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
 			sums[s.Bot] = &Totals{Scores: make([]float64, g.Seats)}
 		}
 		for number := range g.Matches {
-			recorded := must(loader.Replay(t.Context(), arena.Fields[i].Division, "1", number))
+			recorded := testtools.Must(loader.Replay(t.Context(), arena.Fields[i].Division, "1", number))
 			for seat, s := range recorded.Seats {
 				sums[s.Bot].Scores[seat] += s.Score
 			}
@@ -172,7 +173,7 @@ func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
 			for _, score := range total.Scores {
 				want.SeatMeans = append(want.SeatMeans, score/float64(g.Blocks))
 			}
-			if got, want := must(json.Marshal(s)), must(json.Marshal(want)); !bytes.Equal(got, want) {
+			if got, want := testtools.Must(json.Marshal(s)), testtools.Must(json.Marshal(want)); !bytes.Equal(got, want) {
 				t.Errorf("%s: the standing is\n%s\nand the replays give\n%s", g.Game, got, want)
 			}
 		}
@@ -185,10 +186,10 @@ func TestMatchesAllocateNothing(t *testing.T) {
 	for _, field := range admit(t, &loader, "1", link, balloon, division("gladiators", 0, "house:a-star", "house:wanderer")).Fields {
 		worker := field.NewWorker(t.Context())
 		defer worker.Close()
-		must(worker.PlayBlock(0)) // makes the instances
+		testtools.Must(worker.PlayBlock(0)) // makes the instances
 		number := 0
 		if allocations := testing.AllocsPerRun(10, func() {
-			must(worker.PlayMatch(number, worker.Lineup(number), match.Watch{}))
+			testtools.Must(worker.PlayMatch(number, worker.Lineup(number), match.Watch{}))
 			number++
 		}); allocations != 0 {
 			t.Errorf("a match of %s allocates %v times", field.Division.Name(), allocations)

@@ -2,7 +2,6 @@ package starter_test
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,18 +13,10 @@ import (
 	"ludus/host/internal/sandbox"
 	"ludus/host/internal/starter"
 	"ludus/host/internal/starter/startertest"
+	"ludus/host/internal/testtools"
 )
 
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "ludus-cache-")
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(cache)
-	os.Setenv("LUDUS_CACHE_DIR", cache)
-	m.Run()
-}
+func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
 func readFile(t *testing.T, name ...string) string {
 	t.Helper()

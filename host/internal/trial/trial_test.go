@@ -25,21 +25,16 @@ var loader runner.Loader
 
 func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+func division(game string) *contest.Division {
+	return contest.NewDivision(testtools.Must(games.Find(game)))
 }
 
-func division(game string) *contest.Division { return contest.NewDivision(must(games.Find(game))) }
-
-func read(path string) contest.Bot { return must(contest.ReadBot("", path)) }
+func read(path string) contest.Bot { return testtools.Must(contest.ReadBot("", path)) }
 
 // try returns the trial of a bot that must be admitted.
 func try(t testing.TB, l *runner.Loader, bot contest.Bot, options Options, d *contest.Division) (*Report, Trial) {
 	t.Helper()
-	report := must(Run(t.Context(), l, bot, options, d))
+	report := testtools.Must(Run(t.Context(), l, bot, options, d))
 	if !report.Admitted || len(report.Trials) != 1 {
 		t.Fatal(report.Text())
 	}
@@ -57,8 +52,8 @@ func TestFiguresAreThoseOfTheMatchesThatPlayTells(t *testing.T) {
 	for seed := range strings.FieldsSeq("1 2 3 4 5 6 7 8 9 10 11 12") {
 		d := division("weakest-link")
 		d.Bots = []contest.Bot{bot}
-		lineup := must(d.FillSeats(seed, true))
-		recorded := must(must(loader.Field(t.Context(), d, seed)).Record(t.Context(), 0, lineup))
+		lineup := testtools.Must(d.FillSeats(seed, true))
+		recorded := testtools.Must(testtools.Must(loader.Field(t.Context(), d, seed)).Record(t.Context(), 0, lineup))
 		here := Incident{Seed: seed, Seat: slices.Index(lineup, 0)}
 		before := fuel
 		for _, entry := range recorded.Events {
@@ -131,7 +126,7 @@ func TestEveryHostileModuleGetsAVerdictWithinTheBudget(t *testing.T) {
 		t.Run(module.Name, func(t *testing.T) {
 			defer loader.Retain(func(hash string) bool { return hash != contest.Hash(module.Binary) })
 			d, bot := division("weakest-link"), contest.NewBot(module.Name, module.Binary)
-			report := must(Run(t.Context(), &loader, bot, Options{}, d))
+			report := testtools.Must(Run(t.Context(), &loader, bot, Options{}, d))
 			explanation := report.Text()
 			for line := range strings.SplitSeq(explanation, "\n") {
 				if line != text.Printable(line) {
@@ -193,7 +188,7 @@ func TestModulesOfNoGame(t *testing.T) {
 		if found := Games(wasm); len(found) > 0 {
 			t.Errorf("found the games %v", found)
 		}
-		report := must(Run(t.Context(), &loader, contest.NewBot("fox", wasm), Options{}))
+		report := testtools.Must(Run(t.Context(), &loader, contest.NewBot("fox", wasm), Options{}))
 		if report.Admitted || !strings.HasPrefix(report.Text(), "Refused: fox "+reason) {
 			t.Error(report.Text())
 		}
@@ -222,9 +217,9 @@ func TestEnginesGiveOneReport(t *testing.T) {
 
 // The fixture was written by the first release, and must never change.
 func TestStoredReportsOpen(t *testing.T) {
-	stored := must(os.ReadFile("testdata/report-format-1.json"))
-	report := must(Decode(stored))
-	if again := append(must(json.MarshalIndent(report, "", "  ")), '\n'); string(again) != string(stored) {
+	stored := testtools.Must(os.ReadFile("testdata/report-format-1.json"))
+	report := testtools.Must(Decode(stored))
+	if again := append(testtools.Must(json.MarshalIndent(report, "", "  ")), '\n'); string(again) != string(stored) {
 		t.Errorf("the report lost something:\n%s", again)
 	}
 	if !strings.Contains(report.Text(), "Fault (trap): unreachable") {
@@ -241,9 +236,9 @@ func BenchmarkVerdict(b *testing.B) {
 		name, game string
 		wasm       []byte
 	}{
-		{"weakest-link", "weakest-link", must(contest.HouseBot("weakest-link", "sniper")).Wasm},
-		{"water-balloon", "water-balloon", must(contest.HouseBot("water-balloon", "spiker")).Wasm},
-		{"gladiators", "gladiators", must(contest.HouseBot("gladiators", "a-star")).Wasm},
+		{"weakest-link", "weakest-link", testtools.Must(contest.HouseBot("weakest-link", "sniper")).Wasm},
+		{"water-balloon", "water-balloon", testtools.Must(contest.HouseBot("water-balloon", "spiker")).Wasm},
+		{"gladiators", "gladiators", testtools.Must(contest.HouseBot("gladiators", "a-star")).Wasm},
 		{"ponderer", "water-balloon", read("testdata/ponderer.wasm").Wasm},
 		{"endless-loop", "weakest-link", hostile.Named(b, "endless-loop").Binary},
 		{"hoarder", "weakest-link", read("../runner/testdata/hoarder.wasm").Wasm},
