@@ -58,6 +58,16 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 			panic(err)
 		}
 	}
+	// Cobra's own check, which comes after this, would not say what a flag takes.
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateRequiredFlags()
+		for _, name := range names {
+			if flag := cmd.Flag(name); !flag.Changed {
+				err = errors.Join(err, fmt.Errorf("  --%s  %s", name, flag.Usage))
+			}
+		}
+		return err
+	}
 }
 
 func addEngineFlag(cmd *cobra.Command, engine *sandbox.Engine) {

@@ -98,12 +98,25 @@ func prepareCommands(cmd *cobra.Command, started *bool) {
 			*started = true
 			return run(cmd, args)
 		}
+		if cmd.Args != nil && !cmd.HasSubCommands() {
+			cmd.Args = showingUsage(cmd.Args)
+		}
 	} else if cmd.HasParent() && !cmd.Runnable() {
 		cmd.Args = cobra.NoArgs
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
 	for _, child := range cmd.Commands() {
 		prepareCommands(child, started)
+	}
+}
+
+// showingUsage answers a wrong number of arguments with the command's form, where cobra would only count them.
+func showingUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) == nil {
+			return nil
+		}
+		return fmt.Errorf("wrong number of arguments (%d); the form is: %s %s", len(args), cmd.Parent().CommandPath(), cmd.Use)
 	}
 }
 

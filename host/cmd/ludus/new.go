@@ -21,7 +21,7 @@ func newNewCommand() *cobra.Command {
 		Long: `Writes a project into DIR: a working strategy, the language's SDK and a README.
 It needs no network. DIR must be new or empty, and gives the bot its name.`,
 		Example: "  ludus new --lang rust --game weakest-link fox",
-		Args:    oneFolder,
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
 			if err := starter.New(dir, language, chosen.Info().Name); err != nil {
@@ -40,11 +40,4 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 	addGameFlag(cmd, &chosen, "the game that it plays")
 	requireFlags(cmd, "lang", "game")
 	return cmd
-}
-
-func oneFolder(_ *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return usageErrorf("name one folder for the bot, not %d", len(args))
-	}
-	return nil
 }
