@@ -115,7 +115,7 @@ func syntaxAdvice(source string, bad toml.ParseError) string {
 	switch {
 	case strings.Contains(bad.Message, "UTF-8"):
 		return "; save the file as UTF-8"
-	case strings.Contains(bad.Message, "escape"):
+	case strings.Contains(bad.Message, "escape"), strings.Contains(bad.Message, "hexadecimal digits after"): // C:\Users
 		return "; write paths with /, or in 'single quotes'"
 	case strings.Contains(line, "\r"):
 		return "; end lines with LF or CRLF"
@@ -132,6 +132,9 @@ func explainMisplaced(err error) error {
 	unknown, ok := errors.AsType[*unknownKeyError](err)
 	if !ok {
 		return err
+	}
+	if _, err := games.Find(unknown.key); err == nil {
+		return fmt.Errorf("unknown key %q; a game's table is [games.%s]", unknown.table.fullKey(unknown.key), unknown.key)
 	}
 	limitKeys, _ := structFields(new(results.Limits))
 	home := ""

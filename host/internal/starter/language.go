@@ -98,6 +98,8 @@ func FindLanguage(name string) (Language, error) {
 		suggestion = `for C++, choose "c" and rename bot.c to bot.cpp.`
 	case "as", "ts", "typescript":
 		suggestion = `did you mean "assemblyscript"?`
+	case "python", "py", "java", "kotlin", "c#", "csharp", "javascript", "js", "swift", "wat":
+		suggestion = "it has no SDK, but any compiler that keeps to the ABI (docs/abi.md) will do."
 	}
 	return Language{}, fmt.Errorf("unknown language %q; %s The languages are %s", name, suggestion, strings.Join(names, ", "))
 }

@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,10 +41,16 @@ func Shorten(s string, limit int) string {
 	return s[:limit] + "…"
 }
 
-// Nearest returns the choice that is fewest edits from word; the first, in a tie.
+// Nearest returns the choice that is fewest edits from word; the first, in a
+// tie. If word is a part of some choices, it is taken to be short for one of those.
 func Nearest(word string, choices []string) string {
 	const longestWord = 200 // the distance takes quadratic time
 	word = strings.ToLower(Shorten(word, longestWord))
+	const shortestPart = 3
+	lacksWord := func(choice string) bool { return !strings.Contains(strings.ToLower(choice), word) }
+	if longer := slices.DeleteFunc(slices.Clone(choices), lacksWord); len(word) >= shortestPart && len(longer) > 0 {
+		choices = longer
+	}
 	nearest, least := "", 0
 	for i, choice := range choices {
 		if edits := levenshtein.ComputeDistance(word, strings.ToLower(choice)); i == 0 || edits < least {

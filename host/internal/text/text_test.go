@@ -25,7 +25,15 @@ func TestShortenCutsBetweenCharacters(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	if got := Nearest("Fuel_per_mvoe", []string{"fuel_per_match", "fuel_per_move", "memory"}); got != "fuel_per_move" {
-		t.Errorf("got %q", got)
+	choices := []string{"name", "games", "bots", "matches_per_bot", "fuel_per_match", "fuel_per_move"}
+	for word, want := range map[string]string{
+		"Fuel_per_mvoe": "fuel_per_move",
+		"game":          "games",
+		"matches":       "matches_per_bot",
+		"bot":           "bots",
+	} {
+		if got := Nearest(word, choices); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", word, got, want)
+		}
 	}
 }
