@@ -11,11 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"ludus/bots"
+	"ludus/host/internal/games"
 	"ludus/host/internal/sandbox"
 	"ludus/host/internal/text"
 )
@@ -63,14 +65,59 @@ func ReadBot(game, argument string) (Bot, error) {
 	if name, ok := strings.CutPrefix(argument, HousePrefix); ok {
 		return HouseBot(game, name)
 	}
-	return readBotFile(argument)
+	bot, err := readBotFile(argument)
+	if err != nil {
+		err = fmt.Errorf("%w%s", err, botAdvice(argument))
+	}
+	return bot, err
+}
+
+// botAdvice ends the message about a bot that cannot be read, if the argument
+// is a project's folder, a module that is still to be built, or a house bot's bare name.
+func botAdvice(argument string) string {
+	built := func(dir string) string { return filepath.Join(dir, filepath.Base(dir)+".wasm") }
+	exists := func(path string) bool { _, err := os.Stat(path); return err == nil }
+	isProject := func(dir string) bool { return exists(filepath.Join(dir, "ludus")) } // the SDK's copy
+	switch dir := filepath.Dir(argument); {
+	case exists(built(argument)):
+		return fmt.Sprintf("; did you mean %q?", built(argument))
+	case isProject(argument):
+		return buildAdvice(argument)
+	case exists(argument):
+		return ""
+	case filepath.Clean(argument) == built(dir) && isProject(dir):
+		return buildAdvice(dir)
+	case houseGame(argument) != "":
+		return fmt.Sprintf("; did you mean %q?", HousePrefix+argument)
+	}
+	return ""
+}
+
+func buildAdvice(dir string) string {
+	return fmt.Sprintf("; 'ludus build %s' makes the module", text.Printable(dir))
+}
+
+// houseGame returns the first game that has a house bot of this name, or "".
+func houseGame(name string) string {
+	for _, g := range games.All() {
+		if slices.Contains(bots.Names(g.Info().Name), name) {
+			return g.Info().Name
+		}
+	}
+	return ""
 }
 
 // HouseBot returns one of a game's house bots.
 func HouseBot(game, name string) (Bot, error) {
 	wasm, ok := bots.Module(game, name)
 	if !ok {
-		return Bot{}, fmt.Errorf("%s has no house bot %q%s", game, name, suggest(name, bots.Names(game)))
+		advice := suggest(name, bots.Names(game))
+		if other := houseGame(name); other != "" {
+			advice = "; that one plays " + other
+		} else if strings.ContainsAny(name, "*?") {
+			advice = "; patterns work only in a contest file"
+		}
+		return Bot{}, fmt.Errorf("%s has no house bot %q%s", game, name, advice)
 	}
 	bot := NewBot(name, wasm)
 	bot.Origin = HousePrefix + name

@@ -74,7 +74,7 @@ func explainNoResults(dir string, err error) error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	case exists(filepath.Join(dir, checkpointFile)):
-		return fmt.Errorf("%s holds an unfinished run; finish it with 'ludus run --resume'", dir)
+		return fmt.Errorf("%s holds an unfinished run; finish it with 'ludus run --resume --out %[1]s'", dir)
 	}
 	return fmt.Errorf("%s has no %s; give the folder that 'ludus run --out' wrote", dir, ResultsFile)
 }
