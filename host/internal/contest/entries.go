@@ -165,14 +165,22 @@ func expand(dir string, parts []string) []string {
 }
 
 // matches works as a shell does: a wildcard skips hidden files, such as the
-// "._fox.wasm" that macOS puts in archives. Accents match however they are composed.
+// "._fox.wasm" that macOS puts in archives. Accents match however they are
+// composed, and ".wasm" in any case, so that no entry is passed over in silence.
 func matches(pattern, name string) bool {
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
 		return false
 	}
-	pattern, name = norm.NFC.String(pattern), norm.NFC.String(name)
+	pattern, name = usualSpelling(pattern), usualSpelling(name)
 	matched, _ := path.Match(pattern, name) // a malformed pattern can only be a literal name
 	return matched || pattern == name
+}
+
+func usualSpelling(name string) string {
+	if extension := path.Ext(name); strings.EqualFold(extension, ".wasm") {
+		name = strings.TrimSuffix(name, extension) + ".wasm"
+	}
+	return norm.NFC.String(name)
 }
 
 // nearbyModules lists the modules in the folder that a pattern points to, under that folder's given spelling.

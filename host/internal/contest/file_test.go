@@ -192,8 +192,8 @@ func TestAGamesLimitsOverrideTheCommonOnes(t *testing.T) {
 
 func TestPatternsChooseBots(t *testing.T) {
 	c := mustLoad(t, `games.weakest-link = {bots = ["house:*sniper", "in/*.wasm", "out/v[2].WASM"], exclude = ["old", "sniper"]}`,
-		"in/fox.wasm", "in/old.wasm", "in/._fox.wasm", "in/notes.txt", "in/folder.wasm/x", "out/v[2].WASM")
-	if got, want := botNames(c.Divisions[0]), []string{"fox", "prudent-sniper", "v[2]", "vengeful-sniper"}; !slices.Equal(got, want) {
+		"in/fox.wasm", "in/OWL.WASM", "in/old.wasm", "in/._fox.wasm", "in/notes.txt", "in/folder.wasm/x", "out/v[2].WASM")
+	if got, want := botNames(c.Divisions[0]), []string{"OWL", "fox", "prudent-sniper", "v[2]", "vengeful-sniper"}; !slices.Equal(got, want) {
 		t.Errorf("entered %q, want %q", got, want)
 	}
 }
