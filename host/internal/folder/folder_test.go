@@ -97,3 +97,15 @@ func wantError(t *testing.T, err error, parts ...string) {
 		}
 	}
 }
+
+func TestAReportNamesTheMatchesThatAreTooLongForIt(t *testing.T) {
+	d := contest.NewDivision(testtools.Must(games.Find("water-balloon")))
+	d.MatchesPerBot, d.Bots = 1, contest.HouseBots(d.Name())[:6]
+	check(d.SetRules([]string{"steps=100_000"}))
+	dir := t.TempDir()
+	testtools.Must(write(t, Output{Dir: dir}, &contest.Contest{Seed: "1", Divisions: []*contest.Division{d}}, 0))
+	page := string(testtools.Must(os.ReadFile(filepath.Join(dir, ReportFile))))
+	if want := "Too large for this report: match 0, 3, 5."; !strings.Contains(page, want) {
+		t.Errorf("the report lacks %q", want)
+	}
+}

@@ -42,6 +42,18 @@ func Featured(g results.Game) []int {
 	return slices.Compact(numbers)
 }
 
+// TooLong reports whether a game's matches have more moves than a report could
+// have room for. Recording them would only fill the memory, so Write expects
+// none, and names the featured ones as left out.
+func TooLong(g results.Game) bool {
+	const mostMoves = 500_000 // in an average match
+	var moves int64
+	for _, s := range g.Standings {
+		moves += s.Moves
+	}
+	return moves > mostMoves*int64(g.Matches)
+}
+
 type reportPage struct {
 	Head     standaloneHead
 	Seed     string
@@ -94,6 +106,9 @@ func newReportPage(r *results.Results, replays []*replay.Replay) (*reportPage, e
 			if match.Game == g.Game {
 				s.LeftOut = append(s.LeftOut, match.Match)
 			}
+		}
+		if s.LeftOut == nil && TooLong(g) {
+			s.LeftOut = Featured(g)
 		}
 		page.Sections = append(page.Sections, s)
 		names = append(names, g.Game)
