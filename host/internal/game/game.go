@@ -95,6 +95,19 @@ type Match struct {
 	Recorder Recorder
 	// Scores has one finite number for each seat when Play returns.
 	Scores []float64
+	// Stop is closed when nobody wants the result any more. It may be nil.
+	Stop <-chan struct{}
+}
+
+// Abandoned reports whether Play may return at once, with any scores. A game
+// that can run long without a bot's help looks every few milliseconds.
+func (m *Match) Abandoned() bool {
+	select {
+	case <-m.Stop:
+		return true
+	default:
+		return false
+	}
 }
 
 // Seat is a bot's place in a match.

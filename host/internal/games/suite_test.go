@@ -267,3 +267,24 @@ func TestAnUnrecordedMatchAllocatesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAbandonedMatchEndsEarly(t *testing.T) {
+	const shortMatch = 100 // moves; a game of no more need not look
+	forEachGame(t, func(t *testing.T, g game.Game) {
+		count := func(abandon bool) (moves int) {
+			stop := make(chan struct{})
+			m := gametest.NewMatch(gametest.Seats(len(lineup(g, 0)), func([]byte) []byte {
+				if moves++; abandon && moves == 1 {
+					close(stop)
+				}
+				return nil
+			}), 0)
+			m.Stop = stop
+			newTable(g).Play(m)
+			return moves
+		}
+		if whole, abandoned := count(false), count(true); abandoned > max(shortMatch, whole/10) {
+			t.Errorf("abandoned at its first move, a match went on for %d of its %d", abandoned, whole)
+		}
+	})
+}

@@ -72,7 +72,7 @@ func NewReferee(ctx context.Context, rules game.Rules, seats int) *Referee {
 		pool:     sandbox.NewPool(ctx),
 		table:    rules.NewTable(seats),
 		seats:    make([]seat, seats),
-		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats)},
+		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Stop: ctx.Done()},
 		outcomes: make([]Outcome, seats),
 	}
 	for i := range r.seats {
@@ -99,7 +99,7 @@ func (r *Referee) Play(lineup []*sandbox.Module, source dice.Source, watch Watch
 	defer r.clearSeats()
 	for i := range r.seats {
 		if err := r.seats[i].take(lineup[i], source); err != nil {
-			return nil, fmt.Errorf("filling seat %d: %w", i, err)
+			return nil, fmt.Errorf("filling seat %d: %w", i+1, err)
 		}
 	}
 	r.table.Play(&r.match)
@@ -111,7 +111,7 @@ func (r *Referee) Play(lineup []*sandbox.Module, source dice.Source, watch Watch
 	}
 	for i, score := range r.match.Scores {
 		if math.IsNaN(score) || math.IsInf(score, 0) {
-			return nil, fmt.Errorf("the game gave seat %d a score of %v", i, score)
+			return nil, fmt.Errorf("the game gave seat %d a score of %v", i+1, score)
 		}
 		r.outcomes[i].Score = score
 		if watch.Ended != nil {

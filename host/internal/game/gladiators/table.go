@@ -52,7 +52,7 @@ func newTable(rules Rules) *table {
 func (t *table) Play(m *game.Match) {
 	t.field.reset()
 	iteration, arrival := 0, false
-	for !arrival && iteration < t.rules.MaxIterations {
+	for !arrival && iteration < t.rules.MaxIterations && !m.Abandoned() {
 		iteration++
 		t.raiseGeneration(m.Dice, iteration)
 		built := t.buildTowers(m.Dice, iteration)

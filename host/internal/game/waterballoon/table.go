@@ -61,7 +61,7 @@ func (t *table) Play(m *game.Match) {
 	if m.Recorder != nil {
 		m.Recorder.Record(t.startEvent())
 	}
-	for step := range int(t.state.Steps) {
+	for step := 0; step < int(t.state.Steps) && !m.Abandoned(); step++ {
 		t.letPlayersAct(m.Seats, step)
 		t.flyBalloon()
 		t.chooseLastHitter()
