@@ -195,7 +195,7 @@ func TestServeDropsNoBotWhenAdmissionFails(t *testing.T) {
 	script := s.WriteFile("wrapper.sh", []byte(`test ! -e `+jam+` && exec "$@"`))
 	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script, "LUDUS_CACHE_DIR=" + s.Path("empty-cache")}
 	s.Start()
-	answer := s.Expect(http.StatusServiceUnavailable, "POST", "/api/v1/games/weakest-link/submissions", string(servertest.Variant("hero", 1)), servertest.Bearer(token)...)
+	answer := s.Expect(http.StatusServiceUnavailable, "POST", submissionsPath, string(servertest.Variant("hero", 1)), servertest.Bearer(token)...)
 	if answer.Header.Get("Retry-After") == "" {
 		t.Error("the uploader is not told when to try again")
 	}

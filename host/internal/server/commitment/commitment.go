@@ -62,7 +62,7 @@ func (r Reveal) Seed() string {
 }
 
 // Final returns the contest to be played, with modules from fetch. It leaves
-// out any game with fewer than two bots.
+// out any game with fewer than two bots, which may be all.
 func (r Reveal) Final(name string, fetch func(sha256 string) ([]byte, error)) (*contest.Contest, error) {
 	stored, err := contest.Decode(r.Terms)
 	if err != nil {
@@ -77,5 +77,8 @@ func (r Reveal) Final(name string, fetch func(sha256 string) ([]byte, error)) (*
 		stored.Games[i].Bots = append(stored.Games[i].Bots, contest.Bot{Name: entry.Bot, SHA256: entry.SHA256})
 	}
 	stored.Games = slices.DeleteFunc(stored.Games, func(d contest.StoredDivision) bool { return len(d.Bots) < 2 })
+	if len(stored.Games) == 0 {
+		return &contest.Contest{Name: stored.Name, Seed: stored.Seed}, nil
+	}
 	return stored.Restore(fetch)
 }

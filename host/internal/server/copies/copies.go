@@ -11,6 +11,7 @@ import (
 
 	"ludus/host/internal/audit"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/sandbox"
 	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/store"
 )
@@ -71,10 +72,8 @@ func (f *Finder) compare(ctx context.Context, s store.Submission) error {
 
 	var identical, alike []store.Resemblance
 	for _, other := range earlier {
-		agreement, err := audit.Compare(g.prints[suspect.SHA256], g.prints[other.SHA256])
-		switch {
-		case err != nil:
-			return err
+		// It fails only for a bot that has no fingerprint, and that agrees with none.
+		switch agreement, _ := audit.Compare(g.prints[suspect.SHA256], g.prints[other.SHA256]); {
 		case other.SHA256 == suspect.SHA256:
 			identical = append(identical, store.Resemblance{Original: other.Name, Identical: true, Agreement: 1})
 		case agreement.IsCopy():
@@ -130,7 +129,9 @@ func (f *Finder) takePrint(ctx context.Context, g *game, bot contest.Bot) (_ aud
 	}
 	defer f.Library.Hold(bot)()
 	module, err := f.Library.Loader.Load(ctx, g.Division, bot)
-	if err != nil {
+	if errors.As(err, new(*sandbox.Refusal)) {
+		return audit.Fingerprint{}, nil // an earlier release let it in; it must not hold up the rest
+	} else if err != nil {
 		return audit.Fingerprint{}, err
 	}
 	return g.script.Fingerprint(ctx, module)

@@ -2,11 +2,13 @@ package ranking
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/folder"
 	"ludus/host/internal/replay"
+	"ludus/host/internal/results"
 	"ludus/host/internal/runner"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/commitment"
@@ -26,20 +28,7 @@ func (r *Ranker) playFinal(ctx context.Context) error {
 		return err
 	}
 	r.Log.Info("entries are frozen; playing the final", "entries", len(reveal.Entries))
-	for _, d := range final.Divisions {
-		if err := r.keepLoaded(d); err != nil {
-			return err
-		}
-	}
-	arena, err := r.Library.Loader.Admit(ctx, final, true)
-	if err != nil {
-		return err
-	}
-	// The folder is the server's own, so whatever else is in its place may go.
-	output := folder.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
-		conceal(played, func(string) bool { return false })
-	}}
-	outcome, err := output.Run(ctx, arena, runner.Options{Executor: r.Executor, Progress: r.showProgress})
+	played, err := r.playIntoFolder(ctx, final)
 	if err != nil {
 		return err
 	}
@@ -47,8 +36,8 @@ func (r *Ranker) playFinal(ctx context.Context) error {
 		return err
 	}
 	tables := map[string]*store.Ranking{}
-	for _, result := range outcome.Games {
-		tables[result.Game] = &store.Ranking{Final: true, Seed: outcome.Seed, Result: result}
+	for _, result := range played {
+		tables[result.Game] = &store.Ranking{Final: true, Seed: final.Seed, Result: result}
 		if err := r.Store.AddRanking(tables[result.Game]); err != nil {
 			return err
 		}
@@ -56,6 +45,31 @@ func (r *Ranker) playFinal(ctx context.Context) error {
 	r.publish(reveal, tables)
 	r.Log.Info("the final is published", "folder", r.FinalDir())
 	return nil
+}
+
+// playIntoFolder leaves the folder empty if no game has bots enough.
+func (r *Ranker) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Game, error) {
+	if len(final.Divisions) == 0 {
+		return nil, os.MkdirAll(r.FinalDir(), 0o777)
+	}
+	for _, d := range final.Divisions {
+		if err := r.keepLoaded(d); err != nil {
+			return nil, err
+		}
+	}
+	arena, err := r.Library.Loader.Admit(ctx, final, true)
+	if err != nil {
+		return nil, err
+	}
+	// The folder is the server's own, so whatever else is in its place may go.
+	output := folder.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
+		conceal(played, func(string) bool { return false })
+	}}
+	outcome, err := output.Run(ctx, arena, runner.Options{Executor: r.Executor, Progress: r.showProgress})
+	if err != nil {
+		return nil, err
+	}
+	return outcome.Games, nil
 }
 
 // final returns the contest that frozen entries make.

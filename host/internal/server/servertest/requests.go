@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds a wait, generously, so that only a hang reaches it.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // Answer is a whole response.
 type Answer struct {

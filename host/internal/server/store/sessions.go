@@ -16,9 +16,6 @@ const (
 
 // StartSession trades a token for the key that a browser keeps in its place.
 func (s *Store) StartSession(token string) (string, error) {
-	if _, err := s.Authenticate(token); err != nil {
-		return "", err // without making strangers' guesses queue with the writers
-	}
 	key, hash := newKey("")
 	return key, s.write(func(tx *sql.Tx) error {
 		name, err := one(tx, badToken(), column[string], `SELECT name FROM entrants WHERE token_hash = ?`, hashKey(token))

@@ -30,19 +30,14 @@ func (s *site) signUpForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	// The token can be shown only now, so nothing may come in its way: they can sign in with it themselves.
-	if key, err := s.Store.StartSession(token); err == nil {
-		s.setSession(x, key)
-	}
+	_ = s.signIn(x, token) // the token can be shown only now, and with it they can sign in themselves
 	return s.sendPage(x, "token", "Your token", api.SignUp{Name: name, Token: token})
 }
 
 func (s *site) signInForm(x *exchange) error {
-	key, err := s.Store.StartSession(strings.TrimSpace(x.r.PostForm.Get("token")))
-	if err != nil {
+	if err := s.signIn(x, strings.TrimSpace(x.r.PostForm.Get("token"))); err != nil {
 		return err
 	}
-	s.setSession(x, key)
 	return x.redirect("/account")
 }
 

@@ -12,13 +12,10 @@ import (
 	"ludus/host/internal/server/store"
 )
 
-// What is here costs the server something, and is limited alike for pages and programs.
+// These actions cost the server something, and so have limits.
 
 // longestReplay bounds a replay, with its wait in the queue.
 const longestReplay = 2 * time.Minute
-
-// shortWait is what a client is told when it must only let its own request finish.
-const shortWait = time.Second
 
 func (s *site) signUp(x *exchange, name string) (token string, err error) {
 	if !s.OpenSignUp {
@@ -31,6 +28,21 @@ func (s *site) signUp(x *exchange, name string) (token string, err error) {
 		s.signUps.Refund(x.client)
 	}
 	return token, err
+}
+
+func (s *site) signIn(x *exchange, token string) error {
+	entrant, err := s.Store.Authenticate(token)
+	if err != nil {
+		return err
+	}
+	if wait := s.signIns.Use(entrant.Name); wait > 0 {
+		return denial.New(denial.OverLimit, "you have signed in %d times within an hour", signInsPerHour).After(wait)
+	}
+	key, err := s.Store.StartSession(token)
+	if err == nil {
+		s.setSession(x, key)
+	}
+	return err
 }
 
 // submit enters a module in the game that the path names.
@@ -59,7 +71,7 @@ func (s *site) replay(x *exchange, encode func(*store.Ranking, *replay.Replay) e
 	}
 	endTurn, ok := s.replayTurns.Take(x.client)
 	if !ok {
-		return denial.New(denial.OverLimit, "another match is being played for your address").After(shortWait)
+		return denial.New(denial.OverLimit, "another match is being played for your address").After(time.Second)
 	}
 	defer endTurn()
 

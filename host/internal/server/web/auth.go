@@ -135,7 +135,7 @@ func (s *site) cookieName() string {
 // setSession gives the browser a session's key, or with an empty one takes it away.
 func (s *site) setSession(x *exchange, key string) {
 	life := int(store.SessionLife.Seconds())
-	if x.session = key; key == "" {
+	if key == "" {
 		life = -1
 	}
 	http.SetCookie(x.w, &http.Cookie{

@@ -71,11 +71,12 @@ func (s *site) moduleFile(x *exchange) error {
 	if inFinal := phase.Frozen && submission.Active; !inFinal && !x.mayRead(submission.Entrant) {
 		return store.NoSubmission()
 	}
-	endTurn, ok := s.downloadTurns.Take(x.client)
-	if !ok {
-		return denial.New(denial.OverLimit, "another module is being sent to your address").After(shortWait)
+	x.allowAnyTime()
+	leave, err := s.downloads.Enter(x.r.Context())
+	if err != nil {
+		return err
 	}
-	defer endTurn()
+	defer leave()
 	wasm, err := s.Store.Module(submission.SHA256)
 	if err != nil {
 		return err

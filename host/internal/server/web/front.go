@@ -36,6 +36,7 @@ type frontBody struct {
 	// Edition changes when the page must be loaded again to be true.
 	Edition  string
 	Sections []frontSection
+	AnyTable bool
 }
 
 type frontSection struct {
@@ -54,6 +55,7 @@ func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 	body := &frontBody{Edition: about.State}
 	for i, g := range about.Games {
 		body.Edition += fmt.Sprintf("-%d", g.Ranking)
+		body.AnyTable = body.AnyTable || g.Ranking != 0
 		body.Sections = append(body.Sections, frontSection{Game: g, Table: status.Boards[i].Ranking, IsFinal: about.State != api.Open})
 	}
 	return page{Template: "front", Contest: about, Body: body}, body, nil

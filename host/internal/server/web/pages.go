@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"html/template"
@@ -17,7 +18,7 @@ import (
 )
 
 // matchesListed is how many of its matches a bot's page links to.
-const matchesListed = 12
+const matchesListed = 9
 
 type rulesBody struct {
 	Address string
@@ -38,10 +39,7 @@ func (s *site) rulesPage(x *exchange) error {
 		if err != nil {
 			return err
 		}
-		g := gameRules{Info: d.Game.Info(), Matches: d.MatchesPerBot, Bots: d.Bots}
-		if g.Matches == 0 {
-			g.Matches = g.MatchesPerBot
-		}
+		g := gameRules{Info: d.Game.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Game.Info().MatchesPerBot), Bots: d.Bots}
 		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits}); err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"time"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/games"
 	"ludus/host/internal/report"
 	"ludus/host/internal/server/api"
@@ -25,7 +24,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"count":     func(n int) string { return standings.Number(float64(n), 0) },
 	"bytes":     func(n int64) string { return standings.Number(float64(n), 0) },
 	"percent":   func(share float64) string { return standings.Number(100*share, 1) + "%" },
-	"size":      contest.FormatSize,
+	"size":      func(bytes int64) string { return standings.Number(float64(bytes>>20), 0) + " MiB" },
 	"printable": text.Printable,
 	"title":     gameTitle,
 	"botPath":   botPath,

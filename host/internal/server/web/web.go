@@ -42,15 +42,24 @@ type Config struct {
 
 type site struct {
 	Config
-	commitment                 string
-	origins                    *http.CrossOriginProtection
-	signUps                    *gate.Allowance
-	replays                    *gate.Gate
-	replayTurns, downloadTurns gate.Turns // by client
-	front                      frontCache
+	commitment string
+	origins    *http.CrossOriginProtection
+	front      frontCache
+
+	signUps     *gate.Allowance // by client
+	signIns     *gate.Allowance // by entrant
+	replayTurns gate.Turns      // by client
+	replays     *gate.Gate
+	downloads   *gate.Gate
 }
 
-const maxHeaderBytes = 16 << 10
+const (
+	maxHeaderBytes = 16 << 10
+	// signInsPerHour keeps an entrant from crowding out other writers: each sign-in waits for the disk.
+	signInsPerHour = 100
+	// downloadsAtOnce bounds the modules that are in memory for slow readers.
+	downloadsAtOnce = 8
+)
 
 // NewServer returns a server that is ready for a listener.
 func NewServer(config Config) *http.Server {
@@ -59,6 +68,8 @@ func NewServer(config Config) *http.Server {
 		commitment: commitment.Of(config.Opening.Secret, config.Opening.Terms),
 		origins:    http.NewCrossOriginProtection(),
 		signUps:    gate.NewAllowance(config.Limits.SignUpsPerHour),
+		signIns:    gate.NewAllowance(signInsPerHour),
+		downloads:  gate.New("downloads", downloadsAtOnce),
 		replays:    gate.New("replays", config.Limits.Replays),
 	}
 	if s.PublicURL != nil {
