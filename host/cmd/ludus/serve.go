@@ -133,6 +133,8 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
+	s.options.Log = s.newLog(cmd)
+	s.hub.logTo(s.options.Log)
 	executor, disconnect, err := s.hub.executor(cmd)
 	if err != nil {
 		return err
@@ -141,7 +143,6 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.options.Executor = executor; executor == nil {
 		s.options.Executor = runner.Local{Jobs: cmp.Or(s.jobs, max(1, runtime.GOMAXPROCS(0)-1))} // a core is left for pages and uploads
 	}
-	s.options.Log = s.newLog(cmd)
 
 	// Listening comes first, so that a bad address commits to nothing.
 	listener, err := net.Listen("tcp", s.listen)
