@@ -3,6 +3,7 @@ package waterballoon
 
 import (
 	"math"
+	"unsafe"
 
 	"ludus/abi/sdk/go/internal/guest"
 	layout "ludus/abi/waterballoon"
@@ -75,9 +76,19 @@ func Play(bot Bot) { strategy = bot }
 
 var (
 	strategy Bot
-	message  layout.State
 	current  State
 )
+
+// message is the layout of a state, which begins with that of a set-up. Reading
+// it in place spares the fuel of decoding every player at every step.
+type message struct {
+	kind    layout.Kind
+	setup   Setup
+	step    int32
+	_       int32
+	balloon Balloon
+	players [layout.MaxPlayers]Player
+}
 
 var _ = move // the host calls it, which linters cannot see
 
@@ -86,13 +97,13 @@ func move(length int32) int32 {
 	if strategy == nil {
 		panic(guest.NoStrategy)
 	}
-	switch received := guest.Buffer[:length]; {
-	case message.Decode(received):
-		current = State{message.Setup, message.Step, message.Balloon, message.Players[:message.PlayerCount]}
+	switch received := (*message)(unsafe.Pointer(&guest.Buffer)); {
+	case received.kind == layout.KindState && int(length) >= layout.StateSize(int(received.setup.PlayerCount)):
+		current = State{received.setup, received.step, received.balloon, received.players[:received.setup.PlayerCount]}
 		action := strategy.Act(&current)
 		return int32(action.Encode(guest.Buffer[:]))
-	case message.Setup.Decode(received):
-		stats := strategy.Stats(message.Setup)
+	case received.kind == layout.KindSetup && length >= layout.SetupSize:
+		stats := strategy.Stats(received.setup)
 		return int32(stats.Encode(guest.Buffer[:]))
 	default:
 		return 0
