@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/time/rate"
@@ -120,7 +119,7 @@ func (c *compareCommand) showProgress(cmd *cobra.Command) (clearLine func()) {
 		return func() {}
 	}
 	width := 0
-	often := rate.Sometimes{Interval: 100 * time.Millisecond}
+	often := rate.Sometimes{Interval: redrawInterval}
 	c.options.Progress = func(soFar *compare.Result) {
 		often.Do(func() {
 			line := fmt.Sprintf("%d matches: %s", soFar.Matches, soFar.Estimate())

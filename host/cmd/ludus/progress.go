@@ -12,6 +12,8 @@ import (
 	"ludus/host/internal/runner"
 )
 
+const redrawInterval = 100 * time.Millisecond
+
 // progressBar draws a bar for each game on a terminal, and nothing anywhere else.
 type progressBar struct {
 	terminal io.Writer
@@ -41,7 +43,7 @@ func (p *progressBar) show(progress runner.Progress) {
 			progressbar.OptionSetDescription(progress.Game),
 			progressbar.OptionSetWidth(20),
 			progressbar.OptionShowCount(),
-			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionThrottle(redrawInterval),
 			progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionClearOnFinish(),
 		)
