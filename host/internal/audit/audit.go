@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ludus/host/internal/runner"
+	"ludus/host/internal/sandbox"
 )
 
 // Format is the version of a report's JSON.
@@ -20,16 +21,19 @@ const Format = 1
 // Report is what an audit found.
 type Report struct {
 	Format    int     `json:"format"`
+	Prices    int     `json:"prices"`
+	Seed      string  `json:"seed"`
 	Threshold float64 `json:"threshold"` // the least agreement that is listed
 	Games     []Game  `json:"games"`
 }
 
 // Game is the audit of one game.
 type Game struct {
-	Game  string `json:"game"`
-	Bots  int    `json:"bots"`
-	Moves int    `json:"moves"` // in the script
-	Pairs []Pair `json:"pairs"` // the closest first
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	Bots    int    `json:"bots"`
+	Moves   int    `json:"moves"` // in the script
+	Pairs   []Pair `json:"pairs"` // the closest first
 	// Unjudged are the bots that gave too few replies to be compared with any other.
 	Unjudged []string `json:"unjudged"`
 	// Matches is how many of the contest's own were played to value the seats.
@@ -57,9 +61,9 @@ type Options struct {
 func Run(ctx context.Context, loader *runner.Loader, arena *runner.Arena, options Options) (*Report, error) {
 	options.Threshold = cmp.Or(options.Threshold, CopyShare)
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	report := &Report{Format: Format, Threshold: options.Threshold}
+	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Seed: arena.Contest.Seed, Threshold: options.Threshold}
 	for _, field := range arena.Fields {
-		g := Game{Game: field.Division.Name(), Bots: len(field.Modules), Pairs: []Pair{}, Unjudged: []string{}}
+		g := Game{Game: field.Division.Name(), Version: field.Division.Game.Info().Version, Bots: len(field.Modules), Pairs: []Pair{}, Unjudged: []string{}}
 		if err := g.findCopies(ctx, loader, field, options); err != nil {
 			return nil, err
 		}
