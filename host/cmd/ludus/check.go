@@ -25,6 +25,7 @@ func init() { register(newCheckCommand) }
 type checkCommand struct {
 	game     game.Game
 	settings string
+	rules    []string
 	options  trial.Options
 	loader   runner.Loader
 	pprof    string
@@ -49,6 +50,7 @@ BOT is a .wasm file or house:NAME. It is tried at every game that it plays.`,
 	}
 	addGameFlag(cmd, &c.game, "try only this game")
 	addPathFlag(cmd, &c.settings, "contest", "take the rules and limits from this contest file")
+	addRuleFlag(cmd, &c.rules)
 	addMatchesFlag(cmd, &c.options.Matches, "matches", "play this many whole matches, however much fuel they take")
 	addPathFlag(cmd, &c.pprof, "pprof", "write the profile to this file, for 'go tool pprof'")
 	addEngineFlag(cmd, &c.loader.Engine)
@@ -93,6 +95,11 @@ func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*trial.Report
 	divisions, err := c.divisions(bot)
 	if err != nil {
 		return nil, err
+	}
+	for _, d := range divisions {
+		if err := d.SetRules(c.rules); err != nil {
+			return nil, usageErrorf("--rule, for %s: %w", d.Name(), err)
+		}
 	}
 	return trial.Run(cmd.Context(), &c.loader, bot, c.options, divisions...)
 }
@@ -154,6 +161,9 @@ func (c *checkCommand) noteReplays(cmd *cobra.Command, report *trial.Report, bot
 		words := []string{"ludus", "play", "--game", t.Game, "--shuffle", "--seed", t.Incidents[0].Seed}
 		if c.settings != "" {
 			words = append(words, "--contest", c.settings)
+		}
+		for _, rule := range c.rules {
+			words = append(words, "--rule", rule)
 		}
 		notef(cmd, "\nTo watch the first fault: %s", joinWords(append(words, bot)))
 	}

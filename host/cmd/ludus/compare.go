@@ -45,13 +45,13 @@ A bot is a .wasm file or house:NAME. The field is the game's house bots, or a co
 	addGameFlag(cmd, &c.game, "the game to play")
 	requireFlags(cmd, "game")
 	addPathFlag(cmd, &c.file, "contest", "take the field, rules and limits from this contest file")
+	addRuleFlag(cmd, &c.rules)
 	addSeedFlag(cmd, &c.options.Seed, "decides the seats and the dice")
 	addMatchesFlag(cmd, &c.options.MaxMatches, "max-matches", "stop, undecided, after this many matches for each bot")
 	addJobsFlag(cmd, &c.options.Jobs)
 	addEngineFlag(cmd, &c.loader.Engine)
 	flags := cmd.Flags()
 	flags.Var(&parsedFlag{kind: "score", parse: c.setMargin}, "margin", "the largest difference that does not matter (default: the least that a contest could show)")
-	flags.StringArrayVar(&c.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	return cmd
 }

@@ -94,6 +94,10 @@ func addSeedFlag(cmd *cobra.Command, seed *string, usage string) {
 	}}, "seed", usage)
 }
 
+func addRuleFlag(cmd *cobra.Command, rules *[]string) {
+	cmd.Flags().StringArrayVar(rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+}
+
 // addPathFlag adds a flag for a file or folder. An empty one, as an unset shell variable gives, is refused.
 func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
 	cmd.Flags().Var(&parsedFlag{kind: "path", parse: func(value string) error {

@@ -37,7 +37,7 @@ A BOT is a .wasm file or house:NAME. The bots take the seats in order, and house
 	requireFlags(cmd, "game")
 	addSeedFlag(cmd, &p.seed, "decides the dice, and which house bots play")
 	addPathFlag(cmd, &p.settings, "contest", "take the rules and limits from this contest file")
-	cmd.Flags().StringArrayVar(&p.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+	addRuleFlag(cmd, &p.rules)
 	cmd.Flags().BoolVar(&p.shuffle, "shuffle", false, "draw the seats from the seed")
 	addEngineFlag(cmd, &p.loader.Engine)
 	p.output.addFlags(cmd)
