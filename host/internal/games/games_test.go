@@ -13,6 +13,7 @@ import (
 	"ludus/abi"
 	"ludus/bots"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/gametest"
 	"ludus/host/internal/games"
 	"ludus/host/internal/testtools"
 )
@@ -98,4 +99,38 @@ func TestEachGamesPageListsItsSettingsAndBots(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEachGamesPageListsItsEvents(t *testing.T) {
+	for _, g := range games.All() {
+		page := string(testtools.Must(os.ReadFile(testtools.Path(t, "docs/games/"+g.Info().Name+".md"))))
+		_, section, _ := strings.Cut(page, "\n## Events\n")
+		section, _, _ = strings.Cut(section, "\n## ")
+		_, events := gametest.Record(newTable(g), gametest.Seats(len(lineup(g, 0)), func([]byte) []byte { return nil }), 0)
+		types := map[string]reflect.Type{}
+		for _, event := range events {
+			types[event.Type()] = reflect.TypeOf(event)
+		}
+		for name, eventType := range types {
+			for _, word := range append(jsonKeys(eventType), name) {
+				if !strings.Contains(section, "`"+word+"`") {
+					t.Errorf("the page of %s lacks %q, of the event %s", g.Info().Name, word, name)
+				}
+			}
+		}
+	}
+}
+
+// jsonKeys returns the keys in a type's JSON, at any depth.
+func jsonKeys(t reflect.Type) (keys []string) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return jsonKeys(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			keys = append(append(keys, key), jsonKeys(field.Type)...)
+		}
+	}
+	return keys
 }
