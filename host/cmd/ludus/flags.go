@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,6 +107,20 @@ func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
 		}
 		return nil
 	}}, name, usage)
+}
+
+// addOutputFlag adds a flag for a file to write. It refuses a module's name:
+// whoever takes the flag for a switch, as in "--html fox.wasm", would lose the bot.
+func addOutputFlag(cmd *cobra.Command, path *string, name, usage string) {
+	addPathFlag(cmd, path, name, usage)
+	flag := cmd.Flag(name).Value.(*parsedFlag)
+	setPath := flag.parse
+	flag.parse = func(value string) error {
+		if strings.EqualFold(filepath.Ext(value), ".wasm") {
+			return errors.New("it takes the name of a file to write, and that is a bot's")
+		}
+		return setPath(value)
+	}
 }
 
 // contestFileArg returns the contest file that a command's optional argument names.

@@ -28,7 +28,7 @@ func (o *matchOutput) addFlags(cmd *cobra.Command) {
 	}
 	addChoiceFlag(cmd, "format", "text", "how to print the match", formats, func(name string) { o.format = name })
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the replay as JSON")
-	addPathFlag(cmd, &o.html, "html", "write a page that shows the match to this file")
+	addOutputFlag(cmd, &o.html, "html", "write a page that shows the match to this file")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 }
 
