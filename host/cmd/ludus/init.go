@@ -33,7 +33,7 @@ func newInitCommand() *cobra.Command {
 			if err := createFile(path, contest.Template(listed)); err != nil {
 				return err
 			}
-			notef(cmd, "Wrote %s. Play it with 'ludus run %[1]s'.", path)
+			notef(cmd, "Wrote %s. To play it:\n\t%s", path, joinWords([]string{"ludus", "run", path}))
 			return nil
 		},
 	}

@@ -27,7 +27,7 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 			if err := starter.New(dir, language, chosen.Info().Name); err != nil {
 				return err
 			}
-			notef(cmd, "The strategy is in %s. To build it:\n\tludus build %s", filepath.Join(dir, language.Strategy), dir)
+			notef(cmd, "The strategy is in %s. To build it:\n\t%s", filepath.Join(dir, language.Strategy), joinWords([]string{"ludus", "build", dir}))
 			return nil
 		},
 	}
