@@ -106,7 +106,7 @@ func (x *exchange) nextPart(name string) (io.Reader, error) {
 		part, err := x.parts.NextPart()
 		if err == nil && part.FormName() == name {
 			return clientReader{part}, nil
-		} else if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
+		} else if err != nil && err != io.EOF { // a wrapped EOF is a body cut short
 			return nil, bodyError(err)
 		}
 	}
