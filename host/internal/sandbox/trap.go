@@ -3,7 +3,6 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -24,7 +23,7 @@ const (
 )
 
 // A metered module has no names, so the engine calls its functions "$index".
-var engineFrame = regexp.MustCompile(`(?m)^\t\.\$(\d+)\(`)
+const engineFrame = "\n\t.$"
 
 // explain turns the engine's error into a fault.
 func (m *Module) explain(err error) *Fault {
@@ -39,8 +38,9 @@ func (m *Module) explain(err error) *Fault {
 		first, _, _ := strings.Cut(message, "\n")
 		fault.Reason = text.Printable(strings.TrimPrefix(first, "wasm error: "))
 	}
-	for _, frame := range engineFrame.FindAllStringSubmatch(message, -1) {
-		index, _ := strconv.ParseUint(frame[1], 10, 32)
+	for _, frame := range strings.Split(message, engineFrame)[1:] {
+		number, _, _ := strings.Cut(frame, "(")
+		index, _ := strconv.ParseUint(number, 10, 32)
 		if original, ok := m.metered.OriginalFunc(uint32(index)); ok && len(fault.Stack) < maxFrames {
 			fault.Stack = append(fault.Stack, m.functionName(original))
 		}
