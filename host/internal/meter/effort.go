@@ -29,6 +29,19 @@ func (e *effort) begin(m *wasm.Module) {
 			e.mutableGlobals++
 		}
 	}
+	// The meter may add a global for each passive segment.
+	var passive int64
+	for _, d := range m.Data {
+		if d.Mode == wasm.Passive {
+			passive++
+		}
+	}
+	for _, element := range m.Elements {
+		if element.Mode == wasm.Passive {
+			passive++
+		}
+	}
+	e.mutableGlobals += min(passive, maxHelpers)
 	e.limit = baseModuleEffort
 	for _, f := range m.Funcs {
 		e.limit = min(e.limit+effortPerCodeByte*int64(len(f.Body)), maxModuleEffort)
@@ -37,30 +50,20 @@ func (e *effort) begin(m *wasm.Module) {
 
 func (e *effort) addFunction(index uint32, body *wasm.Body, p *plan) error {
 	if p.frame > maxFrame {
-		return fmt.Errorf("has a function, number %d, with too many values for one stack frame; split it", index)
+		return fmt.Errorf("has a function, number %d, with too many values for one stack frame; split it, or build with optimisation", index)
 	}
-	blocks, calls := p.branches, p.calls
-	for _, r := range p.runs {
-		if r.check {
-			blocks, calls = blocks+2, calls+1
-		}
-	}
-	for _, in := range body.Instrs {
-		if needsHelper(in.Op) {
-			calls++
-		} else if exposedNaN(body, in) != noShape {
-			blocks += 2
-		}
-	}
-	edges, variables := blocks+int64(len(body.Labels)), int64(len(body.Locals))+e.mutableGlobals
-	function := 25*int64(body.OperandUses) + 80*p.joinedVariables + blocks*blocks/6 +
-		edges*(100+5*variables) + // every variable is looked up in every block
-		calls*(50+5*e.mutableGlobals) // and every global loaded again after a call
+	s := &p.survey
+	function := 25*int64(body.OperandUses) + 10*int64(len(body.Locals)) + s.blocks*s.blocks/6 +
+		40*(s.merged+s.moves+s.movesBack) + 5*s.lookups +
+		s.edges*(100+5*e.mutableGlobals) + // every global is looked up in every block
+		s.calls*(50+5*e.mutableGlobals) // and loaded again after a call
+	e.total += function
+	// These fill memory sooner than they take time, and the next function uses that memory again.
+	function += 15*s.lookups + 25*s.calls*e.mutableGlobals
 	if function > maxFunctionEffort {
-		return fmt.Errorf("has a function, number %d, that is too hard to compile: its branches, calls, locals and globals come to %d units of effort; the limit is %d",
+		return fmt.Errorf("has a function, number %d, that is too hard to compile: its branches, calls, locals and globals come to %d units of effort; the limit is %d. Split it, or build with optimisation",
 			index, function, maxFunctionEffort)
 	}
-	e.total += function
 	return e.check()
 }
 

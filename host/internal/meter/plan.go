@@ -32,7 +32,8 @@ type plan struct {
 	frame int64
 	joins []join // by instruction
 
-	calls, branches, joinedVariables int64
+	calls  bool // whether the bot's own code has any
+	survey survey
 }
 
 // join marks a loop or an end after which paths meet.
@@ -43,9 +44,10 @@ type join struct {
 }
 
 func (p *plan) make(m *wasm.Module, body *wasm.Body) {
-	*p = plan{runs: p.runs[:0], joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
+	*p = plan{runs: p.runs[:0], survey: p.survey, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
 	p.findJoins(m, body)
 	p.divide(m, body)
+	p.survey.make(m, body, p.runs)
 	p.weigh(m, body)
 
 	var total int64
@@ -68,6 +70,14 @@ func targets(body *wasm.Body, in wasm.Instr) []uint32 {
 	return nil
 }
 
+// carried returns what a branch to a block, loop or if takes with it.
+func carried(m *wasm.Module, opening wasm.Instr) []wasm.Type {
+	if opening.Op == wasm.Loop {
+		return m.BlockSignature(opening).Params
+	}
+	return m.BlockSignature(opening).Results
+}
+
 func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 	type construct struct {
 		start, setsBefore int
@@ -81,9 +91,6 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 			sets++
 		case wasm.Block, wasm.Loop, wasm.If:
 			open = append(open, construct{i, sets, in.Op == wasm.If})
-			p.branches++
-		case wasm.Br, wasm.BrIf:
-			p.branches++
 		case wasm.Call, wasm.CallIndirect:
 			lastObstacle = i
 		case wasm.End:
@@ -93,15 +100,14 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 				continue
 			}
 			opening := body.Instrs[c.start]
-			at, carried := i, m.BlockSignature(opening).Results
+			at, values := i, len(carried(m, opening))
 			if opening.Op == wasm.Loop {
-				at, carried = c.start, m.BlockSignature(opening).Params
-				p.joins[at].tightLoop = lastObstacle < at && len(carried) == 0
+				at = c.start
+				p.joins[at].tightLoop = lastObstacle < at && values == 0
 				lastObstacle = i
 			}
-			variables := min(sets-c.setsBefore, len(body.Locals)) + len(carried)
+			variables := min(sets-c.setsBefore, len(body.Locals)) + values
 			p.joins[at].exists, p.joins[at].variables = true, int32(variables)
-			p.joinedVariables += int64(variables)
 		}
 		for _, depth := range targets(body, in) {
 			open[len(open)-1-int(depth)].targeted = true
@@ -115,7 +121,7 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 	// For each open construct: the most unchecked fuel with which its else, or its end, is reached.
 	type construct struct{ atElse, atEnd int64 }
 	open := []construct{{}}
-	var unchecked int64
+	var unchecked, idle int64
 	begin := func(start int, cost int64, check bool) {
 		if check = check || unchecked > maxUnchecked; check {
 			unchecked = 0
@@ -127,11 +133,18 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 	begin(0, int64(len(body.Locals)), false)
 	for i, in := range body.Instrs[:len(body.Instrs)-1] {
 		cost := price(m, in)
+		if cost > 0 {
+			idle = 0
+		} else if in.Op == wasm.Loop || p.joins[i].exists {
+			if idle++; idle > freeLabels {
+				cost = 1
+			}
+		}
 		p.runs[len(p.runs)-1].cost += cost
 		unchecked += cost
 		if _, isCall := callSignature(m, in); isCall {
 			unchecked += maxUncheckedLeaf
-			p.calls++
+			p.calls = true
 		}
 		for _, depth := range targets(body, in) {
 			target := &open[len(open)-1-int(depth)]
@@ -168,7 +181,7 @@ func jumps(op wasm.Op) bool {
 // weigh estimates the frame from above: a slot for every value that the code
 // computes, since the compiler may spill each to a place of its own.
 func (p *plan) weigh(m *wasm.Module, body *wasm.Body) {
-	slots, slotSize := int64(len(body.Locals))+p.joinedVariables, int64(8)
+	slots, slotSize := int64(len(body.Locals)+body.MaxHeight)+p.survey.merged+p.survey.movesBack, int64(8)
 	for _, t := range body.Locals {
 		if t == wasm.V128 {
 			slotSize = 16
@@ -183,7 +196,7 @@ func (p *plan) weigh(m *wasm.Module, body *wasm.Body) {
 			slots++
 		}
 	}
-	if size := slots * slotSize; size > minFrame || p.calls > 0 {
+	if size := slots * slotSize; size > minFrame || p.calls {
 		p.frame = max(size, minFrame)
 	}
 }

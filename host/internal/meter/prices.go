@@ -33,6 +33,8 @@ const (
 	// A local or a constant is free to push, being only an operand of what follows.
 	// Past this height it is not, or a branch could throw thousands away for nothing.
 	freeStackHeight = 16
+	// A loop's head, or an end where paths meet, may take a jump to pass. Only so many in a row are free.
+	freeLabels = 16
 )
 
 var prices = func() (table [wasm.OpCount]int64) {

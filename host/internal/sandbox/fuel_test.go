@@ -48,6 +48,23 @@ func TestOnlyAFewPushesAreFree(t *testing.T) {
 	}
 }
 
+func TestOnlyAFewLabelsInARowAreFree(t *testing.T) {
+	for name, code := range map[string]func(n int) string{
+		"loops": func(n int) string { return strings.Repeat("\x03\x40\x0b", n) },
+		"ends": func(n int) string {
+			return strings.Repeat("\x41\x01\x04\x40", 100) + strings.Repeat("\x0b", n) + strings.Repeat("\x41\x00\x1a\x0b", 100-n) + strings.Repeat("\x41\x00\x1a", n)
+		},
+	} {
+		passing := func(n int) int64 {
+			_, fuel := sit(t, hostile.Bot(nil, code(n)).Encode(), testSpec()).reply(nil)
+			return fuel
+		}
+		if none, few, many := passing(0), passing(15), passing(100); few != none || many != none+100-16 {
+			t.Errorf("0, 15 and 100 %s cost %d, %d and %d", name, none, few, many)
+		}
+	}
+}
+
 func TestMatchBudget(t *testing.T) {
 	spec := testSpec()
 	_, each := sit(t, fixture(t, "worker"), spec).reply(work(100, 1))

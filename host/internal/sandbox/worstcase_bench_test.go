@@ -43,7 +43,20 @@ func worstMixes(b *testing.B) (mixes []mix) {
 		call += "\x10\x00" + strings.Repeat("\x1a", len(function.signature.Results)) + "\x0c\x00\x0b"
 		mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1"})
 	}
-	return append(mixes, chains()...)
+	return append(append(mixes, coldCode()), chains()...)
+}
+
+// coldCode jumps from place to place in more machine code than the processor's caches hold.
+func coldCode() mix {
+	const functions = 100
+	hop := "\x02\x40\x41\x01\x0d\x00" + strings.Repeat("\x20\x00\x20\x00\x6d\x1a", 8) + "\x0b"
+	var calls string
+	for i := range byte(functions) {
+		calls += "\x41\x01\x10" + string(2+i) + "\x1a"
+	}
+	bot := hostile.Bot(nil, "\x03\x40"+calls+"\x0c\x00\x0b")
+	bot.Funcs = append(bot.Funcs, slices.Repeat([]wasm.Func{{Body: []byte("\x00" + strings.Repeat(hop, 500) + "\x20\x00\x0b")}}, functions)...)
+	return mix{name: "cold-code", binary: bot.Encode(), export: "weakest_link_v1"}
 }
 
 // chains has a bot for each instruction that can feed itself, which it does, starting from denormals.

@@ -14,6 +14,8 @@ type Body struct {
 	Labels []uint32
 	// OperandUses counts the pushes and pops of the function's code.
 	OperandUses int
+	// MaxHeight is the most values that are on its stack at once.
+	MaxHeight int
 }
 
 type validator struct {

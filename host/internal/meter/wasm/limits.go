@@ -19,7 +19,7 @@ const (
 	maxSections     = 1_000
 
 	maxBodySize     = 2 << 20
-	maxLocals       = 20_000
+	maxLocals       = 50_000
 	maxNesting      = 20_000
 	maxBranchLabels = 65_536
 	maxOperands     = 10_000  // on one function's stack at a time

@@ -51,6 +51,7 @@ func (s *typeStack) push(types ...Type) {
 		s.countUse()
 		s.operands = append(s.operands, operand{t, s.current})
 	}
+	s.body.MaxHeight = max(s.body.MaxHeight, len(s.operands))
 	checkLimit("values on a function's stack", uint64(len(s.operands)), maxOperands)
 }
 
