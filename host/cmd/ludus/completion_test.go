@@ -50,6 +50,8 @@ func TestCompletionInBash(t *testing.T) {
 		{"play house:pru\tfo\tha\ten\t\t", "play house:prudent-sniper fox.wasm hawk.wasm entries/owl.wasm "},
 		{"play --game water-balloon --rule s\t5", "play --game water-balloon --rule steps=5"},
 		{"play --contest fi\t", "play --contest finals.toml "},
+		{"check house:lob\t", "check house:lobber "},
+		{"serve --data en\t", "serve --data entries/"},
 		{"compare --game weakest-link fo\thouse:the\tfo\t", "compare --game weakest-link fox.wasm house:the-cult fo"},
 	}
 	// Ctrl-T prints the line and Ctrl-U clears it, so none of them is run.

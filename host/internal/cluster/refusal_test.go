@@ -2,7 +2,9 @@ package cluster
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -50,14 +52,21 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 			change(objects)
 			worker, _ := startWorker(t, hub, "strict", 1)
 			coordinator := connect(t, hub)
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			ended := make(chan error, 1)
 			go func() {
-				_ = Coordinator{Conn: coordinator.Conn, Lease: time.Second}.run(t.Context(), objects, newBatcher([]runner.Span{{From: 0, To: 2}}),
-					func(*runner.Block) error { panic("a refused block was played") })
+				ended <- Coordinator{Conn: coordinator.Conn, Lease: time.Second}.run(ctx, objects, newBatcher([]runner.Span{{From: 0, To: 2}}),
+					func(*runner.Block) error { return errors.New("a refused block was played") })
 			}()
 			worker.awaitNote(t, want)
 			coordinator.awaitNote(t, "Worker strict refuses this work: ")
 			coordinator.awaitNote(t, want)
 			coordinator.awaitNote(t, "waiting for a worker")
+			cancel()
+			if err := <-ended; !errors.Is(err, context.Canceled) {
+				t.Errorf("the run ended with %v", err)
+			}
 			// Neither the refusal nor a wrong module stays with the worker.
 			startContest(t, hub, admit(t, "1", field.Division), 0).mustMatchLocalRun(t)
 		})
