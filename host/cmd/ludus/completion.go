@@ -24,7 +24,7 @@ var (
 // argumentCompletions go by the words in a command's usage line.
 var argumentCompletions = map[string]cobra.CompletionFunc{
 	"BOT": completeBot, "BOT.wasm": completeBot, "OLD": completeBot, "NEW": completeBot,
-	"FILE": completeContestFile, "DIR": completeFolder,
+	"FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
 }
 
 // flagCompletions go by a flag's name. Any other flag takes a file if its kind is "path".

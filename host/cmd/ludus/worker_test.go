@@ -5,7 +5,9 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +18,7 @@ import (
 	"time"
 
 	"ludus/host/internal/cluster/natstest"
+	"ludus/host/internal/server/servertest"
 	"ludus/host/internal/testtools"
 )
 
@@ -239,6 +242,41 @@ func TestInterruptedCoordinatorRemovesItsStreams(t *testing.T) {
 	run.awaitNote("waiting for a worker")
 	if code := run.stop(os.Interrupt); code != exitFailed || !strings.Contains(run.notes(), "--resume") || len(f.hub.Streams()) > 0 {
 		t.Errorf("exit code %d, and the streams %v", code, f.hub.Streams())
+	}
+}
+
+func TestServeHandsItsMatchesToWorkers(t *testing.T) {
+	t.Parallel()
+	f := farm{t: t, hub: natstest.Start(t)}
+	s := servertest.New(t, servertest.Contest(90)).Start("--nats", f.hub.URL, "--log-format", "json")
+	waits := func() int { return strings.Count(s.Log(), "waiting for a worker") }
+	entry := s.Submit(s.AddEntrant("alice"), servertest.Chatty(t))
+	s.Until("the standings to wait", func() bool { return waits() > 0 })
+	worker := f.worker()
+	s.AwaitRanked(entry)
+	worker.stop(os.Interrupt)
+
+	local := servertest.New(t, servertest.Contest(90))
+	s.Ludus(0, "backup", local.Path("data"), "--data", "data")
+	local.Ludus(0, "close", "--data", "data")
+	local.Start().AwaitFinal()
+
+	before := waits()
+	s.Ludus(0, "close", "--data", "data")
+	s.Until("the final to wait", func() bool { return waits() > before })
+	f.worker()
+	s.AwaitFinal()
+	if s.Expect(http.StatusOK, "GET", "/final.zip", "").Body != local.Expect(http.StatusOK, "GET", "/final.zip", "").Body {
+		t.Error("the final differs from one played without workers")
+	}
+	if left := f.hub.Streams(); len(left) > 0 {
+		t.Errorf("streams were left behind: %v", left)
+	}
+	s.Stop()
+	for line := range strings.Lines(s.Log()) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("the log has a line that is not JSON: %s", line)
+		}
 	}
 }
 
