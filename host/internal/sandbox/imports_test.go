@@ -31,7 +31,7 @@ func callerOf(t testing.TB, name string) caller {
 	for i, param := range signature.Params {
 		code += "\x41\x80\x08" + map[wasm.Type]string{wasm.I32: "\x28", wasm.I64: "\x29"}[param] + string([]byte{0, byte(8 * i)})
 	}
-	code += "\x10\x00" + map[string]string{"[]": "\x42\x00", "[i32]": "\xad"}[fmt.Sprint(signature.Results)] + "\x37\x00\x00\x41\x08\x0f"
+	code += "\x10\x00" + map[string]string{"[]": "\x42\x00", "[i32]": "\xad"}[fmt.Sprint(signature.Results)] + "\x37\x00\x00\x41\x08\x0f" //nolint:staticcheck // the types print by name
 	return caller{sit(t, importing(hostile.Bot(nil, code), imported).Encode(), testSpec())}
 }
 
