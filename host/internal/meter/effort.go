@@ -42,10 +42,7 @@ func (e *effort) begin(m *wasm.Module) {
 		}
 	}
 	e.mutableGlobals += min(passive, maxHelpers)
-	e.limit = baseModuleEffort
-	for _, f := range m.Funcs {
-		e.limit = min(e.limit+effortPerCodeByte*int64(len(f.Body)), maxModuleEffort)
-	}
+	e.limit = min(baseModuleEffort+effortPerCodeByte*m.CodeSize(), maxModuleEffort)
 }
 
 func (e *effort) addFunction(index uint32, body *wasm.Body, p *plan) error {

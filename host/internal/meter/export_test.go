@@ -2,7 +2,7 @@ package meter
 
 import "ludus/host/internal/meter/wasm"
 
-var Price = price
+var Price, LandingPrice = price, landingPrice
 
 // CanonicaliseAlways returns code that fixes up an instruction's NaN, whoever
 // reads it, by a select. It needs locals of types f32, f64 and v128 from this index on.

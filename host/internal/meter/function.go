@@ -80,7 +80,7 @@ func (r *rewriter) rewriteCode(c *code) {
 }
 
 func (r *rewriter) pay(c *code, run run, checkStack bool) {
-	if run.cost > 0 {
+	if run.cost != 0 {
 		c.take(r.fuel, run.cost)
 	}
 	if run.check {

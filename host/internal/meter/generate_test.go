@@ -16,6 +16,7 @@ type generator struct {
 	m                *wasm.Module
 	function         uint32
 	plain, reference []byte
+	free             int
 	labels           []wasm.Type // innermost last; void, or what a branch carries
 }
 
@@ -85,6 +86,13 @@ func (g *generator) emit(instrs ...wasm.Instr) {
 }
 
 func (g *generator) emitWith(in wasm.Instr, labels []uint32) {
+	// Long rows of free instructions are charged, which the reference knows nothing of.
+	if meter.Price(g.m, in) > 0 {
+		g.free = 0
+	} else if g.free++; g.free > 12 {
+		g.free = 0
+		g.emit(i32(0), op(wasm.Drop))
+	}
 	g.count(meter.Price(g.m, in))
 	g.plain = wasm.AppendInstr(g.plain, in, labels)
 	g.reference = append(wasm.AppendInstr(g.reference, in, labels), meter.CanonicaliseAlways(in.Op, uint32(len(valueTypes))+1)...)

@@ -166,6 +166,7 @@ func newRewriter(source *wasm.Module, options Options) *rewriter {
 	r := &rewriter{
 		source: source, options: options, imported: uint32(source.ImportedFuncs()),
 		types: map[string]uint32{}, references: map[uint32]uint32{}, helpers: newHelpers(),
+		plan: plan{landing: landingPrice(source)},
 		out: &wasm.Module{
 			Types: slices.Clone(source.Types), Funcs: slices.Clone(source.Funcs), Tables: slices.Clone(source.Tables),
 			Memories: slices.Clone(source.Memories), Globals: slices.Clone(source.Globals),

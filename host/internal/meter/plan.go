@@ -17,7 +17,8 @@ const (
 	maxUncheckedLeaf = 256  // in a function that has no loop and no call
 )
 
-// run is a stretch of code with one way in and no way out but a trap. It is paid for at its start.
+// run is a stretch of code with one way in and no way out but a trap. It is paid
+// for at its start. Its cost is negative if it mostly hands back a landing.
 type run struct {
 	start int // index of its first instruction
 	cost  int64
@@ -26,6 +27,8 @@ type run struct {
 
 // plan says where one function pays, and what.
 type plan struct {
+	landing int64 // the module's landingPrice
+
 	runs []run
 	// frame is what a call takes from the stack counter. It is 0 for a small
 	// function that calls nothing, since there can be only one on the stack.
@@ -44,7 +47,7 @@ type join struct {
 }
 
 func (p *plan) make(m *wasm.Module, body *wasm.Body) {
-	*p = plan{runs: p.runs[:0], survey: p.survey, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
+	*p = plan{landing: p.landing, runs: p.runs[:0], survey: p.survey, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
 	p.findJoins(m, body)
 	p.divide(m, body)
 	p.survey.make(m, body, p.runs)
@@ -53,7 +56,7 @@ func (p *plan) make(m *wasm.Module, body *wasm.Body) {
 	var total int64
 	loops := false
 	for _, r := range p.runs {
-		total += r.cost
+		total += max(r.cost, 0)
 		loops = loops || r.check
 	}
 	p.runs[0].check = p.frame > 0 || loops || total > maxUncheckedLeaf
@@ -130,13 +133,13 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 		p.runs = append(p.runs, run{start, cost, check})
 	}
 
-	begin(0, int64(len(body.Locals)), false)
+	begin(0, int64(len(body.Locals))+2*p.landing, false) // it is entered, and may jump to its end
 	for i, in := range body.Instrs[:len(body.Instrs)-1] {
 		cost := price(m, in)
 		if cost > 0 {
 			idle = 0
-		} else if in.Op == wasm.Loop || p.joins[i].exists {
-			if idle++; idle > freeLabels {
+		} else if in.Op != wasm.Block && in.Op != wasm.Nop {
+			if idle++; idle > freeInARow {
 				cost = 1
 			}
 		}
@@ -164,9 +167,16 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 
 		switch join := p.joins[i]; {
 		case jumps(in.Op): // only an else or an end can follow
+		case join.exists && in.Op == wasm.Loop:
+			begin(i+1, int64(join.variables/variablesPerFuel), true)
 		case join.exists:
-			begin(i+1, int64(join.variables/variablesPerFuel), in.Op == wasm.Loop)
-		case in.Op == wasm.If, in.Op == wasm.Else, in.Op == wasm.BrIf, unchecked > maxUnchecked,
+			if !jumps(body.Instrs[i-1].Op) {
+				p.runs[len(p.runs)-1].cost -= p.landing // running on into it is no jump
+			}
+			begin(i+1, int64(join.variables/variablesPerFuel)+p.landing, false)
+		case in.Op == wasm.Else:
+			begin(i+1, p.landing, false)
+		case in.Op == wasm.If, in.Op == wasm.BrIf, unchecked > maxUnchecked,
 			in.Op == wasm.End && jumps(body.Instrs[i-1].Op):
 			begin(i+1, 0, false)
 		}

@@ -9,18 +9,17 @@ const PriceVersion = 1
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
 const (
-	priceLoad         = 40 // may wait for main memory, and keep the next load waiting
-	priceStore        = 12
-	priceFloat        = 3
-	priceSIMD         = 3 // some take a dozen machine instructions
-	priceSlow         = 8 // division; and float products, which some processors are slow at for denormals
-	priceTable        = 24
-	priceBranch       = 2 // may be mispredicted
+	priceLoad         = 24 // may wait for main memory, and keep the next load waiting
+	priceStore        = 8
+	priceFloat        = 2
+	priceSIMD         = 2 // some take a dozen machine instructions
+	priceSlow         = 6 // division; and float products, which some processors are slow at for denormals
+	priceTable        = 16
 	priceBranchTable  = 4
-	priceCall         = 8
-	priceIndirectCall = 32
-	priceBulk         = 64 // may miss twice; before its bytes or entries
-	priceGrow         = 64
+	priceCall         = 6
+	priceIndirectCall = 20
+	priceBulk         = 40 // may miss twice; before its bytes or entries
+	priceGrow         = 40
 
 	// PricePerPage is for each page that a memory grows by, or that is put back after a match.
 	PricePerPage = 4096
@@ -30,12 +29,19 @@ const (
 	bytesPerFuelLog2 = 3 // bulk memory moves 8 bytes for a unit
 	// Where paths meet, the engine may have to move every variable that they set.
 	variablesPerFuel = 8
-	// A local or a constant is free to push, being only an operand of what follows.
-	// Past this height it is not, or a branch could throw thousands away for nothing.
-	freeStackHeight = 16
-	// A loop's head, or an end where paths meet, may take a jump to pass. Only so many in a row are free.
-	freeLabels = 16
+	// Locals, constants and labels are free, since they seldom become machine
+	// instructions. They can, so only this many in a row are.
+	freeInARow = 16
+
+	// In a large module a jump may miss the caches, as a load may.
+	codeBytesPerLanding = 12 << 10
+	maxLandingPrice     = 20
 )
+
+// landingPrice is what it costs, in this module, to arrive somewhere new in the code.
+func landingPrice(m *wasm.Module) int64 {
+	return min(m.CodeSize()/codeBytesPerLanding, maxLandingPrice)
+}
 
 var prices = func() (table [wasm.OpCount]int64) {
 	set := func(price int64, ops ...wasm.Op) {
@@ -58,13 +64,12 @@ var prices = func() (table [wasm.OpCount]int64) {
 		}
 	}
 	set(0, wasm.Nop, wasm.Block, wasm.Loop, wasm.Else, wasm.End)
-	set(0, wasm.LocalGet, wasm.I32Const, wasm.I64Const, wasm.F32Const, wasm.F64Const, wasm.V128Const)
+	set(0, wasm.LocalGet, wasm.LocalSet, wasm.LocalTee, wasm.I32Const, wasm.I64Const, wasm.F32Const, wasm.F64Const, wasm.V128Const)
 	set(priceSlow, wasm.Span(0x6d, 0x70)...)           // i32 div and rem
 	set(priceSlow, wasm.Span(0x7f, 0x82)...)           // i64
 	set(priceSlow, 0x91, 0x94, 0x95, 0x9f, 0xa2, 0xa3) // float sqrt, mul and div
 	set(priceSlow, wasm.SIMD+0xe3, wasm.SIMD+0xe6, wasm.SIMD+0xe7, wasm.SIMD+0xef, wasm.SIMD+0xf2, wasm.SIMD+0xf3)
 	set(priceFloat, truncations...)
-	set(priceBranch, wasm.If, wasm.BrIf)
 	set(priceBranchTable, wasm.BrTable)
 	set(priceCall, wasm.Call)
 	set(priceIndirectCall, wasm.CallIndirect)
@@ -78,9 +83,6 @@ var prices = func() (table [wasm.OpCount]int64) {
 func price(m *wasm.Module, in wasm.Instr) int64 {
 	if signature, ok := callSignature(m, in); ok {
 		return prices[in.Op] + int64(len(signature.Params)+len(signature.Results))
-	}
-	if in.Height >= freeStackHeight && in.Op > wasm.End {
-		return max(prices[in.Op], 1)
 	}
 	return prices[in.Op]
 }

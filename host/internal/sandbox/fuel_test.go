@@ -9,13 +9,14 @@ import (
 	"time"
 
 	"ludus/host/internal/meter"
+	"ludus/host/internal/meter/wasm"
 	"ludus/host/internal/sandbox/hostile"
 )
 
 func work(rounds, calls uint32) []byte { return words(rounds, calls) }
 
-// By docs/fuel.md: a round pays for sub, tee, gt and br_if.
-const fuelPerRound = 3 + 2
+// By docs/fuel.md: a round pays for sub, gt and br_if.
+const fuelPerRound = 3
 
 func TestFuelIsExactAcrossSlices(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, spec Spec) {
@@ -38,29 +39,41 @@ func TestFuelIsExactAcrossSlices(t *testing.T) {
 	})
 }
 
-func TestOnlyAFewPushesAreFree(t *testing.T) {
-	thrownAway := func(constants int) int64 {
-		_, fuel := sit(t, hostile.Bot(nil, "\x02\x40"+strings.Repeat("\x41\x00", constants)+"\x0c\x00\x0b").Encode(), testSpec()).reply(nil)
-		return fuel
-	}
-	if none, few, many := thrownAway(0), thrownAway(16), thrownAway(1016); few != none || many != none+1000 {
-		t.Errorf("0, 16 and 1,016 constants cost %d, %d and %d", none, few, many)
+func fuelOf(t *testing.T, bot *wasm.Module) int64 {
+	_, fuel := sit(t, bot.Encode(), testSpec()).reply(nil)
+	return fuel
+}
+
+func TestOnlyAFewInstructionsInARowAreFree(t *testing.T) {
+	const paid = "\x41\x00\x1a"
+	for name, pair := range map[string]string{"constants": "\x41\x00\x42\x00", "moves": "\x20\x00\x21\x00", "loops": "\x03\x40\x0b"} {
+		passing := func(pairs int) int64 {
+			return fuelOf(t, hostile.Bot(nil, "\x02\x40"+paid+strings.Repeat(pair, pairs)+"\x0c\x00\x0b"))
+		}
+		if none, few, many := passing(0), passing(8), passing(508); few != none || many != none+1000 {
+			t.Errorf("0, 16 and 1,016 %s cost %d, %d and %d", name, none, few, many)
+		}
 	}
 }
 
-func TestOnlyAFewLabelsInARowAreFree(t *testing.T) {
-	for name, code := range map[string]func(n int) string{
-		"loops": func(n int) string { return strings.Repeat("\x03\x40\x0b", n) },
-		"ends": func(n int) string {
-			return strings.Repeat("\x41\x01\x04\x40", 100) + strings.Repeat("\x0b", n) + strings.Repeat("\x41\x00\x1a\x0b", 100-n) + strings.Repeat("\x41\x00\x1a", n)
-		},
+func TestJumpsCostMoreInALargeModule(t *testing.T) {
+	const yes, no, forward = "\x41\x01", "\x41\x00", "\x0d\x00"
+	for code, landings := range map[string]int64{
+		"":                                  0,
+		"\x02\x40" + yes + forward + "\x0b": 1, "\x02\x40" + no + forward + "\x0b": 0,
+		yes + "\x04\x40\x0b": 0, no + "\x04\x40\x0b": 1,
+		yes + "\x04\x40\x05\x0b": 1, no + "\x04\x40\x05\x0b": 1,
+		"\x03\x40\x20\x00\x45\x22\x00\x0d\x00\x0b": 0, // goes round twice
+		no + "\x10\x00\x1a":                        2,
 	} {
-		passing := func(n int) int64 {
-			_, fuel := sit(t, hostile.Bot(nil, code(n)).Encode(), testSpec()).reply(nil)
-			return fuel
-		}
-		if none, few, many := passing(0), passing(15), passing(100); few != none || many != none+100-16 {
-			t.Errorf("0, 15 and 100 %s cost %d, %d and %d", name, none, few, many)
+		small := fuelOf(t, hostile.Bot(nil, code))
+		for padding, price := range map[int]int64{10 << 10: 0, 36 << 10: 3, 1 << 20: 20} {
+			bot := hostile.Bot(nil, code)
+			bot.Funcs = append(bot.Funcs, wasm.Func{Type: 1, Body: []byte("\x00" + strings.Repeat("\x01", padding) + "\x0b")})
+			// The move itself is a call, which counts as two.
+			if more := fuelOf(t, bot) - small; more != (2+landings)*price {
+				t.Errorf("%x costs %d more beside %d bytes of code", code, more, padding)
+			}
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 // Prices of imports, part of the table that PriceVersion names.
 const (
-	priceImport = 48 // every call
+	priceImport = 32 // every call
 	priceByte   = 1  // logged or drawn
 	priceItem   = 32 // an iovec or a subscription
 )

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -43,20 +44,36 @@ func worstMixes(b *testing.B) (mixes []mix) {
 		call += "\x10\x00" + strings.Repeat("\x1a", len(function.signature.Results)) + "\x0c\x00\x0b"
 		mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1"})
 	}
-	return append(append(mixes, coldCode()), chains()...)
+	return slices.Concat(mixes, coldCode(), chains())
 }
 
-// coldCode jumps from place to place in more machine code than the processor's caches hold.
-func coldCode() mix {
-	const functions = 100
-	hop := "\x02\x40\x41\x01\x0d\x00" + strings.Repeat("\x20\x00\x20\x00\x6d\x1a", 8) + "\x0b"
-	var calls string
-	for i := range byte(functions) {
-		calls += "\x41\x01\x10" + string(2+i) + "\x1a"
+// coldCode jumps from place to place in more machine code than the processor's
+// caches hold. The price of that depends on the module's size, so it tries several.
+func coldCode() (mixes []mix) {
+	// These few bytes of conversions become hundreds, which are jumped over.
+	skipped := "\x20\x00" + strings.Repeat("\xb3\xaf\xb5\xa9", 2) + "\x1a"
+	for _, way := range []struct{ name, jump string }{{"cold-branches", "\x41\x01\x0d\x00"}, {"cold-branch-tables", "\x02\x40\x20\x00\x0e\x02\x00\x01\x00\x0b"}} {
+		hops := wasm.Func{Body: []byte("\x00" + strings.Repeat("\x02\x40"+way.jump+skipped+"\x0b", 500) + "\x20\x00\x0b")}
+		for _, functions := range []int{1, 2, 4, 8, 16, 32, 64, 128} {
+			mixes = append(mixes, mix{name: way.name, binary: callingAll(hops, functions), export: "weakest_link_v1"})
+		}
 	}
-	bot := hostile.Bot(nil, "\x03\x40"+calls+"\x0c\x00\x0b")
-	bot.Funcs = append(bot.Funcs, slices.Repeat([]wasm.Func{{Body: []byte("\x00" + strings.Repeat(hop, 500) + "\x20\x00\x0b")}}, functions)...)
-	return mix{name: "cold-code", binary: bot.Encode(), export: "weakest_link_v1"}
+	returnsAtOnce := wasm.Func{Body: []byte("\x00\x20\x00\x20\x00\x0d\x00" + skipped + "\x0b")}
+	for _, functions := range []int{500, 1000, 2000, 4000, 8000, 16000, 32000} {
+		mixes = append(mixes, mix{name: "cold-calls", binary: callingAll(returnsAtOnce, functions), export: "weakest_link_v1"})
+	}
+	return mixes
+}
+
+// callingAll returns a bot that calls copies of a function for ever, in an order that no prefetcher follows.
+func callingAll(function wasm.Func, copies int) []byte {
+	code := []byte("\x03\x40\x41\x01")
+	for _, i := range rand.New(seatStream()).Perm(copies) {
+		code = wasm.AppendInstr(code, wasm.Instr{Op: wasm.Call, A: uint32(2 + i)}, nil)
+	}
+	bot := hostile.Bot(nil, string(code)+"\x0c\x00\x0b")
+	bot.Funcs = append(bot.Funcs, slices.Repeat([]wasm.Func{function}, copies)...)
+	return bot.Encode()
 }
 
 // chains has a bot for each instruction that can feed itself, which it does, starting from denormals.

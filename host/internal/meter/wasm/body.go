@@ -44,7 +44,7 @@ func (m *Module) ReadBody(function uint32, body *Body) (err error) {
 		in := v.instr(&body.Labels)
 		v.current = -1
 		if f := v.top(); !f.dead && (!f.unreachable || in.Op == End || in.Op == Else) {
-			v.current, in.Height = int32(len(body.Instrs)), byte(min(len(v.operands), 255))
+			v.current = int32(len(body.Instrs))
 			body.Instrs = append(body.Instrs, in)
 		}
 		v.check(in)

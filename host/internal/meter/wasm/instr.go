@@ -13,8 +13,6 @@ import "encoding/binary"
 type Instr struct {
 	Op   Op
 	Lane byte
-	// Height, in a Body, is how many values are on the stack before it, up to 255.
-	Height byte
 	// User, in a Body, is the index of the instruction that takes this one's
 	// last result off the stack, or 0 if none does.
 	User int32

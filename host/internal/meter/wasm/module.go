@@ -176,6 +176,14 @@ func (m *Module) ImportedFuncs() int {
 	return len(m.Funcs)
 }
 
+// CodeSize returns the bytes in all function bodies.
+func (m *Module) CodeSize() (size int64) {
+	for _, f := range m.Funcs {
+		size += int64(len(f.Body))
+	}
+	return size
+}
+
 // Export finds an export by name and kind.
 func (m *Module) Export(name string, kind Kind) (index uint32, ok bool) {
 	for _, e := range m.Exports {
