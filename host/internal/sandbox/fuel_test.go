@@ -33,7 +33,7 @@ func TestFuelIsExactAcrossSlices(t *testing.T) {
 			t.Errorf("with just enough, it used %d of %d", fuel, needed)
 		}
 		spec.Limits.FuelPerMove--
-		if _, fuel, fault := sit(t, fixture(t, "worker"), spec).Move(work(1+rounds, 1)); fault != faultMoveFuel || fuel != needed-1 {
+		if _, fuel, fault := sit(t, fixture(t, "worker"), spec).Move(work(1+rounds, 1)); fault == nil || fault.Reason != reasonMoveFuel || fuel != needed-1 {
 			t.Errorf("one short of %d, it used %d with fault %v", needed, fuel, fault)
 		}
 	})
@@ -78,6 +78,15 @@ func TestJumpsCostMoreInALargeModule(t *testing.T) {
 	}
 }
 
+func TestFuelFaultSaysWhere(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, spec Spec) {
+		_, _, fault := sit(t, fixture(t, "worker"), spec).Move(work(1<<30, 2))
+		if fault == nil || fault.Kind != FaultFuel || !slices.Equal(fault.Stack, []string{"spin", "descend", "descend", "move"}) {
+			t.Errorf("got %v", fault)
+		}
+	})
+}
+
 func TestMatchBudget(t *testing.T) {
 	spec := testSpec()
 	_, each := sit(t, fixture(t, "worker"), spec).reply(work(100, 1))
@@ -86,7 +95,7 @@ func TestMatchBudget(t *testing.T) {
 	for range 2 {
 		s.reply(work(100, 1))
 		s.reply(work(100, 1))
-		if _, fuel, fault := s.Move(work(100, 1)); fault != faultMatchFuel || fuel != 10 {
+		if _, fuel, fault := s.Move(work(100, 1)); fault == nil || fault.Reason != reasonMatchFuel || fuel != 10 {
 			t.Errorf("the third move used %d with fault %v", fuel, fault)
 		}
 		s.nextMatch()

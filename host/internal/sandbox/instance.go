@@ -39,10 +39,13 @@ type callContext struct {
 	instance *Instance
 }
 
+const (
+	reasonMoveFuel  = "used up the fuel for one move"
+	reasonMatchFuel = "used up the fuel for the match"
+)
+
 var (
 	faultCancelled = &Fault{Kind: FaultCancelled, Reason: "cancelled"}
-	faultMoveFuel  = &Fault{Kind: FaultFuel, Reason: "used up the fuel for one move"}
-	faultMatchFuel = &Fault{Kind: FaultFuel, Reason: "used up the fuel for the match"}
 	faultLength    = &Fault{Kind: FaultIllegal, Reason: "returned a reply length that does not fit the buffer"}
 )
 
@@ -59,10 +62,10 @@ func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault
 
 	budget := min(in.module.spec.Limits.FuelPerMove, in.allowance)
 	fuel, fault = in.call(in.move, budget)
-	if fault == faultMoveFuel && budget < in.module.spec.Limits.FuelPerMove {
-		fault = faultMatchFuel
-	}
 	if fault != nil {
+		if fault.Kind == FaultFuel && budget < in.module.spec.Limits.FuelPerMove {
+			fault.Reason = reasonMatchFuel
+		}
 		return nil, fuel, fault
 	}
 	length := uint32(in.arguments[0])
@@ -79,7 +82,7 @@ func (in *Instance) call(function api.Function, budget int64) (fuel int64, fault
 	err := function.CallWithStack(in.callContext, in.arguments[:])
 	left := in.left()
 	if left < 0 {
-		left, fault = 0, faultMoveFuel
+		left, fault = 0, &Fault{Kind: FaultFuel, Reason: reasonMoveFuel, Stack: in.module.stackOf(err)}
 	} else if err != nil {
 		fault = in.module.explain(err)
 	}

@@ -2,26 +2,14 @@ package sandbox
 
 import (
 	"encoding/binary"
-	"log"
 	"math/rand/v2"
 	"os"
 	"testing"
 
-	"ludus/host/internal/sandbox/cache"
+	"ludus/host/internal/testtools"
 )
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "ludus-test-cache")
-	if err == nil {
-		err = os.Setenv(cache.Variable, dir)
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
-	code := m.Run()
-	_ = os.RemoveAll(dir)
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
 var engines = map[string]Engine{"compiler": Compiler, "interpreter": Interpreter}
 

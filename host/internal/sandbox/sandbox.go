@@ -82,5 +82,5 @@ func (k FaultKind) String() string { return [...]string{"fuel", "trap", "illegal
 type Fault struct {
 	Kind   FaultKind
 	Reason string
-	Stack  []string // of a trap: function names, innermost first
+	Stack  []string // where it trapped or ran dry: function names, innermost first
 }

@@ -74,7 +74,7 @@ func (in *Instance) start() error {
 		switch _, fault := in.call(function, in.allowance); {
 		case fault == nil:
 		case fault.Kind == FaultFuel:
-			return &Refusal{Reason: fmt.Sprintf("ran out of fuel in %s: start-up may use %d (fuel_at_start)", step.title, spec.Limits.FuelAtStart)}
+			return &Refusal{Reason: fmt.Sprintf("ran out of fuel in %s: start-up may use %d (fuel_at_start)", step.title, spec.Limits.FuelAtStart), Stack: fault.Stack}
 		case fault.Kind == FaultTrap:
 			return &Refusal{Reason: fmt.Sprintf("trapped in %s: %s", step.title, fault.Reason), Stack: fault.Stack}
 		case in.ctx.Err() != nil:

@@ -30,22 +30,27 @@ func (m *Module) explain(err error) *Fault {
 	if failure, ok := errors.AsType[hostFailure](err); ok {
 		return &Fault{Kind: FaultCancelled, Reason: failure.Error()}
 	}
-	message := err.Error()
-	fault := &Fault{Kind: FaultTrap}
+	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "wasm error: "), "\n")
 	if own, ok := errors.AsType[trap](err); ok {
-		fault.Reason, message = string(own), strings.TrimPrefix(message, string(own))
-	} else {
-		first, _, _ := strings.Cut(message, "\n")
-		fault.Reason = text.Printable(strings.TrimPrefix(first, "wasm error: "))
+		reason = string(own)
 	}
-	for _, frame := range strings.Split(message, engineFrame)[1:] {
+	return &Fault{Kind: FaultTrap, Reason: text.Printable(reason), Stack: m.stackOf(err)}
+}
+
+// stackOf returns the bot's functions that were running when a call failed, if it did.
+// A bot cannot forge a frame, since the text that it gives a trap has no line breaks.
+func (m *Module) stackOf(err error) (stack []string) {
+	if err == nil {
+		return nil
+	}
+	for _, frame := range strings.Split(err.Error(), engineFrame)[1:] {
 		number, _, _ := strings.Cut(frame, "(")
 		index, _ := strconv.ParseUint(number, 10, 32)
-		if original, ok := m.metered.OriginalFunc(uint32(index)); ok && len(fault.Stack) < maxFrames {
-			fault.Stack = append(fault.Stack, m.functionName(original))
+		if original, ok := m.metered.OriginalFunc(uint32(index)); ok && len(stack) < maxFrames {
+			stack = append(stack, m.functionName(original))
 		}
 	}
-	return fault
+	return stack
 }
 
 func (m *Module) functionName(index uint32) string {
