@@ -65,6 +65,7 @@ export function chooser(label, options, choose) {
   const buttons = options.map((option, index) => {
     const button = html("button", { type: "button", "aria-pressed": String(index === 0), value: option }, option);
     button.addEventListener("click", () => {
+      if (button.getAttribute("aria-pressed") === "true") return;
       for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
       choose(index);
     });
