@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
@@ -83,6 +84,9 @@ func (m *Module) cacheKey() cache.Key {
 	return cache.NewKey(fmt.Sprint(m.spec.Engine), m.metered.Binary)
 }
 
+// firstRuntime is made alone, because wazero then fills in a global with no lock.
+var firstRuntime = sync.OnceFunc(func() { _ = wazero.NewRuntime(context.Background()).Close(context.Background()) })
+
 // compileAndStart keeps native code in cacheDir, unless that is empty.
 func (m *Module) compileAndStart(ctx context.Context, cacheDir string) (err error) {
 	defer func() {
@@ -90,6 +94,7 @@ func (m *Module) compileAndStart(ctx context.Context, cacheDir string) (err erro
 			m.Close()
 		}
 	}()
+	firstRuntime()
 	config := wazero.NewRuntimeConfig()
 	if m.spec.Engine == Interpreter {
 		config = wazero.NewRuntimeConfigInterpreter()
