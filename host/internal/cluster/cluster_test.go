@@ -13,6 +13,7 @@ import (
 
 	"ludus/host/internal/cluster/natstest"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 func TestEveryGameGivesLocalResults(t *testing.T) {
@@ -87,7 +88,7 @@ func TestWorkerAbandonsADeadCoordinatorWhoseStreamsTheNextRunRemoves(t *testing.
 	t.Parallel()
 	hub := natstest.Start(t)
 	bystander := connect(t, hub)
-	must(bystander.js.CreateStream(t.Context(), jetstream.StreamConfig{Name: streamPrefix + "of-someone-else"}))
+	testtools.Must(bystander.js.CreateStream(t.Context(), jetstream.StreamConfig{Name: streamPrefix + "of-someone-else"}))
 	dead := startContest(t, hub, admit(t, "1", duel(1, endlessFuel)), MinLease)
 	startWorker(t, hub, "only", 1)
 	await(t, "the batch to be taken", func() bool { return hub.Leased(batchTopic) == 1 })
@@ -111,10 +112,10 @@ func TestOutcomeSentTwiceCountsOnce(t *testing.T) {
 	player := arena.Fields[0].NewWorker(t.Context())
 	defer player.Close()
 	for range 2 { // the first batches are single blocks
-		msg := must(s.nextBatch(t.Context()))
+		msg := testtools.Must(s.nextBatch(t.Context()))
 		var o outcome
 		check(t, decode(msg.Headers(), msg.Data(), &o.Batch))
-		o.Blocks = []*runner.Block{must(player.PlayBlock(o.Batch.From))}
+		o.Blocks = []*runner.Block{testtools.Must(player.PlayBlock(o.Batch.From))}
 		check(t, s.sendOutcome(t.Context(), o))
 		check(t, s.sendOutcome(t.Context(), o))
 		check(t, msg.Nak()) // so that the real worker plays it too
@@ -133,7 +134,7 @@ func TestWrongOutcomeStopsTheRun(t *testing.T) {
 		hub := natstest.Start(t)
 		run := startContest(t, hub, admit(t, "1", duel(2, lightFuel)), 0)
 		s := joinByHand(t, hub)
-		must(s.nextBatch(t.Context()))
+		testtools.Must(s.nextBatch(t.Context()))
 		check(t, s.sendOutcome(t.Context(), o))
 		if err := run.wait(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -149,7 +150,7 @@ func TestOutcomesLargerThanAMessage(t *testing.T) {
 	arena := admit(t, "1", houseDivision("weakest-link", 90))
 	player := arena.Fields[0].NewWorker(t.Context())
 	defer player.Close()
-	if size := len(must(newMessage("", must(player.PlayBlock(0)))).Data); size <= payload {
+	if size := len(testtools.Must(newMessage("", testtools.Must(player.PlayBlock(0)))).Data); size <= payload {
 		t.Fatalf("a block of %d bytes fits in a message", size)
 	}
 	startWorker(t, hub, "a", 2)
@@ -161,7 +162,7 @@ func TestRunGoesOnWhenItsStreamsAreEmptiedOrRemoved(t *testing.T) {
 	for name, damage := range map[string]func(context.Context, *streams) error{
 		"removed": func(ctx context.Context, s *streams) error { return s.conn.removeStreams(ctx, s.id) },
 		"emptied": func(ctx context.Context, s *streams) error {
-			return must(s.conn.js.Stream(ctx, s.id.stream())).Purge(ctx)
+			return testtools.Must(s.conn.js.Stream(ctx, s.id.stream())).Purge(ctx)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"ludus/host/internal/cluster/natstest"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 // BenchmarkBatch measures all that a batch costs besides its matches: queueing,
@@ -25,7 +26,7 @@ func BenchmarkBatch(b *testing.B) {
 			arena := admit(b, "1", d)
 			player := arena.Fields[0].NewWorker(b.Context())
 			defer player.Close()
-			block := must(player.PlayBlock(0))
+			block := testtools.Must(player.PlayBlock(0))
 			hub := natstest.Start(b)
 			ctx, cancel := context.WithCancel(b.Context())
 			defer cancel()
@@ -47,7 +48,7 @@ func BenchmarkBatch(b *testing.B) {
 				go answerAtOnce(ctx, s, *block)
 			}
 			check(b, <-ended)
-			b.ReportMetric(float64(len(must(json.Marshal(block)))), "bytes/batch")
+			b.ReportMetric(float64(len(testtools.Must(json.Marshal(block)))), "bytes/batch")
 		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -14,27 +13,13 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/games"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/testtools"
 )
 
 // loader is shared, so that the coordinators' side compiles each module once.
 var loader runner.Loader
 
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "ludus-cache")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(cache)
-	os.Setenv("LUDUS_CACHE_DIR", cache)
-	m.Run()
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
+func TestMain(m *testing.M) { testtools.RunWithPrivateCache(m) }
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -56,7 +41,7 @@ func await(t testing.TB, what string, happened func() bool) {
 }
 
 func houseDivision(game string, matchesPerBot int) *contest.Division {
-	d := contest.NewDivision(must(games.Find(game)))
+	d := contest.NewDivision(testtools.Must(games.Find(game)))
 	d.MatchesPerBot, d.Bots = matchesPerBot, contest.HouseBots(game)
 	return d
 }
@@ -64,7 +49,7 @@ func houseDivision(game string, matchesPerBot int) *contest.Division {
 // duel is Weakest Link between a house bot and a stranger that spends all of fuelPerMove.
 func duel(blocks int, fuelPerMove int64) *contest.Division {
 	d := houseDivision("weakest-link", 9*blocks)
-	d.Bots = []contest.Bot{d.Bots[0], must(contest.ReadBot(d.Name(), "testdata/thinker.wasm"))}
+	d.Bots = []contest.Bot{d.Bots[0], testtools.Must(contest.ReadBot(d.Name(), "testdata/thinker.wasm"))}
 	d.Limits.FuelPerMove, d.Limits.FuelPerMatch = fuelPerMove, 7*fuelPerMove
 	return d
 }
@@ -167,7 +152,7 @@ func (r *running) wait() error {
 func (r *running) mustMatchLocalRun(t testing.TB) {
 	t.Helper()
 	check(t, r.wait())
-	if local := must(must(r.arena.Run(t.Context(), runner.Options{})).Encode()); !bytes.Equal(r.results, local) {
+	if local := testtools.Must(testtools.Must(r.arena.Run(t.Context(), runner.Options{})).Encode()); !bytes.Equal(r.results, local) {
 		t.Errorf("the results differ from a local run's:\n%s\nwant\n%s", r.results, local)
 	}
 }
@@ -183,7 +168,7 @@ func mustHaveNoStreams(t testing.TB, server *natstest.Server) {
 func joinByHand(t testing.TB, server *natstest.Server) *streams {
 	t.Helper()
 	conn := connect(t, server)
-	offers := must(conn.nats.SubscribeSync(offerSubject))
+	offers := testtools.Must(conn.nats.SubscribeSync(offerSubject))
 	defer unsubscribe(offers)
 	conn.tell(helloSubject, "", status{})
 	msg, err := offers.NextMsg(patience)

@@ -24,12 +24,12 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 	thinker := field.Division.Bots[1]
 	editContest := func(edit func(*contest.Stored)) func(map[string][]byte) {
 		return func(objects map[string][]byte) {
-			stored := must(contest.Decode(objects[contestObject]))
+			stored := testtools.Must(contest.Decode(objects[contestObject]))
 			edit(stored)
-			objects[contestObject] = must(json.Marshal(stored))
+			objects[contestObject] = testtools.Must(json.Marshal(stored))
 		}
 	}
-	inadmissible := must(contest.ReadModule(testtools.Path(t, "host/internal/sandbox/testdata/hostile/unknown-import.wasm")))
+	inadmissible := testtools.Must(contest.ReadModule(testtools.Path(t, "host/internal/sandbox/testdata/hostile/unknown-import.wasm")))
 	for want, change := range map[string]func(objects map[string][]byte){
 		"price table 99, which this worker's release": editContest(func(s *contest.Stored) { s.Prices = 99 }),
 		`version 99 of the game "weakest-link"`:       editContest(func(s *contest.Stored) { s.Games[0].Version = 99 }),
@@ -48,7 +48,7 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 		t.Run(want[:9], func(t *testing.T) {
 			t.Parallel()
 			hub := natstest.Start(t)
-			objects := must(objectsOf(field))
+			objects := testtools.Must(objectsOf(field))
 			change(objects)
 			worker, _ := startWorker(t, hub, "strict", 1)
 			coordinator := connect(t, hub)
@@ -84,11 +84,11 @@ func TestWorkerRefusesAnotherProtocol(t *testing.T) {
 	worker.awaitNote(t, "is ready")
 	check(t, worker.nats.Flush())
 	future := connect(t, hub).nats
-	answers := must(future.SubscribeSync("answers"))
+	answers := testtools.Must(future.SubscribeSync("answers"))
 	for _, body := range []string{`garbage`, `{"run":"a.>"}`, `{"run":"AAAAAAAAAAAAAAAA","lease_ns":9000000000,"novelty":1}`} {
 		check(t, future.PublishMsg(rawMessage("ludus.offers", "answers", "2", body)))
 	}
-	answer := must(answers.NextMsg(patience))
+	answer := testtools.Must(answers.NextMsg(patience))
 	if want := `"name":"old","jobs":2,"problem":"it uses worker protocol \"2\", not 1"}`; !bytes.HasSuffix(answer.Data, []byte(want)) {
 		t.Errorf("the worker answered %s", answer.Data)
 	}
@@ -110,11 +110,11 @@ func TestMessagesOfProtocol1(t *testing.T) {
 	block := &runner.Block{Game: "g", Number: 3, Digest: []byte{1}, Bots: []runner.Totals{{Scores: []float64{0.1}, Moves: 2, Fuel: 9, MaxFuel: 5}}}
 	var got strings.Builder
 	for _, msg := range []*nats.Msg{
-		must(newMessage(helloSubject, status{ID: "i", Name: "n", Jobs: 2})),
-		must(newMessage(offerSubject, offer{Run: id, Lease: time.Second, Over: true})),
-		must(newMessage(id.subject(statusTopic), status{ID: "i", Name: "n", Jobs: 2, Problem: "p", Left: true})),
-		must(newMessage(id.subject(batchTopic), batch)),
-		must(newMessage(id.subject(outcomeTopic), outcome{Worker: "n", Batch: batch, Took: 7, Blocks: []*runner.Block{block}, Object: "o"})),
+		testtools.Must(newMessage(helloSubject, status{ID: "i", Name: "n", Jobs: 2})),
+		testtools.Must(newMessage(offerSubject, offer{Run: id, Lease: time.Second, Over: true})),
+		testtools.Must(newMessage(id.subject(statusTopic), status{ID: "i", Name: "n", Jobs: 2, Problem: "p", Left: true})),
+		testtools.Must(newMessage(id.subject(batchTopic), batch)),
+		testtools.Must(newMessage(id.subject(outcomeTopic), outcome{Worker: "n", Batch: batch, Took: 7, Blocks: []*runner.Block{block}, Object: "o"})),
 	} {
 		fmt.Fprintf(&got, "%s %v %s\n", msg.Subject, msg.Header, msg.Data)
 	}
