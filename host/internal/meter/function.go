@@ -14,10 +14,22 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 	if r.options.Profile {
 		c.i32(int32(index)).call(r.enterFunc())
 	}
-	if plan.frame > 0 {
-		c.take(r.stack, plan.frame)
+	// A small function that calls itself is a tight loop in all but name, so it too refuels out of line.
+	entry, outOfLine := plan.runs[0], plan.recurses && plan.frame == minFrame
+	if outOfLine {
+		c.open(wasm.Loop).open(wasm.Block)
 	}
-	r.pay(c, plan.runs[0], plan.frame > 0)
+	if plan.frame == 0 {
+		r.pay(c, entry)
+	} else {
+		c.take(r.stack, plan.frame).take(r.fuel, entry.cost)
+		c.getGlobal(r.fuel).getGlobal(r.stack).op(wasm.I64Or) // negative if either is
+		if outOfLine {
+			c.isNegative().indexed(wasm.BrIf, 0)
+		} else {
+			r.refuelIfNegative(c)
+		}
+	}
 
 	// A block around the code leads all its returns to one place.
 	c.instr(wasm.OpeningOf(wasm.Block, r.typeIndex(wasm.Signature{Results: signature.Results})))
@@ -28,6 +40,10 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 	}
 	if r.options.Profile {
 		c.call(r.leaveFunc())
+	}
+	if outOfLine {
+		c.op(wasm.Return, wasm.End).call(r.refuelFunc()).give(r.stack, plan.frame).give(r.fuel, entry.cost)
+		c.indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable)
 	}
 	return c.finish()
 }
@@ -46,7 +62,7 @@ func (r *rewriter) rewriteCode(c *code) {
 	}
 	for i, in := range body.Instrs {
 		if len(runs) > 0 && runs[0].start == i {
-			r.pay(c, runs[0], false)
+			r.pay(c, runs[0])
 			runs = runs[1:]
 		}
 		switch top := labels[len(labels)-1]; in.Op {
@@ -79,16 +95,12 @@ func (r *rewriter) rewriteCode(c *code) {
 	}
 }
 
-func (r *rewriter) pay(c *code, run run, checkStack bool) {
+func (r *rewriter) pay(c *code, run run) {
 	if run.cost != 0 {
 		c.take(r.fuel, run.cost)
 	}
 	if run.check {
-		c.getGlobal(r.fuel)
-		if checkStack {
-			c.getGlobal(r.stack).op(wasm.I64Or) // negative if either is
-		}
-		r.refuelIfNegative(c)
+		r.refuelIfNegative(c.getGlobal(r.fuel))
 	}
 }
 

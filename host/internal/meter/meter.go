@@ -105,7 +105,7 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		if err := source.ReadBody(index, &r.body); err != nil {
 			return nil, err
 		}
-		r.plan.make(source, &r.body)
+		r.plan.make(source, index, &r.body)
 		if err := r.effort.addFunction(index, &r.body, &r.plan); err != nil {
 			return nil, err
 		}

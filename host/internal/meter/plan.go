@@ -35,8 +35,9 @@ type plan struct {
 	frame int64
 	joins []join // by instruction
 
-	calls  bool // whether the bot's own code has any
-	survey survey
+	calls    bool // whether the bot's own code has any
+	recurses bool // whether one is straight to itself
+	survey   survey
 }
 
 // join marks a loop or an end after which paths meet.
@@ -46,10 +47,10 @@ type join struct {
 	variables int32 // how many may differ between the paths
 }
 
-func (p *plan) make(m *wasm.Module, body *wasm.Body) {
+func (p *plan) make(m *wasm.Module, function uint32, body *wasm.Body) {
 	*p = plan{landing: p.landing, runs: p.runs[:0], survey: p.survey, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
 	p.findJoins(m, body)
-	p.divide(m, body)
+	p.divide(m, function, body)
 	p.survey.make(m, body, p.runs)
 	p.weigh(m, body)
 
@@ -120,7 +121,7 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 
 // divide cuts the code into runs, and puts a check at the head of every loop
 // and wherever some path has gone too long without one.
-func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
+func (p *plan) divide(m *wasm.Module, function uint32, body *wasm.Body) {
 	// For each open construct: the most unchecked fuel with which its else, or its end, is reached.
 	type construct struct{ atElse, atEnd int64 }
 	open := []construct{{}}
@@ -148,6 +149,10 @@ func (p *plan) divide(m *wasm.Module, body *wasm.Body) {
 		if _, isCall := callSignature(m, in); isCall {
 			unchecked += maxUncheckedLeaf
 			p.calls = true
+			if in.Op == wasm.Call && in.A == function {
+				p.recurses = true
+				p.runs[len(p.runs)-1].check = false // the call is about to make one
+			}
 		}
 		for _, depth := range targets(body, in) {
 			target := &open[len(open)-1-int(depth)]

@@ -78,6 +78,17 @@ func TestJumpsCostMoreInALargeModule(t *testing.T) {
 	}
 }
 
+// The first deep move is interrupted for more stack again and again, and the second is not.
+func TestFuelIsExactAcrossGrantsOfStack(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, spec Spec) {
+		s := sit(t, fixture(t, "worker"), spec)
+		_, first := s.reply(work(1, 1500))
+		if _, second := s.reply(work(1, 1500)); first != second {
+			t.Errorf("%d fuel, then %d", first, second)
+		}
+	})
+}
+
 func TestFuelFaultSaysWhere(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, spec Spec) {
 		_, _, fault := sit(t, fixture(t, "worker"), spec).Move(work(1<<30, 2))
