@@ -179,6 +179,14 @@ func (g *generator) sequence(t wasm.Type, depth int) {
 	g.value(t, depth)
 }
 
+// mayRepeat leaves true three times in four, for the first 200 times in a match.
+func (g *generator) mayRepeat() {
+	const and, notEqual, below = 0x71, 0x47, 0x49
+	g.emit(op(wasm.GlobalGet, globalSteps), i32(1), op(wasm.I32Add), op(wasm.GlobalSet, globalSteps))
+	g.emit(op(wasm.GlobalGet, globalSteps), i32(3), op(and), i32(0), op(notEqual))
+	g.emit(op(wasm.GlobalGet, globalSteps), i32(200), op(below), op(and))
+}
+
 func (g *generator) construct(t wasm.Type, depth int) {
 	switch g.IntN(3) {
 	case 0:
@@ -192,9 +200,8 @@ func (g *generator) construct(t wasm.Type, depth int) {
 	case 2:
 		g.open(wasm.Loop, t)
 		g.sequence(void, depth)
-		g.emit(op(wasm.GlobalGet, globalSteps), i32(1), op(wasm.I32Add), op(wasm.GlobalSet, globalSteps))
-		g.emit(op(wasm.GlobalGet, globalSteps), i32(3), op(0x71), i32(0), op(0x47))
-		g.emit(op(wasm.GlobalGet, globalSteps), i32(200), op(0x49), op(0x71), op(wasm.BrIf, 0))
+		g.mayRepeat()
+		g.emit(op(wasm.BrIf, 0))
 	}
 	g.sequence(t, depth)
 	g.emit(op(wasm.End))
@@ -261,7 +268,7 @@ func (g *generator) query(depth int) {
 		g.count(int64(amount * price))
 		g.onlyInReference(op(wasm.End), op(wasm.LocalGet, len(valueTypes)))
 	}
-	switch choice := g.IntN(7); {
+	switch choice := g.IntN(8); {
 	case choice == 0:
 		g.emit(op(wasm.TableSize, table))
 	case choice == 1:
@@ -269,6 +276,9 @@ func (g *generator) query(depth int) {
 		growth(op(wasm.TableGrow, table), meter.PricePerTableEntry)
 	case choice == 2:
 		growth(op(wasm.MemoryGrow), meter.PricePerPage)
+	case choice == 7:
+		g.mayRepeat()
+		g.emit(wasm.Opening(wasm.If), i32(0), op(wasm.Call, int(g.function)), op(wasm.LocalSet, 0), op(wasm.End), op(wasm.LocalGet, 0))
 	case choice == 3 || g.function == functions-1:
 		g.emit(i32(g.IntN(9)), op(wasm.TableGet, table), op(wasm.RefIsNull))
 	case choice == 4:
