@@ -12,27 +12,6 @@ import (
 	"ludus/host/internal/runner"
 )
 
-func init() { runExtensions = append(runExtensions, extendRunWithNATS) }
-
-func extendRunWithNATS(cmd *cobra.Command) runWrapper {
-	var hub natsFlags
-	hub.add(cmd, "hand the matches to workers through this NATS server")
-	return func(_ *runner.Arena, options runner.Options, play func(runner.Options) error) error {
-		executor, disconnect, err := hub.executor(cmd)
-		if err != nil {
-			return err
-		}
-		defer disconnect()
-		if executor != nil {
-			options.Executor = executor
-			if cmd.Flags().Changed("jobs") {
-				notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
-			}
-		}
-		return play(options)
-	}
-}
-
 // natsFlags are --nats and the flags that go with it.
 type natsFlags struct {
 	config cluster.Config

@@ -22,13 +22,6 @@ import (
 
 func init() { register(newRunCommand) }
 
-// runExtensions lets other files add to run. Each is given the new command,
-// to add its flags, and returns what to wrap around the playing of the contest.
-var runExtensions []func(*cobra.Command) runWrapper
-
-// runWrapper calls play once, with the options that it was given or with others.
-type runWrapper func(arena *runner.Arena, options runner.Options, play func(runner.Options) error) error
-
 var standingsFormats = map[string]func(io.Writer, *results.Results) error{
 	"table":    standings.WriteTable,
 	"csv":      standings.WriteCSV,
@@ -45,7 +38,7 @@ type runCommand struct {
 	skipRefused bool
 	format      string
 	json        bool
-	wrappers    []runWrapper
+	hub         natsFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -72,9 +65,7 @@ func newRunCommand() *cobra.Command {
 	flags.BoolVar(&r.output.Resume, "resume", false, "go on from the blocks saved in the --out folder")
 	flags.BoolVar(&r.output.Force, "force", false, "replace another contest, or an unfinished run, in the --out folder")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
-	for _, extend := range runExtensions {
-		r.wrappers = append(r.wrappers, extend(cmd))
-	}
+	r.hub.add(cmd, "hand the matches to workers through this NATS server")
 	return cmd
 }
 
@@ -130,23 +121,25 @@ func loadContest(args []string, only game.Game) (*contest.Contest, error) {
 	return c, err
 }
 
-func (r *runCommand) play(cmd *cobra.Command, arena *runner.Arena) (outcome *results.Results, err error) {
-	play := func(options runner.Options) (err error) {
-		if r.output.Dir == "" {
-			outcome, err = arena.Run(cmd.Context(), options)
-		} else {
-			outcome, err = r.output.Run(cmd.Context(), arena, options)
-		}
-		return err
+func (r *runCommand) play(cmd *cobra.Command, arena *runner.Arena) (*results.Results, error) {
+	executor, disconnect, err := r.hub.executor(cmd)
+	if err != nil {
+		return nil, err
 	}
-	for _, wrap := range r.wrappers {
-		inner := play
-		play = func(options runner.Options) error { return wrap(arena, options, inner) }
+	defer disconnect()
+	if executor == nil {
+		executor = runner.Local{Jobs: r.jobs}
+	} else if cmd.Flags().Changed("jobs") {
+		notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
 	}
+
 	bar := newProgressBar(cmd)
 	defer bar.clear()
-	err = play(runner.Options{Executor: runner.Local{Jobs: r.jobs}, Progress: bar.show})
-	return outcome, err
+	options := runner.Options{Executor: executor, Progress: bar.show}
+	if r.output.Dir == "" {
+		return arena.Run(cmd.Context(), options)
+	}
+	return r.output.Run(cmd.Context(), arena, options)
 }
 
 // noteEntries tells of bots that were left out, and of a seed that an entrant could guess.

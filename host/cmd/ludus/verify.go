@@ -1,29 +1,26 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/folder"
 	"ludus/host/internal/runner"
+	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/standings"
 	"ludus/host/internal/text"
 )
 
 func init() { register(newVerifyCommand) }
 
-// verifyExtensions lets other files add to verify. Each is given the new command, to add its flags.
-var verifyExtensions []func(*cobra.Command) folderCheck
-
-// folderCheck examines a folder before it is played again. What it confirms,
-// if anything, is printed once the whole folder has passed.
-type folderCheck func(*folder.Folder) (confirmed string, err error)
-
 type verifyCommand struct {
-	jobs   int
-	loader runner.Loader
-	checks []folderCheck
+	jobs       int
+	loader     runner.Loader
+	commitment string // as seen at the opening
 }
 
 func newVerifyCommand() *cobra.Command {
@@ -37,10 +34,15 @@ func newVerifyCommand() *cobra.Command {
 	}
 	addJobsFlag(cmd, &v.jobs)
 	addEngineFlag(cmd, &v.loader.Engine)
-	for _, extend := range verifyExtensions {
-		v.checks = append(v.checks, extend(cmd))
-	}
+	cmd.Flags().Var(&parsedFlag{kind: "HEX", parse: v.setCommitment}, "commitment", "also check a served contest's final against the commitment seen at its opening")
 	return cmd
+}
+
+func (v *verifyCommand) setCommitment(value string) error {
+	if v.commitment = strings.ToLower(strings.TrimSpace(value)); !contest.IsHash(v.commitment) {
+		return errors.New("must be the 64 hexadecimal digits that the server showed at the opening")
+	}
+	return nil
 }
 
 func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
@@ -48,15 +50,9 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	details := ""
-	for _, check := range v.checks {
-		confirmed, err := check(f)
-		if err != nil {
-			return err
-		}
-		if confirmed != "" {
-			details += "  " + confirmed + "\n"
-		}
+	details, err := v.checkCommitment(cmd, f)
+	if err != nil {
+		return err
 	}
 
 	defer v.loader.Close()
@@ -71,4 +67,19 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is verified: playing it again gives the same results.\n%s", text.Printable(f.Dir), details)
 	return err
+}
+
+// checkCommitment returns a line, if any, to print once the whole folder has passed.
+func (v *verifyCommand) checkCommitment(cmd *cobra.Command, f *folder.Folder) (string, error) {
+	reveal, err := commitment.Read(f.Dir)
+	if v.commitment == "" {
+		if !errors.Is(err, commitment.ErrNoReveal) {
+			notef(cmd, "Note: this is a served contest's final. To check its seed and terms too, add --commitment.")
+		}
+		return "", nil
+	}
+	if err == nil {
+		err = reveal.Check(f, v.commitment)
+	}
+	return fmt.Sprintf("  commitment %s holds: the terms and the seed are the promised ones (entries: %d)\n", v.commitment, len(reveal.Entries)), err
 }
