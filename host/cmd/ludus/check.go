@@ -51,7 +51,7 @@ BOT is a .wasm file or house:NAME. It is tried at every game that it plays.`,
 	addGameFlag(cmd, &c.game, "try only this game")
 	addPathFlag(cmd, &c.settings, "contest", "take the rules and limits from this contest file")
 	addRuleFlag(cmd, &c.rules)
-	addMatchesFlag(cmd, &c.options.Matches, "matches", "play this many whole matches, however much fuel they take")
+	addCountFlag(cmd, &c.options.Matches, contest.MaxMatchesPerBot, "matches", "play this many whole matches, however much fuel they take")
 	addOutputFlag(cmd, &c.pprof, "pprof", "write the profile to this file, for 'go tool pprof'")
 	addEngineFlag(cmd, &c.loader.Engine)
 	flags := cmd.Flags()

@@ -47,7 +47,7 @@ A bot is a .wasm file or house:NAME. The field is the game's house bots, or a co
 	addPathFlag(cmd, &c.file, "contest", "take the field, rules and limits from this contest file")
 	addRuleFlag(cmd, &c.rules)
 	addSeedFlag(cmd, &c.options.Seed, "decides the seats and the dice")
-	addMatchesFlag(cmd, &c.options.MaxMatches, "max-matches", "stop, undecided, after this many matches for each bot")
+	addCountFlag(cmd, &c.options.MaxMatches, contest.MaxMatchesPerBot, "max-matches", "stop, undecided, after this many matches for each bot")
 	addJobsFlag(cmd, &c.options.Jobs)
 	addEngineFlag(cmd, &c.loader.Engine)
 	flags := cmd.Flags()

@@ -76,15 +76,19 @@ func addEngineFlag(cmd *cobra.Command, engine *sandbox.Engine) {
 	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { *engine = engines[name] })
 }
 
-// addJobsFlag adds --jobs. Without the flag, jobs stays 0: one for each core.
-func addJobsFlag(cmd *cobra.Command, jobs *int) {
-	const most = 1024
+// addCountFlag adds a flag for a number from 1 to most. Without the flag, count stays 0.
+func addCountFlag(cmd *cobra.Command, count *int, most int, name, usage string) {
 	cmd.Flags().Var(&parsedFlag{kind: "N", parse: func(value string) (err error) {
-		if *jobs, err = strconv.Atoi(value); err != nil || *jobs < 1 || *jobs > most {
+		if *count, err = strconv.Atoi(value); err != nil || *count < 1 || *count > most {
 			return fmt.Errorf("must be a whole number from 1 to %d", most)
 		}
 		return nil
-	}}, "jobs", "matches to play at once (default: one for each core)")
+	}}, name, usage)
+}
+
+func addJobsFlag(cmd *cobra.Command, jobs *int) {
+	const mostJobs = 1024
+	addCountFlag(cmd, jobs, mostJobs, "jobs", "matches to play at once (default: one for each core)")
 }
 
 // addSeedFlag adds --seed, with what seed holds as its default.
