@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/audit"
+	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 )
 
 func init() { register(newAuditCommand) }
@@ -19,7 +19,7 @@ type auditCommand struct {
 	only    game.Game
 	seed    string
 	options audit.Options
-	loader  runner.Loader
+	loader  play.Loader
 	json    bool
 }
 

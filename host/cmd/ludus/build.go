@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/starter"
+	"ludus/host/internal/sdk"
 	"ludus/host/internal/text"
 )
 
@@ -28,7 +28,7 @@ Build only projects that you trust.`,
 			if len(args) > 0 {
 				dir = args[0]
 			}
-			module, err := starter.Build(cmd.Context(), dir, cmd.ErrOrStderr())
+			module, err := sdk.Build(cmd.Context(), dir, cmd.ErrOrStderr())
 			if err != nil {
 				return err
 			}

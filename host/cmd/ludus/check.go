@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/bots"
+	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/games"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 	"ludus/host/internal/text"
-	"ludus/host/internal/trial"
 )
 
 func init() { register(newCheckCommand) }
@@ -26,8 +26,8 @@ type checkCommand struct {
 	game     game.Game
 	settings string
 	rules    []string
-	options  trial.Options
-	loader   runner.Loader
+	options  check.Options
+	loader   play.Loader
 	pprof    string
 	strict   bool
 	json     bool
@@ -84,11 +84,11 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*trial.Report, error) {
+func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*check.Report, error) {
 	bot, err := c.readBot(argument)
 	if errors.Is(err, contest.ErrTooLarge) {
 		unread := contest.Bot{Name: text.Printable(strings.TrimSuffix(filepath.Base(argument), ".wasm"))}
-		return trial.Refuse(unread, contest.ErrTooLarge.Error()), nil
+		return check.Refuse(unread, contest.ErrTooLarge.Error()), nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*trial.Report
 			return nil, usageErrorf("--rule, for %s: %w", d.Name(), err)
 		}
 	}
-	return trial.Run(cmd.Context(), &c.loader, bot, c.options, divisions...)
+	return check.Run(cmd.Context(), &c.loader, bot, c.options, divisions...)
 }
 
 // readBot looks for a house bot in every game, unless one is named.
@@ -114,7 +114,7 @@ func (c *checkCommand) readBot(argument string) (contest.Bot, error) {
 		return contest.HouseBot(c.game.Info().Name, name)
 	}
 	var names []string
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		if bot, err := contest.HouseBot(g.Info().Name, name); err == nil {
 			return bot, nil
 		}
@@ -127,7 +127,7 @@ func (c *checkCommand) readBot(argument string) (contest.Bot, error) {
 func (c *checkCommand) divisions(bot contest.Bot) (divisions []*contest.Division, err error) {
 	chosen := []game.Game{c.game}
 	if c.game == nil {
-		chosen = trial.Games(bot.Wasm)
+		chosen = check.Games(bot.Wasm)
 	}
 	for _, g := range chosen {
 		d := contest.NewDivision(g)
@@ -144,7 +144,7 @@ func (c *checkCommand) divisions(bot contest.Bot) (divisions []*contest.Division
 	return divisions, nil
 }
 
-func writePprof(path string, report *trial.Report) error {
+func writePprof(path string, report *check.Report) error {
 	var file bytes.Buffer
 	if err := report.WritePprof(&file); err != nil {
 		return err
@@ -153,7 +153,7 @@ func writePprof(path string, report *trial.Report) error {
 }
 
 // noteReplays gives, for each game, the command that plays the match of its first fault.
-func (c *checkCommand) noteReplays(cmd *cobra.Command, report *trial.Report, bot string) {
+func (c *checkCommand) noteReplays(cmd *cobra.Command, report *check.Report, bot string) {
 	for _, t := range report.Trials {
 		if len(t.Incidents) == 0 || c.json {
 			continue

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/time/rate"
 
-	"ludus/host/internal/compare"
+	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 )
 
 func init() { register(newCompareCommand) }
@@ -24,7 +24,7 @@ type compareCommand struct {
 	file    string
 	rules   []string
 	options compare.Options
-	loader  runner.Loader
+	loader  play.Loader
 	json    bool
 }
 
@@ -106,7 +106,7 @@ func (c *compareCommand) field(bots [2]contest.Bot) (*contest.Division, error) {
 	}
 	d := entered.Divisions[0]
 	if len(d.Refused) > 0 {
-		return nil, &runner.RefusedError{Bots: d.Refused}
+		return nil, &play.RefusedError{Bots: d.Refused}
 	}
 	d.Bots = slices.DeleteFunc(d.Bots, func(bot contest.Bot) bool { return bot.SHA256 == bots[0].SHA256 || bot.SHA256 == bots[1].SHA256 })
 	return d, nil

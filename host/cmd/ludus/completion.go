@@ -12,7 +12,7 @@ import (
 	"ludus/bots"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/games"
+	"ludus/host/internal/game/builtin"
 )
 
 var (
@@ -72,11 +72,11 @@ func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string
 // gamesInQuestion is the game of --game, or else all of them.
 func gamesInQuestion(cmd *cobra.Command) []game.Game {
 	if flag := cmd.Flag("game"); flag != nil {
-		if g, err := games.Find(flag.Value.String()); err == nil {
+		if g, err := builtin.Find(flag.Value.String()); err == nil {
 			return []game.Game{g}
 		}
 	}
-	return games.All()
+	return builtin.All()
 }
 
 // completeBot offers house bots and modules. A shell takes either words or a

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // TestCompletionInBash types into an interactive bash, presses Tab, and reads the line that results.
@@ -19,7 +19,7 @@ func TestCompletionInBash(t *testing.T) {
 	t.Parallel()
 	const library = "/usr/share/bash-completion/bash_completion"
 	if _, err := os.Stat(library); err != nil {
-		testtools.Missing(t, "bash-completion")
+		testkit.Missing(t, "bash-completion")
 	}
 	dir := t.TempDir()
 	for _, name := range []string{"finals.toml", "finals.txt", "fox.wasm", "fox.c", "hawk.wasm", "hawk.c", "entries/owl.wasm", "entries.txt", "ca.pem"} {
@@ -59,7 +59,7 @@ func TestCompletionInBash(t *testing.T) {
 	for _, c := range cases {
 		keys += fmt.Sprintf("ludus %s\x14\x15", c[0])
 	}
-	bash := exec.CommandContext(t.Context(), testtools.Require(t, "bash"), "--norc", "-i")
+	bash := exec.CommandContext(t.Context(), testkit.Require(t, "bash"), "--norc", "-i")
 	bash.Dir, bash.Stdin = dir, strings.NewReader(keys+"exit\n")
 	bash.Env = append(os.Environ(), "HOME="+t.TempDir(), "INPUTRC=/dev/null", "TERM=dumb")
 	bash.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // or it would take over the terminal that runs the tests

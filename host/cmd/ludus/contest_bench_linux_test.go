@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // These benchmarks time whole runs of the program as it ships, start-up included.
@@ -63,7 +63,7 @@ func (c *runCost) add(b *testing.B, program, dir string, args ...string) {
 // folderWithCopies makes a Weakest Link contest of different modules, each one of the given files with a custom section added.
 func folderWithCopies(b *testing.B, pattern string, bots, matchesPerBot int) string {
 	dir := folderWithContest(b, "games.weakest-link = {bots = ['*.wasm'], matches_per_bot = %d}", matchesPerBot)
-	files, _ := filepath.Glob(testtools.Path(b, pattern))
+	files, _ := filepath.Glob(testkit.Path(b, pattern))
 	for i := range bots {
 		wasm, err := os.ReadFile(files[i%len(files)])
 		if err == nil {
@@ -80,7 +80,7 @@ func BenchmarkContest(b *testing.B) {
 	program := builtProgram(b)
 	const balloonContest = "games.water-balloon = {matches_per_bot = 1002, " +
 		"bots = ['house:chaser', 'house:poker', 'house:statue', 'house:spiker', 'house:lobber', 'house:runner']}"
-	house := testtools.Path(b, "contest.toml")
+	house := testkit.Path(b, "contest.toml")
 	for _, c := range []struct {
 		name, dir string
 		args      []string
@@ -89,7 +89,7 @@ func BenchmarkContest(b *testing.B) {
 		{"water-balloon", folderWithContest(b, balloonContest), nil},
 		{"house", b.TempDir(), []string{house}},
 		{"house-with-out", b.TempDir(), []string{house, "--out", "out"}},
-		{"200-bots-at-64MiB", folderWithCopies(b, "host/internal/runner/testdata/hoarder.wasm", 200, 9), nil},
+		{"200-bots-at-64MiB", folderWithCopies(b, "host/internal/play/testdata/hoarder.wasm", 200, 9), nil},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			var cost runCost

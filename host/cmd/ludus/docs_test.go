@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // TestExamplesInTheDocs runs each page's shell examples in order, in a folder of its own.
@@ -33,7 +33,7 @@ cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm
 	}
 
 	// Examples that run Go need the cache that a script's empty home lacks.
-	cache, err := exec.CommandContext(t.Context(), testtools.Require(t, "go"), "env", "GOCACHE").Output()
+	cache, err := exec.CommandContext(t.Context(), testkit.Require(t, "go"), "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm
 // scriptOf turns a page's examples into a script. A contest file is played, and
 // an "output" block must be what the command before it prints.
 func scriptOf(t *testing.T, page string) string {
-	source, err := os.ReadFile(testtools.Path(t, page))
+	source, err := os.ReadFile(testkit.Path(t, page))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func scriptOf(t *testing.T, page string) string {
 }
 
 func TestEveryCommandIsListed(t *testing.T) {
-	page, err := os.ReadFile(testtools.Path(t, "docs/commands.md"))
+	page, err := os.ReadFile(testkit.Path(t, "docs/commands.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
+	"ludus/host/internal/render/standings"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/standings"
 )
 
 func init() { register(newEntrantCommand) }

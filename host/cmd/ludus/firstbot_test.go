@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // TestFirstBotPage follows the tutorial: it runs each command, and saves each file where the page says.
 func TestFirstBotPage(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(testtools.Path(t, "docs/first-bot.md"))
+	page, err := os.ReadFile(testkit.Path(t, "docs/first-bot.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func TestFirstBotPage(t *testing.T) {
 		}
 		for line := range strings.Lines(string(block[2])) {
 			words := strings.Fields(line)
-			testtools.Require(t, words[0])
+			testkit.Require(t, words[0])
 			said[words[1]] = string(a.run(words[0], words[1:]...))
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/games"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // parsedFlag is a flag that a function reads. Its errors are errors of usage.
@@ -46,10 +46,10 @@ func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, choices []st
 // addGameFlag adds --game. Without the flag, chosen stays nil.
 func addGameFlag(cmd *cobra.Command, chosen *game.Game, usage string) {
 	var names []string
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		names = append(names, g.Info().Name)
 	}
-	addChoiceFlag(cmd, "game", "", usage, names, func(name string) { *chosen = games.All()[slices.Index(names, name)] })
+	addChoiceFlag(cmd, "game", "", usage, names, func(name string) { *chosen = builtin.All()[slices.Index(names, name)] })
 }
 
 // requireFlags makes it an error of usage to leave out one of a command's flags.

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/testkit"
 )
 
 func TestCommandsOnTheGamesPages(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^ludus (.*)$`)
-	for _, g := range games.All() {
-		page, err := os.ReadFile(testtools.Path(t, "docs/games/"+g.Info().Name+".md"))
+	for _, g := range builtin.All() {
+		page, err := os.ReadFile(testkit.Path(t, "docs/games/"+g.Info().Name+".md"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/games"
+	"ludus/host/internal/game/builtin"
 )
 
 func init() { register(newInitCommand) }
@@ -25,7 +25,7 @@ func newInitCommand() *cobra.Command {
   ludus init finals.toml --game gladiators`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			listed := games.All()
+			listed := builtin.All()
 			if only != nil {
 				listed = []game.Game{only}
 			}

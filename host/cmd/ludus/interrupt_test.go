@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // runIn prepares "ludus run" in a folder. The program is killed if it outlives a generous bound.
@@ -97,7 +97,7 @@ func TestResumeAfterInterruptAndKill(t *testing.T) {
 // interruptSpinningBot stops a move whose fuel would last for days.
 func interruptSpinningBot(t testing.TB, engine string) time.Duration {
 	dir := folderWithContest(t, "limits = {fuel_per_move = 9e15, fuel_per_match = 9e15}\ngames.weakest-link.bots = ['house:sniper', %q]",
-		testtools.Path(t, "host/internal/sandbox/testdata/hostile/endless-loop.wasm"))
+		testkit.Path(t, "host/internal/wasm/sandbox/testdata/hostile/endless-loop.wasm"))
 	cmd, stderr := runIn(t, dir, "--out", "out", "--engine", engine)
 	took := stopWhenSaved(t, cmd, 1, os.Interrupt)
 	if code := cmd.ProcessState.ExitCode(); code != exitFailed || !strings.HasSuffix(stderr.String(), "ludus: interrupted\n") {

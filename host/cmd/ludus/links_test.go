@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	link, heading := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
 	notInAnchors := regexp.MustCompile(`\]\([^)]*\)|[^\w -]`)
-	pages := []string{testtools.Path(t, "README.md")}
+	pages := []string{testkit.Path(t, "README.md")}
 	for _, pattern := range []string{"docs/*.md", "docs/*/*.md"} {
-		found, _ := filepath.Glob(testtools.Path(t, pattern))
+		found, _ := filepath.Glob(testkit.Path(t, pattern))
 		pages = append(pages, found...)
 	}
 	unlinked := slices.Clone(pages[1:])

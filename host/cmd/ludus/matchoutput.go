@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
-	"ludus/host/internal/games"
-	"ludus/host/internal/replay"
-	"ludus/host/internal/report"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render/report"
 )
 
 // matchOutput is how play and replay show their match.
@@ -23,7 +23,7 @@ type matchOutput struct {
 
 func (o *matchOutput) addFlags(cmd *cobra.Command) {
 	formats := []string{"text", "json"}
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		formats = append(formats, slices.Sorted(maps.Keys(g.Info().Formats))...)
 	}
 	addChoiceFlag(cmd, "format", "text", "how to print the match", formats, func(name string) { o.format = name })

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/cluster"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/cluster"
 )
 
 // natsFlags are --nats and the flags that go with it.
@@ -45,7 +45,7 @@ func (n *natsFlags) addConnection(cmd *cobra.Command, usage string) {
 }
 
 // executor connects to the server of --nats. Without the flag, the executor is nil.
-func (n *natsFlags) executor(cmd *cobra.Command) (executor runner.Executor, disconnect func(), err error) {
+func (n *natsFlags) executor(cmd *cobra.Command) (executor play.Executor, disconnect func(), err error) {
 	if !cmd.Flags().Changed("nats") {
 		for _, name := range []string{"nats-creds", "nats-nkey", "nats-ca", "nats-cert", "nats-lease"} {
 			if cmd.Flags().Changed(name) {

@@ -19,7 +19,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 
-	"ludus/host/internal/cluster/natstest"
+	"ludus/host/internal/testkit/natstest"
 )
 
 // natsLogin is one way to present credentials.

@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
-	"ludus/host/internal/starter"
+	"ludus/host/internal/sdk"
 )
 
 func init() { register(newNewCommand) }
 
 func newNewCommand() *cobra.Command {
-	var language starter.Language
+	var language sdk.Language
 	var chosen game.Game
 	cmd := &cobra.Command{
 		Use:   "new --lang LANGUAGE --game GAME DIR",
@@ -24,16 +24,16 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
-			if err := starter.New(dir, language, chosen.Info().Name); err != nil {
+			if err := sdk.New(dir, language, chosen.Info().Name); err != nil {
 				return err
 			}
 			notef(cmd, "The strategy is in %s. To build it:\n\t%s", filepath.Join(dir, language.Strategy), joinWords([]string{"ludus", "build", dir}))
 			return nil
 		},
 	}
-	names := starter.LanguageNames()
+	names := sdk.LanguageNames()
 	cmd.Flags().Var(&parsedFlag{kind: "name", parse: func(name string) (err error) {
-		language, err = starter.FindLanguage(name)
+		language, err = sdk.FindLanguage(name)
 		return err
 	}}, "lang", "the language to write it in: "+strings.Join(names, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists

@@ -5,7 +5,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 )
 
 func init() { register(newPlayCommand) }
@@ -16,7 +16,7 @@ type playCommand struct {
 	settings string
 	rules    []string
 	shuffle  bool
-	loader   runner.Loader
+	loader   play.Loader
 	output   matchOutput
 }
 

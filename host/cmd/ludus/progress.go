@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 )
 
 const redrawInterval = 100 * time.Millisecond
@@ -30,8 +30,8 @@ func newProgressBar(cmd *cobra.Command) *progressBar {
 	return &progressBar{}
 }
 
-// show is a runner.Options.Progress. A bar that cannot be drawn stops no contest, so errors are dropped.
-func (p *progressBar) show(progress runner.Progress) {
+// show is a play.Options.Progress. A bar that cannot be drawn stops no contest, so errors are dropped.
+func (p *progressBar) show(progress play.Progress) {
 	if p.terminal == nil {
 		return
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/runner"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/play"
+	"ludus/host/internal/testkit"
 )
 
 // shownLine is what a terminal shows of text that keeps to one line.
@@ -27,12 +27,12 @@ func TestTheBarFollowsEachGameAndLeavesNoTrace(t *testing.T) {
 	var terminal strings.Builder
 	bar := &progressBar{terminal: &terminal}
 	for _, step := range []struct {
-		progress runner.Progress
+		progress play.Progress
 		count    string
 	}{
-		{runner.Progress{Game: "weakest-link", Played: 300, Matches: 1000}, "(0/700)"}, // resumed
-		{runner.Progress{Game: "weakest-link", Played: 650, Matches: 1000}, "(350/700)"},
-		{runner.Progress{Game: "gladiators", Played: 0, Matches: 8}, "(0/8)"},
+		{play.Progress{Game: "weakest-link", Played: 300, Matches: 1000}, "(0/700)"}, // resumed
+		{play.Progress{Game: "weakest-link", Played: 650, Matches: 1000}, "(350/700)"},
+		{play.Progress{Game: "gladiators", Played: 0, Matches: 8}, "(0/8)"},
 	} {
 		time.Sleep(redrawInterval + time.Millisecond)
 		bar.show(step.progress)
@@ -55,10 +55,10 @@ func TestNoBarIsDrawnIntoAPipe(t *testing.T) {
 	cmd := new(cobra.Command)
 	cmd.SetErr(writer)
 	bar := newProgressBar(cmd)
-	bar.show(runner.Progress{Game: "gladiators", Matches: 8})
+	bar.show(play.Progress{Game: "gladiators", Matches: 8})
 	bar.clear()
 	writer.Close()
-	if written := testtools.Must(io.ReadAll(reader)); len(written) > 0 {
+	if written := testkit.Must(io.ReadAll(reader)); len(written) > 0 {
 		t.Errorf("the pipe got %q", written)
 	}
 }

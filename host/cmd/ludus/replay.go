@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/folder"
 	"ludus/host/internal/game"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 )
 
 func init() { register(newReplayCommand) }
@@ -14,7 +14,7 @@ func init() { register(newReplayCommand) }
 type replayCommand struct {
 	game   game.Game
 	number int
-	loader runner.Loader
+	loader play.Loader
 	output matchOutput
 }
 
@@ -37,7 +37,7 @@ func newReplayCommand() *cobra.Command {
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, args []string) error {
-	f, err := folder.Open(args[0])
+	f, err := archive.Open(args[0])
 	if err != nil {
 		return err
 	}

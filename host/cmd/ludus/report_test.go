@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/browsertest"
-	"ludus/host/internal/games"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/browsertest"
 )
 
 // The commands of docs/report.md, run on the house contest.
@@ -24,10 +24,10 @@ func TestHouseReport(t *testing.T) {
 		return content
 	}
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "contest.toml"), read(testtools.Path(t, "contest.toml")), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "contest.toml"), read(testkit.Path(t, "contest.toml")), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range regexp.MustCompile(`(?m)^ludus .*`).FindAllString(string(read(testtools.Path(t, "docs/report.md"))), -1) {
+	for _, line := range regexp.MustCompile(`(?m)^ludus .*`).FindAllString(string(read(testkit.Path(t, "docs/report.md"))), -1) {
 		command := exec.Command("ludus", strings.Fields(line)[1:]...)
 		command.Dir = dir
 		if output, err := command.CombinedOutput(); err != nil {
@@ -42,7 +42,7 @@ func TestHouseReport(t *testing.T) {
 
 	browser := browsertest.Start(t)
 	page := browser.OpenHTML(t, report)
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		page.Wait("#" + g.Info().Name + ` .player[data-match="0"]`)
 	}
 	browser.OpenHTML(t, read(filepath.Join(dir, "replayed.html"))).Wait(`.player[data-match="7"] .arena`)

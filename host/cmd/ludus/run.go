@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/folder"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
-	"ludus/host/internal/results"
-	"ludus/host/internal/runner"
-	"ludus/host/internal/standings"
+	"ludus/host/internal/play"
+	"ludus/host/internal/render/standings"
 )
 
 func init() { register(newRunCommand) }
@@ -33,8 +33,8 @@ type runCommand struct {
 	only        game.Game
 	seed        string
 	jobs        int
-	loader      runner.Loader
-	output      folder.Output
+	loader      play.Loader
+	output      archive.Output
 	skipRefused bool
 	format      string
 	json        bool
@@ -82,7 +82,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	defer r.loader.Close()
 	arena, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
-	if errors.As(err, new(*runner.RefusedError)) {
+	if errors.As(err, new(*play.RefusedError)) {
 		return fmt.Errorf("%w\nNo match was played. To play without refused bots, add --skip-refused", err)
 	} else if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if r.output.Dir != "" {
-		notef(cmd, "The results are in %s; open %s to see them.", r.output.Dir, filepath.Join(r.output.Dir, folder.ReportFile))
+		notef(cmd, "The results are in %s; open %s to see them.", r.output.Dir, filepath.Join(r.output.Dir, archive.ReportFile))
 	}
 	return nil
 }
@@ -121,21 +121,21 @@ func loadContest(args []string, only game.Game) (*contest.Contest, error) {
 	return c, err
 }
 
-func (r *runCommand) play(cmd *cobra.Command, arena *runner.Arena) (*results.Results, error) {
+func (r *runCommand) play(cmd *cobra.Command, arena *play.Arena) (*results.Results, error) {
 	executor, disconnect, err := r.hub.executor(cmd)
 	if err != nil {
 		return nil, err
 	}
 	defer disconnect()
 	if executor == nil {
-		executor = runner.Local{Jobs: r.jobs}
+		executor = play.Local{Jobs: r.jobs}
 	} else if cmd.Flags().Changed("jobs") {
 		notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
 	}
 
 	bar := newProgressBar(cmd)
 	defer bar.clear()
-	options := runner.Options{Executor: executor, Progress: bar.show}
+	options := play.Options{Executor: executor, Progress: bar.show}
 	if r.output.Dir == "" {
 		return arena.Run(cmd.Context(), options)
 	}

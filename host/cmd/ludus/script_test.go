@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 // TestMain puts this test binary on PATH as "ludus", for scripts and for exec.Command.
@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 }
 
 func scriptParams(t *testing.T, dir string) testscript.Params {
-	checkout := testtools.Path(t, ".")
+	checkout := testkit.Path(t, ".")
 	return testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
@@ -79,7 +79,7 @@ func scriptRequire(ts *testscript.TestScript, negated bool, programs []string) {
 		ts.Fatalf("usage: require PROGRAM...")
 	}
 	for _, program := range programs {
-		testtools.Require(ts.Value(testKey{}).(testing.TB), program)
+		testkit.Require(ts.Value(testKey{}).(testing.TB), program)
 	}
 }
 

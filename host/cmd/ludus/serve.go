@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/runner"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func init() { register(newServeCommand) }
@@ -141,7 +141,7 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	defer disconnect()
 	if s.options.Executor = executor; executor == nil {
-		s.options.Executor = runner.Local{Jobs: cmp.Or(s.jobs, max(1, runtime.GOMAXPROCS(0)-1))} // a core is left for pages and uploads
+		s.options.Executor = play.Local{Jobs: cmp.Or(s.jobs, max(1, runtime.GOMAXPROCS(0)-1))} // a core is left for pages and uploads
 	}
 
 	// Listening comes first, so that a bad address commits to nothing.

@@ -18,11 +18,11 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
-	"ludus/host/internal/server/servertest"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // routeTrials has, for each route, a body, and the statuses for no token, a

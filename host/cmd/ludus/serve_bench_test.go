@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/sandbox/hostile"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // BenchmarkServeUnderLoad times the standings page and small uploads, with 200

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/browsertest"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/sandbox/hostile"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
+	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // TestServeInChromium follows an author, and then the organiser, from sign-up to the final.

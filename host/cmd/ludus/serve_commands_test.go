@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/sandbox/hostile"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/servertest"
 )
 
 func TestSubmitExplainsAsCheckDoes(t *testing.T) {
@@ -99,7 +99,7 @@ func TestServeOpensDataOfVersion1(t *testing.T) {
 		alicesToken = "ludus_PN4LB7S6PX7UM3HEM754MYIGHR"
 	)
 	s := servertest.New(t, "")
-	if err := os.CopyFS(s.Path("data"), os.DirFS(testtools.Path(t, "host/internal/server/store/testdata/version-1"))); err != nil {
+	if err := os.CopyFS(s.Path("data"), os.DirFS(testkit.Path(t, "host/internal/server/store/testdata/version-1"))); err != nil {
 		t.Fatal(err)
 	}
 	if s.Start("--as-opened").Commitment != commitment {

@@ -15,7 +15,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // ledger is what uploaders were told, to hold a restarted server to.

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/server/servertest"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/servertest"
 )
 
 func readServerDoc(t *testing.T, name string) string {
 	t.Helper()
-	page, err := os.ReadFile(testtools.Path(t, "docs/"+name+".md"))
+	page, err := os.ReadFile(testkit.Path(t, "docs/"+name+".md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func TestServerDocs(t *testing.T) {
 	}
 	run(blank, "server")
 
-	testtools.Require(t, "curl")
+	testkit.Require(t, "curl")
 	running := servertest.New(t, servertest.Contest(90)).Start()
 	run(running, "api", "LUDUS_TOKEN="+running.AddEntrant("alice"))
 }

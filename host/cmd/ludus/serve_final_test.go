@@ -14,10 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/sandbox"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/servertest"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func wantWords(t *testing.T, got string, words ...string) {
@@ -205,7 +205,7 @@ bots = ["house:a-star"]
 	s := servertest.New(t, threeGames).Start()
 	s.WriteFile("token", []byte(s.AddEntrant("alice")+"\n"))
 	for _, game := range []string{"weakest-link/hero", "water-balloon/lobber"} {
-		wantWords(t, s.Ludus(0, "submit", testtools.Path(t, "bots/"+game+".wasm"), "--server", s.URL, "--token-file", "token"),
+		wantWords(t, s.Ludus(0, "submit", testkit.Path(t, "bots/"+game+".wasm"), "--server", s.URL, "--token-file", "token"),
 			"version 1 of alice in "+strings.Split(game, "/")[0])
 	}
 	s.Await("one table", func(about api.Contest) bool {

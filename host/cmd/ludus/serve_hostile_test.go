@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/sandbox/hostile"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/servertest"
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // Each hostile module is uploaded under the default limits, and those that get in are ranked together.

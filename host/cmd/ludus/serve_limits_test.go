@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/sandbox/hostile"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/gate"
-	"ludus/host/internal/server/servertest"
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/servertest"
 )
 
 const submissionsPath = "/api/v1/games/weakest-link/submissions"

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/results"
-	"ludus/host/internal/starter"
-	"ludus/host/internal/starter/startertest"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/sdk"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/sdktest"
 )
 
 // author works in an empty folder outside the checkout, with package managers offline.
@@ -38,7 +38,7 @@ func (a author) run(program string, args ...string) []byte {
 	stdout, err := cmd.Output()
 	if err != nil {
 		if missing := regexp.MustCompile(`ludus: building .*: cannot find (.*?):`).FindSubmatch(stderr.Bytes()); missing != nil {
-			testtools.Missing(a.t, string(missing[1]))
+			testkit.Missing(a.t, string(missing[1]))
 		}
 		a.t.Fatalf("%s %s: %v\n%s%s", program, strings.Join(args, " "), err, stdout, &stderr)
 	}
@@ -74,8 +74,8 @@ func (a author) standing(resultsJSON []byte, bot string) (standing results.Stand
 func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 	t.Parallel()
 	matches := map[string]int{"weakest-link": 900, "water-balloon": 14, "gladiators": 30}
-	for _, language := range starter.LanguageNames() {
-		for _, g := range games.All() {
+	for _, language := range sdk.LanguageNames() {
+		for _, g := range builtin.All() {
 			game := g.Info().Name
 			t.Run(language+"/"+game, func(t *testing.T) {
 				t.Parallel()
@@ -96,12 +96,12 @@ func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 
 func TestGoGarbageCollectionChangesNoResult(t *testing.T) {
 	t.Parallel()
-	source, err := os.ReadFile(testtools.Path(t, "host/cmd/ludus/testdata/bots/litterer.go"))
+	source, err := os.ReadFile(testkit.Path(t, "host/cmd/ludus/testdata/bots/litterer.go"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	a := newAuthor(t)
-	a.write("litterer.wasm", startertest.Bot(t, "go", string(source)))
+	a.write("litterer.wasm", sdktest.Bot(t, "go", string(source)))
 
 	told := a.run("ludus", "play", "--game", "water-balloon", "litterer.wasm")
 	found := regexp.MustCompile(`collections: (\d+)`).FindSubmatch(told)

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/trial"
 )
 
 func init() { register(newSubmitCommand) }
@@ -129,7 +129,7 @@ func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string,
 		return "", fmt.Errorf("%s lists no game", client.Address)
 	}
 	var playable []string
-	for _, g := range trial.Games(bot.Wasm) {
+	for _, g := range check.Games(bot.Wasm) {
 		if slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == g.Info().Name }) {
 			playable = append(playable, g.Info().Name)
 		}

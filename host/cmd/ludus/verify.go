@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/archive"
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/folder"
-	"ludus/host/internal/runner"
-	"ludus/host/internal/server/commitment"
-	"ludus/host/internal/standings"
+	"ludus/host/internal/play"
+	"ludus/host/internal/render/standings"
 	"ludus/host/internal/text"
 )
 
@@ -19,7 +19,7 @@ func init() { register(newVerifyCommand) }
 
 type verifyCommand struct {
 	jobs       int
-	loader     runner.Loader
+	loader     play.Loader
 	commitment string // as seen at the opening
 }
 
@@ -46,7 +46,7 @@ func (v *verifyCommand) setCommitment(value string) error {
 }
 
 func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
-	f, err := folder.Open(args[0])
+	f, err := archive.Open(args[0])
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 
 	defer v.loader.Close()
 	bar := newProgressBar(cmd)
-	err = f.Verify(cmd.Context(), &v.loader, runner.Options{Executor: runner.Local{Jobs: v.jobs}, Progress: bar.show})
+	err = f.Verify(cmd.Context(), &v.loader, play.Options{Executor: play.Local{Jobs: v.jobs}, Progress: bar.show})
 	bar.clear()
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // checkCommitment returns a line, if any, to print once the whole folder has passed.
-func (v *verifyCommand) checkCommitment(cmd *cobra.Command, f *folder.Folder) (string, error) {
+func (v *verifyCommand) checkCommitment(cmd *cobra.Command, f *archive.Folder) (string, error) {
 	reveal, err := commitment.Read(f.Dir)
 	if v.commitment == "" {
 		if !errors.Is(err, commitment.ErrNoReveal) {

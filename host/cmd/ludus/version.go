@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/abi"
-	"ludus/host/internal/cluster"
-	"ludus/host/internal/games"
-	"ludus/host/internal/results"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play/cluster"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func init() { register(newVersionCommand) }
@@ -53,7 +53,7 @@ func currentVersions() versions {
 		Program: programVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		ABI: abi.Version, Prices: sandbox.PriceVersion, Results: results.Format, Protocol: cluster.Protocol,
 	}
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		v.Games = append(v.Games, gameVersion{g.Info().Name, g.Info().Version})
 	}
 	return v

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/cluster"
+	"ludus/host/internal/play/cluster"
 )
 
 func init() { register(newWorkerCommand) }

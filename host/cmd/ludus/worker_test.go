@@ -17,9 +17,9 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/cluster/natstest"
-	"ludus/host/internal/server/servertest"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/natstest"
+	"ludus/host/internal/testkit/servertest"
 )
 
 // background is a ludus process that is killed, at the latest, when its test ends.
@@ -109,7 +109,7 @@ type farm struct {
 // thinkersContest enters a bot that spends all its fuel, so that blocks take a while.
 func thinkersContest(t testing.TB, blocks, fuelPerMove int) string {
 	return fmt.Sprintf("[games.weakest-link]\nbots = ['house:sniper', 'house:spy', %q]\nmatches_per_bot = %d\nlimits.fuel_per_move = %d\n",
-		testtools.Path(t, "host/internal/cluster/testdata/thinker.wasm"), 9*blocks, fuelPerMove)
+		testkit.Path(t, "host/internal/play/cluster/testdata/thinker.wasm"), 9*blocks, fuelPerMove)
 }
 
 func newFarm(t testing.TB, contest string) farm {
@@ -283,7 +283,7 @@ func TestServeHandsItsMatchesToWorkers(t *testing.T) {
 // TestWorkersPage runs the page's two commands against a server of its own.
 func TestWorkersPage(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(testtools.Path(t, "docs/workers.md"))
+	page, err := os.ReadFile(testkit.Path(t, "docs/workers.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

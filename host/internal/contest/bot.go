@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ludus/bots"
-	"ludus/host/internal/games"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // HousePrefix marks a bot that comes with the program: "house:sniper".
@@ -99,7 +99,7 @@ func buildAdvice(dir string) string {
 
 // houseGame returns the first game that has a house bot of this name, or "".
 func houseGame(name string) string {
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		if slices.Contains(bots.Names(g.Info().Name), name) {
 			return g.Info().Name
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
-	"ludus/host/internal/results"
-	"ludus/host/internal/schedule"
 )
 
 // Bounds on the size of a contest.

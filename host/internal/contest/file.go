@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/results"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
 )
 
 // DefaultFile is the contest file that commands read unless told otherwise.
@@ -133,7 +133,7 @@ func explainMisplaced(err error) error {
 	if !ok {
 		return err
 	}
-	if _, err := games.Find(unknown.key); err == nil {
+	if _, err := builtin.Find(unknown.key); err == nil {
 		return fmt.Errorf("unknown key %q; a game's table is [games.%s]", unknown.table.fullKey(unknown.key), unknown.key)
 	}
 	limitKeys, _ := structFields(new(results.Limits))
@@ -142,11 +142,11 @@ func explainMisplaced(err error) error {
 	case slices.Contains(topKeys, unknown.key):
 		home = "at the top of the file, before any [table]"
 	case slices.Contains(limitKeys, unknown.key):
-		home = "under [limits] or [games.NAME.limits]"
+		home = "under [limits] or [builtin.NAME.limits]"
 	case slices.Contains(divisionKeys, unknown.key):
-		home = "under [games.NAME]"
+		home = "under [builtin.NAME]"
 	}
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		if ruleKeys, _ := structFields(g.DefaultRules()); home == "" && slices.Contains(ruleKeys, unknown.key) {
 			home = "under [games." + g.Info().Name + ".rules]"
 		}
@@ -173,14 +173,14 @@ func (c *Contest) read(top table) (map[*Division]entryList, error) {
 		return nil, err
 	}
 	var names []string
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		names = append(names, g.Info().Name)
 	}
 	if err := listed.allowOnly(names...); err != nil {
 		return nil, err
 	}
 	entries := map[*Division]entryList{}
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		if _, present := listed.values[g.Info().Name]; !present {
 			continue
 		}

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // writeContest makes a folder with a contest file and the named modules, and returns the file's path.
@@ -228,9 +228,9 @@ func TestMatchesAreRoundedUpToBlocks(t *testing.T) {
 }
 
 func TestTemplateShowsTheTrueDefaults(t *testing.T) {
-	template := Template(games.All())
+	template := Template(builtin.All())
 	asWritten := mustLoad(t, template)
-	if other := mustLoad(t, Template(games.All())); len(asWritten.Seed) != 32 || other.Seed == asWritten.Seed {
+	if other := mustLoad(t, Template(builtin.All())); len(asWritten.Seed) != 32 || other.Seed == asWritten.Seed {
 		t.Errorf("seeds %q and %q", asWritten.Seed, other.Seed)
 	}
 	uncommented := mustLoad(t, regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(template, "$1"))
@@ -244,7 +244,7 @@ func TestTemplateShowsTheTrueDefaults(t *testing.T) {
 
 func FuzzSettings(f *testing.F) {
 	f.Add(cleanFile)
-	f.Add(Template(games.All()))
+	f.Add(Template(builtin.All()))
 	f.Fuzz(func(t *testing.T, source string) {
 		top, err := parseTOML([]byte(source))
 		if err != nil {

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
-	"ludus/host/internal/results"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 const (

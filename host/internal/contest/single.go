@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ludus/host/internal/dice"
+	"ludus/host/internal/game/dice"
 )
 
 // FillSeats adds house bots to the division's until they make one match, and

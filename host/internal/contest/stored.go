@@ -8,9 +8,9 @@ import (
 	"iter"
 	"regexp"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/results"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Format is the version of a contest's JSON.
@@ -71,7 +71,7 @@ func (s *Stored) CheckVersions() error {
 		return &results.VersionError{What: fmt.Sprintf("price table %d", s.Prices)}
 	}
 	for _, d := range s.Games {
-		if _, err := games.FindVersion(d.Game, d.Version); err != nil {
+		if _, err := builtin.FindVersion(d.Game, d.Version); err != nil {
 			return &results.VersionError{What: fmt.Sprintf("version %d of the game %s", d.Version, describe(d.Game))}
 		}
 	}
@@ -108,7 +108,7 @@ func (s *Stored) Restore(fetch func(sha256 string) ([]byte, error)) (*Contest, e
 }
 
 func (s StoredDivision) restore() (*Division, error) {
-	g, err := games.FindVersion(s.Game, s.Version)
+	g, err := builtin.FindVersion(s.Game, s.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 
-	"ludus/host/internal/dice"
+	"ludus/host/internal/game/dice"
 )
 
 // Game is one version of a game.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"ludus/host/internal/archive"
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/folder"
-	"ludus/host/internal/runner"
-	"ludus/host/internal/server/commitment"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/store"
 )
 
@@ -70,11 +70,11 @@ func begin(ctx context.Context, s *store.Store, options Options) (store.Opening,
 
 // admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
 func admitListed(ctx context.Context, c *contest.Contest) (bots []contest.Bot, err error) {
-	var loader runner.Loader
+	var loader play.Loader
 	defer loader.Close()
 	for _, d := range c.Divisions {
 		if len(d.Refused) > 0 {
-			return nil, &runner.RefusedError{Bots: d.Refused}
+			return nil, &play.RefusedError{Bots: d.Refused}
 		}
 		if _, err := loader.Field(ctx, d, c.Seed); err != nil {
 			return nil, err
@@ -90,9 +90,9 @@ func checkUnchanged(opened *contest.Stored, c *contest.Contest) error {
 		return err
 	}
 	now.Name, now.Seed = opened.Name, opened.Seed
-	if changes := folder.Changes(opened, "at the opening", now, "now"); len(changes) > 0 {
+	if changes := archive.Changes(opened, "at the opening", now, "now"); len(changes) > 0 {
 		return c.Explain(fmt.Errorf("the contest is not the one that was committed to:%s\n"+
-			"Undo the change, serve the contest --as-opened, or open a new one in another data folder", folder.Indent(changes)))
+			"Undo the change, serve the contest --as-opened, or open a new one in another data folder", archive.Indent(changes)))
 	}
 	return nil
 }

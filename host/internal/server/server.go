@@ -13,10 +13,10 @@ import (
 	"sync"
 	"time"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/server/copies"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/library"
@@ -43,7 +43,7 @@ type Options struct {
 	Deadline *time.Time
 	Site     web.Settings
 	// Executor plays the standings and the final.
-	Executor runner.Executor
+	Executor play.Executor
 	// LiveTime is when a live run settles for the blocks that it has.
 	LiveTime time.Duration
 	Log      *slog.Logger

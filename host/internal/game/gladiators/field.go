@@ -2,7 +2,7 @@ package gladiators
 
 import (
 	abi "ludus/abi/gladiators"
-	"ludus/host/internal/dice"
+	"ludus/host/internal/game/dice"
 )
 
 const (

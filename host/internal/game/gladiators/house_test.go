@@ -7,10 +7,10 @@ import (
 
 	abi "ludus/abi/gladiators"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/game/gametest"
 	"ludus/host/internal/game/gladiators"
-	"ludus/host/internal/game/housetest"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/testkit/gametest"
+	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func defaultRules() *gladiators.Rules { return gladiators.Game{}.DefaultRules().(*gladiators.Rules) }

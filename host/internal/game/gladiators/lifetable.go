@@ -1,6 +1,6 @@
 package gladiators
 
-import "ludus/host/internal/dice"
+import "ludus/host/internal/game/dice"
 
 // A gladiator's prospects depend on children who are not born yet, so no
 // formula gives them. A lifeTable finds them as an actuary would: it follows

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"ludus/host/internal/dice"
+	"ludus/host/internal/game/dice"
 )
 
 // The genes.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	abi "ludus/abi/gladiators"
-	"ludus/host/internal/game/gametest"
+	"ludus/host/internal/testkit/gametest"
 )
 
 func defaultRules() Rules { return *Game{}.DefaultRules().(*Rules) }

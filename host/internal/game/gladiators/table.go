@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	abi "ludus/abi/gladiators"
-	"ludus/host/internal/dice"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
 )
 
 var populationStreams = [sides]string{"population 0", "population 1"}

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	abi "ludus/abi/gladiators"
-	"ludus/host/internal/game/gametest"
+	"ludus/host/internal/testkit/gametest"
 )
 
 // The helpers here share no code with the game, so that they can check it.

@@ -1,7 +1,7 @@
-import { fill, html, points, svg } from "../../report/web/dom.js";
-import { clamp } from "../../report/web/numbers.js";
-import { ofSeat, token } from "../../report/web/seats.js";
-import { arrow, bearing, between, polar, star } from "../../report/web/shapes.js";
+import { fill, html, points, svg } from "../../render/report/web/dom.js";
+import { clamp } from "../../render/report/web/numbers.js";
+import { ofSeat, token } from "../../render/report/web/seats.js";
+import { arrow, bearing, between, polar, star } from "../../render/report/web/shapes.js";
 import { entrance, exit } from "./viewer-frames.js";
 
 /** @import { Frame, Tower } from "./viewer-frames.js" */

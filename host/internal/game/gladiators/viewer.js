@@ -1,9 +1,9 @@
 // Gladiators: the field, the two champions, and their populations over the generations.
 
-import { createChart } from "../../report/web/chart.js";
-import { fill, html } from "../../report/web/dom.js";
-import { mix } from "../../report/web/numbers.js";
-import { badge, ofSeat } from "../../report/web/seats.js";
+import { createChart } from "../../render/report/web/chart.js";
+import { fill, html } from "../../render/report/web/dom.js";
+import { mix } from "../../render/report/web/numbers.js";
+import { badge, ofSeat } from "../../render/report/web/seats.js";
 import { createField } from "./viewer-field.js";
 import { framesOf } from "./viewer-frames.js";
 
@@ -111,7 +111,7 @@ function tell({ type, iteration, sides }, replay) {
 /**
  * @param {HTMLElement} stage
  * @param {Replay} replay
- * @returns {import("../../report/web/replay.js").Viewer}
+ * @returns {import("../../render/report/web/replay.js").Viewer}
  */
 export function createViewer(stage, replay) {
   const frames = framesOf(replay);

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"ludus/host/internal/browsertest"
 	"ludus/host/internal/game/gladiators"
-	"ludus/host/internal/replay"
-	"ludus/host/internal/report/reporttest"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/reporttest"
 )
 
 // field is what there is to see at an event.

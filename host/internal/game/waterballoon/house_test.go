@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/game/gametest"
-	"ludus/host/internal/game/housetest"
 	"ludus/host/internal/game/waterballoon"
-	"ludus/host/internal/runner"
-	"ludus/host/internal/sandbox"
+	"ludus/host/internal/play"
+	"ludus/host/internal/testkit/gametest"
+	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func TestMeansAgreeWithTheReference(t *testing.T) {
@@ -31,7 +31,7 @@ func BenchmarkKnownBots(b *testing.B) {
 	d.MatchesPerBot = 1000
 	arena := housetest.Admit(b, d, sandbox.Compiler)
 	for b.Loop() {
-		if _, err := arena.Run(b.Context(), runner.Options{}); err != nil {
+		if _, err := arena.Run(b.Context(), play.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

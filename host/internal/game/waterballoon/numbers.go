@@ -3,7 +3,7 @@ package waterballoon
 import (
 	"math"
 
-	"ludus/host/internal/dice"
+	"ludus/host/internal/game/dice"
 )
 
 func square(x float64) float64 { return float64(x * x) }

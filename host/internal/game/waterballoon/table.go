@@ -5,8 +5,8 @@ import (
 	"math"
 
 	abi "ludus/abi/waterballoon"
-	"ludus/host/internal/dice"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	abi "ludus/abi/waterballoon"
-	"ludus/host/internal/game/gametest"
+	"ludus/host/internal/testkit/gametest"
 )
 
 func encode(reply interface{ Encode([]byte) int }) []byte {

@@ -1,4 +1,4 @@
-import { between } from "../../report/web/shapes.js";
+import { between } from "../../render/report/web/shapes.js";
 
 /** @import { Moment, Place } from "./viewer-flight.js" */
 /** @typedef {ReturnType<typeof createCamera>} Camera */

@@ -1,9 +1,9 @@
 // Where everything is, at any moment of a match. Nothing depends on how the moment was reached.
 
-import { clamp, mix } from "../../report/web/numbers.js";
-import { between } from "../../report/web/shapes.js";
+import { clamp, mix } from "../../render/report/web/numbers.js";
+import { between } from "../../render/report/web/shapes.js";
 
-/** @import { Point } from "../../report/web/shapes.js" */
+/** @import { Point } from "../../render/report/web/shapes.js" */
 
 /** @typedef {{players: number[][], balloon: number[]}} Start */
 /**
@@ -14,7 +14,7 @@ import { between } from "../../report/web/shapes.js";
  * @property {number} hitter
  * @property {{soaked: number, scores: number[]}} [burst]
  */
-/** @typedef {import("../../report/web/replay.js").Replay<{data: Start & Partial<Step>}>} Replay */
+/** @typedef {import("../../render/report/web/replay.js").Replay<{data: Start & Partial<Step>}>} Replay */
 
 /** @typedef {{x: number, y: number, z: number}} Place */
 /** @typedef {Flight["frames"][number]} Frame */

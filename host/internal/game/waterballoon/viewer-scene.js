@@ -1,10 +1,10 @@
-import { points, svg } from "../../report/web/dom.js";
-import { clamp, figure, ticks } from "../../report/web/numbers.js";
-import { ofSeat, token } from "../../report/web/seats.js";
-import { arrow, bearing, polar, star } from "../../report/web/shapes.js";
+import { points, svg } from "../../render/report/web/dom.js";
+import { clamp, figure, ticks } from "../../render/report/web/numbers.js";
+import { ofSeat, token } from "../../render/report/web/seats.js";
+import { arrow, bearing, polar, star } from "../../render/report/web/shapes.js";
 import { onGround } from "./viewer-flight.js";
 
-/** @import { Point } from "../../report/web/shapes.js" */
+/** @import { Point } from "../../render/report/web/shapes.js" */
 /** @import { Camera } from "./viewer-camera.js" */
 /** @import { Flight, Moment, Place } from "./viewer-flight.js" */
 
@@ -28,7 +28,7 @@ function line(camera, places, classes) {
  * @param {Camera} camera
  * @param {Point} centre
  * @param {(angle: number) => number} radius
- * @param {import("../../report/web/dom.js").Attributes} attributes
+ * @param {import("../../render/report/web/dom.js").Attributes} attributes
  */
 function patch(camera, centre, radius, attributes) {
   const angles = Array.from({ length: 72 }, (_, i) => (i * Math.PI) / 36);

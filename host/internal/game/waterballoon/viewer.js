@@ -1,8 +1,8 @@
 // Water Balloon Wars: the field, from above or in 3D, and a chart of the scores.
 
-import { createChart } from "../../report/web/chart.js";
-import { chooser, fill, html, svg } from "../../report/web/dom.js";
-import { clamp, figure } from "../../report/web/numbers.js";
+import { createChart } from "../../render/report/web/chart.js";
+import { chooser, fill, html, svg } from "../../render/report/web/dom.js";
+import { clamp, figure } from "../../render/report/web/numbers.js";
 import { createCamera } from "./viewer-camera.js";
 import { Flight } from "./viewer-flight.js";
 import { scene } from "./viewer-scene.js";
@@ -80,7 +80,7 @@ function createView(field, redraw) {
  * @param {HTMLElement} stage
  * @param {import("./viewer-flight.js").Replay} replay
  * @param {() => void} redraw
- * @returns {import("../../report/web/replay.js").Viewer}
+ * @returns {import("../../render/report/web/replay.js").Viewer}
  */
 export function createViewer(stage, replay, redraw) {
   const flight = new Flight(replay);

@@ -9,10 +9,10 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"ludus/host/internal/browsertest"
 	"ludus/host/internal/game/waterballoon"
-	"ludus/host/internal/replay"
-	"ludus/host/internal/report/reporttest"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/reporttest"
 )
 
 // stepAt returns an event as a step, with the scores by then.

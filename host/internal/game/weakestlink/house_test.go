@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	abi "ludus/abi/weakestlink"
-	"ludus/host/internal/game/gametest"
-	"ludus/host/internal/game/housetest"
 	"ludus/host/internal/game/weakestlink"
-	"ludus/host/internal/sandbox"
-	"ludus/host/internal/standings"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/render/standings"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/gametest"
+	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 func ask(t *testing.T, bot *gametest.Seat, message []byte) int {
@@ -87,7 +87,7 @@ func TestTheDocsCompareARealRunWithThePublishedTotals(t *testing.T) {
 		}
 		return string(content)
 	}
-	page := read(testtools.Path(t, "docs/games/weakest-link.md"))
+	page := read(testkit.Path(t, "docs/games/weakest-link.md"))
 	published := map[string]float64{}
 	for _, row := range strings.Fields(read("testdata/weakest-link-published.csv"))[1:] {
 		bot, total, _ := strings.Cut(row, ",")

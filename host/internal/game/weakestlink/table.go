@@ -4,8 +4,8 @@ import (
 	"math/bits"
 
 	abi "ludus/abi/weakestlink"
-	"ludus/host/internal/dice"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
 )
 
 const everyone = (1<<abi.Players - 1) << 1

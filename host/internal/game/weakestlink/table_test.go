@@ -9,8 +9,8 @@ import (
 
 	abi "ludus/abi/weakestlink"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/gametest"
 	"ludus/host/internal/game/weakestlink"
+	"ludus/host/internal/testkit/gametest"
 )
 
 type referenceMatch struct {

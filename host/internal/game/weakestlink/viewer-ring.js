@@ -1,9 +1,9 @@
-import { fill, svg } from "../../report/web/dom.js";
-import { clamp } from "../../report/web/numbers.js";
-import { ofSeat, shorten, token } from "../../report/web/seats.js";
-import { arrow, bearing, between, polar } from "../../report/web/shapes.js";
+import { fill, svg } from "../../render/report/web/dom.js";
+import { clamp } from "../../render/report/web/numbers.js";
+import { ofSeat, shorten, token } from "../../render/report/web/seats.js";
+import { arrow, bearing, between, polar } from "../../render/report/web/shapes.js";
 
-/** @import { Point } from "../../report/web/shapes.js" */
+/** @import { Point } from "../../render/report/web/shapes.js" */
 /** @import { FaceOff, Replay, Turn } from "./viewer.js" */
 /** @typedef {{centre: Point, places: Point[], radius: number, names: string[], width: number}} Layout */
 

@@ -1,14 +1,14 @@
 // Weakest Link: the pot, the ring of seats, and a record of the votes so far.
 
-import { fill, html, svg } from "../../report/web/dom.js";
-import { badge, ofSeat } from "../../report/web/seats.js";
+import { fill, html, svg } from "../../render/report/web/dom.js";
+import { badge, ofSeat } from "../../render/report/web/seats.js";
 import { drawRing } from "./viewer-ring.js";
 
 // Events name players by smartness, which is the seat plus 1.
 /** @typedef {{turn: number, pot: number, votes: number[], removed: number, tied: boolean}} Turn */
 /** @typedef {{pot: number, finalists: [number, number], winner: number}} FaceOff */
 /** @typedef {{type: "turn", data: Turn} | {type: "face-off", data: FaceOff}} Event */
-/** @typedef {import("../../report/web/replay.js").Replay<Event>} Replay */
+/** @typedef {import("../../render/report/web/replay.js").Replay<Event>} Replay */
 
 /**
  * A row for each turn and a column for each voter. Turns to come are blank.
@@ -37,7 +37,7 @@ function record(turns, index) {
 /**
  * @param {HTMLElement} stage
  * @param {Replay} replay
- * @returns {import("../../report/web/replay.js").Viewer}
+ * @returns {import("../../render/report/web/replay.js").Viewer}
  */
 export function createViewer(stage, replay) {
   const { events } = replay;

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"ludus/host/internal/browsertest"
 	"ludus/host/internal/game/weakestlink"
-	"ludus/host/internal/report/reporttest"
+	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/reporttest"
 )
 
 func TestViewerShowsTheReplay(t *testing.T) {

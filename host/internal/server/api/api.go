@@ -5,7 +5,7 @@ package api
 import (
 	"time"
 
-	"ludus/host/internal/results"
+	"ludus/host/internal/contest/results"
 )
 
 // Prefix begins the path of every route of this version.

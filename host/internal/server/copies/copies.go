@@ -9,11 +9,11 @@ import (
 	"log/slog"
 	"slices"
 
-	"ludus/host/internal/audit"
+	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/sandbox"
 	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // mostFlags bounds the flags on one submission, since a hundred entrants may all send the same starter.

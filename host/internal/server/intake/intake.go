@@ -13,13 +13,13 @@ import (
 	"sync"
 	"time"
 
+	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/trial"
 )
 
 // spoolDir, in the data folder, holds uploads until their turn, so that slow or waiting ones take no memory.
@@ -142,7 +142,7 @@ func (in *Intake) judge(ctx context.Context, d *contest.Division, bot contest.Bo
 		return "", err
 	}
 	defer in.library.Hold(bot)()
-	report, err := trial.Run(ctx, &in.library.Loader, bot, trial.Options{}, d)
+	report, err := check.Run(ctx, &in.library.Loader, bot, check.Options{}, d)
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()

@@ -6,14 +6,14 @@ import (
 	"sync"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/games"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 )
 
 // Library is a loader whose users say what they need. Any goroutine may use it.
 type Library struct {
 	// Loader may load only house bots, and bots that are held.
-	Loader runner.Loader
+	Loader play.Loader
 
 	mu    sync.Mutex
 	holds map[string]int // by hash
@@ -22,7 +22,7 @@ type Library struct {
 // New returns a library that keeps the house bots for good.
 func New() *Library {
 	l := &Library{holds: map[string]int{}}
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		l.Hold(contest.HouseBots(g.Info().Name)...)
 	}
 	return l

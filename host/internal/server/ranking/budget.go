@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"ludus/host/internal/results"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play"
 )
 
 const (
@@ -21,15 +21,15 @@ var errOutOfTime = errors.New("the run has had its time")
 
 // playInTime plays an arena of one game. If bots that burn their fuel make that
 // take past LiveTime, the table is of the first blocks only. Each block is fair on its own.
-func (r *Ranker) playInTime(ctx context.Context, arena *runner.Arena) (results.Game, error) {
+func (r *Ranker) playInTime(ctx context.Context, arena *play.Arena) (results.Game, error) {
 	d := arena.Fields[0].Division
 	blocks := min(d.Blocks(), max(fewestBlocks, mostLiveSeats/(len(d.Bots)*d.Seats())))
 	d.MatchesPerBot = blocks * d.Seats()
 
 	limited, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	kept := &keptBlocks{blocks: make([]*runner.Block, blocks), until: time.Now().Add(r.LiveTime), stop: stop}
-	options := runner.Options{Executor: r.Executor, Checkpoint: kept, Progress: r.showProgress}
+	kept := &keptBlocks{blocks: make([]*play.Block, blocks), until: time.Now().Add(r.LiveTime), stop: stop}
+	options := play.Options{Executor: r.Executor, Checkpoint: kept, Progress: r.showProgress}
 	outcome, err := arena.Run(limited, options)
 	if err != nil && errors.Is(context.Cause(limited), errOutOfTime) {
 		r.Log.Warn("live standings were cut short", "game", d.Name(), "blocks", kept.unbroken, "of", blocks)
@@ -42,17 +42,17 @@ func (r *Ranker) playInTime(ctx context.Context, arena *runner.Arena) (results.G
 	return outcome.Games[0], nil
 }
 
-// keptBlocks is a runner.Checkpoint in memory, which stops the run when its time is up.
+// keptBlocks is a play.Checkpoint in memory, which stops the run when its time is up.
 type keptBlocks struct {
 	until time.Time
 	stop  context.CancelCauseFunc
 
 	mu       sync.Mutex
-	blocks   []*runner.Block
+	blocks   []*play.Block
 	unbroken int // how many there are from block 0 on, with no gap
 }
 
-func (k *keptBlocks) Save(block *runner.Block) error {
+func (k *keptBlocks) Save(block *play.Block) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.blocks[block.Number] = block
@@ -65,7 +65,7 @@ func (k *keptBlocks) Save(block *runner.Block) error {
 	return nil
 }
 
-func (k *keptBlocks) Restore(deliver func(*runner.Block) error) error {
+func (k *keptBlocks) Restore(deliver func(*play.Block) error) error {
 	for _, block := range k.blocks[:k.unbroken] {
 		if err := deliver(block); err != nil {
 			return err

@@ -5,13 +5,13 @@ import (
 	"os"
 	"slices"
 
+	"ludus/host/internal/archive"
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/folder"
-	"ludus/host/internal/replay"
-	"ludus/host/internal/results"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/server/store"
 )
 
@@ -62,10 +62,10 @@ func (r *Ranker) playIntoFolder(ctx context.Context, final *contest.Contest) ([]
 		return nil, err
 	}
 	// The folder is the server's own, so whatever else is in its place may go.
-	output := folder.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
+	output := archive.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
 		conceal(played, func(string) bool { return false })
 	}}
-	outcome, err := output.Run(ctx, arena, runner.Options{Executor: r.Executor, Progress: r.showProgress})
+	outcome, err := output.Run(ctx, arena, play.Options{Executor: r.Executor, Progress: r.showProgress})
 	if err != nil {
 		return nil, err
 	}

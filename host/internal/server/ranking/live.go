@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/server/store"
 )
 

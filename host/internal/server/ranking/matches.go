@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/replay"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ludus/host/internal/folder"
-	"ludus/host/internal/server/commitment"
+	"ludus/host/internal/archive"
+	"ludus/host/internal/archive/commitment"
 )
 
 // finalName is the result folder's name, in the data folder and in the archive.
@@ -34,11 +34,11 @@ func (r *Ranker) hasPublication() bool {
 // writePublication adds the reveal to the finished result folder, and packs it.
 func (r *Ranker) writePublication(reveal commitment.Reveal) error {
 	for name, data := range reveal.Files() {
-		if err := folder.WriteAtomically(filepath.Join(r.FinalDir(), name), data); err != nil {
+		if err := archive.WriteAtomically(filepath.Join(r.FinalDir(), name), data); err != nil {
 			return err
 		}
 	}
-	return folder.StreamAtomically(r.FinalArchive(), func(w io.Writer) error { return pack(w, os.DirFS(r.FinalDir())) })
+	return archive.StreamAtomically(r.FinalArchive(), func(w io.Writer) error { return pack(w, os.DirFS(r.FinalDir())) })
 }
 
 // pack writes a zip archive that has no time in it, so that equal finals give equal archives.

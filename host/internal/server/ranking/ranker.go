@@ -9,10 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/runner"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/store"
@@ -25,7 +25,7 @@ type Config struct {
 	Opening store.Opening
 	// Terms has each game's rules and limits, and the contest file's bots.
 	Terms    *contest.Contest
-	Executor runner.Executor
+	Executor play.Executor
 	// LiveTime is when a live run settles for the blocks that it has.
 	LiveTime time.Duration
 	// Drain returns when the uploads from before the close have their verdicts.
@@ -123,7 +123,7 @@ func (r *Ranker) setRanking(game string, ranking *store.Ranking) {
 	r.update(game, func(b *Board) { *b = Board{Game: game, Ranking: ranking, Activity: api.Idle} })
 }
 
-func (r *Ranker) showProgress(p runner.Progress) {
+func (r *Ranker) showProgress(p play.Progress) {
 	r.update(p.Game, func(b *Board) { b.Activity, b.Played, b.Matches = api.Running, p.Played, p.Matches })
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ludus/bots"
-	"ludus/host/internal/games"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/text"
 )
@@ -40,7 +40,7 @@ func checkName(q querier, name string, also []string) error {
 		return err
 	}
 	taken = append(taken, also...)
-	for _, g := range games.All() {
+	for _, g := range builtin.All() {
 		taken = append(taken, bots.Names(g.Info().Name)...)
 	}
 	listed, err := listedGames(q)

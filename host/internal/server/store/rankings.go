@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"ludus/host/internal/results"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/results"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"ludus/host/internal/replay"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"

@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/testtools"
+	"ludus/host/internal/testkit"
 )
 
 func TestDocsHaveEveryAPIRouteAndErrorCode(t *testing.T) {
-	page, err := os.ReadFile(testtools.Path(t, "docs/api.md"))
+	page, err := os.ReadFile(testkit.Path(t, "docs/api.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

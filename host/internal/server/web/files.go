@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"ludus/host/internal/folder"
-	"ludus/host/internal/report"
+	"ludus/host/internal/archive"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )
@@ -113,7 +113,7 @@ func (s *site) sendPublished(x *exchange, path string) error {
 	if err != nil {
 		return err
 	}
-	if info.Name() == folder.ReportFile {
+	if info.Name() == archive.ReportFile {
 		// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
 		x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
 	}

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"ludus/host/internal/report"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/store"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"ludus/host/internal/replay"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
 )

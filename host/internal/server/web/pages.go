@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
-	"ludus/host/internal/replay"
-	"ludus/host/internal/report"
-	"ludus/host/internal/results"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"

@@ -10,12 +10,12 @@ import (
 	"net/url"
 	"time"
 
-	"ludus/host/internal/games"
-	"ludus/host/internal/report"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/render/report"
+	"ludus/host/internal/render/standings"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/standings"
 	"ludus/host/internal/text"
 )
 
@@ -34,7 +34,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 }).ParseFS(embedded, "templates/*.html"))
 
 func gameTitle(name string) (string, error) {
-	g, err := games.Find(name)
+	g, err := builtin.Find(name)
 	if err != nil {
 		return "", err
 	}

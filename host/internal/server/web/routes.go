@@ -1,7 +1,7 @@
 package web
 
 import (
-	"ludus/host/internal/report"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 )
 

@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"time"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/commitment"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/ranking"

@@ -1,0 +1,122 @@
+// Package audit questions a contest: which bots have the same strategy,
+// whatever their bytes, and how much each seat is worth.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"ludus/host/internal/play"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Format is the version of a report's JSON.
+const Format = 1
+
+// Report is what an audit found.
+type Report struct {
+	Format    int     `json:"format"`
+	Prices    int     `json:"prices"`
+	Seed      string  `json:"seed"`
+	Threshold float64 `json:"threshold"` // the least agreement that is listed
+	Games     []Game  `json:"games"`
+}
+
+// Game is the audit of one game.
+type Game struct {
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	Bots    int    `json:"bots"`
+	Moves   int    `json:"moves"` // in the script
+	Pairs   []Pair `json:"pairs"` // the closest first
+	// Unjudged are the bots that gave too few replies to be compared with any other.
+	Unjudged []string `json:"unjudged"`
+	// Matches is how many of the contest's own were played to value the seats.
+	Matches int    `json:"matches"`
+	Seats   []Seat `json:"seats"`
+}
+
+// Pair is two bots that play alike.
+type Pair struct {
+	Bots [2]string `json:"bots"`
+	Agreement
+	Share      float64 `json:"agreement"`
+	SameModule bool    `json:"same_module"`
+}
+
+// Options says how to audit. The zero value is ready.
+type Options struct {
+	Threshold float64 // CopyShare by default
+	Jobs      int     // one for each core by default; it changes no finding
+	// Progress follows the matches that value the seats. It may be nil.
+	Progress func(play.Progress)
+}
+
+// Run audits a contest that the loader has admitted.
+func Run(ctx context.Context, loader *play.Loader, arena *play.Arena, options Options) (*Report, error) {
+	options.Threshold = cmp.Or(options.Threshold, CopyShare)
+	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
+	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Seed: arena.Contest.Seed, Threshold: options.Threshold}
+	for _, field := range arena.Fields {
+		g := Game{Game: field.Division.Name(), Version: field.Division.Game.Info().Version, Bots: len(field.Modules), Pairs: []Pair{}, Unjudged: []string{}}
+		if err := g.findCopies(ctx, loader, field, options); err != nil {
+			return nil, err
+		}
+		if err := g.valueSeats(ctx, field, options); err != nil {
+			return nil, err
+		}
+		report.Games = append(report.Games, g)
+	}
+	return report, nil
+}
+
+func (g *Game) findCopies(ctx context.Context, loader *play.Loader, field *play.Field, options Options) error {
+	script, err := NewScript(ctx, loader, field.Division, field.Seed)
+	if err != nil {
+		return err
+	}
+	g.Moves = script.moves
+	prints, err := script.fingerprintAll(ctx, field, options.Jobs)
+	if err != nil {
+		return err
+	}
+	bots := field.Division.Bots
+	for i, bot := range bots {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !agree(prints[i], prints[i]).IsCopy() {
+			g.Unjudged = append(g.Unjudged, bot.Name)
+		}
+		for j := i + 1; j < len(bots); j++ {
+			agreement, sameModule := agree(prints[i], prints[j]), bot.SHA256 == bots[j].SHA256
+			if sameModule {
+				g.Pairs = append(g.Pairs, Pair{[2]string{bot.Name, bots[j].Name}, agreement, 1, true})
+			} else if agreement.reaches(options.Threshold) {
+				g.Pairs = append(g.Pairs, Pair{[2]string{bot.Name, bots[j].Name}, agreement, agreement.Share(), false})
+			}
+		}
+	}
+	slices.SortStableFunc(g.Pairs, func(a, b Pair) int { return cmp.Compare(b.Share, a.Share) })
+	return nil
+}
+
+func (s *Script) fingerprintAll(ctx context.Context, field *play.Field, jobs int) ([]Fingerprint, error) {
+	prints := make([]Fingerprint, len(field.Modules))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(jobs)
+	for i, module := range field.Modules {
+		group.Go(func() (err error) {
+			if prints[i], err = s.Fingerprint(ctx, module); err != nil {
+				return fmt.Errorf("%s: %w", field.Division.Bots[i].Label(), err)
+			}
+			return nil
+		})
+	}
+	return prints, group.Wait()
+}

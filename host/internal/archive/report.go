@@ -1,0 +1,35 @@
+package archive
+
+import (
+	"bytes"
+	"context"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render/report"
+)
+
+// renderReport records the matches that the report features, and returns the page.
+func (o Output) renderReport(ctx context.Context, arena *play.Arena, outcome *results.Results) ([]byte, error) {
+	var replays []*replay.Replay
+	for i, field := range arena.Fields {
+		if report.TooLong(outcome.Games[i]) {
+			continue
+		}
+		seating := field.Division.Plan(field.Seed).NewSeating()
+		for _, number := range report.Featured(outcome.Games[i]) {
+			recorded, err := field.Record(ctx, number, seating.Lineup(number))
+			if err != nil {
+				return nil, err
+			}
+			if o.EditReplay != nil {
+				o.EditReplay(recorded)
+			}
+			replays = append(replays, recorded)
+		}
+	}
+	var page bytes.Buffer
+	err := report.Write(&page, outcome, replays)
+	return page.Bytes(), err
+}

@@ -1,0 +1,110 @@
+package archive
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play"
+)
+
+const (
+	inResults   = "in " + ResultsFile
+	playedAgain = "when played again"
+)
+
+// MismatchError lists where a folder's results are not those of its contest.
+type MismatchError struct {
+	Dir         string
+	Differences []string
+}
+
+func (e *MismatchError) Error() string {
+	return e.Dir + " does not verify:" + Indent(e.Differences)
+}
+
+// Verify plays the folder's contest again, and returns a *MismatchError unless
+// that gives its results. It tries the quick checks first.
+func (f *Folder) Verify(ctx context.Context, loader *play.Loader, options play.Options) error {
+	if err := f.checkSpelling(); err != nil {
+		return err
+	}
+	if err := f.checkContest(f.Contest, "in "+ContestFile); err != nil {
+		return err
+	}
+	arena, err := loader.Admit(ctx, reenterRefused(f.Contest), true)
+	if err != nil {
+		return err
+	}
+	if err := f.checkContest(arena.Contest, "when admitted again"); err != nil {
+		return err
+	}
+	played, err := arena.Run(ctx, options)
+	if err != nil {
+		return err
+	}
+	return f.mismatch(differences(outcomeFacts(f.Results), inResults, outcomeFacts(played), playedAgain))
+}
+
+func (f *Folder) mismatch(differences []string) error {
+	if len(differences) == 0 {
+		return nil
+	}
+	return &MismatchError{Dir: f.Dir, Differences: differences}
+}
+
+func (f *Folder) checkContest(c *contest.Contest, side string) error {
+	stored, err := c.Store()
+	if err != nil {
+		return err
+	}
+	return f.mismatch(Changes(claimedContest(f.Results), inResults, stored, side))
+}
+
+// checkSpelling makes sure that other programs read the same results as this
+// one. Go takes "Mean" for "mean", so a file with both could show one and have the other verified.
+func (f *Folder) checkSpelling() error {
+	understood, err := f.Results.Encode()
+	if err != nil {
+		return err
+	}
+	var theirs, ours any
+	if json.Unmarshal(f.rawResults, &theirs) != nil || json.Unmarshal(understood, &ours) != nil || !reflect.DeepEqual(theirs, ours) {
+		return f.mismatch([]string{ResultsFile + " has fields added to its format, or missing from it"})
+	}
+	return nil
+}
+
+// reenterRefused gives refused bots another chance, so that nobody can drop a rival by calling it refused.
+func reenterRefused(c *contest.Contest) *contest.Contest {
+	again := *c
+	again.Divisions = nil
+	for _, d := range c.Divisions {
+		d = d.Clone()
+		for _, refused := range d.Refused {
+			if refused.SHA256 != "" {
+				d.Bots = append(d.Bots, refused.Bot)
+			}
+		}
+		d.Refused = slices.DeleteFunc(d.Refused, func(r contest.Refused) bool { return r.SHA256 != "" })
+		again.Divisions = append(again.Divisions, d)
+	}
+	return &again
+}
+
+func outcomeFacts(r *results.Results) facts {
+	f := facts{}
+	for _, g := range r.Games {
+		f.addFields(g.Game+": all matches'", map[string]any{"digest": g.Digest, "count": g.Matches, "blocks": g.Blocks, "seats": g.Seats})
+		for row, s := range g.Standings {
+			prefix := botFact(g.Game, s.Bot) + ":"
+			f.addFields(prefix, s)
+			f[prefix+" row"] = strconv.Itoa(row + 1)
+		}
+	}
+	return f
+}

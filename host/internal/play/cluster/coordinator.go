@@ -1,0 +1,151 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
+)
+
+// Coordinator is the play.Executor that hands blocks to workers. Any
+// goroutine may use it, and any number may share a server.
+type Coordinator struct {
+	Conn  *Conn
+	Lease time.Duration // DefaultLease if 0
+}
+
+// errLost means that the server no longer has a run's work: it came back
+// without its disk, say, or someone removed the streams.
+var errLost = errors.New("NATS has lost the queued work")
+
+// Play waits for workers for as long as ctx lasts, and leaves nothing on the server.
+func (c Coordinator) Play(ctx context.Context, field *play.Field, spans []play.Span, deliver func(*play.Block) error) error {
+	objects, err := objectsOf(field)
+	if err != nil {
+		return err
+	}
+	if err := c.Conn.removeOrphans(ctx); err != nil && ctx.Err() == nil {
+		c.Conn.notef("Could not remove the streams of killed runs: %v", err)
+	}
+	for work := newBatcher(spans); !work.done(); work.recall() {
+		if err := c.run(ctx, objects, work, deliver); !errors.Is(err, errLost) {
+			return err
+		}
+		c.Conn.notef("%v; queueing the unplayed blocks again.", errLost)
+	}
+	return nil
+}
+
+// objectsOf returns, by name, all that a worker needs to play a field.
+func objectsOf(field *play.Field) (map[string][]byte, error) {
+	d := field.Division.Clone()
+	d.Refused = nil
+	stored, err := (&contest.Contest{Seed: field.Seed, Divisions: []*contest.Division{d}}).Store()
+	if err != nil {
+		return nil, err
+	}
+	objects := map[string][]byte{}
+	for _, bot := range d.Bots {
+		objects[bot.SHA256] = bot.Wasm
+	}
+	objects[contestObject], err = json.Marshal(stored)
+	return objects, err
+}
+
+// run takes one set of streams from creation to removal.
+func (c Coordinator) run(ctx context.Context, objects map[string][]byte, work *batcher, deliver func(*play.Block) error) error {
+	id, lease := newRunID(), cmp.Or(c.Lease, DefaultLease)
+	// This comes first, or another coordinator could take the new streams for orphans.
+	probe, err := c.Conn.nats.Subscribe(id.subject(probeTopic), func(msg *nats.Msg) { _ = msg.Respond(nil) })
+	if err != nil {
+		return err
+	}
+	defer unsubscribe(probe)
+	defer c.cleanUp(ctx, id)
+
+	streams, err := c.Conn.createStreams(ctx, id, lease)
+	if err == nil {
+		err = upload(ctx, streams, objects)
+	}
+	if err != nil {
+		return streams.explain(ctx, "cannot put the contest on", err)
+	}
+	workers := newRoster(c.Conn, lease)
+	withdraw, err := c.advertise(offer{Run: id, Lease: lease}, workers)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
+	return (&dispatcher{streams: streams, workers: workers, work: work, deliver: deliver}).run(ctx, beat(lease))
+}
+
+func upload(ctx context.Context, s *streams, objects map[string][]byte) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(transfersAtOnce)
+	for name, data := range objects {
+		group.Go(func() error { return s.put(ctx, name, data) })
+	}
+	return group.Wait()
+}
+
+// advertise offers a run at every beat and to every newcomer, until withdraw is called.
+func (c Coordinator) advertise(o offer, workers *roster) (withdraw func(), err error) {
+	answerTo := o.Run.subject(statusTopic)
+	send := func() { c.Conn.tell(offerSubject, answerTo, o) }
+	answers, err := c.Conn.nats.Subscribe(answerTo, workers.hear)
+	if err != nil {
+		return nil, err
+	}
+	hellos, err := c.Conn.nats.Subscribe(helloSubject, func(*nats.Msg) { send() })
+	if err != nil {
+		unsubscribe(answers)
+		return nil, err
+	}
+	send()
+	stop := every(beat(o.Lease), func() {
+		workers.age(beat(o.Lease))
+		send()
+	})
+	return func() {
+		stop()
+		unsubscribe(hellos)
+		unsubscribe(answers)
+		c.Conn.tell(offerSubject, "", offer{Run: o.Run, Over: true})
+	}, nil
+}
+
+// unsubscribe fails only on a closed connection, which has no subscriptions.
+func unsubscribe(subscription *nats.Subscription) { _ = subscription.Unsubscribe() }
+
+// cleanUp also follows an interruption, so it does not wait long for a server that is away.
+func (c Coordinator) cleanUp(ctx context.Context, id runID) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	err := c.Conn.retry(ctx, requestTimeout, func(ctx context.Context) error { return c.Conn.removeStreams(ctx, id) })
+	if err != nil {
+		c.Conn.notef("Could not remove the streams named %s (%v). The next run on this server will.", id.stream(), err)
+	}
+}
+
+// explain says why an operation on the streams failed: errLost, if they are gone.
+func (s *streams) explain(ctx context.Context, failed string, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if s.objects != nil { // they were all there once
+		_, queueErr := s.conn.js.Stream(ctx, s.id.stream())
+		_, storeErr := s.conn.js.ObjectStore(ctx, s.id.stream())
+		if isGone(queueErr) || isGone(storeErr) {
+			return errLost
+		}
+	}
+	return fmt.Errorf("%s NATS at %s: %w", failed, s.conn.url, err)
+}

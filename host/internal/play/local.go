@@ -1,0 +1,73 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Span is the blocks from From up to, and not including, To.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Executor plays blocks somewhere.
+type Executor interface {
+	// Play returns when it has delivered every block of the spans, or with the
+	// first error. It may deliver from any goroutine, in any order, and twice.
+	Play(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error
+}
+
+// Local is the Executor that plays in this process.
+type Local struct {
+	Jobs int // blocks at once; 0 is one for each core
+}
+
+// Play hands each job the lowest block that is left, so that few wait for their turn in the sums.
+func (l Local) Play(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error {
+	queue := blockQueue{spans: slices.Clone(spans)}
+	blocks := 0
+	for _, span := range spans {
+		blocks += span.To - span.From
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)), blocks) {
+		group.Go(func() error {
+			worker := field.NewWorker(ctx)
+			defer worker.Close()
+			for number, ok := queue.next(); ok; number, ok = queue.next() {
+				block, err := worker.PlayBlock(number)
+				if err != nil {
+					return err
+				}
+				if err := deliver(block); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+type blockQueue struct {
+	mu    sync.Mutex
+	spans []Span
+}
+
+func (q *blockQueue) next() (number int, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for ; len(q.spans) > 0; q.spans = q.spans[1:] {
+		if span := &q.spans[0]; span.From < span.To {
+			span.From++
+			return span.From - 1, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,131 @@
+// Package match plays single matches: it seats sandboxed bots at a game's
+// table, charges their faults and, if someone watches, records their moves.
+package match
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Outcome is how a match went for one seat.
+type Outcome struct {
+	Score   float64
+	Moves   int64
+	Fuel    int64
+	MaxFuel int64 // in one move
+	Faults  results.Faults
+}
+
+// Add makes o the total of itself and another seat's outcome.
+func (o *Outcome) Add(other Outcome) {
+	o.Score += other.Score
+	o.Moves += other.Moves
+	o.Fuel += other.Fuel
+	o.MaxFuel = max(o.MaxFuel, other.MaxFuel)
+	o.Faults.Fuel += other.Faults.Fuel
+	o.Faults.Trap += other.Faults.Trap
+	o.Faults.Illegal += other.Faults.Illegal
+}
+
+// Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
+type Watch struct {
+	// Recording receives the events, moves and logs.
+	Recording *Recording
+	// Asked sees each message, before the bot does. It must not keep the bytes.
+	Asked func(seat int, message []byte)
+	// Moved sees the fuel of each move, before any fault. Unless it lets the
+	// bot stay, this move is its last, and it is charged nothing for that.
+	Moved func(seat int, fuel int64) (stay bool)
+	// Faulted sees each fault.
+	Faulted func(seat int, fault *sandbox.Fault)
+	// Logged sees each line of a log, if there is no Recording.
+	Logged func(seat int, line string)
+	// Ended sees each seat's instance as the match left it.
+	Ended func(seat int, instance *sandbox.Instance)
+}
+
+// Referee plays matches one after another, for one goroutine. Unwatched
+// matches without faults allocate nothing.
+type Referee struct {
+	ctx      context.Context
+	pool     *sandbox.Pool
+	table    game.Table
+	seats    []seat
+	match    game.Match
+	outcomes []Outcome
+	watch    Watch
+	// abandoned is why the match has no result: the context ended, or the machine failed.
+	abandoned *sandbox.Fault
+}
+
+// NewReferee returns a referee for matches of one size. When ctx ends, it abandons them.
+func NewReferee(ctx context.Context, rules game.Rules, seats int) *Referee {
+	r := &Referee{
+		ctx:      ctx,
+		pool:     sandbox.NewPool(ctx),
+		table:    rules.NewTable(seats),
+		seats:    make([]seat, seats),
+		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Stop: ctx.Done()},
+		outcomes: make([]Outcome, seats),
+	}
+	for i := range r.seats {
+		r.seats[i] = seat{referee: r, index: i, outcome: &r.outcomes[i]}
+		r.match.Seats[i] = &r.seats[i]
+	}
+	return r
+}
+
+// Close frees the bots' instances.
+func (r *Referee) Close() { r.pool.Close() }
+
+// Play plays one match with a module in each seat. The outcomes, by seat, are
+// valid until the next call.
+func (r *Referee) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
+	r.watch, r.abandoned = watch, nil
+	r.match.Dice = source
+	r.match.Recorder = nil
+	if watch.Recording != nil {
+		r.match.Recorder = watch.Recording
+	}
+	clear(r.match.Scores)
+
+	defer r.clearSeats()
+	for i := range r.seats {
+		if err := r.seats[i].take(lineup[i], source); err != nil {
+			return nil, fmt.Errorf("filling seat %d: %w", i+1, err)
+		}
+	}
+	r.table.Play(&r.match)
+	if err := r.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if r.abandoned != nil {
+		return nil, errors.New(r.abandoned.Reason)
+	}
+	for i, score := range r.match.Scores {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return nil, fmt.Errorf("the game gave seat %d a score of %v", i+1, score)
+		}
+		r.outcomes[i].Score = score
+		if watch.Ended != nil {
+			watch.Ended(i, r.seats[i].instance)
+		}
+	}
+	return r.outcomes, nil
+}
+
+func (r *Referee) clearSeats() {
+	for i := range r.seats {
+		if s := &r.seats[i]; s.instance != nil {
+			r.pool.Release(s.instance)
+			s.instance = nil
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package match
+
+import (
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// seat is the game.Seat of a sandboxed bot.
+type seat struct {
+	referee  *Referee
+	index    int
+	outcome  *Outcome
+	instance *sandbox.Instance
+	out      bool // the bot is not called again in this match
+	random   dice.Stream
+}
+
+func (s *seat) take(module *sandbox.Image, source dice.Source) (err error) {
+	*s.outcome = Outcome{}
+	s.out = false
+	s.random.Reset(source, "seat", s.index)
+	var log sandbox.Log
+	if recording := s.referee.watch.Recording; recording != nil {
+		log = recording.log
+	} else if logged := s.referee.watch.Logged; logged != nil {
+		log = func(line string) { logged(s.index, line) }
+	}
+	s.instance, err = s.referee.pool.Acquire(module, &s.random, log)
+	return err
+}
+
+func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
+	if s.out || s.referee.abandoned != nil {
+		return nil, false
+	}
+	watch := &s.referee.watch
+	if watch.Asked != nil {
+		watch.Asked(s.index, message)
+	}
+	reply, fuel, fault := s.instance.Move(message)
+	s.outcome.Moves++
+	s.outcome.Fuel += fuel
+	s.outcome.MaxFuel = max(s.outcome.MaxFuel, fuel)
+	if watch.Recording != nil {
+		watch.Recording.addMove(s.index, fuel)
+	}
+	if watch.Moved != nil {
+		s.out = !watch.Moved(s.index, fuel)
+	}
+	if fault != nil {
+		s.charge(fault)
+		return nil, false
+	}
+	return reply, true
+}
+
+func (s *seat) Illegal(reason string) {
+	s.charge(&sandbox.Fault{Kind: sandbox.FaultIllegal, Reason: reason})
+}
+
+func (s *seat) charge(fault *sandbox.Fault) {
+	s.out = s.out || fault.Kind != sandbox.FaultIllegal
+	switch fault.Kind {
+	case sandbox.FaultFuel:
+		s.outcome.Faults.Fuel++
+	case sandbox.FaultTrap:
+		s.outcome.Faults.Trap++
+	case sandbox.FaultIllegal:
+		s.outcome.Faults.Illegal++
+	case sandbox.FaultCancelled:
+		s.referee.abandoned = fault // nobody moves again, so the game soon runs out
+	}
+	if recording := s.referee.watch.Recording; recording != nil {
+		recording.addFault(s.index, fault)
+	}
+	if faulted := s.referee.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
+		faulted(s.index, fault)
+	}
+}

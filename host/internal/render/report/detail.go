@@ -1,0 +1,130 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"ludus/host/internal/contest/results"
+)
+
+// detail is one bot's record, ready for its template.
+type detail struct {
+	results.Standing
+	Sum, Interval string
+	Seats         []seatBar
+	Baseline      int
+	FaultRows     []faultRow
+	MeanFuel      string
+	FuelLimit     int64
+}
+
+// seatBar is a bar of the chart of score by seat. X and Middle are percentages; the rest, pixels.
+type seatBar struct {
+	Seat             int // from 1
+	Score, Short     string
+	X, Middle, Width string
+	Y, Height        int
+	Numbered         bool
+}
+
+// LabelY is the height of the figure above the bar.
+func (b seatBar) LabelY() int { return b.Y - 4 }
+
+type faultRow struct {
+	Name  string
+	Count int64
+	First *int
+	Link  string
+}
+
+func faultsOf(s results.Standing) []faultRow {
+	return []faultRow{
+		{Name: "Out of fuel", Count: s.Faults.Fuel, First: s.FirstFaults.Fuel},
+		{Name: "Trap", Count: s.Faults.Trap, First: s.FirstFaults.Trap},
+		{Name: "Illegal move", Count: s.Faults.Illegal, First: s.FirstFaults.Illegal},
+	}
+}
+
+func newDetail(g results.Game, s results.Standing, links Links, decimals int) detail {
+	d := detail{
+		Standing:  s,
+		Sum:       figure(s.Total, 1),
+		Interval:  interval(s, decimals),
+		FaultRows: faultsOf(s),
+		MeanFuel:  figure(s.Fuel.Mean, 1),
+		FuelLimit: g.Limits.FuelPerMove,
+	}
+	if s.Total == math.Trunc(s.Total) {
+		d.Sum = figure(s.Total, 0)
+	}
+	for i, f := range d.FaultRows {
+		if f.First != nil && links.Match != nil {
+			d.FaultRows[i].Link = links.Match(*f.First)
+		}
+	}
+	d.Seats, d.Baseline = seatBars(s.SeatMeans, decimals)
+	return d
+}
+
+func seatBars(means []float64, decimals int) (bars []seatBar, baseline int) {
+	const (
+		top, bottom = 16, 92
+		mostLabels  = 13 // that fit a phone's width
+	)
+	var axis scale
+	for _, mean := range means {
+		axis = axis.including(mean)
+	}
+	if axis == (scale{}) {
+		axis.high = 1
+	}
+	level := func(value float64) int { return bottom - int(math.Round(axis.share(value)*(bottom-top))) }
+	shortDecimals := decimals - 1
+	if max(-axis.low, axis.high) >= 10 {
+		shortDecimals = 0
+	}
+	seats, baseline := float64(len(means)), level(0)
+	for seat, mean := range means {
+		bar := seatBar{
+			Seat:     seat + 1,
+			Score:    figure(mean, decimals),
+			X:        percent((float64(seat) + 0.125) / seats),
+			Middle:   percent((float64(seat) + 0.5) / seats),
+			Width:    percent(0.75 / seats),
+			Y:        min(level(mean), baseline),
+			Height:   max(level(mean)-baseline, baseline-level(mean)),
+			Numbered: seat%((len(means)-1)/mostLabels+1) == 0,
+		}
+		if len(means) <= mostLabels {
+			bar.Short = figure(mean, shortDecimals)
+		}
+		bars = append(bars, bar)
+	}
+	return bars, baseline
+}
+
+// setting is a rule or a limit, by its key in the contest file.
+type setting struct{ Key, Value string }
+
+func settingsOf(g results.Game) ([]setting, error) {
+	var rules map[string]json.RawMessage
+	if len(g.Rules) > 0 {
+		if err := json.Unmarshal(g.Rules, &rules); err != nil {
+			return nil, err
+		}
+	}
+	var settings []setting
+	for _, key := range slices.Sorted(maps.Keys(rules)) {
+		settings = append(settings, setting{key, string(rules[key])})
+	}
+	return append(settings,
+		setting{"fuel_per_move", count(g.Limits.FuelPerMove)},
+		setting{"fuel_per_match", count(g.Limits.FuelPerMatch)},
+		setting{"fuel_at_start", count(g.Limits.FuelAtStart)},
+		setting{"memory", fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20))},
+		setting{"max_fault_rate", fmt.Sprint(g.Limits.MaxFaultRate)},
+	), nil
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"maps"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/text"
+)
+
+// The pieces hold no inline script or style, and load only from Assets. They work
+// under "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'".
+
+// AssetPath is where a server mounts Assets.
+const AssetPath = "/assets/"
+
+const (
+	servedStyleSheet = "ludus.css"
+	iconFile         = sharedFolder + "icon.svg"
+)
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"count":     count,
+	"printable": text.Printable,
+	"icon": func() template.URL {
+		return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(assets()[iconFile])))
+	},
+}).ParseFS(embedded, "templates/*.html"))
+
+// Head goes in the head of every page that shows a piece.
+const Head template.HTML = `<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="` + AssetPath + iconFile + `">
+<link rel="stylesheet" href="` + AssetPath + servedStyleSheet + `">`
+
+// Links says where names and match numbers lead. With a nil function they are plain text.
+type Links struct {
+	Bot   func(name string) string
+	Match func(number int) string
+}
+
+// Standings draws a game's table, with its plot and the refused bots. Rows open
+// to show each bot's detail, unless they link to pages of their own.
+func Standings(g results.Game, links Links) (template.HTML, error) {
+	return piece("standings", newTable(g, links, len(g.Standings)+len(g.Refused), links.Bot == nil))
+}
+
+// Detail draws one bot's score by seat, faults and fuel.
+func Detail(g results.Game, s results.Standing, links Links) (template.HTML, error) {
+	return piece("detail", newDetail(g, s, links, decimalsFor(g)))
+}
+
+// Settings draws a game's rule settings and limits.
+func Settings(g results.Game) (template.HTML, error) {
+	settings, err := settingsOf(g)
+	if err != nil {
+		return "", err
+	}
+	return piece("settings", settings)
+}
+
+// Player draws a match. All of the replay goes into the page, so first take out
+// what its reader may not see.
+func Player(r *replay.Replay) (template.HTML, error) {
+	match, _, err := pack(r)
+	if err != nil {
+		return "", err
+	}
+	element, err := piece("player", player{viewerOf(AssetPath, r.Game), []packedMatch{match}})
+	return element + `<script type="module" src="` + AssetPath + playerModule + `"></script>`, err
+}
+
+func piece(name string, data any) (template.HTML, error) {
+	var out strings.Builder
+	err := templates.ExecuteTemplate(&out, name, data)
+	return template.HTML(out.String()), err
+}
+
+// Assets serves the style sheet, icon and scripts under AssetPath.
+func Assets() http.Handler {
+	var names []string
+	for _, g := range builtin.All() {
+		names = append(names, g.Info().Name)
+	}
+	files := maps.Clone(assets())
+	files[servedStyleSheet] = styleSheet(names)
+	// The system's own table of types may be wrong about scripts.
+	types := map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := strings.TrimPrefix(r.URL.Path, AssetPath)
+		content, found := files[name]
+		if !found {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", types[path.Ext(name)])
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(content))))
+		http.ServeContent(w, r, name, time.Time{}, strings.NewReader(content))
+	})
+}

@@ -1,0 +1,119 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/text"
+)
+
+// longestReason bounds, in bytes, why a bot was refused: a bot can choose some of those words.
+const longestReason = 600
+
+// table is a game's standings, ready for its template.
+type table struct {
+	Rows     []row
+	Ticks    []tick
+	Refused  []results.Refused
+	Unlisted int // bots that there was no room for
+
+	Detailed bool // each row opens to show the bot's detail
+
+	AnyClose, AnyDisqualified, AnyInterval bool
+}
+
+type row struct {
+	results.Standing
+	Link            string
+	Score           string
+	Interval, Ranks string
+	// At, From and To place the mean and its interval in the plot.
+	At, From, To string
+	Detail       detail
+}
+
+// newTable lists at most so many standings, and as many refused bots.
+func newTable(g results.Game, links Links, limit int, detailed bool) table {
+	listed := g.Standings[:min(limit, len(g.Standings))]
+	axis, decimals := axisFor(listed), decimalsFor(g)
+	t := table{Ticks: axis.ticks(), Detailed: detailed}
+	for _, s := range listed {
+		r := row{
+			Standing: s,
+			Score:    figure(s.Mean, decimals),
+			Interval: interval(s, decimals),
+			Ranks:    rankRange(s),
+			At:       percent(axis.share(s.Mean)),
+		}
+		if s.CI95 != nil {
+			r.From, r.To = percent(axis.share(s.CI95[0])), percent(axis.share(s.CI95[1]))
+		}
+		if detailed {
+			r.Detail = newDetail(g, s, links, decimals)
+		}
+		if links.Bot != nil {
+			r.Link = links.Bot(s.Bot)
+		}
+		t.Rows = append(t.Rows, r)
+		t.AnyClose = t.AnyClose || s.CloseToNext
+		t.AnyDisqualified = t.AnyDisqualified || s.Disqualified()
+		t.AnyInterval = t.AnyInterval || s.CI95 != nil
+	}
+	for _, refused := range g.Refused[:min(limit, len(g.Refused))] {
+		refused.Reason = text.Shorten(refused.Reason, longestReason)
+		t.Refused = append(t.Refused, refused)
+	}
+	t.Unlisted = len(g.Standings) + len(g.Refused) - len(t.Rows) - len(t.Refused)
+	return t
+}
+
+// Leader returns the first row, unless no bot is ranked.
+func (t table) Leader() *row {
+	if len(t.Rows) == 0 || t.Rows[0].Disqualified() {
+		return nil
+	}
+	return &t.Rows[0]
+}
+
+func axisFor(standings []results.Standing) scale {
+	if len(standings) == 0 {
+		return scale{}
+	}
+	axis := scale{standings[0].Mean, standings[0].Mean}
+	for _, s := range standings {
+		axis = axis.including(s.Mean)
+		if s.CI95 != nil {
+			axis = axis.including(s.CI95[0]).including(s.CI95[1])
+		}
+	}
+	return axis
+}
+
+// decimalsFor gives one more decimal to games whose scores are shares of a win.
+func decimalsFor(g results.Game) int {
+	for _, s := range g.Standings {
+		if math.Abs(s.Mean) > 1 {
+			return 2
+		}
+	}
+	return 3
+}
+
+func interval(s results.Standing, decimals int) string {
+	if s.CI95 == nil {
+		return ""
+	}
+	return figure(s.CI95[0], decimals) + " to " + figure(s.CI95[1], decimals)
+}
+
+func rankRange(s results.Standing) string {
+	switch ranks := s.RankRange; {
+	case ranks == nil:
+		return ""
+	case ranks[0] == ranks[1]:
+		return fmt.Sprint(ranks[0])
+	default:
+		return fmt.Sprintf("%d–%d", ranks[0], ranks[1])
+	}
+}

@@ -1,0 +1,146 @@
+// Package standings writes results as tables: for a terminal, a spreadsheet or a forum post.
+package standings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/text"
+)
+
+// closeMark follows the rank of a bot that cannot be told apart from the next.
+const closeMark = "≈"
+
+// sheet is one game's standings as people read them. Its text is printable, and not escaped.
+type sheet struct {
+	title   string
+	summary string
+	rows    [][]string
+	notes   []string
+}
+
+// columns heads a sheet's rows.
+var columns = []struct {
+	title string
+	left  bool // its alignment
+}{{"Rank", false}, {"Bot", true}, {"Total", false}, {"Mean ± 95%", false}, {"Could rank", false}, {"Faults", false}, {"Fuel/move", false}}
+
+const botColumn = 1
+
+func newSheet(g results.Game) sheet {
+	s := sheet{title: text.Printable(g.Game)}
+	if found, err := builtin.FindVersion(g.Game, g.Version); err == nil {
+		s.title = found.Info().Title
+	}
+	s.summary = fmt.Sprintf("%d bots, %s matches, %s seats for each bot", len(g.Standings), Number(float64(g.Matches), 0), Number(float64(g.Blocks*g.Seats), 0))
+
+	totalDecimals, meanDecimals, marginWidth := precision(g.Standings)
+	for _, bot := range g.Standings {
+		mean := Number(bot.Mean, meanDecimals)
+		if bot.CI95 != nil {
+			mean += fmt.Sprintf(" ± %*s", marginWidth, Number(margin(bot), meanDecimals))
+		}
+		s.rows = append(s.rows, []string{
+			rank(bot), text.Printable(bot.Bot), Number(bot.Total, totalDecimals), mean, rankRange(bot), faults(bot.Faults), Number(bot.Fuel.Mean, 0),
+		})
+	}
+	s.notes = notes(g)
+	return s
+}
+
+func margin(bot results.Standing) float64 { return (bot.CI95[1] - bot.CI95[0]) / 2 }
+
+// precision chooses one layout for a game's numbers, so that their points line up.
+func precision(bots []results.Standing) (totalDecimals, meanDecimals, marginWidth int) {
+	meanDecimals = 3
+	for _, bot := range bots {
+		if bot.Total != math.Trunc(bot.Total) {
+			totalDecimals = 1
+		}
+		if math.Abs(bot.Mean) > 1 {
+			meanDecimals = 2
+		}
+	}
+	for _, bot := range bots {
+		if bot.CI95 != nil {
+			marginWidth = max(marginWidth, len(Number(margin(bot), meanDecimals)))
+		}
+	}
+	return totalDecimals, meanDecimals, marginWidth
+}
+
+func rank(bot results.Standing) string {
+	switch {
+	case bot.Disqualified():
+		return "DQ  "
+	case bot.CloseToNext:
+		return fmt.Sprintf("%d %s", *bot.Rank, closeMark)
+	}
+	return fmt.Sprintf("%d  ", *bot.Rank)
+}
+
+func rankRange(bot results.Standing) string {
+	switch r := bot.RankRange; {
+	case r == nil:
+		return "-"
+	case r[0] == r[1]:
+		return strconv.Itoa(r[0])
+	default:
+		return fmt.Sprintf("%d-%d", r[0], r[1])
+	}
+}
+
+func faults(f results.Faults) string { return Number(float64(f.Total()), 0) }
+
+func notes(g results.Game) []string {
+	var notes []string
+	if slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CloseToNext }) {
+		notes = append(notes, closeMark+" cannot be told apart from the next bot")
+	}
+	if g.Blocks < 2 {
+		notes = append(notes, "One block gives no intervals; raise matches_per_bot")
+	}
+	for _, bot := range g.Standings {
+		if bot.Faults.Total() > 0 {
+			notes = append(notes, faultNote(bot, g.Limits))
+		}
+	}
+	for _, bot := range g.Refused {
+		notes = append(notes, text.Printable("Refused: "+bot.Bot+" "+bot.Reason))
+	}
+	return notes
+}
+
+func faultNote(bot results.Standing, limits results.Limits) string {
+	var kinds []string
+	add := func(kind string, count int64, first *int) {
+		if first != nil {
+			kinds = append(kinds, fmt.Sprintf("%s %s (first in match %d)", Number(float64(count), 0), kind, *first))
+		}
+	}
+	add("fuel", bot.Faults.Fuel, bot.FirstFaults.Fuel)
+	add("trap", bot.Faults.Trap, bot.FirstFaults.Trap)
+	add("illegal", bot.Faults.Illegal, bot.FirstFaults.Illegal)
+	note := "Faults of " + text.Printable(bot.Bot) + ": " + strings.Join(kinds, ", ")
+	if bot.Disqualified() {
+		note += fmt.Sprintf("; disqualified for crashing in more than %.6g%% of its matches", 100*limits.MaxFaultRate)
+	}
+	return note
+}
+
+// Number writes a value with commas between its thousands.
+func Number(value float64, decimals int) string {
+	digits := strconv.FormatFloat(math.Abs(value), 'f', decimals, 64)
+	for i := strings.IndexByte(digits+".", '.') - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if value < 0 && strings.Trim(digits, "0.") != "" {
+		return "-" + digits
+	}
+	return digits
+}

@@ -1,0 +1,104 @@
+package standings
+
+import (
+	"encoding/csv"
+	"io"
+	"strings"
+	"testing"
+
+	"ludus/host/internal/contest/results"
+)
+
+func sample() *results.Results {
+	return &results.Results{Name: "Cup", Games: []results.Game{{
+		Game: "weakest-link", Version: 1, Seats: 9, Blocks: 1000, Matches: 4000, Limits: results.Limits{MaxFaultRate: 0.5},
+		Standings: []results.Standing{
+			{Rank: new(1), Bot: "fox", Matches: 9000, Total: 351000, Mean: 39, CI95: &[2]float64{37.5, 40.5}, RankRange: &[2]int{1, 2},
+				CloseToNext: true, Fuel: results.Fuel{Mean: 1212.4, Max: 3400}},
+			{Rank: new(2), Bot: "狐の嫁入り", Matches: 9000, Total: 342000, Mean: 38, CI95: &[2]float64{26, 50}, RankRange: &[2]int{1, 2}},
+			{Rank: new(3), Bot: "e\u0301mu", Matches: 9000, Total: -9000, Mean: -1, CI95: &[2]float64{-2, 0}, RankRange: &[2]int{3, 3}},
+			{Bot: "crasher", Matches: 9000, CI95: &[2]float64{0, 0},
+				Faults: results.Faults{Trap: 9000, Illegal: 2}, FirstFaults: results.FirstFaults{Trap: new(0), Illegal: new(17)}},
+		},
+		Refused: []results.Refused{{Bot: "junk", Reason: "is not WebAssembly"}},
+	}}}
+}
+
+func render(t *testing.T, write func(io.Writer, *results.Results) error, r *results.Results) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(&out, r); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTableLinesUp(t *testing.T) {
+	const want = `Cup
+
+Weakest Link: 4 bots, 4,000 matches, 9,000 seats for each bot
+
+Rank  Bot           Total     Mean ± 95%  Could rank  Faults  Fuel/move
+ 1 ≈  fox         351,000  39.00 ±  1.50         1-2       0      1,212
+ 2    狐の嫁入り  342,000  38.00 ± 12.00         1-2       0          0
+ 3    e` + "\u0301" + `mu          -9,000  -1.00 ±  1.00           3       0          0
+DQ    crasher           0   0.00 ±  0.00           -   9,002          0
+
+≈ cannot be told apart from the next bot
+Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); disqualified for crashing in more than 50% of its matches
+Refused: junk is not WebAssembly
+`
+	if got := render(t, WriteTable, sample()); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestCSVHasEveryBot(t *testing.T) {
+	want := strings.Join(csvHeader, ",") + `
+weakest-link,1,fox,ranked,9000,351000,39,37.5,40.5,1,2,true,0,0,0,1212.4,3400,
+weakest-link,2,狐の嫁入り,ranked,9000,342000,38,26,50,1,2,false,0,0,0,0,0,
+weakest-link,3,e` + "\u0301" + `mu,ranked,9000,-9000,-1,-2,0,3,3,false,0,0,0,0,0,
+weakest-link,,crasher,disqualified,9000,0,0,0,0,,,false,0,9000,2,0,0,
+weakest-link,,junk,refused,,,,,,,,,,,,,,
+`
+	if got := render(t, WriteCSV, sample()); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestStrangersTextStaysText(t *testing.T) {
+	for _, c := range []struct{ name, csv, markdown, terminal string }{
+		{"=1+1", "'=1+1", "=1+1", "=1+1"},
+		{" @SUM(A1)", "' @SUM(A1)", "&#64;SUM(A1)", " @SUM(A1)"},
+		{"a;-1", "a;'-1", "a;-1", "a;-1"},
+		{`a|b,"c"`, `a|b,"c"`, `a\|b,"c"`, `a|b,"c"`},
+		{`a\|b`, `a\|b`, `a\\\|b`, `a\|b`},
+		{"</script><img onerror=x>", "</script><img onerror=x>", "&lt;/script&gt;&lt;img onerror=x&gt;", "</script><img onerror=x>"},
+		{"![*x*](http://a)", "![*x*](http://a)", `!\[\*x\*\](http&#58;//a)`, "![*x*](http://a)"},
+		{"\x1b[2J\n\u202e", `\x1b[2J\x0a\u202e`, `\\x1b\[2J\\x0a\\u202e`, `\x1b[2J\x0a\u202e`},
+	} {
+		r := sample()
+		g := &r.Games[0]
+		r.Name, g.Standings[3].Bot, g.Refused[0].Bot, g.Refused[0].Reason = c.name, c.name, c.name, c.name
+		const places = 5 // the title, the row, the faults, and the refusal with its reason
+
+		rows, err := csv.NewReader(strings.NewReader(render(t, WriteCSV, r))).ReadAll()
+		if err != nil || rows[4][2] != c.csv || rows[5][2] != c.csv {
+			t.Errorf("%q in CSV: %q, %v", c.name, rows, err)
+		}
+		if got := render(t, WriteMarkdown, r); strings.Count(got, c.markdown) != places || !strings.Contains(got, "\n| DQ | "+c.markdown+" | 0 |") {
+			t.Errorf("%q in Markdown:\n%s", c.name, got)
+		}
+		if got := render(t, WriteTable, r); strings.Count(got, c.terminal) != places {
+			t.Errorf("%q on a terminal:\n%s", c.name, got)
+		}
+	}
+}
+
+func TestNumber(t *testing.T) {
+	for value, want := range map[float64]string{0: "0.0", -0.01: "0.0", 999.96: "1,000.0", -123456.7: "-123,456.7", 1e6: "1,000,000.0"} {
+		if got := Number(value, 1); got != want {
+			t.Errorf("Number(%v) = %s, want %s", value, got, want)
+		}
+	}
+}

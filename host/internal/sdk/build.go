@@ -1,0 +1,136 @@
+package sdk
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ToolchainError says that a compiler, or its support for WebAssembly, is not installed.
+type ToolchainError struct {
+	Missing string // "cargo", or "part of the Rust toolchain"
+	Install string // how to get it
+}
+
+func (e *ToolchainError) Error() string {
+	return fmt.Sprintf("cannot find %s: %s", e.Missing, e.Install)
+}
+
+// Build compiles the project in dir to dir/NAME.wasm, where NAME is the
+// folder's name, and returns that path. The compiler's messages go to
+// messages. A build that fails leaves the previous module as it was.
+func Build(ctx context.Context, dir string, messages io.Writer) (string, error) {
+	name, err := botName(dir)
+	if err != nil {
+		return "", err
+	}
+	language, err := detect(dir)
+	if err != nil {
+		return "", err
+	}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	// Beside the module's final place, because a rename cannot cross file systems.
+	scratch, err := os.MkdirTemp(absolute, ".ludus-build-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+
+	j := &job{language: language, dir: absolute, output: filepath.Join(scratch, name+".wasm"), messages: messages}
+	if err := language.compile(ctx, j); err != nil {
+		return "", fmt.Errorf("building %s: %w", dir, cmp.Or(ctx.Err(), err))
+	}
+	module := filepath.Join(dir, name+".wasm")
+	return module, os.Rename(j.output, module)
+}
+
+// detect tells a project's language by its build file.
+func detect(dir string) (Language, error) {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return Language{}, fmt.Errorf(`there is no folder %s; "ludus new" starts a bot`, dir)
+	case err != nil:
+		return Language{}, err
+	case !info.IsDir():
+		return Language{}, fmt.Errorf("%s is a file: name the bot's folder", dir)
+	}
+	var language Language
+	var known, found []string
+	for _, candidate := range Languages() {
+		known = append(known, candidate.marker)
+		if _, err := os.Stat(filepath.Join(dir, candidate.marker)); err == nil {
+			language, found = candidate, append(found, candidate.marker)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return Language{}, fmt.Errorf(`%s is not a bot's folder: it has none of %s; "ludus new" starts a bot`, dir, strings.Join(known, ", "))
+	case 1:
+		return language, nil
+	default:
+		return Language{}, fmt.Errorf("%s has %s, so its language is unclear: keep one, or build it by hand", dir, strings.Join(found, " and "))
+	}
+}
+
+// job is one build.
+type job struct {
+	language Language
+	dir      string // the project
+	output   string // where the module must go, in an otherwise empty folder
+	messages io.Writer
+}
+
+// command prepares a compiler to run in the project's folder.
+func (j *job) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = j.dir
+	cmd.WaitDelay = time.Second // a killed compiler's children may hold its output open
+	return cmd
+}
+
+// run runs a compiler, and tells a missing toolchain from a mistake in the bot.
+func (j *job) run(cmd *exec.Cmd) error {
+	var said bytes.Buffer
+	cmd.Stderr = io.MultiWriter(j.messages, &said)
+	if cmd.Stdout == nil {
+		cmd.Stdout = cmd.Stderr
+	}
+	err := cmd.Run()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	program := filepath.Base(cmd.Args[0])
+	if errors.Is(err, exec.ErrNotFound) {
+		return &ToolchainError{Missing: program, Install: j.language.install}
+	}
+	for _, phrase := range j.language.incomplete {
+		if strings.Contains(said.String(), phrase) {
+			return &ToolchainError{Missing: "part of the " + j.language.Title + " toolchain", Install: j.language.install}
+		}
+	}
+	return fmt.Errorf("%s failed: %w", program, err)
+}
+
+// keep copies the one module that a compiler left in a place of its own choosing.
+func (j *job) keep(modules []string) error {
+	if len(modules) != 1 {
+		return fmt.Errorf("%s must build exactly one .wasm file, and built %d", j.language.marker, len(modules))
+	}
+	wasm, err := os.ReadFile(modules[0])
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(j.output, wasm, 0o666)
+}

@@ -1,0 +1,96 @@
+package sdk
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Each function here runs the command that the project's README gives.
+// Options that an author may want to change live in the project, not here.
+
+func compileGo(ctx context.Context, j *job) error {
+	cmd := j.command(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-o", j.output, ".")
+	// A go.work in a parent folder would not list the project.
+	cmd.Env = append(cmd.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off")
+	return j.run(cmd)
+}
+
+const rustTarget = "wasm32-unknown-unknown"
+
+func compileRust(ctx context.Context, j *job) error {
+	// Settings can move and rename Cargo's output, so Cargo is asked where it went.
+	cmd := j.command(ctx, "cargo", "build", "--release", "--target", rustTarget, "--message-format=json-render-diagnostics")
+	var report bytes.Buffer
+	cmd.Stdout = &report
+	if err := j.run(cmd); err != nil {
+		return err
+	}
+	var modules []string
+	for line := range bytes.Lines(report.Bytes()) {
+		var artifact struct{ Filenames []string }
+		if json.Unmarshal(line, &artifact) != nil {
+			continue // a procedural macro may print anything
+		}
+		for _, name := range artifact.Filenames {
+			if filepath.Ext(name) == ".wasm" {
+				modules = []string{name} // the project's own crate comes after its dependencies
+			}
+		}
+	}
+	return j.keep(modules)
+}
+
+func compileC(ctx context.Context, j *job) error {
+	entries, err := os.ReadDir(j.dir)
+	if err != nil {
+		return err
+	}
+	compiler := "clang"
+	var sources []string
+	for _, entry := range entries {
+		if entry.IsDir() || entry.Name()[0] == '.' {
+			continue
+		}
+		source := "./" + entry.Name() // so that no name reads as an option
+		switch filepath.Ext(source) {
+		case ".c":
+			sources = append(sources, "-xc", source)
+		case ".cpp", ".cc", ".cxx":
+			sources = append(sources, "-xc++", source)
+			compiler = "clang++"
+		}
+	}
+	if len(sources) == 0 {
+		return errors.New("the folder has no .c or .cpp file")
+	}
+	return j.run(j.command(ctx, compiler, append([]string{"@compile_flags.txt", "-o", j.output}, sources...)...))
+}
+
+func compileZig(ctx context.Context, j *job) error {
+	prefix := filepath.Join(filepath.Dir(j.output), "zig-out")
+	if err := j.run(j.command(ctx, "zig", "build", "--prefix", prefix)); err != nil {
+		return err
+	}
+	modules, err := fs.Glob(os.DirFS(prefix), "bin/*.wasm")
+	if err != nil {
+		return err
+	}
+	for i, name := range modules {
+		modules[i] = filepath.Join(prefix, name)
+	}
+	return j.keep(modules)
+}
+
+func compileAssemblyScript(ctx context.Context, j *job) error {
+	compiler, err := exec.LookPath(filepath.Join(j.dir, "node_modules", ".bin", "asc"))
+	if err != nil {
+		compiler = "asc"
+	}
+	return j.run(j.command(ctx, compiler, "--config", "asconfig.json", "--outFile", j.output))
+}

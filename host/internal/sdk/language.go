@@ -1,0 +1,105 @@
+// Package sdk creates bots' projects, and builds them with the author's own compiler.
+package sdk
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"ludus/host/internal/text"
+)
+
+// Language is a language that has an SDK.
+type Language struct {
+	Name     string // as --lang takes it, and its folder under abi/sdk and bots/starters
+	Title    string // for people
+	Strategy string // the file in a project that holds the strategy
+
+	marker  string            // the file that tells this language's projects from others
+	sdk     map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
+	install string            // how to get the toolchain
+	// incomplete has phrases by which the compiler says that a part of the toolchain is missing.
+	incomplete []string
+	compile    func(context.Context, *job) error
+}
+
+// Languages returns every language that has an SDK.
+func Languages() []Language {
+	return []Language{
+		{
+			Name: "go", Title: "Go", Strategy: "bot.go", marker: "go.mod",
+			// Import paths are the same as in Ludus itself, so nothing is rewritten.
+			sdk: map[string]string{
+				"sdk/go":       "abi/sdk/go",
+				"abi.go":       "abi/abi.go",
+				"weakestlink":  "abi/weakestlink",
+				"waterballoon": "abi/waterballoon",
+				"gladiators":   "abi/gladiators",
+			},
+			install:    "install Go 1.24 or later from https://go.dev/dl/",
+			incomplete: []string{"requires go >=", "toolchain not available", "c-shared not supported"},
+			compile:    compileGo,
+		},
+		{
+			Name: "rust", Title: "Rust", Strategy: "src/lib.rs", marker: "Cargo.toml",
+			sdk:        map[string]string{"sdk/rust": "."},
+			install:    `install Rust from https://rustup.rs, then run "rustup target add ` + rustTarget + `"`,
+			incomplete: []string{"target may not be installed"},
+			compile:    compileRust,
+		},
+		{
+			Name: "c", Title: "C", Strategy: "bot.c", marker: "compile_flags.txt",
+			sdk: map[string]string{"sdk/c": "."},
+			install: `on Debian or Ubuntu, run "apt install clang lld wasi-libc libclang-rt-dev-wasm32", ` +
+				`and for C++ "apt install libc++-dev-wasm32"; ` +
+				"elsewhere, put the bin folder of https://github.com/WebAssembly/wasi-sdk first on your PATH",
+			incomplete: []string{
+				"'stdio.h' file not found", "'bits/libc-header-start.h' file not found",
+				"No available targets are compatible", `Executable "wasm-ld`,
+				"cannot open crt1", "libclang_rt.builtins", "unable to find library -lc",
+			},
+			compile: compileC,
+		},
+		{
+			Name: "zig", Title: "Zig", Strategy: "bot.zig", marker: "build.zig",
+			sdk:     map[string]string{"sdk/zig": "."},
+			install: "install Zig 0.15 from https://ziglang.org/download/",
+			compile: compileZig,
+		},
+		{
+			Name: "assemblyscript", Title: "AssemblyScript", Strategy: "bot.ts", marker: "asconfig.json",
+			sdk:     map[string]string{"sdk/assemblyscript": "."},
+			install: `install Node.js, then run "npm install" in the bot's folder or "npm install -g assemblyscript"`,
+			compile: compileAssemblyScript,
+		},
+	}
+}
+
+// LanguageNames returns the names that FindLanguage takes.
+func LanguageNames() []string {
+	var names []string
+	for _, language := range Languages() {
+		names = append(names, language.Name)
+	}
+	return names
+}
+
+// FindLanguage returns the language of this name, or an error that suggests one.
+func FindLanguage(name string) (Language, error) {
+	for _, language := range Languages() {
+		if language.Name == name {
+			return language, nil
+		}
+	}
+	names := LanguageNames()
+	suggestion := fmt.Sprintf("did you mean %q?", text.Nearest(name, names))
+	switch strings.ToLower(name) {
+	case "c++", "cpp", "cxx":
+		suggestion = `for C++, choose "c" and rename bot.c to bot.cpp.`
+	case "as", "ts", "typescript":
+		suggestion = `did you mean "assemblyscript"?`
+	case "python", "py", "java", "kotlin", "c#", "csharp", "javascript", "js", "swift", "wat":
+		suggestion = "it has no SDK, but any compiler that keeps to the ABI (docs/abi.md) will do."
+	}
+	return Language{}, fmt.Errorf("unknown language %q; %s The languages are %s", name, suggestion, strings.Join(names, ", "))
+}

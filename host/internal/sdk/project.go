@@ -1,0 +1,144 @@
+package sdk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"ludus/abi"
+	"ludus/bots/starters"
+)
+
+// plainName matches names that need no quoting in a project's README and scripts.
+var plainName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.-]*$`)
+
+// New writes a self-contained project into dir, which must be new, empty, or an empty Git repository.
+func New(dir string, language Language, game string) error {
+	name, err := botName(dir)
+	if err != nil {
+		return err
+	}
+	if !plainName.MatchString(name) {
+		return fmt.Errorf("%q cannot name a bot: use letters, digits, '_', '-' and '.', and begin with a letter or digit", name)
+	}
+	files, err := project{Name: name, Language: language, Game: game}.files()
+	if err != nil {
+		return err
+	}
+	if err := requireEmpty(dir); err != nil {
+		return err
+	}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if err := createFile(filepath.Join(dir, filepath.FromSlash(file)), files[file]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// botName returns the name of the bot that dir holds: the folder's own, also when dir is ".".
+func botName(dir string) (string, error) {
+	if dir == "" {
+		return "", errors.New(`the folder's name is empty; the current folder is "."`)
+	}
+	absolute, err := filepath.Abs(dir)
+	return filepath.Base(absolute), err
+}
+
+func requireEmpty(dir string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, and a new bot overwrites nothing: choose another name", dir)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		if entry.Name() != ".git" {
+			return fmt.Errorf("%s already holds %q, and a new bot overwrites nothing: choose a new or empty folder", dir, entry.Name())
+		}
+	}
+	return nil
+}
+
+func createFile(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
+
+// project is what the starters' templates see.
+type project struct {
+	Name     string
+	Language Language
+	Game     string
+}
+
+// fileSet holds files' contents by their slash-separated paths.
+type fileSet map[string][]byte
+
+func (p project) files() (fileSet, error) {
+	strategy := path.Join(p.Language.Name, p.Game)
+	if _, err := fs.Stat(starters.Files, strategy); err != nil {
+		return nil, fmt.Errorf("there is no %s starter for %s", p.Language.Title, p.Game)
+	}
+	sources := fileSet{}
+	errs := []error{
+		sources.add(starters.Files, "README.md.tmpl", "README.md.tmpl"),
+		sources.add(starters.Files, path.Join(p.Language.Name, "project"), "."),
+		sources.add(starters.Files, strategy, "."),
+	}
+	for from, to := range p.Language.sdk {
+		errs = append(errs, sources.add(abi.Sources, from, path.Join("ludus", to)))
+	}
+	files := fileSet{}
+	for name, content := range sources {
+		name, isTemplate := strings.CutSuffix(name, ".tmpl")
+		if isTemplate {
+			var err error
+			content, err = p.render(string(content))
+			errs = append(errs, err)
+		}
+		files[name] = content
+	}
+	return files, errors.Join(errs...)
+}
+
+// add copies a file or a folder, without its tests.
+func (s fileSet) add(source fs.FS, from, to string) error {
+	return fs.WalkDir(source, from, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		s[path.Join(to, strings.TrimPrefix(name, from))], err = fs.ReadFile(source, name)
+		return err
+	})
+}
+
+func (p project) render(source string) ([]byte, error) {
+	t, err := template.ParseFS(starters.Files, path.Join(p.Language.Name, "by-hand.md.tmpl"))
+	if err != nil {
+		return nil, err
+	}
+	if t, err = t.New("file").Parse(source); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, p)
+	return out.Bytes(), err
+}

@@ -1,0 +1,105 @@
+package sdk_test
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ludus/abi"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/sdk"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/sdktest"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+
+func readFile(t *testing.T, name ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(name...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func forEachLanguage(t *testing.T, test func(*testing.T, sdk.Language)) {
+	for _, language := range sdk.Languages() {
+		t.Run(language.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, language)
+		})
+	}
+}
+
+func spec(export string) sandbox.Spec {
+	return sandbox.Spec{Limits: sandbox.DefaultLimits(), Export: export, BufferSize: abi.MaxBufferSize}
+}
+
+func load(t *testing.T, wasm []byte, spec sandbox.Spec) *sandbox.Image {
+	t.Helper()
+	module, err := sandbox.Load(t.Context(), wasm, spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(module.Close)
+	return module
+}
+
+// loadProbe loads a language's bot from testdata/probe, for one game.
+func loadProbe(t *testing.T, language sdk.Language, export string) *sandbox.Image {
+	t.Helper()
+	source := readFile(t, "testdata", "probe", path.Base(language.Strategy))
+	return load(t, sdktest.Bot(t, language.Name, source), spec(export))
+}
+
+// seat is a bot's place in one match, and keeps the log of its latest move.
+type seat struct {
+	*sandbox.Instance
+	t   *testing.T
+	log []string
+}
+
+func stream(number int) *dice.Stream {
+	return dice.Source{Seed: "sdk", Number: number}.Stream("seat", 0)
+}
+
+// withSeat gives play a seat that draws from stream(number).
+func withSeat(t *testing.T, module *sandbox.Image, number int, play func(*seat)) {
+	t.Helper()
+	pool := sandbox.NewPool(context.Background())
+	defer pool.Close()
+	s := &seat{t: t}
+	var err error
+	s.Instance, err = pool.Acquire(module, stream(number), func(line string) { s.log = append(s.log, line) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Release(s.Instance)
+	play(s)
+}
+
+type encoder interface{ Encode([]byte) int }
+
+func (s *seat) try(message encoder) ([]byte, *sandbox.Fault) {
+	s.log = nil
+	buffer := make([]byte, abi.MaxBufferSize)
+	reply, _, fault := s.Move(buffer[:message.Encode(buffer)])
+	return reply, fault
+}
+
+// ask makes a move that must have no fault and a well-formed reply.
+func (s *seat) ask(message encoder, reply interface{ Decode([]byte) bool }) {
+	s.t.Helper()
+	answer, fault := s.try(message)
+	if fault != nil {
+		s.t.Fatalf("%s fault: %s\nstack: %q\nlog:\n%s", fault.Kind, fault.Reason, fault.Stack, strings.Join(s.log, "\n"))
+	}
+	if !reply.Decode(answer) {
+		s.t.Fatalf("malformed reply % x", answer)
+	}
+}

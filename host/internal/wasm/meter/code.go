@@ -1,0 +1,76 @@
+package meter
+
+import "ludus/host/internal/wasm"
+
+// code is a function body being written. Its methods chain.
+type code struct {
+	bytes     []byte
+	params    int
+	locals    []wasm.Type // after the parameters
+	scratches map[wasm.Type]uint32
+}
+
+func (c *code) instr(in wasm.Instr) *code {
+	c.bytes = wasm.AppendInstr(c.bytes, in, nil)
+	return c
+}
+
+func (c *code) op(ops ...wasm.Op) *code {
+	for _, op := range ops {
+		c.instr(wasm.Instr{Op: op})
+	}
+	return c
+}
+
+func (c *code) indexed(op wasm.Op, index uint32) *code {
+	return c.instr(wasm.Instr{Op: op, A: index})
+}
+
+func (c *code) open(op wasm.Op) *code { return c.instr(wasm.Opening(op)) }
+
+func (c *code) get(locals ...uint32) *code {
+	for _, local := range locals {
+		c.indexed(wasm.LocalGet, local)
+	}
+	return c
+}
+
+func (c *code) set(local uint32) *code { return c.indexed(wasm.LocalSet, local) }
+
+func (c *code) getGlobal(global uint32) *code { return c.indexed(wasm.GlobalGet, global) }
+
+func (c *code) setGlobal(global uint32) *code { return c.indexed(wasm.GlobalSet, global) }
+
+func (c *code) call(function uint32) *code { return c.indexed(wasm.Call, function) }
+
+func (c *code) i32(n int32) *code {
+	return c.instr(wasm.Instr{Op: wasm.I32Const, Bits: uint64(int64(n))})
+}
+
+func (c *code) i64(n int64) *code { return c.instr(wasm.Instr{Op: wasm.I64Const, Bits: uint64(n)}) }
+
+// take and give change a counter. The engine writes shorter code for a positive constant.
+func (c *code) take(counter uint32, n int64) *code {
+	return c.getGlobal(counter).i64(n).op(wasm.I64Sub).setGlobal(counter)
+}
+
+func (c *code) give(counter uint32, n int64) *code {
+	return c.getGlobal(counter).i64(n).op(wasm.I64Add).setGlobal(counter)
+}
+
+func (c *code) isNegative() *code { return c.i64(0).op(wasm.I64LtS) }
+
+// scratch returns a local of this type that the bot's code cannot name.
+func (c *code) scratch(t wasm.Type) uint32 {
+	if _, ok := c.scratches[t]; !ok {
+		if c.scratches == nil {
+			c.scratches = map[wasm.Type]uint32{}
+		}
+		c.scratches[t] = uint32(c.params + len(c.locals))
+		c.locals = append(c.locals, t)
+	}
+	return c.scratches[t]
+}
+
+// finish closes the function and returns its body.
+func (c *code) finish() []byte { return wasm.EncodeBody(c.locals, c.op(wasm.End).bytes) }

@@ -1,0 +1,20 @@
+package meter
+
+import "ludus/host/internal/wasm"
+
+var Price, LandingPrice = price, landingPrice
+
+// CanonicaliseAlways returns code that fixes up an instruction's NaN, whoever
+// reads it, by a select. It needs locals of types f32, f64 and v128 from this index on.
+func CanonicaliseAlways(op wasm.Op, locals uint32) []byte {
+	s := floatOps[op].gives
+	if s == noShape {
+		return nil
+	}
+	value, fix := locals+uint32(min(s, shapeF32x4)-shapeF32), nanFixes[s]
+	c := new(code).set(value)
+	if fix.typ == wasm.V128 {
+		return c.get(value).instr(fix.canonical).get(value, value).op(fix.compare, wasm.V128Bitselect).bytes
+	}
+	return c.instr(fix.canonical).get(value, value, value).op(fix.compare, wasm.Select).bytes
+}

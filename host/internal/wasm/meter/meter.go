@@ -1,0 +1,285 @@
+// Package meter rewrites a WebAssembly module so that it counts its own fuel
+// and stack, gives only canonical NaNs, and can be put back to an earlier state.
+//
+// A metered module keeps two i64 counters in globals. When it finds either
+// below zero it calls ImportRefuel, and the host tops them up or traps. So the
+// host can hand out a budget in slices, and no figure depends on their size.
+package meter
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ludus/host/internal/wasm"
+)
+
+// reservedPrefix begins every name that the meter adds. No bot may use it.
+const reservedPrefix = "ludus:"
+
+// What a metered module imports, after its own functions.
+const (
+	ImportModule = reservedPrefix + "meter"
+	ImportRefuel = "refuel" // ()
+	ImportEnter  = "enter"  // (function: i32), with Options.Profile
+	ImportLeave  = "leave"  // (), with Options.Profile
+)
+
+// What a metered module exports, besides its own.
+const (
+	// ExportFuel and ExportStack are the counters. Both start at zero.
+	ExportFuel  = reservedPrefix + "fuel"
+	ExportStack = reservedPrefix + "stack"
+	// ExportStart is the start function, if there is one. It no longer runs by itself.
+	ExportStart = reservedPrefix + "start"
+	// ExportSave and ExportRestore exist if there is any state besides memory.
+	// Save is called once. It returns how many table entries it has put aside,
+	// and then the values that Restore takes as its arguments.
+	ExportSave    = reservedPrefix + "save"
+	ExportRestore = reservedPrefix + "restore"
+)
+
+// Options are what a metered module depends on besides the original.
+type Options struct {
+	// MaxPages is where memory.grow fails. The declared maximum becomes one
+	// page more, so that the host can always make the engine ask for a new buffer.
+	MaxPages uint32
+	// Profile reports every function's entry and exit. Fuel figures stay the same.
+	Profile bool
+}
+
+// Output is a metered module.
+type Output struct {
+	Binary []byte
+	// MaxPages is the most memory that it can ever have.
+	MaxPages uint32
+	// InstanceSize estimates from above the bytes of an instance's tables, segments and globals.
+	InstanceSize int64
+
+	firstDefined, endDefined, shift uint32
+}
+
+// OriginalFunc maps a function index of the metered module back to the
+// original. It fails for imports and for the meter's own functions.
+func (o *Output) OriginalFunc(index uint32) (original uint32, ok bool) {
+	original = index - o.shift
+	return original, index >= o.firstDefined+o.shift && original < o.endDefined
+}
+
+// rewriter builds the metered module. Code is validated against the source,
+// never against out, so that no index can reach what the meter adds.
+type rewriter struct {
+	source, out *wasm.Module
+	options     Options
+
+	imported, shift uint32 // functions that the source imports, and that the meter does
+	fuel, stack     uint32 // globals
+	maxPages        uint32
+	grows           bool
+
+	types      map[string]uint32
+	references map[uint32]uint32 // for a function, the global that refers to it
+	helpers
+	effort effort
+
+	// Reused from function to function.
+	body wasm.Body
+	plan plan
+}
+
+// Rewrite validates a module's code and returns the metered module. An error
+// reads on from the file's name, as those of wasm.Decode do.
+func Rewrite(source *wasm.Module, options Options) (*Output, error) {
+	if err := checkReservedNames(source); err != nil {
+		return nil, err
+	}
+	// The engine would skip such an element segment in silence.
+	if err := source.CheckSegments(); err != nil {
+		return nil, err
+	}
+	r := newRewriter(source, options)
+	if err := r.limitMemory(); err != nil {
+		return nil, err
+	}
+	for index := r.imported; int(index) < len(source.Funcs); index++ {
+		if err := source.ReadBody(index, &r.body); err != nil {
+			return nil, err
+		}
+		r.plan.make(source, index, &r.body)
+		if err := r.effort.addFunction(index, &r.body, &r.plan); err != nil {
+			return nil, err
+		}
+		body := r.rewriteFunction(index)
+		r.out.Funcs[r.moved(index)].Body = body
+		if len(r.helperOrder) > maxHelpers {
+			return nil, fmt.Errorf("has more than %d different table and bulk memory instructions, which is the limit", maxHelpers)
+		}
+	}
+	r.writeHelpers()
+	r.addSaveAndRestore()
+	if err := r.effort.checkTotal(r.out); err != nil {
+		return nil, err
+	}
+
+	output := &Output{Binary: r.out.Encode(), firstDefined: r.imported, endDefined: uint32(len(source.Funcs)), shift: r.shift}
+	output.InstanceSize = r.instanceSize()
+	if r.grows {
+		output.MaxPages = r.maxPages
+	} else if len(source.Memories) > 0 {
+		output.MaxPages = source.Memories[0].Min
+	}
+	return output, nil
+}
+
+func (r *rewriter) instanceSize() int64 {
+	const perEntry, perObject = 16, 64 // an entry may have a shadow
+	size := perObject * int64(len(r.out.Globals)+len(r.out.Data))
+	for _, e := range r.out.Elements {
+		size += perObject * int64(1+len(e.Items))
+	}
+	for i, t := range r.source.Tables {
+		if _, grows := r.slack[uint32(i)]; grows {
+			t.Min = r.tableLimit(uint32(i))
+		}
+		size += perEntry * int64(t.Min)
+	}
+	return size
+}
+
+func checkReservedNames(m *wasm.Module) error {
+	var names []string
+	for _, e := range m.Exports {
+		names = append(names, e.Name)
+	}
+	for _, i := range m.Imports() {
+		names = append(names, i.String())
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, reservedPrefix) {
+			return fmt.Errorf("uses the name %.100q; names that begin with %q are reserved", name, reservedPrefix)
+		}
+	}
+	return nil
+}
+
+func newRewriter(source *wasm.Module, options Options) *rewriter {
+	r := &rewriter{
+		source: source, options: options, imported: uint32(source.ImportedFuncs()),
+		types: map[string]uint32{}, references: map[uint32]uint32{}, helpers: newHelpers(),
+		plan: plan{landing: landingPrice(source)},
+		out: &wasm.Module{
+			Types: slices.Clone(source.Types), Funcs: slices.Clone(source.Funcs), Tables: slices.Clone(source.Tables),
+			Memories: slices.Clone(source.Memories), Globals: slices.Clone(source.Globals),
+			Exports: slices.Clone(source.Exports), Elements: slices.Clone(source.Elements), Data: source.Data,
+		},
+	}
+	r.addImport(ImportRefuel, ">")
+	if options.Profile {
+		r.addImport(ImportEnter, "i>")
+		r.addImport(ImportLeave, ">")
+	}
+	r.moveFunctionIndices()
+
+	r.fuel, r.stack = r.addVariable(wasm.I64), r.addVariable(wasm.I64)
+	r.export(ExportFuel, wasm.KindGlobal, r.fuel)
+	r.export(ExportStack, wasm.KindGlobal, r.stack)
+	if source.Start != nil {
+		r.export(ExportStart, wasm.KindFunc, r.moved(*source.Start))
+	}
+	r.effort.begin(source)
+	return r
+}
+
+// The meter's imports, in the order that newRewriter adds them.
+func (r *rewriter) refuelFunc() uint32 { return r.imported }
+func (r *rewriter) enterFunc() uint32  { return r.imported + 1 }
+func (r *rewriter) leaveFunc() uint32  { return r.imported + 2 }
+
+func (r *rewriter) addImport(name, signature string) {
+	f := wasm.Func{Import: &wasm.Import{Module: ImportModule, Name: name}, Type: r.typeIndex(wasm.ParseSignature(signature))}
+	r.out.Funcs = slices.Insert(r.out.Funcs, int(r.imported+r.shift), f)
+	r.shift++
+}
+
+// moved returns where a function of the source is in the metered module.
+func (r *rewriter) moved(function uint32) uint32 {
+	if function < r.imported {
+		return function
+	}
+	return function + r.shift
+}
+
+func (r *rewriter) moveFunctionIndices() {
+	for i, e := range r.out.Elements {
+		r.out.Elements[i].Items = slices.Clone(e.Items)
+	}
+	for in := range r.out.Constants {
+		if in.Op == wasm.RefFunc {
+			in.A = r.moved(in.A)
+		}
+	}
+	for i, e := range r.out.Exports {
+		if e.Kind == wasm.KindFunc {
+			r.out.Exports[i].Index = r.moved(e.Index)
+		}
+	}
+}
+
+func (r *rewriter) limitMemory() error {
+	r.maxPages = r.options.MaxPages
+	if len(r.out.Memories) == 0 {
+		return nil
+	}
+	memory := &r.out.Memories[0]
+	if memory.Min > r.maxPages {
+		return fmt.Errorf("starts with %s of memory; the limit is %s", pagesAsText(memory.Min), pagesAsText(r.maxPages))
+	}
+	if memory.HasMax {
+		r.maxPages = min(r.maxPages, memory.Max)
+	}
+	if memory.Import == nil {
+		memory.Max, memory.HasMax = r.maxPages+1, true
+	}
+	return nil
+}
+
+func pagesAsText(pages uint32) string {
+	if pages%16 == 0 {
+		return fmt.Sprintf("%d MiB", pages/16)
+	}
+	return fmt.Sprintf("%d KiB", pages*64)
+}
+
+func (r *rewriter) typeIndex(signature wasm.Signature) uint32 {
+	key := signature.String()
+	index, ok := r.types[key]
+	if !ok {
+		index = uint32(len(r.out.Types))
+		r.types[key] = index
+		r.out.Types = append(r.out.Types, signature)
+	}
+	return index
+}
+
+func (r *rewriter) addFunction(signature wasm.Signature, body []byte) uint32 {
+	r.out.Funcs = append(r.out.Funcs, wasm.Func{Type: r.typeIndex(signature), Body: body})
+	return uint32(len(r.out.Funcs) - 1)
+}
+
+func (r *rewriter) addGlobal(g wasm.Global) uint32 {
+	r.out.Globals = append(r.out.Globals, g)
+	return uint32(len(r.out.Globals) - 1)
+}
+
+// addVariable adds a mutable i32 or i64 global that starts at zero.
+func (r *rewriter) addVariable(t wasm.Type) uint32 {
+	zero := wasm.Instr{Op: wasm.I32Const}
+	if t == wasm.I64 {
+		zero.Op = wasm.I64Const
+	}
+	return r.addGlobal(wasm.Global{Type: t, Mutable: true, Init: zero})
+}
+
+func (r *rewriter) export(name string, kind wasm.Kind, index uint32) {
+	r.out.Exports = append(r.out.Exports, wasm.Export{Name: name, Kind: kind, Index: index})
+}

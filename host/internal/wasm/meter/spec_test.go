@@ -1,0 +1,243 @@
+package meter_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
+)
+
+// The official WebAssembly 2.0 test suite, as it ships inside the wazero module.
+
+type specCommand struct {
+	Type, Name, As, Filename, Text string
+	Line                           int
+	ModuleType                     string `json:"module_type"`
+	Action                         struct {
+		Type, Module, Field string
+		Args                []specValue
+	}
+	Expected []specValue
+}
+
+// specCounts are the figures in docs/sandbox.md.
+var specCounts = map[string]int{
+	"module": 1599, "register": 22, "action": 155, "assert_return": 45731, "assert_trap": 2408, "assert_exhaustion": 15,
+	"assert_invalid": 2146, "assert_malformed": 719, "assert_unlinkable": 83, "assert_uninstantiable": 27,
+	"text format": 1091, sharedMemory: 4, sharedTable: 6,
+}
+
+// No bot can meet these, since it may import only functions.
+const (
+	sharedMemory = "another module sees the spare page that the meter declares"
+	sharedTable  = "the engine skips a segment that overruns an imported table"
+)
+
+// specDepartures are the commands that go otherwise on purpose, by file and line.
+var specDepartures = map[string]string{
+	"linking:381": sharedMemory, "linking:382": sharedMemory, "linking:398": sharedMemory, "linking:407": sharedMemory,
+	"elem:281": sharedTable, "elem:298": sharedTable, "elem:315": sharedTable, "elem:332": sharedTable,
+	"linking:244": sharedTable, "linking:267": sharedTable,
+}
+
+func TestSpecSuite(t *testing.T) {
+	t.Parallel()
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/tetratelabs/wazero").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(strings.TrimSpace(string(module)), "internal", "integration_test", "spectest")
+	scripts, _ := filepath.Glob(filepath.Join(dir, "v2", "testdata", "*.json"))
+
+	for name, config := range map[string]wazero.RuntimeConfig{"compiler": wazero.NewRuntimeConfig(), "interpreter": wazero.NewRuntimeConfigInterpreter()} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			counts := map[string]int{}
+			for _, script := range scripts {
+				runSpecScript(t, config, script, filepath.Join(dir, "testdata", "spectest.wasm"), counts)
+			}
+			if !maps.Equal(counts, specCounts) {
+				t.Errorf("counts are %#v", counts)
+			}
+		})
+	}
+}
+
+type specRun struct {
+	t       *testing.T
+	ctx     context.Context
+	runtime wazero.Runtime
+	dir     string
+	all     []api.Module
+	named   map[string]api.Module
+	latest  api.Module
+}
+
+func runSpecScript(t *testing.T, config wazero.RuntimeConfig, path, hostModule string, counts map[string]int) {
+	var script struct{ Commands []specCommand }
+	if err := json.Unmarshal(readFile(t, path), &script); err != nil {
+		t.Fatal(err)
+	}
+	r := &specRun{t: t, runtime: wazero.NewRuntimeWithConfig(t.Context(), config), dir: filepath.Dir(path), named: map[string]api.Module{}}
+	defer func() { _ = r.runtime.Close(t.Context()) }()
+	r.ctx = experimental.WithImportResolver(t.Context(), func(name string) api.Module { return r.named[name] })
+	if _, err := r.runtime.InstantiateWithConfig(r.ctx, readFile(t, hostModule), wazero.NewModuleConfig().WithName("spectest")); err != nil {
+		t.Fatal(err)
+	}
+	// Small slices of fuel, so that the code is interrupted all the time.
+	_, err := r.runtime.NewHostModuleBuilder(meter.ImportModule).NewFunctionBuilder().WithGoModuleFunction(
+		api.GoModuleFunc(func(_ context.Context, caller api.Module, _ []uint64) {
+			if int64(caller.ExportedGlobal(meter.ExportStack).Get()) < 0 {
+				panic(errors.New("call stack exhausted"))
+			}
+			caller.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal).Set(50)
+		}), nil, nil).Export(meter.ImportRefuel).Instantiate(r.ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	for _, c := range script.Commands {
+		where := fmt.Sprintf("%s:%d", strings.TrimSuffix(filepath.Base(path), ".json"), c.Line)
+		if c.ModuleType == "text" {
+			counts["text format"]++
+			continue
+		}
+		switch err, reason := r.run(c), specDepartures[where]; {
+		case err == nil && reason == "":
+			counts[c.Type]++
+		case err != nil && reason != "":
+			counts[reason]++
+		case err == nil:
+			t.Errorf("%s is listed as a departure, and holds", where)
+		default:
+			t.Errorf("%s %s: %.200v", where, c.Type, err)
+		}
+	}
+}
+
+func readFile(t testing.TB, path string) []byte {
+	contents, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return contents
+}
+
+func rewrite(binary []byte) (*meter.Output, error) {
+	m, err := wasm.Decode(binary)
+	if err != nil {
+		return nil, err
+	}
+	return meter.Rewrite(m, meter.Options{MaxPages: 1024})
+}
+
+func (r *specRun) run(c specCommand) error {
+	switch c.Type {
+	case "register":
+		r.named[c.As] = r.module(c.Name)
+		return nil
+	case "action", "assert_return":
+		got, err := r.act(c)
+		if err != nil || c.Type == "action" {
+			return err
+		}
+		if c.Action.Field == "f64x2_neg_canon" {
+			got[0] ^= 1 << 63 // the suite allows either sign here, and neg flips it
+		}
+		return compareSpecValues(got, c.Expected)
+	case "assert_trap", "assert_exhaustion":
+		_, err := r.act(c)
+		return compareTrap(err, c.Text)
+	}
+
+	metered, err := rewrite(readFile(r.t, filepath.Join(r.dir, c.Filename)))
+	if c.Type == "assert_invalid" || c.Type == "assert_malformed" || c.Type == "assert_uninstantiable" && err != nil {
+		return mustFail(err, c.Text) // by the meter alone: the engine is not asked
+	} else if err != nil {
+		return err
+	}
+	compiled, err := r.runtime.CompileModule(r.ctx, metered.Binary)
+	if err != nil {
+		return err
+	}
+	instance, err := r.instantiate(compiled)
+	if c.Type != "module" {
+		return mustFail(err, c.Text)
+	}
+	r.latest = instance
+	if c.Name != "" {
+		r.named[c.Name] = instance
+	}
+	return err
+}
+
+func mustFail(err error, text string) error {
+	if err == nil {
+		return fmt.Errorf("accepted, despite %q", text)
+	}
+	return nil
+}
+
+func (r *specRun) instantiate(compiled wazero.CompiledModule) (api.Module, error) {
+	instance, err := r.runtime.InstantiateModule(r.ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	if err != nil {
+		return nil, err
+	}
+	r.all = append(r.all, instance)
+	if start := instance.ExportedFunction(meter.ExportStart); start != nil {
+		_, err = r.call(start, nil)
+	}
+	return instance, err
+}
+
+func (r *specRun) module(name string) api.Module {
+	if name == "" {
+		return r.latest
+	}
+	return r.named[name]
+}
+
+func (r *specRun) act(c specCommand) ([]uint64, error) {
+	m := r.module(c.Action.Module)
+	if m == nil {
+		return nil, errors.New("its module was not instantiated")
+	}
+	if c.Action.Type == "get" {
+		return []uint64{m.ExportedGlobal(c.Action.Field).Get()}, nil
+	}
+	var arguments []uint64
+	for _, argument := range c.Action.Args {
+		arguments = append(arguments, argument.words()...)
+	}
+	return r.call(m.ExportedFunction(c.Action.Field), arguments)
+}
+
+func (r *specRun) call(function api.Function, arguments []uint64) ([]uint64, error) {
+	for _, m := range r.all {
+		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(meter.MaxStack)
+	}
+	return function.Call(r.ctx, arguments...)
+}
+
+func compareTrap(err error, text string) error {
+	if strings.Contains(text, " element") || text == "out of bounds table access" {
+		text = "invalid table access" // the engine's words for all three
+	}
+	if err == nil || !strings.Contains(err.Error(), text) {
+		return fmt.Errorf("want a trap for %q: %w", text, err)
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package sandbox
+
+import (
+	"encoding/hex"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/text"
+)
+
+type outcome struct {
+	Kind, Detail string
+	Fuel         int64
+	Stack, Log   []string
+}
+
+func meet(t *testing.T, binary []byte, spec Spec) outcome {
+	m, err := Load(t.Context(), binary, spec)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return outcome{"refused", refusal.Reason, 0, refusal.Stack, refusal.Log}
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(m.Close)
+	s := sitAt(t, m)
+	play := func() outcome {
+		reply, fuel, fault := s.Move(vote(0, 5))
+		if fault != nil {
+			return outcome{fault.Kind.String(), fault.Reason, fuel, fault.Stack, s.lines}
+		}
+		return outcome{"reply", hex.EncodeToString(reply), fuel, nil, s.lines}
+	}
+	first := play()
+	if s.nextMatch(); !reflect.DeepEqual(play(), first) {
+		t.Error("a second match went differently")
+	}
+	return first
+}
+
+func TestHostileModules(t *testing.T) {
+	for _, h := range hostile.All(t) {
+		t.Run(h.Name, func(t *testing.T) {
+			t.Parallel()
+			spec := testSpec()
+			spec.Trusted = false
+			spec.Limits.FuelAtStart = 10_000_000 // the interpreter is slow to burn the default
+			got := meet(t, h.Binary, spec)
+
+			if got.Kind != h.Outcome || got.Detail != h.Detail && (got.Kind != "refused" || !strings.HasPrefix(got.Detail, h.Detail)) {
+				t.Errorf("got %s: %s\nwant %s: %s", got.Kind, got.Detail, h.Outcome, h.Detail)
+			}
+			if got.Kind == "fuel" && got.Fuel != spec.Limits.FuelPerMove {
+				t.Errorf("an overdraft was recorded as %d fuel", got.Fuel)
+			}
+			for _, shown := range slices.Concat([]string{got.Detail}, got.Stack, got.Log) {
+				if shown != text.Printable(shown) {
+					t.Errorf("%q could steer a terminal", shown)
+				}
+			}
+			if size := len(strings.Join(got.Log, "\n")); size > MaxLogBytes {
+				t.Errorf("the log has %d bytes", size)
+			}
+
+			spec.Engine, spec.Trusted = Interpreter, true
+			if interpreted := meet(t, h.Binary, spec); !reflect.DeepEqual(interpreted, got) {
+				t.Errorf("the engines differ:\ncompiler    %.200v\ninterpreter %.200v", got, interpreted)
+			}
+		})
+	}
+}

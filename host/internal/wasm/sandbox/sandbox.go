@@ -1,0 +1,86 @@
+// Package sandbox runs bots: it admits a module, gives it the ABI's imports,
+// holds it to its limits and puts it back to its start for every match.
+package sandbox
+
+import (
+	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
+)
+
+const (
+	// PriceVersion names the fuel prices. Results record it.
+	PriceVersion = meter.PriceVersion
+	// MaxModuleSize is the largest module accepted, in bytes.
+	MaxModuleSize = wasm.MaxModuleSize
+	// MaxMemory is the highest memory limit, in bytes.
+	MaxMemory = 2 << 30
+	// MaxFuel is the highest fuel limit: JSON readers hold whole numbers up to here.
+	MaxFuel = 1 << 53
+)
+
+// Engine is a way to execute modules. Results do not depend on it.
+type Engine int
+
+// The engines. Where wazero has no compiler, Compiler interprets too.
+const (
+	Compiler Engine = iota
+	Interpreter
+)
+
+// Limits are what one bot may use. Memory is in bytes, and is rounded down to whole pages.
+type Limits struct {
+	FuelPerMove, FuelPerMatch, FuelAtStart, Memory int64
+}
+
+// DefaultLimits returns the limits of a contest that sets none.
+func DefaultLimits() Limits {
+	return Limits{FuelPerMove: 10_000_000, FuelPerMatch: 1_000_000_000, FuelAtStart: 1_000_000_000, Memory: 64 << 20}
+}
+
+// Spec says how a module is to be run.
+type Spec struct {
+	Engine     Engine
+	Limits     Limits
+	Export     string // the move function
+	BufferSize int
+	// Trusted skips the child process and the cache. It is for the program's own bots.
+	Trusted bool
+	// Profile makes Instance.Profile work. It slows a bot, and changes no fuel figure.
+	Profile bool
+}
+
+// Random is a seat's stream.
+type Random interface{ Uint64() uint64 }
+
+// Refusal says why a module can never play under a Spec. Any other error from
+// Load is the machine's trouble, and may pass on another try.
+type Refusal struct {
+	// Reason reads on from the bot's name: "fox.wasm" + " " + "imports env.foo, which …".
+	Reason string
+	// Stack and Log are set if start-up failed: function names, innermost first, and the last lines.
+	Stack, Log []string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// FaultKind is what ended a move.
+type FaultKind int
+
+// The kinds of fault.
+const (
+	FaultFuel FaultKind = iota
+	FaultTrap
+	FaultIllegal
+	// FaultCancelled is not the bot's doing: the pool's context ended, or the
+	// machine failed as the Reason says. The match has no result.
+	FaultCancelled
+)
+
+func (k FaultKind) String() string { return [...]string{"fuel", "trap", "illegal", "cancelled"}[k] }
+
+// Fault is a move that gave no reply. Its text is printable, and it must not be changed.
+type Fault struct {
+	Kind   FaultKind
+	Reason string
+	Stack  []string // where it trapped or ran dry: function names, innermost first
+}

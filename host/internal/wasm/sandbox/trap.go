@@ -1,0 +1,61 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ludus/host/internal/text"
+)
+
+// trap is what an import panics with to end a move. The engine turns it into an error.
+type trap string
+
+func (t trap) Error() string { return string(t) }
+
+// hostFailure ends a move for a reason that is not the bot's.
+type hostFailure struct{ error }
+
+const (
+	maxFrames    = 16
+	maxNameBytes = 200
+)
+
+// A metered module has no names, so the engine calls its functions "$index".
+const engineFrame = "\n\t.$"
+
+// explain turns the engine's error into a fault.
+func (m *Image) explain(err error) *Fault {
+	if failure, ok := errors.AsType[hostFailure](err); ok {
+		return &Fault{Kind: FaultCancelled, Reason: failure.Error()}
+	}
+	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "wasm error: "), "\n")
+	if own, ok := errors.AsType[trap](err); ok {
+		reason = string(own)
+	}
+	return &Fault{Kind: FaultTrap, Reason: text.Printable(reason), Stack: m.stackOf(err)}
+}
+
+// stackOf returns the bot's functions that were running when a call failed, if it did.
+// A bot cannot forge a frame, since the text that it gives a trap has no line breaks.
+func (m *Image) stackOf(err error) (stack []string) {
+	if err == nil {
+		return nil
+	}
+	for _, frame := range strings.Split(err.Error(), engineFrame)[1:] {
+		number, _, _ := strings.Cut(frame, "(")
+		index, _ := strconv.ParseUint(number, 10, 32)
+		if original, ok := m.metered.OriginalFunc(uint32(index)); ok && len(stack) < maxFrames {
+			stack = append(stack, m.functionName(original))
+		}
+	}
+	return stack
+}
+
+func (m *Image) functionName(index uint32) string {
+	if name := m.names[index]; name != "" {
+		return text.Shorten(text.Printable(demangle(text.Shorten(name, 4*maxNameBytes))), maxNameBytes)
+	}
+	return fmt.Sprint("function ", index)
+}

@@ -1,0 +1,151 @@
+package sandbox
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/wasm"
+)
+
+// mix is one way to burn fuel: a move function of testdata/worst.wat, or a bot of its own.
+type mix struct {
+	name   string
+	binary []byte
+	export string
+	// perMatch times a whole match, its reset included, against all that it paid.
+	perMatch bool
+}
+
+func worstMixes(b *testing.B) (mixes []mix) {
+	worst := fixture(b, "worst")
+	exports, _ := Exports(worst)
+	for _, export := range exports {
+		if export != "plain" && export != "ludus_buffer" && export != "_initialize" {
+			mixes = append(mixes, mix{name: export, binary: worst, export: export})
+		}
+	}
+	for _, name := range []string{"dirty-pages", "dirty-growth"} {
+		mixes = append(mixes, mix{name, fixture(b, name), "weakest_link_v1", true})
+	}
+	for _, name := range []string{"call-tree", "fill-loop", "copy-loop", "table-fill-loop", "ref-func-loop", "log-flood", "log-flood-empty", "write-flood", "random-flood", "poll-flood"} {
+		mixes = append(mixes, mix{name, hostile.Named(b, name).Binary, "weakest_link_v1", true})
+	}
+	for name, function := range hostFunctions {
+		if name.Name == "proc_exit" || name.Name == "abort" {
+			continue
+		}
+		call := "\x03\x40"
+		for _, param := range function.signature.Params {
+			call += map[wasm.Type]string{wasm.I32: "\x41\x01", wasm.I64: "\x42\x01"}[param]
+		}
+		call += "\x10\x00" + strings.Repeat("\x1a", len(function.signature.Results)) + "\x0c\x00\x0b"
+		mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1"})
+	}
+	return slices.Concat(mixes, coldCode(), chains())
+}
+
+// coldCode jumps from place to place in more machine code than the processor's
+// caches hold. The price of that depends on the module's size, so it tries several.
+func coldCode() (mixes []mix) {
+	// These few bytes of conversions become hundreds, which are jumped over.
+	skipped := "\x20\x00" + strings.Repeat("\xb3\xaf\xb5\xa9", 2) + "\x1a"
+	for _, way := range []struct{ name, jump string }{{"cold-branches", "\x41\x01\x0d\x00"}, {"cold-branch-tables", "\x02\x40\x20\x00\x0e\x02\x00\x01\x00\x0b"}} {
+		hops := wasm.Func{Body: []byte("\x00" + strings.Repeat("\x02\x40"+way.jump+skipped+"\x0b", 500) + "\x20\x00\x0b")}
+		for _, functions := range []int{1, 2, 4, 8, 16, 32, 64, 128} {
+			mixes = append(mixes, mix{name: way.name, binary: callingAll(hops, functions), export: "weakest_link_v1"})
+		}
+	}
+	returnsAtOnce := wasm.Func{Body: []byte("\x00\x20\x00\x20\x00\x0d\x00" + skipped + "\x0b")}
+	for _, functions := range []int{500, 1000, 2000, 4000, 8000, 16000, 32000} {
+		mixes = append(mixes, mix{name: "cold-calls", binary: callingAll(returnsAtOnce, functions), export: "weakest_link_v1"})
+	}
+	return mixes
+}
+
+// callingAll returns a bot that calls copies of a function for ever, in an order that no prefetcher follows.
+func callingAll(function wasm.Func, copies int) []byte {
+	code := []byte("\x03\x40\x41\x01")
+	for _, i := range rand.New(seatStream()).Perm(copies) {
+		code = wasm.AppendInstr(code, wasm.Instr{Op: wasm.Call, A: uint32(2 + i)}, nil)
+	}
+	bot := hostile.Bot(nil, string(code)+"\x0c\x00\x0b")
+	bot.Funcs = append(bot.Funcs, slices.Repeat([]wasm.Func{function}, copies)...)
+	return bot.Encode()
+}
+
+// chains has a bot for each instruction that can feed itself, which it does, starting from denormals.
+func chains() (mixes []mix) {
+	loads := map[wasm.Type]wasm.Op{wasm.I32: 0x28, wasm.I64: 0x29, wasm.F32: 0x2a, wasm.F64: 0x2b, wasm.V128: wasm.SIMD}
+	stores := map[wasm.Type]wasm.Op{wasm.I32: 0x36, wasm.I64: 0x37, wasm.F32: 0x38, wasm.F64: 0x39, wasm.V128: wasm.SIMD + 0x0b}
+	encode := func(op wasm.Op) string { return string(wasm.AppendInstr(nil, wasm.Instr{Op: op}, nil)) }
+	for op := range wasm.Op(wasm.OpCount) {
+		s := op.Signature()
+		if s == nil || op < wasm.I32Eqz || op.AccessesMemory() || len(s.Params) == 0 || !slices.Equal(s.Params[:1], s.Results) {
+			continue
+		}
+		var setUp, step string
+		for i, t := range s.Params {
+			setUp += "\x41\x00" + encode(loads[t]) + "\x21" + string(byte(1+i))
+			if i > 0 {
+				step += "\x20" + string(byte(1+i))
+			}
+		}
+		loop := "\x03\x40\x20\x01" + strings.Repeat(step+encode(op), 32) + "\x21\x01\x20\x00\x45\x0d\x00\x0b"
+		bot := hostile.Bot(s.Params, setUp+loop+"\x41\x20\x20\x01"+encode(stores[s.Params[0]]))
+		bot.Data = []wasm.Data{{Offset: wasm.Instr{Op: wasm.I32Const}, Bytes: words(77, 77, 77, 77)}}
+		mixes = append(mixes, mix{name: "every-instruction", binary: bot.Encode(), export: "weakest_link_v1"})
+	}
+	return mixes
+}
+
+// burner returns a function that burns fuel in one way, and where it leaves the amount.
+func burner(b *testing.B, m mix) (burn func(), paid *int64) {
+	spec := testSpec()
+	spec.Export, spec.Limits.FuelPerMatch = m.export, MaxFuel
+	s, paid := sit(b, m.binary, spec), new(int64)
+	return func() {
+		if !m.perMatch {
+			s.log.begin(nil)
+		}
+		var fault *Fault
+		if _, *paid, fault = s.Move(nil); fault != nil && fault.Kind != FaultFuel {
+			b.Fatal(m.name, fault)
+		}
+		if m.perMatch {
+			*paid += s.startState.upkeep
+			s.nextMatch()
+		} else {
+			s.stackCounter.Set(uint64(s.stackGranted))
+		}
+	}, paid
+}
+
+// BenchmarkFuelBoundsTime gives the time of a unit of fuel as a multiple of its time in a plain integer loop.
+func BenchmarkFuelBoundsTime(b *testing.B) {
+	mixes := worstMixes(b)
+	var names []string
+	for _, m := range mixes {
+		names = append(names, m.name)
+	}
+	for _, name := range slices.Compact(names) {
+		b.Run(name, func(b *testing.B) {
+			plain, plainFuel := burner(b, mix{binary: fixture(b, "worst"), export: "plain"})
+			rivals, fuels := []func(){plain}, []*int64{plainFuel}
+			for _, m := range mixes {
+				if m.name == name {
+					burn, fuel := burner(b, m)
+					rivals, fuels = append(rivals, burn), append(fuels, fuel)
+				}
+			}
+			perFuel := race(b, rivals...)
+			for i, fuel := range fuels {
+				perFuel[i] /= float64(*fuel)
+			}
+			b.ReportMetric(slices.Max(perFuel[1:]), "ns/fuel")
+			b.ReportMetric(slices.Max(perFuel[1:])/perFuel[0], "x-plain")
+		})
+	}
+}
