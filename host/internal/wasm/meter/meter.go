@@ -41,6 +41,7 @@ const (
 
 // Options are what a metered module depends on besides the original.
 type Options struct {
+	Prices *Table
 	// MaxPages is where memory.grow fails. The declared maximum becomes one
 	// page more, so that the host can always make the engine ask for a new buffer.
 	MaxPages uint32

@@ -7,8 +7,6 @@ import "ludus/host/internal/wasm"
 const (
 	minFrame = 16 << 10
 	maxFrame = 8 << 20
-	// MaxStack lets small functions nest 1,600 deep.
-	MaxStack = 1600 * minFrame
 )
 
 // How much fuel can be spent with no look at the counter.

@@ -2,10 +2,6 @@ package meter
 
 import "ludus/host/internal/wasm"
 
-// PriceVersion names the price table: this file, the stack weights in plan.go
-// and the sandbox's prices for imports. Any change to them changes results.
-const PriceVersion = 1
-
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
 const (

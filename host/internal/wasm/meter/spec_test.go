@@ -141,7 +141,7 @@ func rewrite(binary []byte) (*meter.Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return meter.Rewrite(m, meter.Options{MaxPages: 1024})
+	return meter.Rewrite(m, meter.Options{Prices: meter.PriceTable(1), MaxPages: 1024})
 }
 
 func (r *specRun) run(c specCommand) error {
@@ -227,7 +227,7 @@ func (r *specRun) act(c specCommand) ([]uint64, error) {
 
 func (r *specRun) call(function api.Function, arguments []uint64) ([]uint64, error) {
 	for _, m := range r.all {
-		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(meter.MaxStack)
+		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(uint64(meter.PriceTable(1).MaxStack))
 	}
 	return function.Call(r.ctx, arguments...)
 }

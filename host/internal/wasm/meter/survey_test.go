@@ -44,7 +44,7 @@ func bigSwitch(cases, valuesEach uint32, readAfterLoop bool) *wasm.Module {
 }
 
 func TestTemporariesAreEasyToCompileAndVariablesAreNot(t *testing.T) {
-	options := meter.Options{MaxPages: 1}
+	options := meter.Options{Prices: meter.PriceTable(1), MaxPages: 1}
 	if _, err := meter.Rewrite(bigSwitch(1000, 36, false), options); err != nil {
 		t.Errorf("an unoptimised switch %v", err)
 	}

@@ -36,7 +36,7 @@ func (in *Instance) poll(stack []uint64) errno {
 	if count == 0 {
 		return errnoInvalid
 	}
-	in.pay(int64(count) * priceItem)
+	in.pay(int64(count) * in.prices().PerItem)
 
 	now, sleep := in.now(), ^uint64(0)
 	for s := subscriptions; len(s) > 0; s = s[subscriptionSize:] {

@@ -8,6 +8,22 @@ import (
 	"ludus/host/internal/wasm/meter"
 )
 
+// DefaultPrices is the price table of a contest that names none.
+const DefaultPrices = 2
+
+// KnownPrices reports whether there is a price table with this number.
+func KnownPrices(number int) bool { return meter.PriceTable(number) != nil }
+
+// priceTable returns nil if there is no such table.
+func (s *Spec) priceTable() *meter.Table {
+	if s.Prices == 0 {
+		return meter.PriceTable(PriceVersion)
+	}
+	return meter.PriceTable(s.Prices)
+}
+
+func (in *Instance) prices() *meter.Table { return in.module.spec.priceTable() }
+
 // fuelSlice is how much a bot may burn before it comes back to the host. Go
 // cannot interrupt compiled code, so this bounds how long a bot holds up
 // the garbage collector, or a cancellation.
@@ -62,10 +78,10 @@ func (in *Instance) refuel() {
 	// The stack is granted in steps only so that a pool knows how large it has been.
 	if counter := int64(in.stackCounter.Get()); counter < 0 {
 		used := in.stackGranted - counter
-		if used > meter.MaxStack {
+		if used > in.prices().MaxStack {
 			panic(trap("stack limit reached"))
 		}
-		in.stackGranted = min(used*3/2, meter.MaxStack)
+		in.stackGranted = min(used*3/2, in.prices().MaxStack)
 		in.stackCounter.Set(uint64(in.stackGranted - used))
 	}
 	if err := in.ctx.Err(); err != nil {

@@ -16,13 +16,6 @@ import (
 	"ludus/host/internal/wasm/meter"
 )
 
-// Prices of imports, part of the table that PriceVersion names.
-const (
-	priceImport = 32 // every call
-	priceByte   = 1  // logged or drawn
-	priceItem   = 32 // an iovec or a subscription
-)
-
 // hostFunction is something that a bot may import. It finds its arguments in
 // stack, and leaves its result at the start.
 type hostFunction struct {
@@ -57,23 +50,23 @@ var meterFunctions = map[string]hostFunction{
 // provideImports gives a runtime just the functions that its module needs.
 func provideImports(ctx context.Context, runtime wazero.Runtime, wanted []wasm.Import) error {
 	builders := map[string]wazero.HostModuleBuilder{}
-	provide := func(name wasm.Import, f hostFunction, price int64) {
+	provide := func(name wasm.Import, f hostFunction, paid bool) {
 		if builders[name.Module] == nil {
 			builders[name.Module] = runtime.NewHostModuleBuilder(name.Module)
 		}
 		builders[name.Module].NewFunctionBuilder().WithGoFunction(api.GoFunc(func(ctx context.Context, stack []uint64) {
 			in := ctx.(*callContext).instance
-			if price > 0 {
-				in.pay(price)
+			if paid {
+				in.pay(in.prices().PerImport)
 			}
 			f.run(in, stack)
 		}), engineTypes(f.signature.Params), engineTypes(f.signature.Results)).Export(name.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(meterFunctions)) {
-		provide(wasm.Import{Module: meter.ImportModule, Name: name}, meterFunctions[name], 0)
+		provide(wasm.Import{Module: meter.ImportModule, Name: name}, meterFunctions[name], false)
 	}
 	for _, name := range wanted {
-		provide(name, hostFunctions[name], priceImport)
+		provide(name, hostFunctions[name], true)
 	}
 	for _, builder := range builders {
 		if _, err := builder.Instantiate(ctx); err != nil {
@@ -94,7 +87,7 @@ func engineTypes(types []wasm.Type) []api.ValueType {
 // paidBytes returns the bytes that an address and a length point at, once they are paid for.
 func (in *Instance) paidBytes(address, length uint32) []byte {
 	bytes := in.bytes(address, uint64(length))
-	in.pay(int64(length) * priceByte)
+	in.pay(int64(length) * in.prices().PerByte)
 	return bytes
 }
 

@@ -56,6 +56,9 @@ func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
 
 // prepare does the steps whose time and memory the static limits bound.
 func prepare(binary []byte, spec Spec) (*Image, error) {
+	if spec.priceTable() == nil {
+		return nil, fmt.Errorf("cannot be metered: this program has no price table %d", spec.Prices)
+	}
 	source, err := wasm.Decode(binary)
 	if err != nil {
 		return nil, refuse(err)
@@ -63,7 +66,7 @@ func prepare(binary []byte, spec Spec) (*Image, error) {
 	if err := checkContract(source, spec.Export); err != nil {
 		return nil, refuse(err)
 	}
-	options := meter.Options{MaxPages: uint32(min(spec.Limits.Memory, MaxMemory) / wasm.PageSize), Profile: spec.Profile}
+	options := meter.Options{Prices: spec.priceTable(), MaxPages: uint32(min(spec.Limits.Memory, MaxMemory) / wasm.PageSize), Profile: spec.Profile}
 	metered, err := meter.Rewrite(source, options)
 	if err != nil {
 		return nil, refuse(err)

@@ -2,14 +2,11 @@
 // holds it to its limits and puts it back to its start for every match.
 package sandbox
 
-import (
-	"ludus/host/internal/wasm"
-	"ludus/host/internal/wasm/meter"
-)
+import "ludus/host/internal/wasm"
 
 const (
 	// PriceVersion names the fuel prices. Results record it.
-	PriceVersion = meter.PriceVersion
+	PriceVersion = 1
 	// MaxModuleSize is the largest module accepted, in bytes.
 	MaxModuleSize = wasm.MaxModuleSize
 	// MaxMemory is the highest memory limit, in bytes.
@@ -41,6 +38,7 @@ func DefaultLimits() Limits {
 type Spec struct {
 	Engine     Engine
 	Limits     Limits
+	Prices     int    // the number of the price table
 	Export     string // the move function
 	BufferSize int
 	// Trusted skips the child process and the cache. It is for the program's own bots.

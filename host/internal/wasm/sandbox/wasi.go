@@ -96,7 +96,7 @@ func (in *Instance) writeFile(stack []uint64) errno {
 	if count > maxIovecs {
 		return errnoInvalid
 	}
-	in.pay(int64(count) * priceItem)
+	in.pay(int64(count) * in.prices().PerItem)
 	var total uint32
 	for ; len(iovecs) > 0; iovecs = iovecs[iovecSize:] {
 		bytes := in.paidBytes(le.Uint32(iovecs), le.Uint32(iovecs[4:]))
@@ -112,7 +112,7 @@ func (in *Instance) randomBytes(stack []uint64) errno {
 		// In pieces, so that a long draw can be cancelled.
 		piece := rest[:min(len(rest), fuelSlice)]
 		rest = rest[len(piece):]
-		in.pay(int64(len(piece)) * priceByte)
+		in.pay(int64(len(piece)) * in.prices().PerByte)
 		for len(piece) > 0 {
 			var word [8]byte
 			le.PutUint64(word[:], in.random.Uint64())
