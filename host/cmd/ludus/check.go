@@ -120,7 +120,7 @@ func (c *checkCommand) readBot(argument string) (contest.Bot, error) {
 		}
 		names = append(names, bots.Names(g.Info().Name)...)
 	}
-	return contest.Bot{}, fmt.Errorf("no game has a house bot %q; did you mean %q?", name, text.Nearest(name, names))
+	return contest.Bot{}, fmt.Errorf("no game has a house bot %q%s", name, text.Suggest(name, names))
 }
 
 // divisions returns the games to try. Of several, those that the contest file lacks are left out.

@@ -35,7 +35,7 @@ func (f *parsedFlag) Set(value string) error {
 func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, choices []string, choose func(string)) {
 	cmd.Flags().Var(&parsedFlag{kind: "name", value: initial, parse: func(value string) error {
 		if !slices.Contains(choices, value) {
-			return fmt.Errorf("did you mean %q? The choices are %s", text.Nearest(value, choices), strings.Join(choices, ", "))
+			return fmt.Errorf("the choices are %s%s", strings.Join(choices, ", "), text.Suggest(value, choices))
 		}
 		choose(value)
 		return nil

@@ -111,7 +111,7 @@ func houseGame(name string) string {
 func HouseBot(game, name string) (Bot, error) {
 	wasm, ok := bots.Module(game, name)
 	if !ok {
-		advice := suggest(name, bots.Names(game))
+		advice := text.Suggest(name, bots.Names(game))
 		if other := houseGame(name); other != "" {
 			advice = "; that one plays " + other
 		} else if strings.ContainsAny(name, "*?") {
@@ -190,12 +190,4 @@ func ReadFile(path string, limit int64, tooLarge error) (data []byte, err error)
 		return nil, tooLarge
 	}
 	return data, err
-}
-
-// suggest ends a message with the valid choice that is nearest to a wrong word.
-func suggest(word string, choices []string) string {
-	if len(choices) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", text.Nearest(word, choices))
 }

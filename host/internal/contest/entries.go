@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ludus/bots"
+	"ludus/host/internal/text"
 )
 
 // entryList is a game's bots and exclude keys.
@@ -55,7 +56,7 @@ func (l entryList) exclude(entries []entry) ([]entry, error) {
 	}
 	for _, name := range l.excluded {
 		if !slices.Contains(names, cleanName(name)) {
-			return nil, fmt.Errorf("no bot is named %s%s", describe(name), suggest(name, names))
+			return nil, fmt.Errorf("no bot is named %s%s", describe(name), text.Suggest(name, names))
 		}
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.name == cleanName(name) })
 	}
@@ -112,7 +113,7 @@ func matchPattern(game, dir, pattern string) ([]entry, error) {
 			}
 		}
 		if len(entries) == 0 {
-			return nil, fmt.Errorf("%s matches no house bot%s", describe(pattern), suggest(pattern, houseChoices(game)))
+			return nil, fmt.Errorf("%s matches no house bot%s", describe(pattern), text.Suggest(pattern, houseChoices(game)))
 		}
 		return entries, nil
 	}
@@ -141,7 +142,7 @@ func matchPattern(game, dir, pattern string) ([]entry, error) {
 		return nil, fmt.Errorf("%s matches no file; did you mean %q?", describe(pattern), HousePrefix+pattern)
 	}
 	choices := nearbyModules(dir, parts, path.Dir(filepath.ToSlash(pattern)))
-	return nil, fmt.Errorf("%s matches no file%s", describe(pattern), suggest(pattern, choices))
+	return nil, fmt.Errorf("%s matches no file%s", describe(pattern), text.Suggest(pattern, choices))
 }
 
 // expand returns the paths under dir that match the parts of a pattern. Unlike

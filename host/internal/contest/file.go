@@ -142,9 +142,9 @@ func explainMisplaced(err error) error {
 	case slices.Contains(topKeys, unknown.key):
 		home = "at the top of the file, before any [table]"
 	case slices.Contains(limitKeys, unknown.key):
-		home = "under [limits] or [builtin.NAME.limits]"
+		home = "under [limits] or [games.NAME.limits]"
 	case slices.Contains(divisionKeys, unknown.key):
-		home = "under [builtin.NAME]"
+		home = "under [games.NAME]"
 	}
 	for _, g := range builtin.All() {
 		if ruleKeys, _ := structFields(g.DefaultRules()); home == "" && slices.Contains(ruleKeys, unknown.key) {

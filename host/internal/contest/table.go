@@ -45,7 +45,7 @@ type unknownKeyError struct {
 }
 
 func (e *unknownKeyError) Error() string {
-	return "unknown key " + describe(e.table.fullKey(e.key)) + suggest(e.key, e.choices)
+	return "unknown key " + describe(e.table.fullKey(e.key)) + text.Suggest(e.key, e.choices)
 }
 
 // child returns the table under a key. It is empty if the key is absent.
@@ -101,7 +101,7 @@ func structFields(target any) (keys []string, fields []any) {
 // explain gives a *game.RuleError its full key and the nearest valid choice.
 func (t table) explain(err error) error {
 	if bad, ok := errors.AsType[*game.RuleError](err); ok {
-		return fmt.Errorf("%s %s%s", t.fullKey(bad.Key), bad.Problem, suggest(bad.Value, bad.Choices))
+		return fmt.Errorf("%s %s%s", t.fullKey(bad.Key), bad.Problem, text.Suggest(bad.Value, bad.Choices))
 	}
 	return err
 }

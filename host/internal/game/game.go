@@ -1,5 +1,8 @@
 // Package game is what the host knows of a game. A game sees only seats that
 // answer messages, dice and a recorder: no WebAssembly, files or clock.
+//
+// Start with Game, whose Info describes it and whose Rules make a Referee. The
+// referee plays a Match by asking each Seat. A Catalog lists the games on offer.
 package game
 
 import (
@@ -13,8 +16,8 @@ import (
 // Game is one version of a game.
 type Game interface {
 	Info() Info
-	// DefaultRules returns a pointer to a new struct of settings, with toml
-	// and json tags, for a contest file to be decoded over.
+	// DefaultRules returns a pointer to a new struct of settings, with json
+	// tags, for a contest file to be decoded over.
 	DefaultRules() Rules
 }
 
@@ -33,6 +36,8 @@ type Info struct {
 
 	// SharedDice gives all matches of a block the same dice.
 	SharedDice bool
+	// HouseBots are the game's own bots: each one's file, by name. They must not be changed.
+	HouseBots map[string][]byte
 	// Lineup lists the house bots that fill a single match's empty seats, in
 	// order. Without it they are drawn from all the game's house bots.
 	Lineup []string
@@ -58,8 +63,10 @@ type Rules interface {
 	Validate() error
 	// Seats returns the size of a match in a contest of this many bots.
 	Seats(bots int) int
-	// NewTable returns a table for matches of that size.
-	NewTable(seats int) Table
+	// ScoreRange returns the least and the most that a seat can score in a match.
+	ScoreRange() (least, most float64)
+	// NewReferee returns a referee for matches of that size.
+	NewReferee(seats int) Referee
 }
 
 // RuleError names a bad setting.
@@ -80,9 +87,9 @@ func CheckRange[T int | float64](key string, value, least, most T) error {
 	return &RuleError{Key: key, Problem: fmt.Sprintf("must be from %v to %v, not %v", least, most, value)}
 }
 
-// Table plays matches one after another. It keeps its buffers between them, so
+// Referee plays matches one after another. It keeps its buffers between them, so
 // that moves allocate nothing, but no state that could change a result.
-type Table interface {
+type Referee interface {
 	Play(m *Match)
 }
 
@@ -129,7 +136,7 @@ type Recorder interface {
 }
 
 // Event is something that happened: a struct with json tags, which shares no
-// memory with the table.
+// memory with the referee.
 type Event interface {
 	// Type names the event in replays: "turn".
 	Type() string

@@ -18,7 +18,7 @@ type Worker struct {
 	field   *Field
 	plan    schedule.Plan
 	seating *schedule.Seating
-	referee *match.Referee
+	runner  *match.Runner
 	modules []*sandbox.Image // by seat
 	digest  hash.Hash
 	record  []byte // scratch for the digest
@@ -31,14 +31,14 @@ func (f *Field) NewWorker(ctx context.Context) *Worker {
 		field:   f,
 		plan:    plan,
 		seating: plan.NewSeating(),
-		referee: match.NewReferee(ctx, f.Division.Rules, plan.Seats),
+		runner:  match.NewRunner(ctx, f.Division.Rules, plan.Seats),
 		modules: make([]*sandbox.Image, plan.Seats),
 		digest:  sha256.New(),
 	}
 }
 
 // Close frees the worker's instances.
-func (w *Worker) Close() { w.referee.Close() }
+func (w *Worker) Close() { w.runner.Close() }
 
 // Lineup returns the schedule's bot for each seat of a match, as an index into
 // the division's bots. It is valid until the next Lineup or PlayBlock.
@@ -50,7 +50,7 @@ func (w *Worker) PlayMatch(number int, lineup []int, watch match.Watch) ([]match
 	for seat, bot := range lineup {
 		w.modules[seat] = w.field.Modules[bot]
 	}
-	outcomes, err := w.referee.Play(w.modules, w.plan.Dice(number), watch)
+	outcomes, err := w.runner.Play(w.modules, w.plan.Dice(number), watch)
 	if err != nil {
 		return nil, fmt.Errorf("%s, match %d: %w", w.plan.Game, number, err)
 	}

@@ -92,14 +92,14 @@ func FindLanguage(name string) (Language, error) {
 		}
 	}
 	names := LanguageNames()
-	suggestion := fmt.Sprintf("did you mean %q?", text.Nearest(name, names))
+	suggestion := text.Suggest(name, names)
 	switch strings.ToLower(name) {
 	case "c++", "cpp", "cxx":
-		suggestion = `for C++, choose "c" and rename bot.c to bot.cpp.`
+		suggestion = `; for C++, choose "c" and rename bot.c to bot.cpp`
 	case "as", "ts", "typescript":
-		suggestion = `did you mean "assemblyscript"?`
+		suggestion = `; did you mean "assemblyscript"?`
 	case "python", "py", "java", "kotlin", "c#", "csharp", "javascript", "js", "swift", "wat":
-		suggestion = "it has no SDK, but any compiler that keeps to the ABI (docs/abi.md) will do."
+		suggestion = "; it has no SDK, but any compiler that keeps to the ABI (docs/abi.md) will do"
 	}
-	return Language{}, fmt.Errorf("unknown language %q; %s The languages are %s", name, suggestion, strings.Join(names, ", "))
+	return Language{}, fmt.Errorf("unknown language %q; the languages are %s%s", name, strings.Join(names, ", "), suggestion)
 }

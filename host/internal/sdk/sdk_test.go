@@ -47,7 +47,7 @@ func castVotes(t *testing.T, module *sandbox.Image) (votes []int32) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := weakestLink.DefaultRules().NewTable(wl.Players)
+	table := weakestLink.DefaultRules().NewReferee(wl.Players)
 	for number := range 10 * wl.Players {
 		withSeat(t, module, number, func(s *seat) {
 			source := dice.Source{Seed: "votes", Number: number}

@@ -1,15 +1,23 @@
-// Package text makes strangers' text safe to show, and suggests corrections.
+// Package text reads what people type, and writes what they read: it decodes
+// files, makes strangers' text safe to show, suggests corrections and spells numbers.
 package text
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// Decode returns a text file's contents: UTF-8, or what its byte-order mark says.
+func Decode(file []byte) (string, error) {
+	decoded, _, err := transform.String(encoding.BOMOverride(transform.Nop), string(file))
+	return decoded, err
+}
 
 // Printable spells out, as Go escapes, whatever could steer a terminal or
 // reorder a line: control characters, direction marks and invalid UTF-8.
@@ -41,21 +49,8 @@ func Shorten(s string, limit int) string {
 	return s[:limit] + "…"
 }
 
-// Nearest returns the choice that is fewest edits from word; the first, in a
-// tie. If word is a part of some choices, it is taken to be short for one of those.
-func Nearest(word string, choices []string) string {
-	const longestWord = 200 // the distance takes quadratic time
-	word = strings.ToLower(Shorten(word, longestWord))
-	const shortestPart = 3
-	lacksWord := func(choice string) bool { return !strings.Contains(strings.ToLower(choice), word) }
-	if longer := slices.DeleteFunc(slices.Clone(choices), lacksWord); len(word) >= shortestPart && len(longer) > 0 {
-		choices = longer
-	}
-	nearest, least := "", 0
-	for i, choice := range choices {
-		if edits := levenshtein.ComputeDistance(word, strings.ToLower(choice)); i == 0 || edits < least {
-			nearest, least = choice, edits
-		}
-	}
-	return nearest
+// Quote repeats a stranger's word in a message.
+func Quote(word string) string {
+	const longest = 100
+	return strconv.Quote(Shorten(word, longest))
 }

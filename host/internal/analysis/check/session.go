@@ -49,7 +49,7 @@ func newSession(loader *play.Loader, d *contest.Division, bot contest.Bot, modul
 }
 
 func (s *session) play(ctx context.Context) (Trial, error) {
-	var referee *match.Referee
+	var runner *match.Runner
 	var dearest int64 // of the matches so far, to avoid starting one that would be cut short
 	for s.result.Matches < cmp.Or(s.options.Matches, mostMatches) && s.affords(dearest) {
 		seed := seedOf(s.result.Matches)
@@ -57,13 +57,13 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 		if err != nil {
 			return Trial{}, err
 		}
-		if referee == nil {
-			referee = match.NewReferee(ctx, d.Rules, len(modules))
-			defer referee.Close()
+		if runner == nil {
+			runner = match.NewRunner(ctx, d.Rules, len(modules))
+			defer runner.Close()
 		}
 		before := s.work
 		s.incidents.beginMatch(seed, seat)
-		outcomes, err := referee.Play(modules, d.Plan(seed).Dice(0), s.watch(seat))
+		outcomes, err := runner.Play(modules, d.Plan(seed).Dice(0), s.watch(seat))
 		if err != nil {
 			return Trial{}, fmt.Errorf("%s, trial match %s: %w", d.Name(), seed, err)
 		}

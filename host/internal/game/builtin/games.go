@@ -59,7 +59,5 @@ func versionsOf(name string) ([]game.Game, error) {
 	if i := slices.Index(names, name); i >= 0 {
 		return released[i], nil
 	}
-	const longestShown = 80
-	return nil, fmt.Errorf("unknown game %q; did you mean %q? The games are %s",
-		text.Shorten(name, longestShown), text.Nearest(name, names), strings.Join(names, ", "))
+	return nil, fmt.Errorf("unknown game %s; the games are %s%s", text.Quote(name), strings.Join(names, ", "), text.Suggest(name, names))
 }

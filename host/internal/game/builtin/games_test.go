@@ -106,7 +106,7 @@ func TestEachGamesPageListsItsEvents(t *testing.T) {
 		page := string(testkit.Must(os.ReadFile(testkit.Path(t, "docs/games/"+g.Info().Name+".md"))))
 		_, section, _ := strings.Cut(page, "\n## Events\n")
 		section, _, _ = strings.Cut(section, "\n## ")
-		_, events := gametest.Record(newTable(g), gametest.Seats(len(lineup(g, 0)), func([]byte) []byte { return nil }), 0)
+		_, events := gametest.Record(newReferee(g), gametest.Seats(len(lineup(g, 0)), func([]byte) []byte { return nil }), 0)
 		types := map[string]reflect.Type{}
 		for _, event := range events {
 			types[event.Type()] = reflect.TypeOf(event)

@@ -50,14 +50,14 @@ func lineup(g game.Game, number int) []string {
 
 // playHouse plays a match of house bots. Its fingerprint covers every bit of
 // the messages, replies and scores.
-func playHouse(house *housetest.House, g game.Game, table game.Table, number int, recorder game.Recorder) (fingerprint string, scores []float64) {
+func playHouse(house *housetest.House, g game.Game, referee game.Referee, number int, recorder game.Recorder) (fingerprint string, scores []float64) {
 	seats, digest := house.Seats(number, lineup(g, number)...), sha256.New()
 	for _, seat := range seats {
 		seat.Answer = overheard(seat.Answer, digest)
 	}
 	m := gametest.NewMatch(seats, number)
 	m.Recorder = recorder
-	table.Play(m)
+	referee.Play(m)
 	fmt.Fprint(digest, m.Scores)
 	return fmt.Sprintf("%x", digest.Sum(nil)), m.Scores
 }
@@ -71,7 +71,7 @@ func overheard(answer func([]byte) []byte, digest hash.Hash) func([]byte) []byte
 	}
 }
 
-func newTable(g game.Game) game.Table { return g.DefaultRules().NewTable(len(lineup(g, 0))) }
+func newReferee(g game.Game) game.Referee { return g.DefaultRules().NewReferee(len(lineup(g, 0))) }
 
 func encode(t *testing.T, value any) string {
 	t.Helper()
@@ -84,11 +84,11 @@ func encode(t *testing.T, value any) string {
 
 func TestASeedRepeatsAndRecordingChangesNothing(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		house, used := housetest.NewHouse(t, g), newTable(g)
+		house, used := housetest.NewHouse(t, g), newReferee(g)
 		for number := range 5 {
-			want, _ := playHouse(house, g, newTable(g), number, nil)
+			want, _ := playHouse(house, g, newReferee(g), number, nil)
 			if got, _ := playHouse(house, g, used, number, nil); got != want {
-				t.Errorf("match %d differs at a table that has played others", number)
+				t.Errorf("match %d differs at a referee that has played others", number)
 			}
 			if got, _ := playHouse(house, g, used, number, new(gametest.Events)); got != want {
 				t.Errorf("match %d differs when it is recorded", number)
@@ -99,10 +99,10 @@ func TestASeedRepeatsAndRecordingChangesNothing(t *testing.T) {
 
 func TestOtherDiceGiveOtherScores(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		house, table, seen := housetest.NewHouse(t, g), newTable(g), map[string]bool{}
+		house, referee, seen := housetest.NewHouse(t, g), newReferee(g), map[string]bool{}
 		for number := 0; number < 50 && len(seen) < 2; number++ {
 			m := gametest.NewMatch(house.Seats(0, lineup(g, 0)...), number)
-			table.Play(m)
+			referee.Play(m)
 			seen[fmt.Sprint(m.Scores)] = true
 		}
 		if len(seen) < 2 {
@@ -117,11 +117,11 @@ func (f recorderFunc) Record(event game.Event) { f(event) }
 
 func TestEventsShareNoMemoryWithTheTable(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		house, table := housetest.NewHouse(t, g), newTable(g)
+		house, referee := housetest.NewHouse(t, g), newReferee(g)
 		var events []game.Event
 		var asRecorded []string
 		for number := range 2 {
-			playHouse(house, g, table, number, recorderFunc(func(event game.Event) {
+			playHouse(house, g, referee, number, recorderFunc(func(event game.Event) {
 				events, asRecorded = append(events, event), append(asRecorded, encode(t, event))
 			}))
 		}
@@ -154,7 +154,7 @@ var mischief = map[string]func(reply []byte, noise []byte) []byte{
 
 func TestAnyRepliesLeaveAWholeMatch(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		house, table := housetest.NewHouse(t, g), newTable(g)
+		house, referee := housetest.NewHouse(t, g), newReferee(g)
 		for name, spoil := range mischief {
 			for _, oneIn := range []int{1, 2, 20} {
 				t.Run(fmt.Sprintf("%s in one move of %d", name, oneIn), func(t *testing.T) {
@@ -179,8 +179,11 @@ func TestAnyRepliesLeaveAWholeMatch(t *testing.T) {
 							return spoil(reply, noise)
 						}
 					}
-					scores, events := gametest.Record(table, seats, number)
+					scores, events := gametest.Record(referee, seats, number)
 					encode(t, []any{scores, events}) // JSON has no NaN or infinity
+					if least, most := g.DefaultRules().ScoreRange(); slices.Min(scores) < least || slices.Max(scores) > most {
+						t.Fatalf("the scores %v are not all from %v to %v", scores, least, most)
+					}
 					for _, event := range events {
 						if lines := event.Tell(names); len(lines) == 0 || event.Type() == "" {
 							t.Fatalf("%+v has no type or tells nothing", event)
@@ -195,12 +198,12 @@ func TestAnyRepliesLeaveAWholeMatch(t *testing.T) {
 // transcript tells a match, with its middle left out if it is long.
 func transcript(t *testing.T, g game.Game) string {
 	const head, tail, fingerprinted = 90, 60, 12
-	house, table := housetest.NewHouse(t, g), newTable(g)
+	house, referee := housetest.NewHouse(t, g), newReferee(g)
 	var lines []string
 	var ending strings.Builder
 	for number := range fingerprinted {
 		var events gametest.Events
-		fingerprint, scores := playHouse(house, g, table, number, &events)
+		fingerprint, scores := playHouse(house, g, referee, number, &events)
 		recorded := sha256.Sum256([]byte(encode(t, events)))
 		fmt.Fprintf(&ending, "match %d: moves %.16s, events %x, scores %v\n", number, fingerprint, recorded[:8], scores)
 		for _, event := range events {
@@ -280,7 +283,7 @@ func TestAnAbandonedMatchEndsEarly(t *testing.T) {
 				return nil
 			}), 0)
 			m.Stop = stop
-			newTable(g).Play(m)
+			newReferee(g).Play(m)
 			return moves
 		}
 		if whole, abandoned := count(false), count(true); abandoned > max(shortMatch, whole/10) {

@@ -16,6 +16,8 @@ import (
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
 
+var houseBots = game.BuiltInBots("gladiators")
+
 const sides = 2
 
 // Game is version 1 of Gladiators.
@@ -29,6 +31,7 @@ func (Game) Info() game.Info {
 		Version:       1,
 		Export:        abi.Export,
 		BufferSize:    1 << 10,
+		HouseBots:     houseBots,
 		MatchesPerBot: 200,
 		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
 		FuelPerMatch:  5_000_000_000,
@@ -69,24 +72,24 @@ func (Game) DefaultRules() game.Rules {
 
 // Rules are the game's settings. docs/games/gladiators.md explains each.
 type Rules struct {
-	Fatigue       float64 `toml:"fatigue" json:"fatigue"`
-	MaxSteps      int     `toml:"max_steps" json:"max_steps"`
-	MaxIterations int     `toml:"max_iterations" json:"max_iterations"`
+	Fatigue       float64 `json:"fatigue"`
+	MaxSteps      int     `json:"max_steps"`
+	MaxIterations int     `json:"max_iterations"`
 
-	Population int `toml:"population" json:"population"`
-	Survivors  int `toml:"survivors" json:"survivors"`
-	Parents    int `toml:"parents" json:"parents"`
+	Population int `json:"population"`
+	Survivors  int `json:"survivors"`
+	Parents    int `json:"parents"`
 
-	MinGene        float64 `toml:"min_gene" json:"min_gene"`
-	MaxGene        float64 `toml:"max_gene" json:"max_gene"`
-	MutationChance float64 `toml:"mutation_chance" json:"mutation_chance"`
-	MinMutation    float64 `toml:"min_mutation" json:"min_mutation"`
-	MaxMutation    float64 `toml:"max_mutation" json:"max_mutation"`
+	MinGene        float64 `json:"min_gene"`
+	MaxGene        float64 `json:"max_gene"`
+	MutationChance float64 `json:"mutation_chance"`
+	MinMutation    float64 `json:"min_mutation"`
+	MaxMutation    float64 `json:"max_mutation"`
 
-	ChildAge           int `toml:"child_age" json:"child_age"`
-	PeakAge            int `toml:"peak_age" json:"peak_age"`
-	MaxAge             int `toml:"max_age" json:"max_age"`
-	YearsPerGeneration int `toml:"years_per_generation" json:"years_per_generation"`
+	ChildAge           int `json:"child_age"`
+	PeakAge            int `json:"peak_age"`
+	MaxAge             int `json:"max_age"`
+	YearsPerGeneration int `json:"years_per_generation"`
 }
 
 // Validate implements game.Rules.
@@ -113,5 +116,8 @@ func (r *Rules) Validate() error {
 // Seats implements game.Rules.
 func (*Rules) Seats(int) int { return sides }
 
-// NewTable implements game.Rules.
-func (r *Rules) NewTable(int) game.Table { return newTable(*r) }
+// ScoreRange implements game.Rules.
+func (*Rules) ScoreRange() (least, most float64) { return 0, 1 }
+
+// NewReferee implements game.Rules.
+func (r *Rules) NewReferee(int) game.Referee { return newReferee(*r) }

@@ -69,11 +69,11 @@ type restingCrossing struct {
 func restingCrossings(t *testing.T, bot string, fatigue float64) (crossings []restingCrossing) {
 	rules := defaultRules()
 	rules.Fatigue = fatigue
-	house, table := housetest.NewHouse(t, gladiators.Game{}), rules.NewTable(2)
+	house, referee := housetest.NewHouse(t, gladiators.Game{}), rules.NewReferee(2)
 	for number := range 40 {
 		seats := house.Seats(number, bot, bot)
 		seats[1].Answer = func([]byte) []byte { return nil } // so that it never arrives first
-		_, events := gametest.Record(table, seats, number)
+		_, events := gametest.Record(referee, seats, number)
 		var iteration gladiators.Iteration
 		var plan []int
 		for _, event := range events {
@@ -179,11 +179,11 @@ func TestBacktrackingUndoesADeadEnd(t *testing.T) {
 
 func TestDefaultRulesAreBalanced(t *testing.T) {
 	const matches = 500
-	house, table := housetest.NewHouse(t, gladiators.Game{}), defaultRules().NewTable(2)
+	house, referee := housetest.NewHouse(t, gladiators.Game{}), defaultRules().NewReferee(2)
 	var lengths []int
 	arrivals := 0
 	for number := range matches {
-		_, events := gametest.Record(table, house.Seats(number, "a-star", "backtracking"), number)
+		_, events := gametest.Record(referee, house.Seats(number, "a-star", "backtracking"), number)
 		result := gametest.Only[gladiators.Result](events)[0]
 		lengths = append(lengths, result.Iterations)
 		if result.Arrival {

@@ -15,12 +15,12 @@ import (
 func defaultRules() Rules { return *Game{}.DefaultRules().(*Rules) }
 
 // history returns one side's gladiators, by generation and rank.
-func history(table *table, match, side, generations int) [][]abi.Gladiator {
+func history(referee *referee, match, side, generations int) [][]abi.Gladiator {
 	all := make([][]abi.Gladiator, generations)
 	for generation := range all {
-		table.raiseGeneration(gametest.Dice(match), generation+1)
-		for rank := range table.populations[side].members {
-			all[generation] = append(all[generation], table.attributes(side, rank))
+		referee.raiseGeneration(gametest.Dice(match), generation+1)
+		for rank := range referee.populations[side].members {
+			all[generation] = append(all[generation], referee.attributes(side, rank))
 		}
 	}
 	return all
@@ -31,7 +31,7 @@ func genesOf(g abi.Gladiator) [geneCount]float64 {
 }
 
 func TestAnIDNamesOneGladiatorForLife(t *testing.T) {
-	table := newTable(defaultRules())
+	referee := newReferee(defaultRules())
 	rapid.Check(t, func(t *rapid.T) {
 		type sighting struct {
 			side, generation int
@@ -39,7 +39,7 @@ func TestAnIDNamesOneGladiatorForLife(t *testing.T) {
 		}
 		seen, match := map[int32]sighting{}, rapid.Int().Draw(t, "match")
 		for side := range sides {
-			for generation, members := range history(table, match, side, 20) {
+			for generation, members := range history(referee, match, side, 20) {
 				if len(members) != 40 {
 					t.Fatalf("generation %d has %d members", generation, len(members))
 				}
@@ -59,10 +59,10 @@ func TestAnIDNamesOneGladiatorForLife(t *testing.T) {
 }
 
 func TestMeanResistanceRises(t *testing.T) {
-	table := newTable(defaultRules())
+	referee := newReferee(defaultRules())
 	rapid.Check(t, func(t *rapid.T) {
 		var means []float64
-		for generation, members := range history(table, rapid.Int().Draw(t, "match"), 0, 20) {
+		for generation, members := range history(referee, rapid.Int().Draw(t, "match"), 0, 20) {
 			means = append(means, 0)
 			for _, g := range members {
 				means[generation] += g.Resistance / float64(len(members))
@@ -78,7 +78,7 @@ func TestMeanResistanceRises(t *testing.T) {
 func TestSelectionAloneRaisesResistance(t *testing.T) {
 	rules := defaultRules()
 	rules.MutationChance = 0
-	generations := history(newTable(rules), 0, 0, 10)
+	generations := history(newReferee(rules), 0, 0, 10)
 	parents, mixed := generations[0][:rules.Parents], 0
 	for _, child := range generations[1] {
 		if child.ID <= 2*int32(rules.Population) {
@@ -141,9 +141,9 @@ func TestSurvivalEstimatesAreCalibrated(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// Nobody outlives the generations that follow the judged ones.
 			const judged, following = 16, 15
-			table, probability, expectation := newTable(rules), calibration{}, calibration{}
+			referee, probability, expectation := newReferee(rules), calibration{}, calibration{}
 			for match := range 400 {
-				generations, lastSeen := history(table, match, match%sides, judged+following), map[int32]int{}
+				generations, lastSeen := history(referee, match, match%sides, judged+following), map[int32]int{}
 				for generation, members := range generations {
 					for _, g := range members {
 						lastSeen[g.ID] = generation

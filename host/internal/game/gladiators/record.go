@@ -2,11 +2,11 @@ package gladiators
 
 import "ludus/host/internal/game"
 
-func (t *table) iterationEvent(iteration, built int) Iteration {
-	event := Iteration{Iteration: iteration, TowersMove: towersMoveIn(iteration), Towers: t.field.list(), NewTowers: built}
+func (r *referee) iterationEvent(iteration, built int) Iteration {
+	event := Iteration{Iteration: iteration, TowersMove: towersMoveIn(iteration), Towers: r.field.list(), NewTowers: built}
 	for side := range sides {
-		event.Champions[side] = Gladiator(t.walkers[side].champion)
-		event.Populations[side] = t.populations[side].summary()
+		event.Champions[side] = Gladiator(r.walkers[side].champion)
+		event.Populations[side] = r.populations[side].summary()
 	}
 	return event
 }
@@ -56,17 +56,17 @@ func (p *population) summary() Population {
 
 // crossingRecord gathers a crossing's events. A nil one does nothing.
 type crossingRecord struct {
-	table    *table
+	referee  *referee
 	recorder game.Recorder
 	step     Step
 	routes   [sides][]int
 }
 
-func (t *table) watchCrossing(recorder game.Recorder) *crossingRecord {
+func (r *referee) watchCrossing(recorder game.Recorder) *crossingRecord {
 	if recorder == nil {
 		return nil
 	}
-	return &crossingRecord{table: t, recorder: recorder, routes: [sides][]int{{entrance}, {entrance}}}
+	return &crossingRecord{referee: r, recorder: recorder, routes: [sides][]int{{entrance}, {entrance}}}
 }
 
 // noteWalk must come before the towers move, to see which of them shot.
@@ -76,12 +76,12 @@ func (r *crossingRecord) noteWalk(step int, stepped [sides]bool) {
 	}
 	r.step = Step{Step: step}
 	for side := range sides {
-		w, seen := &r.table.walkers[side], &r.step.Walkers[side]
+		w, seen := &r.referee.walkers[side], &r.step.Walkers[side]
 		*seen = Walker{Cell: w.cell, Resistance: w.resistance, Stepped: stepped[side]}
 		if !stepped[side] {
 			continue
 		}
-		seen.Damage, seen.ShotBy = r.table.field.damageAt(w.cell), r.table.field.shooters(w.cell)
+		seen.Damage, seen.ShotBy = r.referee.field.damageAt(w.cell), r.referee.field.shooters(w.cell)
 		for _, cell := range w.reply.Route[:w.reply.RouteLength] {
 			seen.Plan = append(seen.Plan, int(cell))
 		}
@@ -94,7 +94,7 @@ func (r *crossingRecord) endStep(towersMoved bool) {
 		return
 	}
 	if towersMoved {
-		for _, t := range r.table.field.towers {
+		for _, t := range r.referee.field.towers {
 			r.step.Towers = append(r.step.Towers, t.cell)
 		}
 	}
@@ -105,9 +105,9 @@ func (r *crossingRecord) end(iteration int) {
 	if r == nil {
 		return
 	}
-	event := Crossing{Iteration: iteration, Towers: r.table.field.list(), Routes: r.routes}
+	event := Crossing{Iteration: iteration, Towers: r.referee.field.list(), Routes: r.routes}
 	for side := range sides {
-		w := &r.table.walkers[side]
+		w := &r.referee.walkers[side]
 		event.Left[side] = w.resistance
 		switch {
 		case w.hasArrived():

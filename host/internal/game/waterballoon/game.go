@@ -16,6 +16,8 @@ import (
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
 
+var houseBots = game.BuiltInBots("water-balloon")
+
 // Game is version 1 of Water Balloon Wars.
 type Game struct{}
 
@@ -27,6 +29,7 @@ func (Game) Info() game.Info {
 		Version:       1,
 		Export:        abi.Export,
 		BufferSize:    4 << 10,
+		HouseBots:     houseBots,
 		MatchesPerBot: 100,
 		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
 		FuelPerMatch:  5_000_000_000,
@@ -71,8 +74,8 @@ const (
 
 // Rules are the game's settings.
 type Rules struct {
-	Players int `toml:"players" json:"players"` // the most that share a match
-	Steps   int `toml:"steps" json:"steps"`
+	Players int `json:"players"` // the most that share a match
+	Steps   int `json:"steps"`
 }
 
 // Validate implements game.Rules.
@@ -86,5 +89,12 @@ func (r *Rules) Validate() error {
 // Seats implements game.Rules.
 func (r *Rules) Seats(bots int) int { return max(minPlayers, min(bots, r.Players)) }
 
-// NewTable implements game.Rules.
-func (r *Rules) NewTable(seats int) game.Table { return newTable(seats, r.Steps) }
+// ScoreRange implements game.Rules.
+func (r *Rules) ScoreRange() (least, most float64) {
+	const shortestFlight = 5 // steps: four to fall within reach with every gust downwards, and one to be hit down
+	bursts := float64(r.Steps / shortestFlight)
+	return -soakingCost * bursts, hitterReward * bursts
+}
+
+// NewReferee implements game.Rules.
+func (r *Rules) NewReferee(seats int) game.Referee { return newReferee(seats, r.Steps) }

@@ -5,28 +5,28 @@ import "slices"
 // rounded keeps the four decimals that log.out shows, which halves a replay.
 func rounded(value float64) float64 { return round(value, 10_000) }
 
-func (t *table) startEvent() Start {
+func (r *referee) startEvent() Start {
 	event := Start{
-		Steps:   int(t.state.Steps),
-		Order:   slices.Clone(t.order),
-		Players: t.playerPlaces(),
-		Balloon: t.balloonPlace(),
+		Steps:   int(r.state.Steps),
+		Order:   slices.Clone(r.order),
+		Players: r.playerPlaces(),
+		Balloon: r.balloonPlace(),
 	}
-	for _, player := range t.players() {
+	for _, player := range r.players() {
 		event.Stats = append(event.Stats, Stats(player.Stats))
 	}
 	return event
 }
 
-func (t *table) stepEvent(step, soaked int, scores []float64) Step {
+func (r *referee) stepEvent(step, soaked int, scores []float64) Step {
 	event := Step{
 		Step:    step,
-		Players: t.playerPlaces(),
-		Balloon: t.balloonPlace(),
-		Misses:  append([]int(nil), t.misses...),
-		Hitter:  t.lastHitter,
+		Players: r.playerPlaces(),
+		Balloon: r.balloonPlace(),
+		Misses:  append([]int(nil), r.misses...),
+		Hitter:  r.lastHitter,
 	}
-	for _, hit := range t.hits {
+	for _, hit := range r.hits {
 		for axis, value := range hit.Vector {
 			hit.Vector[axis] = rounded(value)
 		}
@@ -41,15 +41,15 @@ func (t *table) stepEvent(step, soaked int, scores []float64) Step {
 	return event
 }
 
-func (t *table) playerPlaces() [][2]float64 {
-	places := make([][2]float64, t.state.PlayerCount)
-	for seat, player := range t.players() {
+func (r *referee) playerPlaces() [][2]float64 {
+	places := make([][2]float64, r.state.PlayerCount)
+	for seat, player := range r.players() {
 		places[seat] = [2]float64{rounded(player.X), rounded(player.Y)}
 	}
 	return places
 }
 
-func (t *table) balloonPlace() [3]float64 {
-	balloon := &t.state.Balloon
+func (r *referee) balloonPlace() [3]float64 {
+	balloon := &r.state.Balloon
 	return [3]float64{rounded(balloon.X), rounded(balloon.Y), rounded(balloon.Height)}
 }

@@ -13,6 +13,8 @@ import (
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
 
+var houseBots = game.BuiltInBots("weakest-link")
+
 // Game is version 1 of Weakest Link.
 type Game struct{}
 
@@ -24,6 +26,7 @@ func (Game) Info() game.Info {
 		Version:       1,
 		Export:        abi.Export,
 		BufferSize:    256,
+		HouseBots:     houseBots,
 		MatchesPerBot: 10_000,
 		Summary: []string{
 			"Nine players have smartness 1 to 9. In each turn the smartness of all who are left is added to the pot, " +
@@ -47,7 +50,7 @@ const (
 
 // Rules are the game's settings.
 type Rules struct {
-	Tie string `toml:"tie" json:"tie"`
+	Tie string `json:"tie"`
 }
 
 // Validate implements game.Rules.
@@ -66,10 +69,13 @@ func (r *Rules) Validate() error {
 // Seats implements game.Rules.
 func (*Rules) Seats(int) int { return abi.Players }
 
-// NewTable implements game.Rules.
-func (r *Rules) NewTable(int) game.Table {
+// ScoreRange implements game.Rules. The pot is largest if the least smart player goes in every turn.
+func (*Rules) ScoreRange() (least, most float64) { return 0, 45 + 44 + 42 + 39 + 35 + 30 + 24 }
+
+// NewReferee implements game.Rules.
+func (r *Rules) NewReferee(int) game.Referee {
 	if r.Tie == RemoveSmarter {
-		return &table{tie: abi.RemoveSmarter}
+		return &referee{tie: abi.RemoveSmarter}
 	}
-	return &table{tie: abi.KeepSmarter}
+	return &referee{tie: abi.KeepSmarter}
 }

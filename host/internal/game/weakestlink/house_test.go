@@ -46,7 +46,7 @@ func TestHouseBotsCastTheReferenceVotes(t *testing.T) {
 			}
 			return want
 		})
-		gametest.Record(newTable(match.Tie), seats, number)
+		gametest.Record(newReferee(match.Tie), seats, number)
 	}
 	t.Logf("checked %d votes of %d bots", total, len(checked))
 	if len(checked) != 21 {

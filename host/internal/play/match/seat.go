@@ -7,7 +7,7 @@ import (
 
 // seat is the game.Seat of a sandboxed bot.
 type seat struct {
-	referee  *Referee
+	runner   *Runner
 	index    int
 	outcome  *Outcome
 	instance *sandbox.Instance
@@ -20,20 +20,20 @@ func (s *seat) take(module *sandbox.Image, source dice.Source) (err error) {
 	s.out = false
 	s.random.Reset(source, "seat", s.index)
 	var log sandbox.Log
-	if recording := s.referee.watch.Recording; recording != nil {
+	if recording := s.runner.watch.Recording; recording != nil {
 		log = recording.log
-	} else if logged := s.referee.watch.Logged; logged != nil {
+	} else if logged := s.runner.watch.Logged; logged != nil {
 		log = func(line string) { logged(s.index, line) }
 	}
-	s.instance, err = s.referee.pool.Acquire(module, &s.random, log)
+	s.instance, err = s.runner.pool.Acquire(module, &s.random, log)
 	return err
 }
 
 func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
-	if s.out || s.referee.abandoned != nil {
+	if s.out || s.runner.abandoned != nil {
 		return nil, false
 	}
-	watch := &s.referee.watch
+	watch := &s.runner.watch
 	if watch.Asked != nil {
 		watch.Asked(s.index, message)
 	}
@@ -68,12 +68,12 @@ func (s *seat) charge(fault *sandbox.Fault) {
 	case sandbox.FaultIllegal:
 		s.outcome.Faults.Illegal++
 	case sandbox.FaultCancelled:
-		s.referee.abandoned = fault // nobody moves again, so the game soon runs out
+		s.runner.abandoned = fault // nobody moves again, so the game soon runs out
 	}
-	if recording := s.referee.watch.Recording; recording != nil {
+	if recording := s.runner.watch.Recording; recording != nil {
 		recording.addFault(s.index, fault)
 	}
-	if faulted := s.referee.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
+	if faulted := s.runner.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
 		faulted(s.index, fault)
 	}
 }

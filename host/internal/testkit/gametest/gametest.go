@@ -68,11 +68,11 @@ func NewMatch[S game.Seat](seats []S, number int) *game.Match {
 }
 
 // Record plays a numbered match, and returns its scores and events.
-func Record[S game.Seat](table game.Table, seats []S, number int) ([]float64, Events) {
+func Record[S game.Seat](referee game.Referee, seats []S, number int) ([]float64, Events) {
 	var events Events
 	m := NewMatch(seats, number)
 	m.Recorder = &events
-	table.Play(m)
+	referee.Play(m)
 	return m.Scores, events
 }
 

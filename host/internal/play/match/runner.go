@@ -1,5 +1,6 @@
-// Package match plays single matches: it seats sandboxed bots at a game's
-// table, charges their faults and, if someone watches, records their moves.
+// Package match plays single matches: it seats sandboxed bots for a game's
+// referee, charges their faults and, if someone watches, records their moves.
+// Start with Runner.Play; the rules on faults are in seat.go.
 package match
 
 import (
@@ -51,12 +52,12 @@ type Watch struct {
 	Ended func(seat int, instance *sandbox.Instance)
 }
 
-// Referee plays matches one after another, for one goroutine. Unwatched
+// Runner plays matches one after another, for one goroutine. Unwatched
 // matches without faults allocate nothing.
-type Referee struct {
+type Runner struct {
 	ctx      context.Context
 	pool     *sandbox.Pool
-	table    game.Table
+	referee  game.Referee
 	seats    []seat
 	match    game.Match
 	outcomes []Outcome
@@ -65,29 +66,29 @@ type Referee struct {
 	abandoned *sandbox.Fault
 }
 
-// NewReferee returns a referee for matches of one size. When ctx ends, it abandons them.
-func NewReferee(ctx context.Context, rules game.Rules, seats int) *Referee {
-	r := &Referee{
+// NewRunner returns a runner for matches of one size. When ctx ends, it abandons them.
+func NewRunner(ctx context.Context, rules game.Rules, seats int) *Runner {
+	r := &Runner{
 		ctx:      ctx,
 		pool:     sandbox.NewPool(ctx),
-		table:    rules.NewTable(seats),
+		referee:  rules.NewReferee(seats),
 		seats:    make([]seat, seats),
 		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Stop: ctx.Done()},
 		outcomes: make([]Outcome, seats),
 	}
 	for i := range r.seats {
-		r.seats[i] = seat{referee: r, index: i, outcome: &r.outcomes[i]}
+		r.seats[i] = seat{runner: r, index: i, outcome: &r.outcomes[i]}
 		r.match.Seats[i] = &r.seats[i]
 	}
 	return r
 }
 
 // Close frees the bots' instances.
-func (r *Referee) Close() { r.pool.Close() }
+func (r *Runner) Close() { r.pool.Close() }
 
 // Play plays one match with a module in each seat. The outcomes, by seat, are
 // valid until the next call.
-func (r *Referee) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
+func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
 	r.match.Recorder = nil
@@ -102,7 +103,7 @@ func (r *Referee) Play(lineup []*sandbox.Image, source dice.Source, watch Watch)
 			return nil, fmt.Errorf("filling seat %d: %w", i+1, err)
 		}
 	}
-	r.table.Play(&r.match)
+	r.referee.Play(&r.match)
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func (r *Referee) Play(lineup []*sandbox.Image, source dice.Source, watch Watch)
 	return r.outcomes, nil
 }
 
-func (r *Referee) clearSeats() {
+func (r *Runner) clearSeats() {
 	for i := range r.seats {
 		if s := &r.seats[i]; s.instance != nil {
 			r.pool.Release(s.instance)

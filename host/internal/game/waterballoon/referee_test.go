@@ -59,7 +59,7 @@ func TestStats(t *testing.T) {
 	} {
 		want := abi.Stats{Speed: test.stats[0], Strength: test.stats[1], Luck: test.stats[2]}
 		seats := []*gametest.Seat{player(want, always(abi.Action{})), gametest.Seats(1, func([]byte) []byte { return nil })[0]}
-		_, events := gametest.Record(newTable(2, 1), seats, 0)
+		_, events := gametest.Record(newReferee(2, 1), seats, 0)
 		fallback := abi.Stats{Speed: 0.1, Strength: 0.1, Luck: 0.1}
 		if !test.legal {
 			want = fallback
@@ -92,7 +92,7 @@ func TestActions(t *testing.T) {
 		{abi.Action{Verb: -1}, illegal, 0, start},
 	} {
 		seats := []*gametest.Seat{player(plainStats, always(test.action)), bystander()}
-		_, events := gametest.Record(newTable(2, 1), seats, 0)
+		_, events := gametest.Record(newReferee(2, 1), seats, 0)
 		step := events[1].(Step)
 		if len(seats[0].Illegals) != test.faults || len(step.Misses) != test.misses || step.Players[0] != test.at || step.Hits != nil {
 			t.Errorf("%+v: got %+v, faults %q", test.action, step, seats[0].Illegals)
@@ -104,11 +104,11 @@ func TestReach(t *testing.T) {
 	for balloon, counts := range map[abi.Balloon]bool{
 		{X: 4, Height: 10}: true, {X: 4.001, Height: 10}: false, {X: 3, Y: 3, Height: 1}: false, {Height: 10.001}: false,
 	} {
-		table := newTable(2, 1)
-		table.state.Players[0].Stats, table.state.Balloon = plainStats, balloon
-		table.hit(nil, 0, 1, 1, 1)
-		if (len(table.hits) == 1) != counts || (table.state.Balloon != balloon) != counts {
-			t.Errorf("a hit on %+v gave %+v", balloon, table.state.Balloon)
+		referee := newReferee(2, 1)
+		referee.state.Players[0].Stats, referee.state.Balloon = plainStats, balloon
+		referee.hit(nil, 0, 1, 1, 1)
+		if (len(referee.hits) == 1) != counts || (referee.state.Balloon != balloon) != counts {
+			t.Errorf("a hit on %+v gave %+v", balloon, referee.state.Balloon)
 		}
 	}
 }
@@ -130,20 +130,20 @@ func lob() abi.Action { return abi.Action{Verb: abi.Hit, X: 1, Z: 1} }
 
 func TestEachMessageIsTheStateOfThatMoment(t *testing.T) {
 	const players, steps = 5, 200
-	table, moves := newTable(players, steps), 0
+	referee, moves := newReferee(players, steps), 0
 	var seats []*gametest.Seat
 	for index := range players {
 		seats = append(seats, player(plainStats, func(got *abi.State) abi.Action {
-			want := table.state
+			want := referee.state
 			want.Self, want.Step = int32(index), int32(moves/players)
-			if *got != want || table.order[moves%players] != index {
+			if *got != want || referee.order[moves%players] != index {
 				t.Fatalf("move %d: got %+v, want %+v", moves, *got, want)
 			}
 			moves++
 			return pursue(lob)(got)
 		}))
 	}
-	_, events := gametest.Record(table, seats, 0)
+	_, events := gametest.Record(referee, seats, 0)
 	if !slices.ContainsFunc(gametest.Only[Step](events), func(s Step) bool { return len(s.Hits) > 1 }) || moves != players*steps {
 		t.Errorf("%d moves, or no step in which one hit followed another", moves)
 	}
@@ -158,7 +158,7 @@ func TestTheLastHitterScoresAtEveryLaterBurst(t *testing.T) {
 		hasHit = true
 		return lob()
 	}
-	scores, events := gametest.Record(newTable(2, 200), []*gametest.Seat{bystander(), player(plainStats, pursue(once))}, 0)
+	scores, events := gametest.Record(newReferee(2, 200), []*gametest.Seat{bystander(), player(plainStats, pursue(once))}, 0)
 	want, hit, rewards := []float64{0, 0}, false, 0
 	for _, step := range gametest.Only[Step](events) {
 		hit = hit || len(step.Hits) > 0
@@ -199,7 +199,7 @@ func TestNoReplyMakesANumberNonFinite(t *testing.T) {
 				return next()
 			}))
 		}
-		scores, events := gametest.Record(newTable(len(seats), 80), seats, rapid.Int().Draw(t, "match"))
+		scores, events := gametest.Record(newReferee(len(seats), 80), seats, rapid.Int().Draw(t, "match"))
 		if _, err := json.Marshal([]any{scores, events}); err != nil {
 			t.Fatal(err)
 		}
@@ -221,16 +221,16 @@ func TestDrawsKeepTheirOddsAtAnyLuck(t *testing.T) {
 		{"denormal against ordinary", [2]float64{1e-320, 8}, [2]float64{0, 0}, 1, 0},
 		{"distance alone", [2]float64{1e-320, 1e-320}, [2]float64{1, 3}, 0.75, 0.5},
 	} {
-		table := newTable(2, 1)
-		table.dice.Reset(gametest.Dice(0), test.name, 0)
+		referee := newReferee(2, 1)
+		referee.dice.Reset(gametest.Dice(0), test.name, 0)
 		for seat := range 2 {
-			table.state.Players[seat] = abi.Player{X: test.distance[seat], Stats: abi.Stats{Luck: test.luck[seat]}}
-			table.hits = append(table.hits, Hit{Seat: seat})
+			referee.state.Players[seat] = abi.Player{X: test.distance[seat], Stats: abi.Stats{Luck: test.luck[seat]}}
+			referee.hits = append(referee.hits, Hit{Seat: seat})
 		}
 		soaked, hit := 0, 0
 		for range draws {
-			table.chooseLastHitter()
-			soaked, hit = soaked+1-table.chooseSoaked(), hit+1-table.lastHitter
+			referee.chooseLastHitter()
+			soaked, hit = soaked+1-referee.chooseSoaked(), hit+1-referee.lastHitter
 		}
 		gametest.Agree(t, test.name+", soaked", gametest.Share(soaked, draws), gametest.Estimate{Mean: test.firstSoaked})
 		gametest.Agree(t, test.name+", last hitter", gametest.Share(hit, draws), gametest.Estimate{Mean: test.firstHits})
@@ -248,7 +248,7 @@ func integrate(f func(u, v float64) float64) (mean float64) {
 
 func TestPlayersStartOnTheCircle(t *testing.T) {
 	for players := 2; players <= abi.MaxPlayers; players++ {
-		for seat, at := range newTable(players, 1).starts {
+		for seat, at := range newReferee(players, 1).starts {
 			sin, cos := math.Sincos(2 * math.Pi * float64(seat) / float64(players))
 			if math.Hypot(at[0]-10*cos, at[1]-10*sin) > 1e-13 {
 				t.Errorf("seat %d of %d starts at %v", seat, players, at)
@@ -267,7 +267,7 @@ func TestSeats(t *testing.T) {
 
 func TestLogOut(t *testing.T) {
 	drift := player(plainStats, always(abi.Action{Verb: abi.Move, X: 0.123456, Y: -0.00001}))
-	scores, events := gametest.Record(newTable(2, 50), []*gametest.Seat{drift, bystander()}, 0)
+	scores, events := gametest.Record(newReferee(2, 50), []*gametest.Seat{drift, bystander()}, 0)
 	var out strings.Builder
 	if err := writeLog(&out, []string{"chaser", "a:b;!\n"}, events); err != nil {
 		t.Fatal(err)

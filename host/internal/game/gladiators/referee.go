@@ -26,7 +26,7 @@ func (w *walker) view() abi.Walker {
 	return abi.Walker{X: int32(x), Y: int32(y), Resistance: w.resistance}
 }
 
-type table struct {
+type referee struct {
 	rules       *Rules
 	lifeTable   *lifeTable
 	populations [sides]population
@@ -40,67 +40,67 @@ type table struct {
 	dice dice.Stream
 }
 
-func newTable(rules Rules) *table {
-	t := &table{rules: &rules, lifeTable: newLifeTable(&rules)}
-	t.field.towers = make([]tower, 0, abi.Cells)
-	for side := range t.populations {
-		t.populations[side] = newPopulation(t.rules)
+func newReferee(rules Rules) *referee {
+	r := &referee{rules: &rules, lifeTable: newLifeTable(&rules)}
+	r.field.towers = make([]tower, 0, abi.Cells)
+	for side := range r.populations {
+		r.populations[side] = newPopulation(r.rules)
 	}
-	return t
+	return r
 }
 
-func (t *table) Play(m *game.Match) {
-	t.field.reset()
+func (r *referee) Play(m *game.Match) {
+	r.field.reset()
 	iteration, arrival := 0, false
-	for !arrival && iteration < t.rules.MaxIterations && !m.Abandoned() {
+	for !arrival && iteration < r.rules.MaxIterations && !m.Abandoned() {
 		iteration++
-		t.raiseGeneration(m.Dice, iteration)
-		built := t.buildTowers(m.Dice, iteration)
-		t.sendChampions()
+		r.raiseGeneration(m.Dice, iteration)
+		built := r.buildTowers(m.Dice, iteration)
+		r.sendChampions()
 		if m.Recorder != nil {
-			m.Recorder.Record(t.iterationEvent(iteration, built))
+			m.Recorder.Record(r.iterationEvent(iteration, built))
 		}
-		arrival = t.cross(m, iteration)
+		arrival = r.cross(m, iteration)
 	}
-	scores := t.score()
+	scores := r.score()
 	copy(m.Scores, scores[:])
 	if m.Recorder != nil {
 		m.Recorder.Record(Result{Iterations: iteration, Arrival: arrival, Scores: scores})
 	}
 }
 
-func (t *table) raiseGeneration(source dice.Source, iteration int) {
-	for side := range t.populations {
-		t.dice.Reset(source, populationStreams[side], iteration)
+func (r *referee) raiseGeneration(source dice.Source, iteration int) {
+	for side := range r.populations {
+		r.dice.Reset(source, populationStreams[side], iteration)
 		if iteration == 1 {
-			t.populations[side].found(&t.dice)
+			r.populations[side].found(&r.dice)
 		} else {
-			t.populations[side].breed(&t.dice)
+			r.populations[side].breed(&r.dice)
 		}
 	}
 }
 
-func (t *table) buildTowers(source dice.Source, iteration int) int {
-	t.dice.Reset(source, "build towers", iteration)
-	return t.field.build(&t.dice)
+func (r *referee) buildTowers(source dice.Source, iteration int) int {
+	r.dice.Reset(source, "build towers", iteration)
+	return r.field.build(&r.dice)
 }
 
-func (t *table) sendChampions() {
-	for side := range t.walkers {
-		champion := t.attributes(side, 0)
-		t.walkers[side] = walker{champion: champion, cell: entrance, resistance: champion.Resistance}
+func (r *referee) sendChampions() {
+	for side := range r.walkers {
+		champion := r.attributes(side, 0)
+		r.walkers[side] = walker{champion: champion, cell: entrance, resistance: champion.Resistance}
 	}
 }
 
 // attributes returns all nine of a gladiator's attributes.
-func (t *table) attributes(side, rank int) abi.Gladiator {
-	p := &t.populations[side]
+func (r *referee) attributes(side, rank int) abi.Gladiator {
+	p := &r.populations[side]
 	member := &p.members[rank]
 	return abi.Gladiator{
 		ID:                    int32(member.birth*sides + side + 1),
 		Age:                   int32(member.age),
 		SurvivalProbability:   p.survivalProbability(rank),
-		ExpectedGenerations:   t.lifeTable.expectedGenerations(p, rank),
+		ExpectedGenerations:   r.lifeTable.expectedGenerations(p, rank),
 		EmotionalIntelligence: member.genes[emotionalIntelligence],
 		PhysicalCondition:     member.genes[physicalCondition],
 		UpperBodyStrength:     member.genes[upperBodyStrength],
@@ -112,21 +112,21 @@ func (t *table) attributes(side, rank int) abi.Gladiator {
 func towersMoveIn(iteration int) bool { return iteration%towersMoveEvery == 0 }
 
 // cross walks both champions until one arrives, both fall or the steps run out.
-func (t *table) cross(m *game.Match, iteration int) (arrival bool) {
-	t.dice.Reset(m.Dice, "move towers", iteration)
-	t.message.Iteration, t.message.TowersMove = int32(iteration), towersMoveIn(iteration)
-	t.message.MaxSteps, t.message.Fatigue = int32(t.rules.MaxSteps), t.rules.Fatigue
-	t.field.describe(&t.message)
-	record := t.watchCrossing(m.Recorder)
-	first, second := &t.walkers[0], &t.walkers[1]
-	for step := 0; step < t.rules.MaxSteps && !arrival && (first.isStanding() || second.isStanding()); step++ {
-		t.askSteps(m.Seats, step)
-		stepped := t.walk()
+func (r *referee) cross(m *game.Match, iteration int) (arrival bool) {
+	r.dice.Reset(m.Dice, "move towers", iteration)
+	r.message.Iteration, r.message.TowersMove = int32(iteration), towersMoveIn(iteration)
+	r.message.MaxSteps, r.message.Fatigue = int32(r.rules.MaxSteps), r.rules.Fatigue
+	r.field.describe(&r.message)
+	record := r.watchCrossing(m.Recorder)
+	first, second := &r.walkers[0], &r.walkers[1]
+	for step := 0; step < r.rules.MaxSteps && !arrival && (first.isStanding() || second.isStanding()); step++ {
+		r.askSteps(m.Seats, step)
+		stepped := r.walk()
 		record.noteWalk(step, stepped)
 		arrival = first.hasArrived() || second.hasArrived()
 		moving := towersMoveIn(iteration) && !arrival
 		if moving {
-			t.moveTowers()
+			r.moveTowers()
 		}
 		record.endStep(moving)
 	}
@@ -135,17 +135,17 @@ func (t *table) cross(m *game.Match, iteration int) (arrival bool) {
 }
 
 // askSteps asks both bots before either moves, so that both see the same field.
-func (t *table) askSteps(seats []game.Seat, step int) {
-	t.message.Step = int32(step)
-	for side := range t.walkers {
-		self, opponent := &t.walkers[side], &t.walkers[1-side]
+func (r *referee) askSteps(seats []game.Seat, step int) {
+	r.message.Step = int32(step)
+	for side := range r.walkers {
+		self, opponent := &r.walkers[side], &r.walkers[1-side]
 		if !self.isStanding() {
 			continue
 		}
-		t.message.Champion, t.message.Self, t.message.Opponent = self.champion, self.view(), opponent.view()
-		answer, ok := seats[side].Ask(t.buffer[:t.message.Encode(t.buffer[:])])
+		r.message.Champion, r.message.Self, r.message.Opponent = self.champion, self.view(), opponent.view()
+		answer, ok := seats[side].Ask(r.buffer[:r.message.Encode(r.buffer[:])])
 		if ok {
-			objection := t.judge(self, answer)
+			objection := r.judge(self, answer)
 			if objection == "" {
 				continue
 			}
@@ -156,7 +156,7 @@ func (t *table) askSteps(seats []game.Seat, step int) {
 }
 
 // judge reads an answer into w.reply, and returns what is illegal in it, if anything.
-func (t *table) judge(w *walker, answer []byte) string {
+func (r *referee) judge(w *walker, answer []byte) string {
 	reply := &w.reply
 	if !reply.Decode(answer) {
 		return "a reply must be 4 bytes long, or 8 and the length of its route"
@@ -167,7 +167,7 @@ func (t *table) judge(w *walker, answer []byte) string {
 		return "a step must be stay (0), up (1), right (2), down (3) or left (4)"
 	case !onField:
 		return "stepped off the field"
-	case !t.field.free.has(cell):
+	case !r.field.free.has(cell):
 		return "stepped into a tower"
 	case reply.RouteLength > 0 && slices.Max(reply.Route[:reply.RouteLength]) >= abi.Cells:
 		return "the planned route has a cell above 99"
@@ -176,35 +176,35 @@ func (t *table) judge(w *walker, answer []byte) string {
 }
 
 // walk takes the steps that were asked for, and charges for them.
-func (t *table) walk() (stepped [sides]bool) {
-	for side := range t.walkers {
-		if w := &t.walkers[side]; w.isStanding() {
+func (r *referee) walk() (stepped [sides]bool) {
+	for side := range r.walkers {
+		if w := &r.walkers[side]; w.isStanding() {
 			w.cell, _ = neighbour(w.cell, w.reply.Step)
-			w.resistance = max(0, w.resistance-(float64(t.field.damageAt(w.cell))+t.rules.Fatigue))
+			w.resistance = max(0, w.resistance-(float64(r.field.damageAt(w.cell))+r.rules.Fatigue))
 			stepped[side] = true
 		}
 	}
 	return stepped
 }
 
-func (t *table) moveTowers() {
+func (r *referee) moveTowers() {
 	var occupied, upright cellSet
-	for side := range t.walkers {
-		w := &t.walkers[side]
+	for side := range r.walkers {
+		w := &r.walkers[side]
 		occupied = occupied.with(w.cell)
 		if w.isStanding() {
 			upright = upright.with(w.cell)
 		}
 	}
-	t.field.move(&t.dice, occupied, upright)
-	t.field.describe(&t.message)
+	r.field.move(&r.dice, occupied, upright)
+	r.field.describe(&r.message)
 }
 
 // score compares what each champion brought to the exit; one who is not there brought nothing.
-func (t *table) score() [sides]float64 {
+func (r *referee) score() [sides]float64 {
 	var brought [sides]float64
-	for side := range t.walkers {
-		if w := &t.walkers[side]; w.hasArrived() {
+	for side := range r.walkers {
+		if w := &r.walkers[side]; w.hasArrived() {
 			brought[side] = w.resistance
 		}
 	}

@@ -87,8 +87,8 @@ func hurry(m *abi.Message) abi.Direction {
 
 func stay(*abi.Message) abi.Direction { return abi.Stay }
 
-// referee follows a match's events, and checks them against the written rules.
-type referee struct {
+// witness follows a match's events, and checks them against the written rules.
+type witness struct {
 	t       rapid.TB
 	fatigue float64
 
@@ -98,7 +98,7 @@ type referee struct {
 	moves     int // made by towers
 }
 
-func (r *referee) follow(events gametest.Events) {
+func (r *witness) follow(events gametest.Events) {
 	for _, event := range events {
 		switch event := event.(type) {
 		case Iteration:
@@ -111,7 +111,7 @@ func (r *referee) follow(events gametest.Events) {
 	}
 }
 
-func (r *referee) checkBuilding(event Iteration) {
+func (r *witness) checkBuilding(event Iteration) {
 	if event.Iteration != r.iteration+1 || event.TowersMove != (event.Iteration%3 == 0) || event.NewTowers > 3 ||
 		!slices.Equal(event.Towers[:len(event.Towers)-event.NewTowers], r.towers) {
 		r.t.Fatalf("after iteration %d with %v comes %+v", r.iteration, r.towers, event)
@@ -132,7 +132,7 @@ func (r *referee) checkBuilding(event Iteration) {
 	}
 }
 
-func (r *referee) checkWalking(event Step) {
+func (r *witness) checkWalking(event Step) {
 	for side, after := range event.Walkers {
 		before, damage, shots := r.walkers[side], damageOn(gridOf(r.towers), after.Cell), 0
 		for _, tower := range after.ShotBy {
@@ -150,7 +150,7 @@ func (r *referee) checkWalking(event Step) {
 	r.walkers = event.Walkers
 }
 
-func (r *referee) checkMoving(event Step) {
+func (r *witness) checkMoving(event Step) {
 	arrival := slices.ContainsFunc(event.Walkers[:], func(w Walker) bool { return w.Cell == 99 && w.Resistance > 0 })
 	if (event.Towers != nil) != (r.iteration%3 == 0 && !arrival) {
 		r.t.Fatalf("iteration %d: towers moved to %v", r.iteration, event.Towers)
@@ -165,7 +165,7 @@ func (r *referee) checkMoving(event Step) {
 	}
 }
 
-func (r *referee) checkRoutes() {
+func (r *witness) checkRoutes() {
 	taken := map[int]bool{0: true, 99: true, r.walkers[0].Cell: true, r.walkers[1].Cell: true}
 	for _, tower := range r.towers {
 		if taken[tower.Cell] {
@@ -181,8 +181,8 @@ func (r *referee) checkRoutes() {
 	}
 }
 
-// checkMessage holds what a bot is told against the referee's view of the events so far.
-func (r *referee) checkMessage(m *abi.Message, side int) {
+// checkMessage holds what a bot is told against the witness's view of the events so far.
+func (r *witness) checkMessage(m *abi.Message, side int) {
 	view := func(w Walker) abi.Walker {
 		return abi.Walker{X: int32(w.Cell % 10), Y: int32(w.Cell / 10), Resistance: w.Resistance}
 	}
@@ -190,20 +190,20 @@ func (r *referee) checkMessage(m *abi.Message, side int) {
 	if int(m.Iteration) != r.iteration || m.TowersMove != (r.iteration%3 == 0) || m.Fatigue != r.fatigue ||
 		m.Self != view(r.walkers[side]) || m.Opponent != view(r.walkers[1-side]) || m.Towers != *gridOf(r.towers) ||
 		int(m.Damage[cell/10][cell%10]) != damageOn(&m.Towers, cell) {
-		r.t.Fatalf("side %d was told %+v; the referee has %+v", side, *m, *r)
+		r.t.Fatalf("side %d was told %+v; the witness has %+v", side, *m, *r)
 	}
 }
 
 func TestMatchesKeepTheRules(t *testing.T) {
-	tables := map[float64]*table{}
+	referees := map[float64]*referee{}
 	for _, fatigue := range []float64{0, 1, 2.5} {
 		rules := defaultRules()
 		rules.Fatigue, rules.MaxSteps, rules.MaxIterations = fatigue, 24, 33
-		tables[fatigue] = newTable(rules)
+		referees[fatigue] = newReferee(rules)
 	}
 	towerMoves, mostTowers := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
-		r := &referee{t: t, fatigue: rapid.SampledFrom([]float64{0, 1, 2.5}).Draw(t, "fatigue")}
+		r := &witness{t: t, fatigue: rapid.SampledFrom([]float64{0, 1, 2.5}).Draw(t, "fatigue")}
 		var events gametest.Events
 		var seats []*gametest.Seat
 		for side := range 2 {
@@ -221,7 +221,7 @@ func TestMatchesKeepTheRules(t *testing.T) {
 		}
 		match := gametest.NewMatch(seats, rapid.Int().Draw(t, "match"))
 		match.Recorder = &events
-		tables[r.fatigue].Play(match)
+		referees[r.fatigue].Play(match)
 		r.follow(events)
 		towerMoves, mostTowers = towerMoves+r.moves, max(mostTowers, len(r.towers))
 	})
@@ -242,14 +242,14 @@ func TestScores(t *testing.T) {
 		{[2]walker{at(99, 3), at(99, 3)}, [2]float64{0.5, 0.5}},
 		{[2]walker{at(99, 0), at(5, 3)}, [2]float64{0.5, 0.5}},
 	} {
-		if got := (&table{walkers: test.walkers}).score(); got != test.want {
+		if got := (&referee{walkers: test.walkers}).score(); got != test.want {
 			t.Errorf("%v and %v: got %v, want %v", test.walkers[0].view(), test.walkers[1].view(), got, test.want)
 		}
 	}
 }
 
 func TestNoArrivalIsADrawAtTheLimits(t *testing.T) {
-	scores, events := gametest.Record(newTable(defaultRules()), []*gametest.Seat{steer(stay), steer(stay)}, 0)
+	scores, events := gametest.Record(newReferee(defaultRules()), []*gametest.Seat{steer(stay), steer(stay)}, 0)
 	longest := 0
 	for _, crossing := range gametest.Only[Crossing](events) {
 		longest = max(longest, len(crossing.Routes[0])-1)
@@ -261,7 +261,7 @@ func TestNoArrivalIsADrawAtTheLimits(t *testing.T) {
 }
 
 func TestIllegalRepliesStandStill(t *testing.T) {
-	table := newTable(defaultRules())
+	referee := newReferee(defaultRules())
 	for reply, want := range map[string]string{
 		"\x01\x00\x00\x00":                     "stepped off the field",
 		"\x02\x00\x00\x00":                     "stepped into a tower",
@@ -269,13 +269,13 @@ func TestIllegalRepliesStandStill(t *testing.T) {
 		"\x03":                                 "a reply must be 4 bytes long, or 8 and the length of its route",
 		"\x03\x00\x00\x00\x01\x00\x00\x00\x64": "the planned route has a cell above 99",
 	} {
-		table.field.reset()
-		table.field.free = table.field.free.without(1)
-		table.walkers = [2]walker{{resistance: 10, reply: abi.Reply{Step: abi.Down}}}
+		referee.field.reset()
+		referee.field.free = referee.field.free.without(1)
+		referee.walkers = [2]walker{{resistance: 10, reply: abi.Reply{Step: abi.Down}}}
 		seats := gametest.Seats(2, func([]byte) []byte { return []byte(reply) })
-		table.askSteps(gametest.NewMatch(seats, 0).Seats, 0)
-		table.walk()
-		if got := table.walkers[0].view(); got != (abi.Walker{Resistance: 9}) || !slices.Equal(seats[0].Illegals, []string{want}) {
+		referee.askSteps(gametest.NewMatch(seats, 0).Seats, 0)
+		referee.walk()
+		if got := referee.walkers[0].view(); got != (abi.Walker{Resistance: 9}) || !slices.Equal(seats[0].Illegals, []string{want}) {
 			t.Errorf("%q: now %+v, with faults %q", reply, got, seats[0].Illegals)
 		}
 	}
@@ -284,10 +284,10 @@ func TestIllegalRepliesStandStill(t *testing.T) {
 func TestRoutesChangeNoLaterDice(t *testing.T) {
 	rules := defaultRules()
 	rules.MaxIterations = 6
-	table := newTable(rules)
+	referee := newReferee(rules)
 	for match := range 20 {
-		_, still := gametest.Record(table, []*gametest.Seat{steer(stay), steer(stay)}, match)
-		_, busy := gametest.Record(table, []*gametest.Seat{steer(hurry), steer(stay)}, match)
+		_, still := gametest.Record(referee, []*gametest.Seat{steer(stay), steer(stay)}, match)
+		_, busy := gametest.Record(referee, []*gametest.Seat{steer(hurry), steer(stay)}, match)
 		for i, got := range gametest.Only[Iteration](busy) {
 			want := gametest.Only[Iteration](still)[i]
 			if got.Iteration > 3 { // towers have stepped around the gladiators
@@ -314,7 +314,7 @@ func TestExtremeRulesStayFinite(t *testing.T) {
 		if change(&rules); rules.Validate() != nil {
 			t.Fatalf("%s: %v", name, rules.Validate())
 		}
-		_, events := gametest.Record(newTable(rules), []*gametest.Seat{steer(stay), steer(stay)}, 0)
+		_, events := gametest.Record(newReferee(rules), []*gametest.Seat{steer(stay), steer(stay)}, 0)
 		if _, err := json.Marshal(events); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -41,7 +41,9 @@ func readReferenceMatches(t *testing.T) (matches []referenceMatch) {
 	return matches
 }
 
-func newTable(tie string) game.Table { return (&weakestlink.Rules{Tie: tie}).NewTable(abi.Players) }
+func newReferee(tie string) game.Referee {
+	return (&weakestlink.Rules{Tie: tie}).NewReferee(abi.Players)
+}
 
 func voters(t *testing.T, vote func(m *abi.Message, raw []byte) int) []*gametest.Seat {
 	return gametest.Seats(abi.Players, func(raw []byte) []byte {
@@ -60,7 +62,7 @@ func voteForSelf(m *abi.Message, _ []byte) int { return int(m.Smartness) }
 func TestReferenceVotesGiveTheReferenceOutcomes(t *testing.T) {
 	for number, want := range readReferenceMatches(t) {
 		seats := voters(t, func(m *abi.Message, _ []byte) int { return want.Votes[m.Turn][m.Smartness-1] })
-		scores, events := gametest.Record(newTable(want.Tie), seats, number)
+		scores, events := gametest.Record(newReferee(want.Tie), seats, number)
 		var removed []int
 		for _, turn := range gametest.Only[weakestlink.Turn](events) {
 			removed = append(removed, turn.Removed)
@@ -85,7 +87,7 @@ func TestAMessageShowsOnlyEarlierTurns(t *testing.T) {
 		}
 		return voteForSelf(m, raw)
 	})
-	gametest.Record(newTable(weakestlink.RemoveSmarter), seats, 0)
+	gametest.Record(newReferee(weakestlink.RemoveSmarter), seats, 0)
 	want := abi.Message{Turn: 1, Smartness: 8, Pot: 45 + 36, In: 0b01_1111_1110, Tie: abi.RemoveSmarter}
 	want.Votes[0] = [abi.Players]uint8{1, 2, 3, 4, 5, 6, 7, 8, 9}
 	if got != want {
@@ -96,9 +98,9 @@ func TestAMessageShowsOnlyEarlierTurns(t *testing.T) {
 func TestTiesAndFaceOffOdds(t *testing.T) {
 	for tie, finalists := range map[string][2]int{weakestlink.KeepSmarter: {8, 9}, weakestlink.RemoveSmarter: {1, 2}} {
 		const matches = 10_000
-		table, seats, upsets := newTable(tie), voters(t, voteForSelf), 0
+		referee, seats, upsets := newReferee(tie), voters(t, voteForSelf), 0
 		for number := range matches {
-			_, events := gametest.Record(table, seats, number)
+			_, events := gametest.Record(referee, seats, number)
 			faceOff := gametest.Only[weakestlink.FaceOff](events)[0]
 			if faceOff.Finalists != finalists || !events[0].(weakestlink.Turn).Tied {
 				t.Fatalf("%s: all votes tied, and then %+v", tie, events)
@@ -128,7 +130,7 @@ func TestABadVoteCountsAgainstTheVoter(t *testing.T) {
 	} {
 		seats := voters(t, voteForSelf)
 		seats[8].Answer = func([]byte) []byte { return test.reply }
-		_, events := gametest.Record(newTable(weakestlink.KeepSmarter), seats, 0)
+		_, events := gametest.Record(newReferee(weakestlink.KeepSmarter), seats, 0)
 		if vote := events[1].(weakestlink.Turn).Votes[8]; vote != 9 || len(seats[8].Illegals) != test.illegals {
 			t.Errorf("%s: counted as a vote for %d, with faults %q", name, vote, seats[8].Illegals)
 		}

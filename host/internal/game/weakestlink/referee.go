@@ -13,56 +13,56 @@ const everyone = (1<<abi.Players - 1) << 1
 // votes holds one turn's votes by seat. The player in seat k has smartness k + 1.
 type votes = [abi.Players]uint8
 
-type table struct {
+type referee struct {
 	tie    abi.Tie
 	state  abi.Message // the whole state of a match is public
 	buffer [abi.MessageSize]byte
 	dice   dice.Stream
 }
 
-func (t *table) Play(m *game.Match) {
-	t.state = abi.Message{In: everyone, Tie: t.tie}
+func (r *referee) Play(m *game.Match) {
+	r.state = abi.Message{In: everyone, Tie: r.tie}
 	for turn := range abi.Turns {
-		t.state.Turn = int32(turn)
-		t.fillPot()
-		cast := t.collectVotes(m.Seats)
-		t.state.Votes[turn] = cast
-		removed, tied := t.removeWeakest(cast)
+		r.state.Turn = int32(turn)
+		r.fillPot()
+		cast := r.collectVotes(m.Seats)
+		r.state.Votes[turn] = cast
+		removed, tied := r.removeWeakest(cast)
 		if m.Recorder != nil {
-			event := Turn{Turn: turn, Pot: int(t.state.Pot), Removed: removed, Tied: tied}
+			event := Turn{Turn: turn, Pot: int(r.state.Pot), Removed: removed, Tied: tied}
 			for seat, vote := range cast {
 				event.Votes[seat] = int(vote)
 			}
 			m.Recorder.Record(event)
 		}
 	}
-	t.faceOff(m)
+	r.faceOff(m)
 }
 
-func (t *table) fillPot() {
-	for in := t.state.In; in != 0; in &= in - 1 {
-		t.state.Pot += int32(bits.TrailingZeros32(in))
+func (r *referee) fillPot() {
+	for in := r.state.In; in != 0; in &= in - 1 {
+		r.state.Pot += int32(bits.TrailingZeros32(in))
 	}
 }
 
-func (t *table) collectVotes(seats []game.Seat) (cast votes) {
-	for in := t.state.In; in != 0; in &= in - 1 {
+func (r *referee) collectVotes(seats []game.Seat) (cast votes) {
+	for in := r.state.In; in != 0; in &= in - 1 {
 		voter := bits.TrailingZeros32(in)
-		cast[voter-1] = uint8(t.askVote(seats[voter-1], int32(voter)))
+		cast[voter-1] = uint8(r.askVote(seats[voter-1], int32(voter)))
 	}
 	return cast
 }
 
 // askVote returns a player's vote; by default, for itself.
-func (t *table) askVote(seat game.Seat, voter int32) int32 {
-	t.state.Smartness = voter
-	answer, ok := seat.Ask(t.buffer[:t.state.Encode(t.buffer[:])])
+func (r *referee) askVote(seat game.Seat, voter int32) int32 {
+	r.state.Smartness = voter
+	answer, ok := seat.Ask(r.buffer[:r.state.Encode(r.buffer[:])])
 	var reply abi.Reply
 	switch {
 	case !ok:
 	case !reply.Decode(answer):
 		seat.Illegal("a vote must be 4 bytes long")
-	case !t.state.IsIn(reply.Vote):
+	case !r.state.IsIn(reply.Vote):
 		seat.Illegal("voted for a player who is not in")
 	default:
 		return reply.Vote
@@ -70,7 +70,7 @@ func (t *table) askVote(seat game.Seat, voter int32) int32 {
 	return voter
 }
 
-func (t *table) removeWeakest(cast votes) (removed int, tied bool) {
+func (r *referee) removeWeakest(cast votes) (removed int, tied bool) {
 	var drawn [abi.Players + 1]int
 	for _, target := range cast {
 		drawn[target]++
@@ -82,25 +82,25 @@ func (t *table) removeWeakest(cast votes) (removed int, tied bool) {
 			removed, tied = player, false
 		case drawn[player] == drawn[removed]:
 			tied = true
-			if t.tie == abi.RemoveSmarter {
+			if r.tie == abi.RemoveSmarter {
 				removed = player
 			}
 		}
 	}
-	t.state.In &^= 1 << removed
+	r.state.In &^= 1 << removed
 	return removed, tied
 }
 
-func (t *table) faceOff(m *game.Match) {
-	low, high := bits.TrailingZeros32(t.state.In), bits.Len32(t.state.In)-1
-	t.dice.Reset(m.Dice, "face-off", 0)
+func (r *referee) faceOff(m *game.Match) {
+	low, high := bits.TrailingZeros32(r.state.In), bits.Len32(r.state.In)-1
+	r.dice.Reset(m.Dice, "face-off", 0)
 	winner := high
-	if t.dice.IntN(low+high) < low {
+	if r.dice.IntN(low+high) < low {
 		winner = low
 	}
 	clear(m.Scores)
-	m.Scores[winner-1] = float64(t.state.Pot)
+	m.Scores[winner-1] = float64(r.state.Pot)
 	if m.Recorder != nil {
-		m.Recorder.Record(FaceOff{Pot: int(t.state.Pot), Finalists: [2]int{low, high}, Winner: winner})
+		m.Recorder.Record(FaceOff{Pot: int(r.state.Pot), Finalists: [2]int{low, high}, Winner: winner})
 	}
 }
