@@ -11,6 +11,7 @@ import (
 	"io/fs"
 
 	"ludus/host/internal/game/dice"
+	"ludus/host/internal/game/manifest"
 )
 
 // Game is one version of a game.
@@ -23,6 +24,9 @@ type Game interface {
 
 // Info is the fixed description of a game.
 type Info struct {
+	// Manifest declares the game's seats, settings and messages, and gives each message a JSON form.
+	Manifest *manifest.Manifest
+
 	Name    string // as in contest files and commands: "weakest-link"
 	Title   string // for people: "Weakest Link"
 	Version int    // of the rules, schedule and streams; recorded in results
@@ -52,6 +56,16 @@ type Info struct {
 	Viewer fs.FS
 	// Formats are the game's own ways to write a recorded match, by name.
 	Formats map[string]Format
+}
+
+// InfoOf returns the part of a game's description that its manifest gives.
+func InfoOf(m *manifest.Manifest) Info {
+	return Info{
+		Manifest: m, Name: m.Name, Title: m.Title, Version: m.Version,
+		Export: m.Export(), BufferSize: m.BufferSize,
+		MatchesPerBot: m.MatchesPerBot, FuelPerMove: m.FuelPerMove, FuelPerMatch: m.FuelPerMatch,
+		SharedDice: m.SharedDice, Lineup: m.Lineup,
+	}
 }
 
 // Format writes a recorded match, given the bots' names by seat.

@@ -11,10 +11,16 @@ import (
 
 	abi "ludus/abi/gladiators"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/manifest"
 )
 
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
+
+//go:embed game.toml
+var manifestFile []byte
+
+var declared = manifest.MustParse(manifestFile)
 
 var houseBots = game.BuiltInBots("gladiators")
 
@@ -25,29 +31,18 @@ type Game struct{}
 
 // Info implements game.Game.
 func (Game) Info() game.Info {
-	return game.Info{
-		Name:          "gladiators",
-		Title:         "Gladiators",
-		Version:       1,
-		Export:        abi.Export,
-		BufferSize:    1 << 10,
-		HouseBots:     houseBots,
-		MatchesPerBot: 200,
-		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
-		FuelPerMatch:  5_000_000_000,
-		SharedDice:    true,
-		Lineup:        []string{"a-star", "backtracking"},
-		Decision:      decision,
-		Summary: []string{
-			"Two populations of gladiators evolve side by side. In each iteration three new archers' towers go up on a " +
-				"10 × 10 field, and each side's toughest gladiator sets out from the top left for the bottom right, " +
-				"steered by its bot. Every step costs resistance, the more so within range of towers. In every third " +
-				"iteration the towers move as well.",
-			"If both champions fall, both populations breed and try again. The first side whose champion arrives " +
-				"standing scores 1; a tie gives each 0.5. Bots are ranked by their mean score.",
-		},
-		Viewer: viewer,
+	info := game.InfoOf(declared)
+	info.HouseBots, info.Viewer = houseBots, viewer
+	info.Decision = decision
+	info.Summary = []string{
+		"Two populations of gladiators evolve side by side. In each iteration three new archers' towers go up on a " +
+			"10 × 10 field, and each side's toughest gladiator sets out from the top left for the bottom right, " +
+			"steered by its bot. Every step costs resistance, the more so within range of towers. In every third " +
+			"iteration the towers move as well.",
+		"If both champions fall, both populations breed and try again. The first side whose champion arrives " +
+			"standing scores 1; a tie gives each 0.5. Bots are ranked by their mean score.",
 	}
+	return info
 }
 
 // decision drops the planned route.

@@ -11,10 +11,16 @@ import (
 
 	abi "ludus/abi/waterballoon"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/manifest"
 )
 
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
+
+//go:embed game.toml
+var manifestFile []byte
+
+var declared = manifest.MustParse(manifestFile)
 
 var houseBots = game.BuiltInBots("water-balloon")
 
@@ -23,27 +29,18 @@ type Game struct{}
 
 // Info implements game.Game.
 func (Game) Info() game.Info {
-	return game.Info{
-		Name:          "water-balloon",
-		Title:         "Water Balloon Wars",
-		Version:       1,
-		Export:        abi.Export,
-		BufferSize:    4 << 10,
-		HouseBots:     houseBots,
-		MatchesPerBot: 100,
-		FuelPerMove:   500_000_000, // well above a garbage collection in a Go bot
-		FuelPerMatch:  5_000_000_000,
-		Decision:      decision,
-		Summary: []string{
-			"Each bot splits 10 points among speed, strength and luck, and starts on a circle under a falling balloon. " +
-				"In each step it waits, moves, or hits the balloon if that is at most 10 high and 4 away.",
-			"When the balloon reaches the ground it bursts. One player, most likely a near and unlucky one, " +
-				"loses 4 points, and whoever hit a balloon last gains 3. A new balloon then falls on the same spot. " +
-				"Bots are ranked by their mean score.",
-		},
-		Viewer:  viewer,
-		Formats: map[string]game.Format{"log.out": writeLog},
+	info := game.InfoOf(declared)
+	info.HouseBots, info.Viewer = houseBots, viewer
+	info.Decision = decision
+	info.Formats = map[string]game.Format{"log.out": writeLog}
+	info.Summary = []string{
+		"Each bot splits 10 points among speed, strength and luck, and starts on a circle under a falling balloon. " +
+			"In each step it waits, moves, or hits the balloon if that is at most 10 high and 4 away.",
+		"When the balloon reaches the ground it bursts. One player, most likely a near and unlucky one, " +
+			"loses 4 points, and whoever hit a balloon last gains 3. A new balloon then falls on the same spot. " +
+			"Bots are ranked by their mean score.",
 	}
+	return info
 }
 
 // decision zeroes an action's padding and the axes that its verb does not use.

@@ -8,10 +8,16 @@ import (
 
 	abi "ludus/abi/weakestlink"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/manifest"
 )
 
 //go:embed viewer*.js viewer.css
 var viewer embed.FS
+
+//go:embed game.toml
+var manifestFile []byte
+
+var declared = manifest.MustParse(manifestFile)
 
 var houseBots = game.BuiltInBots("weakest-link")
 
@@ -20,23 +26,16 @@ type Game struct{}
 
 // Info implements game.Game.
 func (Game) Info() game.Info {
-	return game.Info{
-		Name:          "weakest-link",
-		Title:         "Weakest Link",
-		Version:       1,
-		Export:        abi.Export,
-		BufferSize:    256,
-		HouseBots:     houseBots,
-		MatchesPerBot: 10_000,
-		Summary: []string{
-			"Nine players have smartness 1 to 9. In each turn the smartness of all who are left is added to the pot, " +
-				"and they vote in secret. Whoever draws the most votes is out. Among players who tie, the least smart " +
-				"is out, or the smartest if the contest sets the rule remove-smarter.",
-			"When two are left, one of them wins the whole pot, with odds in proportion to smartness. " +
-				"Bots are ranked by the money they win in an average match.",
-		},
-		Viewer: viewer,
+	info := game.InfoOf(declared)
+	info.HouseBots, info.Viewer = houseBots, viewer
+	info.Summary = []string{
+		"Nine players have smartness 1 to 9. In each turn the smartness of all who are left is added to the pot, " +
+			"and they vote in secret. Whoever draws the most votes is out. Among players who tie, the least smart " +
+			"is out, or the smartest if the contest sets the rule remove-smarter.",
+		"When two are left, one of them wins the whole pot, with odds in proportion to smartness. " +
+			"Bots are ranked by the money they win in an average match.",
 	}
+	return info
 }
 
 // DefaultRules implements game.Game.

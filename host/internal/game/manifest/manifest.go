@@ -1,0 +1,169 @@
+// Package manifest reads game.toml, which declares a game's seats, scores,
+// settings and messages, and converts messages between bytes and JSON.
+// docs/manifest.md describes the format.
+//
+// Start at [Parse], which gives a [Manifest]. Each of its [Message]s has two
+// [Layout]s, for the question and the reply, and those convert. A Layout is a
+// tree of [Type]s and [Field]s with every size and offset worked out, which is
+// all that a code generator needs. Nothing changes after Parse, so any number
+// of goroutines may share a Manifest.
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+)
+
+// FileName is what a manifest is called in a game's folder.
+const FileName = "game.toml"
+
+// MaxFileSize is the size of the largest manifest, in bytes.
+const MaxFileSize = 64 << 10
+
+const (
+	format     = 1 // of game.toml
+	maxSeats   = 64
+	maxTitle   = 80
+	maxMatches = 1_000_000_000
+)
+
+// Manifest is a game's description of itself.
+type Manifest struct {
+	Name    string // as in contest files and commands: "weakest-link"
+	Title   string // for people: "Weakest Link"
+	Version int
+
+	MinSeats, MaxSeats int
+	MinScore, MaxScore float64 // of one seat in one match, under any settings
+
+	// Defaults for a contest. Zero leaves the choice to the host.
+	MatchesPerBot             int
+	FuelPerMove, FuelPerMatch int64
+
+	SharedDice bool     // all matches of a block get the same dice
+	Lineup     []string // house bots that fill a single match's empty seats
+	BufferSize int      // bytes that a compiled bot keeps for messages and replies
+
+	// These are in the order of the file, except that a type follows those that it uses.
+	Rules    []Rule
+	Types    []*Type // the named enums and structs
+	Messages []*Message
+}
+
+// Export returns the name of a compiled bot's move function: "weakest_link_v1".
+func (m *Manifest) Export() string {
+	return fmt.Sprintf("%s_v%d", strings.ReplaceAll(m.Name, "-", "_"), m.Version)
+}
+
+// Parse reads and checks a manifest. An error begins with file and, unless
+// the mistake is that something is missing from the file's top, the line.
+func Parse(file string, data []byte) (*Manifest, error) {
+	m := new(Manifest)
+	top, err := parseTOML(data)
+	if err == nil {
+		err = m.read(top)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return m, nil
+}
+
+// MustParse is Parse for a manifest that is part of the program.
+func MustParse(data []byte) *Manifest {
+	m, err := Parse(FileName, data)
+	if err != nil {
+		panic(err)
+	}
+	return m
+}
+
+var topKeys = []string{
+	"format", "name", "title", "version", "seats", "scores",
+	"matches_per_bot", "fuel_per_move", "fuel_per_match", "shared_dice", "lineup", "buffer_size",
+	"rules", "enums", "structs", "messages",
+}
+
+func (m *Manifest) read(top entry) error {
+	for _, stage := range []func(entry) error{
+		checkKeys, m.readNames, m.readSeats, m.readScores, m.readDefaults, m.readRules, m.readMessages, m.readBufferSize,
+	} {
+		if err := stage(top); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkKeys looks at the format first, because a later one may have other keys.
+func checkKeys(top entry) error {
+	stated := format
+	if err := whole(top.child("format"), &stated, 1, math.MaxInt32); err != nil {
+		return err
+	}
+	if stated > format {
+		return top.child("format").errorf("is %d, and this release of Ludus reads format %d; get a later release", stated, format)
+	}
+	return cmp.Or(top.allowOnly(topKeys...), top.require("name", "title", "version", "seats", "scores"))
+}
+
+var gameName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+
+func (m *Manifest) readNames(top entry) error {
+	name, title := top.child("name"), top.child("title")
+	if err := cmp.Or(name.line(&m.Name), title.line(&m.Title)); err != nil {
+		return err
+	}
+	if !gameName.MatchString(m.Name) || len(m.Name) > maxName {
+		return name.mustBe(fmt.Sprintf(`up to %d small letters, digits and hyphens, such as "connect-four"`, maxName))
+	}
+	if m.Title == "" || len(m.Title) > maxTitle {
+		return title.mustBe(fmt.Sprintf("from 1 to %d bytes long", maxTitle))
+	}
+	return whole(top.child("version"), &m.Version, 1, math.MaxInt32)
+}
+
+func (m *Manifest) readSeats(top entry) error {
+	seats := top.child("seats")
+	least, most, ok := seats.pair()
+	if count, single := seats.value.(int64); single {
+		least, most, ok = float64(count), float64(count), true
+	}
+	if !ok || least < 2 || most > maxSeats || least != math.Trunc(least) || most != math.Trunc(most) {
+		return seats.mustBe(fmt.Sprintf("a whole number from 2 to %d, or a range such as [2, 6]", maxSeats))
+	}
+	m.MinSeats, m.MaxSeats = int(least), int(most)
+	return nil
+}
+
+func (m *Manifest) readScores(top entry) error {
+	var ok bool
+	if m.MinScore, m.MaxScore, ok = top.child("scores").pair(); !ok || m.MinScore == m.MaxScore {
+		return top.child("scores").mustBe("the least and the most that a seat can score, such as [0, 1]")
+	}
+	return nil
+}
+
+func (m *Manifest) readDefaults(top entry) error {
+	lineup, err := top.child("lineup").lines()
+	for _, bot := range lineup {
+		m.Lineup = append(m.Lineup, bot.text)
+	}
+	return cmp.Or(
+		err,
+		whole(top.child("matches_per_bot"), &m.MatchesPerBot, 1, maxMatches),
+		whole(top.child("fuel_per_move"), &m.FuelPerMove, 1, maxExact),
+		whole(top.child("fuel_per_match"), &m.FuelPerMatch, 1, maxExact),
+		top.child("shared_dice").flag(&m.SharedDice),
+	)
+}
+
+func (m *Manifest) readBufferSize(top entry) error {
+	for _, message := range m.Messages {
+		m.BufferSize = max(m.BufferSize, message.Ask.Size, message.Reply.Size)
+	}
+	return whole(top.child("buffer_size"), &m.BufferSize, m.BufferSize, maxSize)
+}

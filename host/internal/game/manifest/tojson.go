@@ -1,0 +1,204 @@
+package manifest
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+	"unicode/utf8"
+)
+
+// AppendJSON appends a binary message or reply to dst as one line of JSON,
+// without the line's end. It allocates only to grow dst. It refuses bytes that
+// are no value of their type, and then returns dst as it was.
+func (l *Layout) AppendJSON(dst, data []byte) ([]byte, error) {
+	if wrong := l.checkFrame(data); wrong != nil {
+		return dst, l.explain(wrong)
+	}
+	line, wrong := l.appendStruct(dst, data)
+	if wrong != nil {
+		return dst, l.explain(wrong)
+	}
+	return line, nil
+}
+
+// checkFrame checks data's length and kind.
+func (l *Layout) checkFrame(data []byte) *mistake {
+	if tail := l.Tail; tail != nil {
+		if tail.Optional && len(data) == tail.Offset {
+			return nil
+		}
+		if least := tail.Offset + tail.Type.ItemsOffset; len(data) < least {
+			return mistakef("must be at least %d bytes long, not %d", least, len(data))
+		}
+		if count := tail.count(data); count > uint64(tail.Type.Len) {
+			return badCount(tail.Type, count).inField(tail.Name)
+		}
+	}
+	if length := l.length(data); len(data) != length {
+		return mistakef("must be %d bytes long, not %d", length, len(data))
+	}
+	return l.checkKind(data)
+}
+
+func (l *Layout) checkKind(data []byte) *mistake {
+	if l.kind == noKind {
+		return nil
+	}
+	if tag := l.Fields[0].Type; tag.load(data) != uint64(l.kind) {
+		return mistakef("must be %q", tag.Words[l.kind].Name).inField(kindField)
+	}
+	return nil
+}
+
+func ownCount(list []byte) uint64 {
+	if len(list) == 0 {
+		return 0 // an optional tail that was left off
+	}
+	return uint64(binary.LittleEndian.Uint32(list))
+}
+
+func badCount(t *Type, count uint64) *mistake {
+	return mistakef("must have a count from 0 to %d, not %d", t.Len, int64(count))
+}
+
+func (t *Type) appendValue(dst, b []byte) ([]byte, *mistake) {
+	switch t.Kind {
+	case Int:
+		return t.appendInt(dst, t.load(b)), nil
+	case Float:
+		if t.Size == 4 { // widened, so that a script reads the very value that a compiled bot does
+			return appendFloat(dst, float64(math.Float32frombits(uint32(t.load(b))))), nil
+		}
+		return appendFloat(dst, math.Float64frombits(t.load(b))), nil
+	case Struct:
+		return t.appendStruct(dst, b)
+	case Array:
+		return t.appendItems(dst, b, uint64(t.Len))
+	case List, Text:
+		return t.appendItems(dst, b, ownCount(b))
+	}
+	return t.appendCode(dst, t.load(b))
+}
+
+func (t *Type) appendInt(dst []byte, value uint64) []byte {
+	switch {
+	case value < 10:
+		return append(dst, '0'+byte(value))
+	case t.Signed:
+		return strconv.AppendInt(dst, int64(value), 10)
+	}
+	return strconv.AppendUint(dst, value, 10)
+}
+
+// appendCode spells out the integer that stores a Bool, an Enum, a Set or an XY.
+func (t *Type) appendCode(dst []byte, code uint64) ([]byte, *mistake) {
+	if t.Kind == Set {
+		return t.appendSet(dst, code)
+	}
+	if code > t.greatest() {
+		return dst, mistakef("must be from 0 to %d, not %s", t.greatest(), t.appendInt(nil, code))
+	}
+	switch t.Kind {
+	case Enum:
+		return append(append(append(dst, '"'), t.Words[code].Name...), '"'), nil
+	case XY:
+		dst = t.appendInt(append(dst, '['), code%uint64(t.Width))
+		dst = t.appendInt(append(dst, ','), code/uint64(t.Width))
+		return append(dst, ']'), nil
+	}
+	return strconv.AppendBool(dst, code == 1), nil
+}
+
+func (t *Type) appendSet(dst []byte, members uint64) ([]byte, *mistake) {
+	if strays := members &^ t.greatest(); strays != 0 {
+		return dst, mistakef("may have bits %d to %d set, not bit %d", t.Least, t.Most, bits.TrailingZeros64(strays))
+	}
+	dst = append(dst, '[')
+	for rest := members; rest != 0; rest &= rest - 1 {
+		if rest != members {
+			dst = append(dst, ',')
+		}
+		dst = t.appendInt(dst, uint64(bits.TrailingZeros64(rest)))
+	}
+	return append(dst, ']'), nil
+}
+
+// appendFloat always writes a point or an exponent, so that Python reads a float.
+func appendFloat(dst []byte, value float64) []byte {
+	switch size := math.Abs(value); {
+	case math.IsNaN(value):
+		return append(dst, `"NaN"`...)
+	case math.IsInf(value, 1):
+		return append(dst, `"Infinity"`...)
+	case math.IsInf(value, -1):
+		return append(dst, `"-Infinity"`...)
+	case size >= 1e15 || size < 1e-6 && size != 0:
+		return strconv.AppendFloat(dst, value, 'e', -1, 64)
+	case size == math.Trunc(size):
+		if math.Signbit(value) {
+			dst = append(dst, '-')
+		}
+		return append(strconv.AppendInt(dst, int64(size), 10), ".0"...)
+	}
+	return strconv.AppendFloat(dst, value, 'f', -1, 64)
+}
+
+func (t *Type) appendStruct(dst, b []byte) (_ []byte, wrong *mistake) {
+	dst = append(dst, '{')
+	for i := range t.Fields {
+		field := &t.Fields[i]
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = append(append(append(dst, '"'), field.Name...), `":`...)
+		if field.Counter != nil {
+			dst, wrong = field.Type.appendItems(dst, b[field.Offset:], field.count(b))
+		} else {
+			dst, wrong = field.Type.appendValue(dst, b[field.Offset:])
+		}
+		if wrong != nil {
+			return dst, wrong.inField(field.Name)
+		}
+	}
+	return append(dst, '}'), nil
+}
+
+func (t *Type) appendItems(dst, b []byte, count uint64) (_ []byte, wrong *mistake) {
+	if count > uint64(t.Len) {
+		return dst, badCount(t, count)
+	}
+	b = b[min(t.ItemsOffset, len(b)):]
+	if t.Kind == Text {
+		return appendText(dst, b[:count])
+	}
+	dst = append(dst, '[')
+	for i := range int(count) {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if dst, wrong = t.Item.appendValue(dst, b[i*t.Item.Size:]); wrong != nil {
+			return dst, wrong.inItem(i)
+		}
+	}
+	return append(dst, ']'), nil
+}
+
+func appendText(dst, content []byte) ([]byte, *mistake) {
+	if !utf8.Valid(content) {
+		return dst, mistakef("must be UTF-8")
+	}
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	for _, c := range content {
+		switch {
+		case c == '"' || c == '\\':
+			dst = append(dst, '\\', c)
+		case c < ' ':
+			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return append(dst, '"'), nil
+}
