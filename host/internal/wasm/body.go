@@ -144,6 +144,9 @@ func (v *validator) checkVariable(in Instr) {
 			v.invalid("type mismatch: a select of references must give their type")
 		}
 		v.push(t)
+		if v.current >= 0 {
+			v.body.Instrs[v.current].A = uint32(t)
+		}
 	case SelectTyped:
 		v.popAll(Type(in.A), Type(in.A), I32)
 		v.push(Type(in.A))

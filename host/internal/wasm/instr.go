@@ -8,7 +8,7 @@ import "encoding/binary"
 //	load, store    A alignment, B offset, Lane
 //	constant       Bits; a v128 or shuffle goes on in A and B
 //	block type     Bits, as the signed number of the binary format
-//	select, null   A is the Type
+//	select, null   A is the Type; a plain select has it only in a Body
 //	br_table       Body.Labels[A:B], with the default last
 type Instr struct {
 	Op   Op

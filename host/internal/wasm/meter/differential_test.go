@@ -2,6 +2,7 @@ package meter_test
 
 import (
 	"crypto/sha256"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -42,8 +43,8 @@ func playUnmetered(t *testing.T, binary []byte) (moves []move) {
 }
 
 // playMetered plays two matches on one instance, which must go alike.
-func playMetered(t *testing.T, binary []byte, engine sandbox.Engine, profile bool) []move {
-	spec := sandbox.Spec{Engine: engine, Limits: sandbox.DefaultLimits(), Export: "move", BufferSize: replySize, Trusted: true, Profile: profile}
+func playMetered(t *testing.T, binary []byte, prices int, engine sandbox.Engine, profile bool) []move {
+	spec := sandbox.Spec{Prices: prices, Engine: engine, Limits: sandbox.DefaultLimits(), Export: "move", BufferSize: replySize, Trusted: true, Profile: profile}
 	module, err := sandbox.Load(t.Context(), binary, spec)
 	if err != nil {
 		t.Fatal(err)
@@ -73,39 +74,63 @@ func playMetered(t *testing.T, binary []byte, engine sandbox.Engine, profile boo
 	return first
 }
 
-func checkGenerated(t *testing.T, seed uint64, writeMove func(*generator)) (trapped bool) {
-	plain, reference := generateModules(seed, writeMove)
-	compiled := playMetered(t, plain, sandbox.Compiler, false)
-	if interpreted := playMetered(t, plain, sandbox.Interpreter, seed%2 == 0); !slices.Equal(compiled, interpreted) {
-		t.Fatalf("seed %d: the engines differ:\n%v\n%v", seed, compiled, interpreted)
+func withoutFuel(moves []move) []move {
+	moves = slices.Clone(moves)
+	for i := range moves {
+		moves[i].Fuel = 0
 	}
-	last := &compiled[len(compiled)-1]
-	if last.Trap != "" {
-		last.Fuel = 0 // the meter has charged for the whole run of code, the reference up to the trap
-	}
+	return moves
+}
+
+func checkGenerated(t *testing.T, seed uint64, crowded bool, writeMove func(*generator)) (trapped bool) {
+	plain, reference := newGenerator(seed, crowded).modules(writeMove)
 	want := playUnmetered(t, reference)
-	if m, _ := wasm.Decode(plain); meter.LandingPrice(m) > 0 {
-		for i := range min(len(want), len(compiled)) {
-			want[i].Fuel = compiled[i].Fuel // the reference does not count what jumps cost in a large module
+	var byTable [3][]move
+	for prices := 1; prices <= 2; prices++ {
+		compiled := playMetered(t, plain, prices, sandbox.Compiler, false)
+		if interpreted := playMetered(t, plain, prices, sandbox.Interpreter, seed%2 == 0); !slices.Equal(compiled, interpreted) {
+			t.Fatalf("seed %d, table %d: the engines differ:\n%v\n%v", seed, prices, compiled, interpreted)
+		}
+		if !slices.Equal(withoutFuel(compiled), withoutFuel(want)) {
+			t.Fatalf("seed %d, table %d: metered and unmetered differ:\n%v\n%v", seed, prices, compiled, want)
+		}
+		byTable[prices] = compiled
+	}
+	// The reference does not count what jumps cost in a large module, or among many locals.
+	m, _ := wasm.Decode(plain)
+	counted := !crowded && meter.LandingPrice(m) == 0
+	for i, w := range want {
+		first, second := byTable[1][i].Fuel, byTable[2][i].Fuel
+		// At a trap, table 1 has charged for the whole run of code.
+		if second > first || counted && w.Trap == "" && first != w.Fuel {
+			t.Fatalf("seed %d: move %d costs %d by table 1, %d by table 2, and %d by the reference", seed, i, first, second, w.Fuel)
 		}
 	}
-	if !slices.Equal(compiled, want) {
-		t.Fatalf("seed %d: metered and unmetered differ:\n%v\n%v", seed, compiled, want)
+	return want[len(want)-1].Trap != ""
+}
+
+// sample is how many modules a test generates.
+func sample(usually uint64) uint64 {
+	if os.Getenv("CI") != "" {
+		return 3 * usually
 	}
-	return last.Trap != ""
+	return usually
 }
 
 func TestGeneratedModules(t *testing.T) {
-	t.Parallel()
-	const modules = 400
-	traps := 0
-	for seed := range uint64(modules) {
-		if checkGenerated(t, seed, (*generator).randomMove) {
-			traps++
-		}
-	}
-	if traps < modules/10 || traps > modules*3/4 {
-		t.Errorf("%d of %d modules trapped; the generator should cover both endings well", traps, modules)
+	for name, crowded := range map[string]bool{"few locals": false, "many live values": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			modules, traps := sample(120), uint64(0)
+			for seed := range modules {
+				if checkGenerated(t, seed, crowded, (*generator).randomMove) {
+					traps++
+				}
+			}
+			if traps < modules/10 || traps > modules*3/4 {
+				t.Errorf("%d of %d modules trapped; the generator should cover both endings well", traps, modules)
+			}
+		})
 	}
 }
 
@@ -127,7 +152,7 @@ func TestNoInstructionSeesAMachineNaN(t *testing.T) {
 		if meter.CanonicaliseAlways(first, 0) == nil {
 			continue
 		}
-		trapped := checkGenerated(t, uint64(first), func(g *generator) {
+		trapped := checkGenerated(t, uint64(first), false, func(g *generator) {
 			address := 1024
 			for i, result := range valueTypes {
 				for _, second := range opsGiving[result] {
@@ -151,6 +176,8 @@ func TestNoInstructionSeesAMachineNaN(t *testing.T) {
 }
 
 func FuzzGeneratedModules(f *testing.F) {
-	f.Add(uint64(1) << 40)
-	f.Fuzz(func(t *testing.T, seed uint64) { checkGenerated(t, seed, (*generator).randomMove) })
+	f.Add(uint64(1)<<40, true)
+	f.Fuzz(func(t *testing.T, seed uint64, crowded bool) {
+		checkGenerated(t, seed, crowded, (*generator).randomMove)
+	})
 }

@@ -1,8 +1,24 @@
 package meter
 
-import "ludus/host/internal/wasm"
+import (
+	"cmp"
+
+	"ludus/host/internal/wasm"
+)
 
 var Price, LandingPrice = price, landingPrice
+
+// Frames returns what table 2 estimates for each function that a module defines.
+func Frames(m *wasm.Module) (frames []int64) {
+	var body wasm.Body
+	var p plan
+	for index := uint32(m.ImportedFuncs()); int(index) < len(m.Funcs) && m.ReadBody(index, &body) == nil; index++ {
+		p.make(m, index, &body)
+		p.refine(m, index, &body, 0)
+		frames = append(frames, cmp.Or(p.frame, maxFreeFrame))
+	}
+	return frames
+}
 
 // CanonicaliseAlways returns code that fixes up an instruction's NaN, whoever
 // reads it, by a select. It needs locals of types f32, f64 and v128 from this index on.

@@ -15,14 +15,14 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 		c.i32(int32(index)).call(r.enterFunc())
 	}
 	// A small function that calls itself is a tight loop in all but name, so it too refuels out of line.
-	entry, outOfLine := plan.runs[0], plan.recurses && plan.frame == minFrame
+	entry, outOfLine := plan.runs[0], plan.recurses && plan.frame <= minRoughFrame
 	if outOfLine {
 		c.open(wasm.Loop).open(wasm.Block)
 	}
 	if plan.frame == 0 {
 		r.pay(c, entry)
 	} else {
-		c.take(r.stack, plan.frame).take(r.fuel, entry.cost)
+		c.take(r.stack, plan.stackTaken()).take(r.fuel, entry.cost)
 		c.getGlobal(r.fuel).getGlobal(r.stack).op(wasm.I64Or) // negative if either is
 		if outOfLine {
 			c.isNegative().indexed(wasm.BrIf, 0)
@@ -36,13 +36,13 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 	r.rewriteCode(c)
 
 	if plan.frame > 0 {
-		c.give(r.stack, plan.frame)
+		c.give(r.stack, plan.stackTaken())
 	}
 	if r.options.Profile {
 		c.call(r.leaveFunc())
 	}
 	if outOfLine {
-		c.op(wasm.Return, wasm.End).call(r.refuelFunc()).give(r.stack, plan.frame).give(r.fuel, entry.cost)
+		c.op(wasm.Return, wasm.End).call(r.refuelFunc()).give(r.stack, plan.stackTaken()).give(r.fuel, entry.cost)
 		c.indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable)
 	}
 	return c.finish()

@@ -20,7 +20,7 @@ func seedModules(t testing.TB) (modules [][]byte) {
 		}
 	}
 	for seed := range uint64(20) {
-		plain, _ := generateModules(seed, (*generator).randomMove)
+		plain, _ := newGenerator(seed, false).modules((*generator).randomMove)
 		modules = append(modules, plain)
 	}
 	return modules

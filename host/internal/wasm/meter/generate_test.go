@@ -1,6 +1,8 @@
 package meter_test
 
 import (
+	"encoding/binary"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -13,7 +15,11 @@ import (
 // up prices one instruction at a time.
 type generator struct {
 	*rand.Rand
-	m                *wasm.Module
+	m *wasm.Module
+	// ops are the instructions to choose from. With only a few, every way to combine them comes up.
+	ops map[wasm.Type][]wasm.Op
+	// copies is how many locals there are of each type. With many, the engine runs out of registers.
+	copies           int
 	function         uint32
 	plain, reference []byte
 	free             int
@@ -33,7 +39,7 @@ const (
 	globalFuel
 )
 
-// valueTypes are also the locals of every function, after which the reference has scratch ones.
+// valueTypes, repeated, are also the locals of every function, after which the reference has scratch ones.
 var valueTypes = []wasm.Type{wasm.I32, wasm.I64, wasm.F32, wasm.F64, wasm.V128}
 
 // opsGiving lists the instructions that need no context, by their result.
@@ -52,6 +58,17 @@ var interestingBits = []uint64{0, 1, 2, 7, 1 << 31, 1<<32 - 1, 1 << 63, 1<<64 - 
 	0x7ff0 << 48, 0xfff0 << 48, 0xfff4<<48 | 1, 0xbff0 << 48, 0x7f80_0000_ff80_0000}
 
 func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
+
+func (g *generator) locals() int { return g.copies * len(valueTypes) }
+
+// variable returns an instruction on a local or global that has one of valueTypes.
+func (g *generator) variable(typeIndex int, choices ...wasm.Op) wasm.Instr {
+	o := pick(g, choices...)
+	if o == wasm.LocalGet || o == wasm.LocalSet || o == wasm.LocalTee {
+		typeIndex += len(valueTypes) * g.IntN(g.copies)
+	}
+	return op(o, typeIndex)
+}
 
 func (g *generator) bits() uint64 {
 	if g.IntN(4) == 0 {
@@ -95,7 +112,7 @@ func (g *generator) emitWith(in wasm.Instr, labels []uint32) {
 	}
 	g.count(meter.Price(g.m, in))
 	g.plain = wasm.AppendInstr(g.plain, in, labels)
-	g.reference = append(wasm.AppendInstr(g.reference, in, labels), meter.CanonicaliseAlways(in.Op, uint32(len(valueTypes))+1)...)
+	g.reference = append(wasm.AppendInstr(g.reference, in, labels), meter.CanonicaliseAlways(in.Op, uint32(g.locals())+1)...)
 }
 
 // small leaves an i32 that is nearly always at most mask.
@@ -117,7 +134,7 @@ func (g *generator) value(t wasm.Type, depth int) {
 		g.leaf(t, variable)
 	case choice < 3:
 		g.value(t, depth)
-		g.emit(op(wasm.LocalTee, variable))
+		g.emit(g.variable(variable, wasm.LocalTee))
 	case choice < 4:
 		g.value(t, depth)
 		g.value(t, depth)
@@ -133,8 +150,8 @@ func (g *generator) value(t wasm.Type, depth int) {
 }
 
 func (g *generator) leaf(t wasm.Type, variable int) {
-	if g.IntN(2) == 0 {
-		g.emit(op(pick(g, wasm.LocalGet, wasm.GlobalGet), variable))
+	if g.IntN(3) > 0 {
+		g.emit(g.variable(variable, wasm.LocalGet, wasm.LocalGet, wasm.GlobalGet))
 		return
 	}
 	in := wasm.Instr{Op: []wasm.Op{wasm.I32Const, wasm.I64Const, wasm.F32Const, wasm.F64Const, wasm.V128Const}[variable], Bits: g.bits()}
@@ -147,7 +164,7 @@ func (g *generator) leaf(t wasm.Type, variable int) {
 }
 
 func (g *generator) operation(t wasm.Type, depth int) {
-	in := wasm.Instr{Op: pick(g, opsGiving[t]...)}
+	in := wasm.Instr{Op: pick(g, g.ops[t]...)}
 	for i, param := range in.Op.Signature().Params {
 		if i == 0 && in.Op.AccessesMemory() {
 			g.small(0xff, depth)
@@ -213,7 +230,7 @@ func (g *generator) statement(depth int) {
 	switch g.IntN(8) {
 	case 0, 1, 2:
 		g.value(valueTypes[variable], depth)
-		g.emit(pick(g, op(wasm.LocalSet, variable), op(wasm.GlobalSet, variable), op(wasm.Drop)))
+		g.emit(g.variable(variable, wasm.LocalSet, wasm.LocalSet, wasm.GlobalSet, wasm.Drop))
 	case 3, 4:
 		g.operation(void, depth)
 	case 5:
@@ -264,9 +281,9 @@ func (g *generator) query(depth int) {
 	table, amount := g.IntN(2), g.IntN(3)
 	growth := func(in wasm.Instr, price int) {
 		g.emit(i32(amount), in)
-		g.onlyInReference(op(wasm.LocalTee, len(valueTypes)), i32(-1), op(0x47), wasm.Opening(wasm.If))
+		g.onlyInReference(op(wasm.LocalTee, g.locals()), i32(-1), op(0x47), wasm.Opening(wasm.If))
 		g.count(int64(amount * price))
-		g.onlyInReference(op(wasm.End), op(wasm.LocalGet, len(valueTypes)))
+		g.onlyInReference(op(wasm.End), op(wasm.LocalGet, g.locals()))
 	}
 	switch choice := g.IntN(8); {
 	case choice == 0:
@@ -321,8 +338,25 @@ func (g *generator) bulk(depth int) {
 	}
 }
 
-// stores has an instruction for each of valueTypes.
-var stores = []wasm.Op{0x36, 0x37, 0x38, 0x39, wasm.SIMD + 0x0b}
+// loads and stores have an instruction for each of valueTypes.
+var (
+	loads  = []wasm.Op{0x28, 0x29, 0x2a, 0x2b, wasm.SIMD}
+	stores = []wasm.Op{0x36, 0x37, 0x38, 0x39, wasm.SIMD + 0x0b}
+)
+
+// localsAddress is where memory starts with random bytes.
+const localsAddress = 4096
+
+// keepAlive has all the copies of the locals hold values that the engine cannot know, from before some code until after it.
+func (g *generator) keepAlive(write func()) {
+	for local := len(valueTypes); local < g.locals(); local++ {
+		g.emit(i32(localsAddress+16*local), op(loads[local%len(loads)]), op(wasm.LocalSet, local))
+	}
+	write()
+	for local := len(valueTypes); local < g.locals(); local++ {
+		g.emit(i32(localsAddress+16*local), op(wasm.LocalGet, local), op(stores[local%len(stores)]))
+	}
+}
 
 // report ends the move function: it stores the globals where the reply shows them.
 func (g *generator) report() {
@@ -338,7 +372,21 @@ func (g *generator) randomMove() {
 	}
 }
 
-func generateModules(seed uint64, writeMove func(*generator)) (plain, reference []byte) {
+func newGenerator(seed uint64, crowded bool) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), ops: maps.Clone(opsGiving), copies: 1}
+	if crowded {
+		g.copies = 4 + g.IntN(20)
+	}
+	if g.IntN(2) == 0 {
+		for _, t := range valueTypes {
+			g.ops[t] = []wasm.Op{pick(g, opsGiving[t]...), pick(g, opsGiving[t]...), pick(g, opsGiving[t]...), pick(g, opsGiving[t]...)}
+		}
+	}
+	return g
+}
+
+// modules writes a program. The reference counts by table 1.
+func (g *generator) modules(writeMove func(*generator)) (plain, reference []byte) {
 	table := wasm.Table{Type: wasm.FuncRef, Bounds: wasm.Bounds{Min: 8, Max: 12, HasMax: true}}
 	items := slices.Repeat([]wasm.Instr{op(wasm.RefFunc, 0), op(wasm.RefFunc, functions-1)}, 4)
 	m := &wasm.Module{
@@ -360,26 +408,32 @@ func generateModules(seed uint64, writeMove func(*generator)) (plain, reference 
 	for i, init := range []wasm.Instr{i32(1), op(wasm.I64Const), op(wasm.F32Const), op(wasm.F64Const), op(wasm.V128Const), op(wasm.RefFunc), i32(0), op(wasm.I64Const)} {
 		m.Globals = append(m.Globals, wasm.Global{Type: append(valueTypes, wasm.FuncRef, wasm.I32, wasm.I64)[i], Mutable: true, Init: init})
 	}
+	start := wasm.Data{Offset: i32(localsAddress)}
+	for range 2 * g.locals() {
+		start.Bytes = binary.LittleEndian.AppendUint64(start.Bytes, pick(g, g.bits(), g.Uint64()))
+	}
+	m.Data = append(m.Data, start)
 	counting := *m
 	counting.Funcs = slices.Clone(m.Funcs)
 
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), m: m}
+	g.m = m
+	locals := slices.Repeat(valueTypes, g.copies)[1:]
 	for g.function = range functions {
 		g.plain, g.reference, g.labels = nil, nil, nil
-		g.count(int64(len(valueTypes)))
+		g.count(int64(g.locals()))
 		switch g.function {
 		case 0:
 			g.emit(i32(0))
 		case 1:
-			writeMove(g)
+			g.keepAlive(func() { writeMove(g) })
 			g.report()
 		default:
 			g.labels = []wasm.Type{wasm.I32}
-			g.sequence(wasm.I32, 1+g.IntN(5))
+			g.keepAlive(func() { g.sequence(wasm.I32, 1+g.IntN(5)) })
 		}
 		g.emit(op(wasm.End))
-		m.Funcs[g.function].Body = wasm.EncodeBody(valueTypes[1:], g.plain)
-		counting.Funcs[g.function].Body = wasm.EncodeBody(append(valueTypes[1:], wasm.I32, wasm.F32, wasm.F64, wasm.V128), g.reference)
+		m.Funcs[g.function].Body = wasm.EncodeBody(locals, g.plain)
+		counting.Funcs[g.function].Body = wasm.EncodeBody(append(locals, wasm.I32, wasm.F32, wasm.F64, wasm.V128), g.reference)
 	}
 	return m.Encode(), counting.Encode()
 }

@@ -47,6 +47,10 @@ type Options struct {
 	MaxPages uint32
 	// Profile reports every function's entry and exit. Fuel figures stay the same.
 	Profile bool
+	// MeasuredFrame, if set, is the most that table 2 counts for one call, in bytes. Estimates
+	// are far too high for an interpreter's main function. It is only for a module that a
+	// test has shown to have no larger frame on any processor, and never for a stranger's.
+	MeasuredFrame int64
 }
 
 // Output is a metered module.
@@ -109,6 +113,9 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		r.plan.make(source, index, &r.body)
 		if err := r.effort.addFunction(index, &r.body, &r.plan); err != nil {
 			return nil, err
+		}
+		if options.Prices.Number >= 2 {
+			r.plan.refine(source, index, &r.body, options.MeasuredFrame)
 		}
 		body := r.rewriteFunction(index)
 		r.out.Funcs[r.moved(index)].Body = body

@@ -2,13 +2,6 @@ package meter
 
 import "ludus/host/internal/wasm"
 
-// The stack is counted in bytes, by an estimate of each frame that depends on
-// the code alone. The figures keep it within both engines' own limits.
-const (
-	minFrame = 16 << 10
-	maxFrame = 8 << 20
-)
-
 // How much fuel can be spent with no look at the counter.
 const (
 	maxUnchecked     = 4096 // on one path through a function
@@ -36,21 +29,26 @@ type plan struct {
 	calls    bool // whether the bot's own code has any
 	recurses bool // whether one is straight to itself
 	survey   survey
+	flow     flow
 }
 
 // join marks a loop or an end after which paths meet.
 type join struct {
 	exists    bool
 	tightLoop bool  // holds no other loop and no call
-	variables int32 // how many may differ between the paths
+	variables int32 // how many may differ between the paths, going by the assignments alone
+	waysBack  int64 // the branches to a loop
+	// The values that the engine merges here, and their size. Only table 2 finds them.
+	merged, mergedBytes int64
 }
 
+// make plans a function by table 1.
 func (p *plan) make(m *wasm.Module, function uint32, body *wasm.Body) {
-	*p = plan{landing: p.landing, runs: p.runs[:0], survey: p.survey, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
+	*p = plan{landing: p.landing, runs: p.runs[:0], survey: p.survey, flow: p.flow, joins: append(p.joins[:0], make([]join, len(body.Instrs))...)}
 	p.findJoins(m, body)
 	p.divide(m, function, body)
 	p.survey.make(m, body, p.runs)
-	p.weigh(m, body)
+	p.setFrame(p.roughFrame(m, body))
 
 	var total int64
 	loops := false
@@ -59,6 +57,19 @@ func (p *plan) make(m *wasm.Module, function uint32, body *wasm.Body) {
 		loops = loops || r.check
 	}
 	p.runs[0].check = p.frame > 0 || loops || total > maxUncheckedLeaf
+}
+
+// refine turns table 1's plan into table 2's, which follows more closely what the engine does.
+func (p *plan) refine(m *wasm.Module, function uint32, body *wasm.Body, measuredFrame int64) {
+	p.flow.findMerges(m, body, p.survey.locals, p.joins)
+	if p.frame > 0 {
+		// Table 2's stack is more than a quarter larger, so whatever nested under table 1 still does.
+		size := min(p.closeFrame(m, function, body), p.frame*5/4)
+		if measuredFrame > 0 {
+			size = min(size, measuredFrame)
+		}
+		p.setFrame(size)
+	}
 }
 
 // targets yields the depths that an instruction can branch to.
@@ -83,7 +94,7 @@ func carried(m *wasm.Module, opening wasm.Instr) []wasm.Type {
 func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 	type construct struct {
 		start, setsBefore int
-		targeted          bool
+		branches          int64
 	}
 	open := []construct{{start: -1}}
 	sets, lastObstacle := 0, -1
@@ -92,27 +103,28 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 		case wasm.LocalSet, wasm.LocalTee:
 			sets++
 		case wasm.Block, wasm.Loop, wasm.If:
-			open = append(open, construct{i, sets, in.Op == wasm.If})
+			open = append(open, construct{start: i, setsBefore: sets})
 		case wasm.Call, wasm.CallIndirect:
 			lastObstacle = i
 		case wasm.End:
 			c := open[len(open)-1]
 			open = open[:len(open)-1]
-			if !c.targeted {
+			opening := body.Instrs[c.start]
+			if c.branches == 0 && opening.Op != wasm.If {
 				continue
 			}
-			opening := body.Instrs[c.start]
 			at, values := i, len(carried(m, opening))
 			if opening.Op == wasm.Loop {
 				at = c.start
 				p.joins[at].tightLoop = lastObstacle < at && values == 0
+				p.joins[at].waysBack = c.branches
 				lastObstacle = i
 			}
 			variables := min(sets-c.setsBefore, len(body.Locals)) + values
 			p.joins[at].exists, p.joins[at].variables = true, int32(variables)
 		}
 		for _, depth := range targets(body, in) {
-			open[len(open)-1-int(depth)].targeted = true
+			open[len(open)-1-int(depth)].branches++
 		}
 	}
 }
@@ -189,27 +201,4 @@ func (p *plan) divide(m *wasm.Module, function uint32, body *wasm.Body) {
 // jumps reports whether control never passes to the next instruction.
 func jumps(op wasm.Op) bool {
 	return op == wasm.Br || op == wasm.BrTable || op == wasm.Return || op == wasm.Unreachable
-}
-
-// weigh estimates the frame from above: a slot for every value that the code
-// computes, since the compiler may spill each to a place of its own.
-func (p *plan) weigh(m *wasm.Module, body *wasm.Body) {
-	slots, slotSize := int64(len(body.Locals)+body.MaxHeight)+p.survey.merged+p.survey.movesBack, int64(8)
-	for _, t := range body.Locals {
-		if t == wasm.V128 {
-			slotSize = 16
-		}
-	}
-	for _, in := range body.Instrs {
-		if signature, isCall := callSignature(m, in); isCall {
-			slots += 2 * int64(len(signature.Params)+len(signature.Results))
-		} else if in.Op >= wasm.SIMD || in.Op == wasm.GlobalGet || in.Op == wasm.Select || in.Op == wasm.SelectTyped {
-			slots += 2
-		} else if in.Op > wasm.GlobalSet {
-			slots++
-		}
-	}
-	if size := slots * slotSize; size > minFrame || p.calls {
-		p.frame = max(size, minFrame)
-	}
 }

@@ -227,7 +227,7 @@ func (r *specRun) act(c specCommand) ([]uint64, error) {
 
 func (r *specRun) call(function api.Function, arguments []uint64) ([]uint64, error) {
 	for _, m := range r.all {
-		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(uint64(meter.PriceTable(1).MaxStack))
+		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(uint64(meter.StackCounter(meter.PriceTable(1).MaxStack)))
 	}
 	return function.Call(r.ctx, arguments...)
 }

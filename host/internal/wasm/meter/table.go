@@ -12,8 +12,8 @@ type Table struct {
 }
 
 var tables = [...]Table{
-	{Number: 1, PerImport: 32, PerByte: 1, PerItem: 32, MaxStack: 1600 * minFrame},
-	{Number: 2, PerImport: 32, PerByte: 1, PerItem: 32, MaxStack: 1600 * minFrame},
+	{Number: 1, PerImport: 32, PerByte: 1, PerItem: 32, MaxStack: 25 << 20},
+	{Number: 2, PerImport: 32, PerByte: 1, PerItem: 32, MaxStack: 32 << 20},
 }
 
 // PriceTable returns the table with this number, or nil. It must not be changed.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -33,11 +34,11 @@ const fuelSlice = 1 << 19
 type fuelTank struct {
 	fuelCounter, stackCounter api.MutableGlobal
 
-	allowance    int64 // left for the match, or for start-up, before the call in progress
-	budget       int64 // of the call in progress
-	reserve      int64 // the part of the budget not yet in the counter
-	clock        int64 // nanoseconds before the call in progress: fuel spent, and sleeps
-	stackGranted int64
+	allowance int64 // left for the match, or for start-up, before the call in progress
+	budget    int64 // of the call in progress
+	reserve   int64 // the part of the budget not yet in the counter
+	clock     int64 // nanoseconds before the call in progress: fuel spent, and sleeps
+	stackSize int64 // bytes granted so far
 }
 
 func (t *fuelTank) fill(budget int64) {
@@ -57,6 +58,16 @@ func (t *fuelTank) left() int64 { return t.reserve + int64(t.fuelCounter.Get()) 
 
 func (t *fuelTank) spent() int64 { return t.budget - max(0, t.left()) }
 
+// stackTaken is what the calls in progress have taken from the stack counter, in its own units.
+func (t *fuelTank) stackTaken() int64 {
+	return meter.StackCounter(t.stackSize) - int64(t.stackCounter.Get())
+}
+
+// setStackTaken takes 0 for an empty stack, or else what stackTaken gave.
+func (t *fuelTank) setStackTaken(taken int64) {
+	t.stackCounter.Set(uint64(meter.StackCounter(t.stackSize) - taken))
+}
+
 // errOverdrawn only unwinds the bot. Instance.call sees the overdraft in the counter.
 var errOverdrawn = errors.New("out of fuel")
 
@@ -75,17 +86,26 @@ func (in *Instance) refuel() {
 	if left < 0 {
 		panic(errOverdrawn)
 	}
-	// The stack is granted in steps only so that a pool knows how large it has been.
-	if counter := int64(in.stackCounter.Get()); counter < 0 {
-		used := in.stackGranted - counter
-		if used > in.prices().MaxStack {
-			panic(trap("stack limit reached"))
-		}
-		in.stackGranted = min(used*3/2, in.prices().MaxStack)
-		in.stackCounter.Set(uint64(in.stackGranted - used))
+	if int64(in.stackCounter.Get()) < 0 {
+		in.grantStack()
 	}
 	if err := in.ctx.Err(); err != nil {
 		panic(hostFailure{err})
 	}
 	in.pour(left)
+}
+
+// grantStack gives more room, or traps. It goes in steps only so that a pool knows how large the stack has been.
+func (in *Instance) grantStack() {
+	taken, table := in.stackTaken(), in.prices()
+	bytes, calls := meter.ReadStack(taken)
+	if bytes > table.MaxStack {
+		reason := "stack limit reached"
+		if table.Number >= 2 {
+			reason += fmt.Sprintf(": %d nested calls need more than the %d MiB that frames may take", calls, table.MaxStack>>20)
+		}
+		panic(trap(reason))
+	}
+	in.stackSize = min(bytes*3/2, table.MaxStack)
+	in.setStackTaken(taken)
 }

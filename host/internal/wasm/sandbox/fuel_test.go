@@ -125,24 +125,6 @@ func TestLargeMemoryPaysUpkeepFromTheMatch(t *testing.T) {
 	}
 }
 
-func TestStackLimit(t *testing.T) {
-	forEachEngine(t, func(t *testing.T, spec Spec) {
-		s := sit(t, fixture(t, "worker"), spec)
-		for range 2 {
-			s.reply(work(1, 1599))
-			s.nextMatch()
-			_, _, fault := s.Move(work(1, 1600))
-			if depth := le.Uint32(s.memory.Bytes); fault == nil || fault.Reason != "stack limit reached" || depth != 1599 {
-				t.Fatalf("reached depth %d with fault %v", depth, fault)
-			}
-			if want := slices.Repeat([]string{"descend"}, maxFrames); !slices.Equal(fault.Stack, want) {
-				t.Errorf("stack is %q", fault.Stack)
-			}
-			s.nextMatch()
-		}
-	})
-}
-
 func TestSpinningBotYieldsToCollectorAndCancellation(t *testing.T) {
 	forEachEngine(t, func(t *testing.T, spec Spec) {
 		spec.Limits.FuelPerMove, spec.Limits.FuelPerMatch = MaxFuel, MaxFuel

@@ -42,15 +42,21 @@ func meet(t *testing.T, binary []byte, spec Spec) outcome {
 }
 
 func TestHostileModules(t *testing.T) {
+	t.Run("table 1", func(t *testing.T) { meetAll(t, 1) })
+	t.Run("table 2", func(t *testing.T) { meetAll(t, 2) })
+}
+
+func meetAll(t *testing.T, prices int) {
 	for _, h := range hostile.All(t) {
 		t.Run(h.Name, func(t *testing.T) {
 			t.Parallel()
-			spec := testSpec()
-			spec.Trusted = false
+			spec := specUnder(prices, Compiler)
+			spec.Trusted = prices != DefaultPrices // admission is slow, and the same for both
 			spec.Limits.FuelAtStart = 10_000_000 // the interpreter is slow to burn the default
 			got := meet(t, h.Binary, spec)
 
-			if got.Kind != h.Outcome || got.Detail != h.Detail && (got.Kind != "refused" || !strings.HasPrefix(got.Detail, h.Detail)) {
+			overflows := prices >= 2 && h.Detail == "stack limit reached" // and goes on to give the depth
+			if got.Kind != h.Outcome || got.Detail != h.Detail && (got.Kind != "refused" && !overflows || !strings.HasPrefix(got.Detail, h.Detail)) {
 				t.Errorf("got %s: %s\nwant %s: %s", got.Kind, got.Detail, h.Outcome, h.Detail)
 			}
 			if got.Kind == "fuel" && got.Fuel != spec.Limits.FuelPerMove {
@@ -66,7 +72,8 @@ func TestHostileModules(t *testing.T) {
 			}
 
 			spec.Engine, spec.Trusted = Interpreter, true
-			if interpreted := meet(t, h.Binary, spec); !reflect.DeepEqual(interpreted, got) {
+			interpreted := meet(t, h.Binary, spec)
+			if gaveUp := overflows && interpreted.Detail == reasonTooDeep; !gaveUp && !reflect.DeepEqual(interpreted, got) {
 				t.Errorf("the engines differ:\ncompiler    %.200v\ninterpreter %.200v", got, interpreted)
 			}
 		})

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"testing"
@@ -15,14 +16,14 @@ var engines = map[string]Engine{"compiler": Compiler, "interpreter": Interpreter
 
 func forEachEngine(t *testing.T, test func(*testing.T, Spec)) {
 	for name, engine := range engines {
-		spec := testSpec()
-		spec.Engine = engine
-		t.Run(name, func(t *testing.T) { test(t, spec) })
+		for prices := 1; KnownPrices(prices); prices++ {
+			t.Run(fmt.Sprint(name, " ", prices), func(t *testing.T) { test(t, specUnder(prices, engine)) })
+		}
 	}
 }
 
 func testSpec() Spec {
-	return Spec{Limits: DefaultLimits(), Export: "weakest_link_v1", BufferSize: 80, Trusted: true}
+	return Spec{Prices: DefaultPrices, Limits: DefaultLimits(), Export: "weakest_link_v1", BufferSize: 80, Trusted: true}
 }
 
 func fixture(t testing.TB, name string) []byte {

@@ -66,7 +66,7 @@ func prepare(binary []byte, spec Spec) (*Image, error) {
 	if err := checkContract(source, spec.Export); err != nil {
 		return nil, refuse(err)
 	}
-	options := meter.Options{Prices: spec.priceTable(), MaxPages: uint32(min(spec.Limits.Memory, MaxMemory) / wasm.PageSize), Profile: spec.Profile}
+	options := meter.Options{Prices: spec.priceTable(), MaxPages: uint32(min(spec.Limits.Memory, MaxMemory) / wasm.PageSize), Profile: spec.Profile, MeasuredFrame: spec.MeasuredFrame}
 	metered, err := meter.Rewrite(source, options)
 	if err != nil {
 		return nil, refuse(err)

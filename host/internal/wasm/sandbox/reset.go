@@ -38,7 +38,7 @@ func (in *Instance) save() error {
 		s.globals, s.scratch = results[1:], make([]uint64, len(results)-1)
 		s.restore = in.guest.ExportedFunction(meter.ExportRestore)
 	}
-	in.stackGranted = 0 // start-up ran on stacks of its own
+	in.stackSize = 0 // start-up ran on stacks of its own
 	return in.memory.Snapshot()
 }
 
@@ -67,7 +67,7 @@ func (in *Instance) seat(random Random, log Log) {
 	in.log.begin(log)
 	in.clock = in.startState.clock
 	in.allowance = max(0, in.module.spec.Limits.FuelPerMatch-in.startState.upkeep)
-	in.stackCounter.Set(uint64(in.stackGranted))
+	in.setStackTaken(0)
 	if in.module.spec.Profile {
 		in.profile = newProfile()
 	}
@@ -77,5 +77,5 @@ func (in *Instance) seat(random Random, log Log) {
 func (in *Instance) footprint() int64 {
 	const engineState = 128 << 10
 	// The engine doubles its stack as it fills, and never gives it back.
-	return engineState + int64(in.memory.Resident()) + 2*in.stackGranted + in.module.metered.InstanceSize
+	return engineState + int64(in.memory.Resident()) + 2*in.stackSize + in.module.metered.InstanceSize
 }

@@ -45,6 +45,8 @@ type Spec struct {
 	Trusted bool
 	// Profile makes Instance.Profile work. It slows a bot, and changes no fuel figure.
 	Profile bool
+	// MeasuredFrame is for a script runtime only. See meter.Options.
+	MeasuredFrame int64
 }
 
 // Random is a seat's stream.

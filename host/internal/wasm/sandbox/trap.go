@@ -17,6 +17,8 @@ func (t trap) Error() string { return string(t) }
 // hostFailure ends a move for a reason that is not the bot's.
 type hostFailure struct{ error }
 
+const reasonTooDeep = "calls nest deeper than this engine can follow (the interpreter stops at 2,000); use the compiler"
+
 const (
 	maxFrames    = 16
 	maxNameBytes = 200
@@ -33,6 +35,9 @@ func (m *Image) explain(err error) *Fault {
 	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "wasm error: "), "\n")
 	if own, ok := errors.AsType[trap](err); ok {
 		reason = string(own)
+	} else if reason == "stack overflow" && m.spec.priceTable().Number >= 2 {
+		// The engine's own limit is no result, since the other engine would have gone on.
+		return &Fault{Kind: FaultCancelled, Reason: reasonTooDeep}
 	}
 	return &Fault{Kind: FaultTrap, Reason: text.Printable(reason), Stack: m.stackOf(err)}
 }

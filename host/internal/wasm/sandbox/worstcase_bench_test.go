@@ -118,7 +118,7 @@ func burner(b *testing.B, m mix) (burn func(), paid *int64) {
 			*paid += s.startState.upkeep
 			s.nextMatch()
 		} else {
-			s.stackCounter.Set(uint64(s.stackGranted))
+			s.setStackTaken(0)
 		}
 	}, paid
 }
