@@ -88,6 +88,7 @@ func (r *rewriter) rewriteCode(c *code) {
 				body.Labels[j] = newDepth(body.Labels[j])
 			}
 		}
+		r.markStore(c, in)
 		c.bytes = wasm.AppendInstr(c.bytes, r.substitute(in), body.Labels)
 		if s := exposedNaN(body, in); s != noShape {
 			c.canonicalise(s)

@@ -88,6 +88,7 @@ func (r *rewriter) writeHelpers() {
 			}
 		default:
 			r.guard(c, in)
+			r.markRange(c, in)
 			for param := range uint32(c.params) {
 				c.get(param)
 			}

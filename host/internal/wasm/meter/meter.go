@@ -51,6 +51,12 @@ type Options struct {
 	// are far too high for an interpreter's main function. It is only for a module that a
 	// test has shown to have no larger frame on any processor, and never for a stranger's.
 	MeasuredFrame int64
+	// ForImages prepares the module for a host that starts it once, and makes
+	// further instances from that state. See Output.Shell and ExportGather.
+	// Active data segments are left out: the host writes them.
+	ForImages bool
+	// Marks has every write to memory recorded in ExportMarks. Fuel figures stay the same.
+	Marks bool
 }
 
 // Output is a metered module.
@@ -60,15 +66,18 @@ type Output struct {
 	MaxPages uint32
 	// InstanceSize estimates from above the bytes of an instance's tables, segments and globals.
 	InstanceSize int64
+	// Shell, with Options.ForImages, is Binary with a trap in place of every function's code.
+	Shell []byte
 
-	firstDefined, endDefined, shift uint32
+	// These are for OriginalFunc. Every field is exported so that an Output can be stored.
+	FirstDefined, EndDefined, Shift uint32
 }
 
 // OriginalFunc maps a function index of the metered module back to the
 // original. It fails for imports and for the meter's own functions.
 func (o *Output) OriginalFunc(index uint32) (original uint32, ok bool) {
-	original = index - o.shift
-	return original, index >= o.firstDefined+o.shift && original < o.endDefined
+	original = index - o.Shift
+	return original, index >= o.FirstDefined+o.Shift && original < o.EndDefined
 }
 
 // rewriter builds the metered module. Code is validated against the source,
@@ -79,6 +88,8 @@ type rewriter struct {
 
 	imported, shift uint32 // functions that the source imports, and that the meter does
 	fuel, stack     uint32 // globals
+	marks           uint32 // a global, with Options.Marks
+	shadows         []shadow
 	maxPages        uint32
 	grows           bool
 
@@ -129,7 +140,12 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		return nil, err
 	}
 
-	output := &Output{Binary: r.out.Encode(), firstDefined: r.imported, endDefined: uint32(len(source.Funcs)), shift: r.shift}
+	output := &Output{FirstDefined: r.imported, EndDefined: uint32(len(source.Funcs)), Shift: r.shift}
+	if options.ForImages { // after the check, so that no module is refused for what this adds
+		r.prepareForImages()
+		output.Shell = r.shell()
+	}
+	output.Binary = r.out.Encode()
 	output.InstanceSize = r.instanceSize()
 	if r.grows {
 		output.MaxPages = r.maxPages
@@ -195,6 +211,7 @@ func newRewriter(source *wasm.Module, options Options) *rewriter {
 		r.export(ExportStart, wasm.KindFunc, r.moved(*source.Start))
 	}
 	r.effort.begin(source)
+	r.addMarks()
 	return r
 }
 

@@ -7,6 +7,9 @@ import (
 	"ludus/host/internal/wasm"
 )
 
+// shadow is a table that holds what another one is restored to.
+type shadow struct{ index, of uint32 }
+
 // addSaveAndRestore adds ExportSave and ExportRestore. The values of globals
 // go out to the host and come back; a table goes to a shadow table.
 func (r *rewriter) addSaveAndRestore() {
@@ -14,7 +17,7 @@ func (r *rewriter) addSaveAndRestore() {
 	var types []wasm.Type
 	isSlack := slices.Collect(maps.Values(r.slack))
 	for i, g := range r.out.Globals {
-		if index := uint32(i); g.Mutable && index != r.fuel && index != r.stack && !slices.Contains(isSlack, index) {
+		if index := uint32(i); g.Mutable && index != r.fuel && index != r.stack && !r.isMarks(index) && !slices.Contains(isSlack, index) {
 			globals, types = append(globals, index), append(types, g.Type)
 		}
 	}
@@ -24,6 +27,7 @@ func (r *rewriter) addSaveAndRestore() {
 
 	save, restore := new(code).i32(0), &code{params: len(globals)}
 	for _, table := range slices.Sorted(maps.Keys(r.written)) {
+		r.shadows = append(r.shadows, shadow{index: uint32(len(r.out.Tables)), of: table})
 		shadow := uint32(len(r.out.Tables))
 		r.out.Tables = append(r.out.Tables, wasm.Table{Type: r.out.Tables[table].Type})
 		null := wasm.Instr{Op: wasm.RefNull, A: uint32(r.out.Tables[table].Type)}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox/memory"
 )
 
 // The compiler can panic or run out of memory, and Go survives neither. So a
@@ -27,16 +28,27 @@ const (
 	exitOverMemory = 3
 )
 
-// admission is the child's task.
+// admission is the child's task. It stores the code and the image in the folders, if it can.
 type admission struct {
-	Binary   []byte
-	Spec     Spec
-	CacheDir string
+	Binary            []byte
+	Spec              Spec
+	CodeDir, StateDir string
 }
 
 type verdict struct {
-	Refusal *Refusal
-	Failure string
+	Refusal                 *Refusal
+	Failure                 string
+	CodeStored, StateStored bool
+}
+
+func (v *verdict) err() error {
+	switch {
+	case v.Refusal != nil:
+		return v.Refusal
+	case v.Failure != "":
+		return errors.New(text.Printable(v.Failure))
+	}
+	return nil
 }
 
 // childCaps are what the child may use. The memory is the compiler's; the bot's own has its limit.
@@ -59,10 +71,11 @@ func init() {
 	}
 }
 
-func admit(ctx context.Context, a admission) error {
+// admit returns an error if the child gave no verdict.
+func admit(ctx context.Context, a admission) (v verdict, err error) {
 	program, err := ownProgram()
 	if err != nil {
-		return fmt.Errorf("could not be admitted: cannot find this program to start a copy: %w", err)
+		return v, fmt.Errorf("could not be admitted: cannot find this program to start a copy: %w", err)
 	}
 	allowed := caps(a)
 	limited, cancel := context.WithTimeout(ctx, allowed.Time)
@@ -84,25 +97,20 @@ func admit(ctx context.Context, a admission) error {
 		err = child.Wait()
 	}
 
-	var v verdict
 	switch {
 	case ctx.Err() != nil:
-		return ctx.Err()
+		return v, ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("could not be admitted: compiling and starting it took more than %s; try again on a quieter machine", allowed.Time)
+		return v, fmt.Errorf("could not be admitted: compiling and starting it took more than %s; try again on a quieter machine", allowed.Time)
 	case child.ProcessState.ExitCode() == exitOverMemory:
-		return fmt.Errorf("could not be admitted: compiling it took more than %d MiB of memory", allowed.Memory>>20)
+		return v, fmt.Errorf("could not be admitted: compiling it took more than %d MiB of memory", allowed.Memory>>20)
 	case err != nil:
 		first, _, _ := strings.Cut(complaints.String(), "\n")
-		return fmt.Errorf("could not be admitted: the process that compiles it failed (%w) %s", err, text.Shorten(text.Printable(first), 200))
+		return v, fmt.Errorf("could not be admitted: the process that compiles it failed (%w) %s", err, text.Shorten(text.Printable(first), 200))
 	case gob.NewDecoder(&answer).Decode(&v) != nil:
-		return errors.New("could not be admitted: the process that compiles it gave no answer")
-	case v.Refusal != nil:
-		return v.Refusal
-	case v.Failure != "":
-		return errors.New(text.Printable(v.Failure))
+		return v, errors.New("could not be admitted: the process that compiles it gave no answer")
 	}
-	return nil
+	return v, nil
 }
 
 // ownProgram returns a path that gives this very program, even if an upgrade has replaced its file.
@@ -129,11 +137,8 @@ func serveAdmission(stdin io.Reader, stdout io.Writer) {
 	}()
 	go watchMemory(allowed.Memory)
 
-	m, err := prepare(a.Binary, a.Spec)
-	if err == nil {
-		err = m.compileAndStart(context.Background(), a.CacheDir)
-	}
 	var v verdict
+	err := a.carryOut(context.Background(), &v)
 	if err != nil && !errors.As(err, &v.Refusal) {
 		v.Failure = err.Error()
 	}
@@ -141,6 +146,27 @@ func serveAdmission(stdin io.Reader, stdout io.Writer) {
 		os.Exit(1)
 	}
 	os.Exit(0)
+}
+
+func (a *admission) carryOut(ctx context.Context, v *verdict) error {
+	m := &Image{code: shareCode(a.Binary, &a.Spec), spec: a.Spec}
+	initial, err := m.meter(a.Binary, &a.Spec)
+	if err != nil {
+		return err
+	}
+	if v.CodeStored, err = m.compileAndStore(ctx, a.CodeDir, initial.Bytes); err != nil {
+		return err
+	}
+	m.initial = memory.Capture(initial.Bytes)
+	defer m.initial.Close()
+	initial.Free()
+
+	first, err := m.runStartUp(ctx)
+	if err != nil {
+		return err
+	}
+	v.StateStored = m.storeState(a.StateDir, first) == nil
+	return nil
 }
 
 // watchMemory ends the process when Go's runtime holds more than limit bytes. Unlike an rlimit, this works everywhere.

@@ -37,6 +37,24 @@ func expectRetryable(t *testing.T, binary []byte, spec Spec, cause string) {
 	}
 }
 
+// playOnce loads a bot, makes one move, and leaves nothing loaded.
+func playOnce(t *testing.T, binary []byte, spec Spec, message []byte) []byte {
+	t.Helper()
+	m, pool := load(t, binary, spec), NewPool(t.Context())
+	defer m.Close()
+	defer pool.Close()
+	in, err := pool.Acquire(m, seatStream(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Release(in)
+	reply, _, fault := in.Move(message)
+	if fault != nil {
+		t.Fatalf("fault %+v", fault)
+	}
+	return slices.Clone(reply)
+}
+
 func TestChildCapsAreErrorsNotRefusals(t *testing.T) {
 	endless, spec := hostile.Named(t, "endless-start").Binary, strangerSpec(t)
 	spec.Limits.FuelAtStart = MaxFuel
@@ -63,14 +81,14 @@ func TestOnlyAModuleNotSeenBeforeNeedsTheChild(t *testing.T) {
 	expectRetryable(t, binary, spec, noChild)
 
 	t.Setenv(wrapperVariable, "")
-	load(t, binary, spec)
+	load(t, binary, spec).Close()
 	t.Setenv(wrapperVariable, noChild)
-	sit(t, binary, spec).reply(work(1, 1))
+	playOnce(t, binary, spec, work(1, 1))
 
 	// Damaged native code is never run: the module counts as new again.
 	damaged := 0
 	err := filepath.WalkDir(os.Getenv(cache.Variable), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || entry.Name() == "seal" {
+		if err != nil || entry.IsDir() || !strings.Contains(path, nativeDir) {
 			return err
 		}
 		code, err := os.ReadFile(path)

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -29,8 +30,19 @@ type Instance struct {
 
 	startUp    StartUp
 	startState startState
-	released   uint64 // when, by its pool's count
+	marks      api.MutableGlobal // nil if the code keeps none
+
+	// What pools and the budget keep. Only these atomic fields may be read without owning the instance.
+	idle     atomic.Bool
+	released atomic.Uint64        // when, by the budget's age
+	pool     atomic.Pointer[Pool] // the last to seat it
+	shelf    *[]*Instance         // where that pool remembers it
+	counted  usage
+	place    int // among the budget's instances, and guarded by it
 }
+
+// claim makes an idle instance the caller's, and reports whether it was idle.
+func (in *Instance) claim() bool { return in.idle.CompareAndSwap(true, false) }
 
 // callContext carries an instance to its imports. It holds no values, since the
 // engine asks for some on every call.
@@ -57,7 +69,10 @@ func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault
 		return nil, 0, faultCancelled
 	}
 	size := in.module.spec.BufferSize
-	copy(in.memory.Bytes[in.buffer:in.buffer+size], message)
+	if len(message) > size {
+		return nil, 0, &Fault{Kind: FaultCancelled, Reason: fmt.Sprintf("the game sent a message of %d bytes, and its buffer holds %d", len(message), size)}
+	}
+	copy(in.bytes(uint32(in.buffer), uint64(len(message))), message)
 	in.arguments[0] = uint64(len(message))
 
 	budget := min(in.module.spec.Limits.FuelPerMove, in.allowance)
@@ -98,18 +113,20 @@ func (in *Instance) call(function api.Function, budget int64) (fuel int64, fault
 // MemorySize returns the present size of the bot's memory, in bytes.
 func (in *Instance) MemorySize() int64 { return int64(len(in.memory.Bytes)) }
 
-// bytes returns part of the bot's memory for an import, or traps.
+// bytes returns part of the bot's memory for an import, or traps. The host writes
+// to that memory in no other way, so that the reset knows of every write.
 func (in *Instance) bytes(address uint32, length uint64) []byte {
 	end := uint64(address) + length
 	if end > uint64(len(in.memory.Bytes)) {
 		panic(trap(fmt.Sprintf("gave an import a bad pointer: %d bytes at %#x, in a memory of %d", length, address, len(in.memory.Bytes))))
 	}
+	in.memory.Mark(uint64(address), end)
 	return in.memory.Bytes[address:end]
 }
 
 func (in *Instance) close() {
-	if in.guest != nil {
-		_ = in.guest.Close(context.Background()) // fails only for files and sockets
-	}
+	_ = in.guest.Close(context.Background()) // fails only for files and sockets
 	in.memory.Free()
+	// A pool may remember it for long, and should hold nothing large by that.
+	in.guest, in.move, in.marks, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, fuelTank{}, startState{}
 }

@@ -2,94 +2,85 @@ package sandbox
 
 import (
 	"context"
-	"slices"
+	"sync/atomic"
 )
 
-// idleBudget is the RAM that a pool's idle instances may hold, beyond one match's worth.
-const idleBudget = 256 << 20
-
-// Pool keeps instances between matches. It belongs to one goroutine.
+// Pool seats bots for one goroutine. Between matches an instance belongs to its
+// image, and to the process's budget. A pool only remembers those that it used last.
 type Pool struct {
-	ctx  context.Context
-	idle map[*Image]*[]*Instance // oldest first
+	ctx    context.Context
+	used   map[*Image]*[]*Instance
+	closed atomic.Bool
 
-	idleBytes        int64
-	idleCount        int
-	inUse, mostInUse int
-	releases         uint64
+	match, largestMatch int64 // bytes: of the instances released since the last was acquired, and the most
 }
 
 // NewPool returns a pool whose instances stop, even in mid-move, when ctx ends.
 func NewPool(ctx context.Context) *Pool {
-	return &Pool{ctx: ctx, idle: map[*Image]*[]*Instance{}}
+	return &Pool{ctx: ctx, used: map[*Image]*[]*Instance{}}
 }
 
 // Acquire returns an instance in exactly the state that start-up left. The log may be nil.
 func (p *Pool) Acquire(m *Image, random Random, log Log) (*Instance, error) {
-	var in *Instance
-	if idle := p.idle[m]; idle != nil && len(*idle) > 0 {
-		in = p.take(idle, len(*idle)-1)
-	} else {
-		var err error
-		if in, err = m.instantiate(p.ctx, nil); err != nil {
-			return nil, err
-		}
+	used := p.used[m]
+	if used == nil {
+		used = new([]*Instance)
+		p.used[m] = used
 	}
-	p.inUse++
-	p.mostInUse = max(p.mostInUse, p.inUse)
+	in, err := p.take(m, used)
+	if err != nil {
+		return nil, err
+	}
+	if in.pool.Load() != p {
+		in.pool.Store(p)
+		in.ctx, in.shelf = p.ctx, used
+	}
+	p.match = 0
 	in.seat(random, log)
 	return in, nil
 }
 
+func (p *Pool) take(m *Image, used *[]*Instance) (*Instance, error) {
+	for last := len(*used) - 1; last >= 0; last-- {
+		in := (*used)[last]
+		*used = (*used)[:last]
+		if in.claim() {
+			return in, nil
+		}
+	}
+	if in := process.borrow(m, p); in != nil {
+		return in, nil
+	}
+	in, err := m.instantiate(p.ctx)
+	if err == nil {
+		process.add(in)
+	}
+	return in, err
+}
+
 // Release takes an instance back after its match.
 func (p *Pool) Release(in *Instance) {
-	p.inUse--
 	if in.reset() != nil {
-		in.close() // the next match gets a new one
+		process.close(in) // the next match gets a new one
 		return
 	}
-	idle := p.idle[in.module]
-	if idle == nil {
-		idle = new([]*Instance)
-		p.idle[in.module] = idle
+	bytes := in.footprint()
+	if p.match += bytes; p.match > p.largestMatch || bytes != in.counted.bytes {
+		more := max(0, p.match-p.largestMatch)
+		p.largestMatch += more
+		process.grow(in, more)
 	}
-	p.releases++
-	in.released = p.releases
-	*idle = append(*idle, in)
-	p.idleCount++
-	p.idleBytes += in.footprint()
-	// The last match's bots stay whatever their size: most of them play in the next.
-	for p.idleBytes > idleBudget && p.idleCount > p.mostInUse {
-		p.closeOldest()
+	*in.shelf = append(*in.shelf, in)
+	if age := process.age.Load(); in.released.Load() != age {
+		in.released.Store(age)
 	}
+	in.idle.Store(true)
 }
 
-func (p *Pool) take(idle *[]*Instance, i int) *Instance {
-	in := (*idle)[i]
-	*idle = slices.Delete(*idle, i, i+1)
-	p.idleCount--
-	p.idleBytes -= in.footprint()
-	return in
-}
-
-func (p *Pool) closeOldest() {
-	var oldest *[]*Instance
-	for m, idle := range p.idle {
-		if len(*idle) == 0 {
-			delete(p.idle, m)
-		} else if oldest == nil || (*idle)[0].released < (*oldest)[0].released {
-			oldest = idle
-		}
-	}
-	p.take(oldest, 0).close()
-}
-
-// Close frees the idle instances. Release the others first.
+// Close leaves the pool's instances to other pools. Release them all first.
 func (p *Pool) Close() {
-	for _, idle := range p.idle {
-		for len(*idle) > 0 {
-			p.take(idle, 0).close()
-		}
-	}
-	clear(p.idle)
+	p.closed.Store(true)
+	process.forgetMatch(p.largestMatch)
+	p.largestMatch = 0
+	clear(p.used)
 }

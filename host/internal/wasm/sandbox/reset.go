@@ -7,6 +7,7 @@ import (
 
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
+	"ludus/host/internal/wasm/sandbox/memory"
 )
 
 // freePages of start-up memory cost no upkeep.
@@ -21,8 +22,8 @@ type startState struct {
 	// memory and tables that a bot could dirty for much less.
 	upkeep int64
 
-	scratch   []uint64
-	shrinking bool
+	scratch []uint64
+	resized bool // the host has changed the memory's size, and is telling the engine
 }
 
 func (in *Instance) save() error {
@@ -39,21 +40,57 @@ func (in *Instance) save() error {
 		s.restore = in.guest.ExportedFunction(meter.ExportRestore)
 	}
 	in.stackSize = 0 // start-up ran on stacks of its own
-	return in.memory.Snapshot()
+	return nil
+}
+
+// adopt gives the instance an image's memory in place of its own, and shares what pages it can.
+func (in *Instance) adopt(image *memory.Image) error {
+	if err := in.memory.Adopt(image); err != nil {
+		return err
+	}
+	in.takeMarks()
+	return in.tellEngineOfMemory()
+}
+
+// takeMarks returns where the bot's code has written since the last call.
+func (in *Instance) takeMarks() uint64 {
+	if in.marks == nil {
+		return memory.AllMarks
+	}
+	marks := in.marks.Get()
+	in.marks.Set(0)
+	return marks
+}
+
+// tellEngineOfMemory relies on the engine taking whatever buffer a growth is answered with. It cannot shrink a memory.
+func (in *Instance) tellEngineOfMemory() error {
+	in.startState.resized = true
+	_, ok := in.guest.Memory().Grow(1)
+	in.startState.resized = false
+	if !ok {
+		return errors.New("the engine did not take the restored memory")
+	}
+	return nil
 }
 
 // reset undoes a match, whether or not it ended in a trap.
 func (in *Instance) reset() error {
-	s := &in.startState
-	if in.memory.Restore() {
-		// The engine cannot shrink a memory, but it takes whatever buffer a growth is answered with.
-		s.shrinking = true
-		_, ok := in.guest.Memory().Grow(1)
-		s.shrinking = false
-		if !ok {
-			return errors.New("the engine did not take the restored memory")
+	in.random, in.log.sink = nil, nil // an idle instance may outlive them by far
+	size := in.MemorySize()
+	if err := in.memory.Restore(in.takeMarks()); err != nil {
+		return err
+	}
+	if in.MemorySize() != size {
+		if err := in.tellEngineOfMemory(); err != nil {
+			return err
 		}
 	}
+	return in.restoreGlobals()
+}
+
+// restoreGlobals restores the tables too.
+func (in *Instance) restoreGlobals() error {
+	s := &in.startState
 	if s.restore == nil {
 		return nil
 	}
@@ -73,9 +110,28 @@ func (in *Instance) seat(random Random, log Log) {
 	}
 }
 
+// engineState is about what the engine keeps for any instance.
+const engineState = 64 << 10
+
 // footprint estimates the bytes of RAM that an idle instance holds.
 func (in *Instance) footprint() int64 {
-	const engineState = 128 << 10
 	// The engine doubles its stack as it fills, and never gives it back.
 	return engineState + int64(in.memory.Resident()) + 2*in.stackSize + in.module.metered.InstanceSize
+}
+
+// leastFootprint is that of a new instance.
+func (m *Image) leastFootprint() int64 {
+	return engineState + int64(m.memory.Used()) - m.sharedBytes() + m.metered.InstanceSize
+}
+
+// sharedBytes is how much of the image an instance has no copy of, until it writes there.
+func (m *Image) sharedBytes() int64 { return m.held.files * int64(m.memory.Used()) }
+
+// seatUsage is all that an instance with this footprint takes.
+func (m *Image) seatUsage(footprint int64) usage {
+	if m.spec.memoryMethod() == memory.Compare {
+		return usage{bytes: footprint, addresses: footprint}
+	}
+	// Its memory is mapped in two parts: usable and not. A shared image splits the first in three.
+	return usage{bytes: footprint, addresses: int64(m.metered.MaxPages)*wasm.PageSize + engineState, mappings: 2 + 2*m.held.files}
 }

@@ -78,30 +78,3 @@ func TestMatchesAllocateNothing(t *testing.T) {
 		}
 	}
 }
-
-func TestPoolKeepsWithinItsBudget(t *testing.T) {
-	pool := NewPool(t.Context())
-	defer pool.Close()
-	var last *Instance
-	for range 6 {
-		// It fills 63 MiB.
-		bot := hostile.Bot(nil, "\x41\x00\x41\x01\x41\x80\x80\xc0\x1f\xfc\x0b\x00")
-		bot.Memories[0].Min = 1024
-		var err error
-		if last, err = pool.Acquire(load(t, bot.Encode(), testSpec()), nil, nil); err != nil {
-			t.Fatal(err)
-		}
-		if _, _, fault := last.Move(nil); fault != nil {
-			t.Fatal(fault)
-		}
-		pool.Release(last)
-	}
-	if pool.idleCount < 1 || pool.idleCount > idleBudget/(63<<20) {
-		t.Errorf("the pool holds %d instances of 63 MiB", pool.idleCount)
-	}
-	if again, _ := pool.Acquire(last.module, nil, nil); again != last {
-		t.Error("the latest instance was not kept")
-	} else {
-		pool.Release(again)
-	}
-}

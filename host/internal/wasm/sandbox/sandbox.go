@@ -1,8 +1,21 @@
 // Package sandbox runs bots: it admits a module, gives it the ABI's imports,
 // holds it to its limits and puts it back to its start for every match.
+//
+// Start at Load, in image.go. A bot is three things:
+//
+//   - code: a module, metered and compiled, which many bots may share (code.go)
+//   - an Image: one bot as its start-up left it (image.go, start.go, state.go)
+//   - an Instance: a seat, made from an image and reset to it (instance.go, reset.go)
+//
+// A Pool seats instances for one goroutine, and one budget evicts idle ones for
+// the whole process. A child process compiles strangers' modules (admit.go),
+// and leaves code and images in the cache (store.go).
 package sandbox
 
-import "ludus/host/internal/wasm"
+import (
+	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/sandbox/memory"
+)
 
 const (
 	// PriceVersion names the fuel prices. Results record it.
@@ -47,7 +60,12 @@ type Spec struct {
 	Profile bool
 	// MeasuredFrame is for a script runtime only. See meter.Options.
 	MeasuredFrame int64
+
+	// method is the quickest way to restore memory that may be used. Results do not depend on it.
+	method memory.Method
 }
+
+func (s *Spec) memoryMethod() memory.Method { return max(s.method, memory.Best()) }
 
 // Random is a seat's stream.
 type Random interface{ Uint64() uint64 }

@@ -16,23 +16,35 @@ import (
 	"ludus/host/internal/wasm/sandbox/memory"
 )
 
-// instantiate returns a new instance that has run its start-up.
-func (m *Image) instantiate(ctx context.Context, log Log) (*Instance, error) {
-	linear, err := memory.New(int(m.minPages)*wasm.PageSize, int(m.metered.MaxPages)*wasm.PageSize)
+// instantiate returns a new instance in the image's state.
+func (m *Image) instantiate(ctx context.Context) (*Instance, error) {
+	in, err := m.blank(ctx)
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{module: m, ctx: ctx, memory: linear, random: rand.NewChaCha8([32]byte{})}
-	in.callContext = &callContext{context.Background(), in}
-	in.log.begin(log)
+	if err := in.resume(); err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
 
-	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return engineMemory{in} })
-	in.guest, err = m.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator),
-		m.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+// runStartUp fills in the image's state, and returns the instance that holds its memory.
+func (m *Image) runStartUp(ctx context.Context) (*Instance, error) {
+	in, err := m.blank(ctx)
 	if err != nil {
-		in.guest, err = nil, fmt.Errorf("cannot be instantiated: %w", err)
-	} else if err = in.start(); err == nil {
-		err = in.save()
+		return nil, err
+	}
+	const keptLines = 40
+	var lines []string
+	in.log.begin(func(line string) { lines = append(lines[max(0, len(lines)-keptLines+1):], line) })
+
+	references := in.gatherReferences()
+	if err = in.startFromScratch(); err == nil {
+		m.state, err = references.capture()
+	}
+	if refusal, ok := err.(*Refusal); ok { //nolint:errorlint // made just now, never wrapped
+		refusal.Log = lines
 	}
 	if err != nil {
 		in.close()
@@ -41,12 +53,60 @@ func (m *Image) instantiate(ctx context.Context, log Log) (*Instance, error) {
 	return in, nil
 }
 
+// startFromScratch runs start-up on a blank instance, and saves what it leaves outside memory.
+func (in *Instance) startFromScratch() error {
+	if err := in.adopt(in.module.initial); err != nil {
+		return err
+	}
+	if err := in.start(); err != nil {
+		return err
+	}
+	return in.save()
+}
+
+// blank returns an instance that has run no code, and whose memory is all zeros.
+func (m *Image) blank(ctx context.Context) (*Instance, error) {
+	linear, err := newMemory(m.initial.Size(), int(m.metered.MaxPages)*wasm.PageSize, m.spec.memoryMethod())
+	if err != nil {
+		return nil, err
+	}
+	in := &Instance{module: m, ctx: ctx, memory: linear, random: rand.NewChaCha8([32]byte{})}
+	in.callContext = &callContext{context.Background(), in}
+	if in.guest, err = m.newGuest(engineMemory{in}); err != nil {
+		linear.Free()
+		return nil, err
+	}
+	in.fuelCounter = in.guest.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)
+	in.stackCounter = in.guest.ExportedGlobal(meter.ExportStack).(api.MutableGlobal)
+	in.marks, _ = in.guest.ExportedGlobal(meter.ExportMarks).(api.MutableGlobal)
+	in.move = in.guest.ExportedFunction(m.spec.Export)
+	return in, nil
+}
+
+func (c *code) newGuest(linear experimental.LinearMemory) (api.Module, error) {
+	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return linear })
+	guest, err := c.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator),
+		c.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	if err != nil {
+		return nil, fmt.Errorf("cannot be instantiated: %w", err)
+	}
+	return guest, nil
+}
+
+func newMemory(size, limit int, method memory.Method) (linear *memory.Memory, err error) {
+	err = process.retry(func() (err error) {
+		linear, err = memory.New(size, limit, method)
+		return err
+	})
+	return linear, err
+}
+
 // engineMemory lends an instance's memory to the engine.
 type engineMemory struct{ in *Instance }
 
 func (e engineMemory) Reallocate(size uint64) []byte {
-	if !e.in.startState.shrinking {
-		if err := e.in.memory.Resize(int(size)); err != nil {
+	if !e.in.startState.resized {
+		if err := process.retry(func() error { return e.in.memory.Resize(int(size)) }); err != nil {
 			// Telling the bot that it cannot grow would let the machine change a result.
 			panic(hostFailure{err})
 		}
@@ -54,13 +114,10 @@ func (e engineMemory) Reallocate(size uint64) []byte {
 	return e.in.memory.Bytes
 }
 
-func (engineMemory) Free() {} // Instance.close does it, even if instantiation fails
+func (engineMemory) Free() {} // Instance.close does it
 
 func (in *Instance) start() error {
 	spec := in.module.spec
-	in.fuelCounter = in.guest.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)
-	in.stackCounter = in.guest.ExportedGlobal(meter.ExportStack).(api.MutableGlobal)
-	in.move = in.guest.ExportedFunction(spec.Export)
 	in.allowance = spec.Limits.FuelAtStart
 
 	for _, step := range []struct{ export, title string }{

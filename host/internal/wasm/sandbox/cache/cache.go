@@ -1,6 +1,9 @@
-// Package cache keeps a folder of native code for each module that has been
-// admitted. The code is run unchecked, so the folders are private to the user,
-// and one is used only if it still matches the seal put on it when it was filled.
+// Package cache keeps folders between runs: the native code of each module that
+// has been admitted, and each bot's image. The code is run unchecked, so the
+// folders are private to the user, and one is used only if it still matches the
+// seal put on it when it was filled. Start at Find and NewDraft.
+//
+// Nothing here fails. Where there is no cache, or no room in it, a folder is just not found.
 package cache
 
 import (
@@ -8,15 +11,16 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
-	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -24,78 +28,87 @@ const (
 	Variable = "LUDUS_CACHE_DIR"
 
 	sealFile = "seal"
-	// maxBytes is where the entries that were used longest ago are removed.
-	maxBytes = 2 << 30
 )
 
 // Key names an entry.
 type Key string
 
-// NewKey returns the key of a module under one engine, for this build's compiler.
-func NewKey(engine string, module []byte) Key {
+// NewKey returns a key that holds for this very build of the program, on this
+// kind of processor. So no entry outlives a change to the meter, the imports or the engine.
+func NewKey(parts ...string) Key {
 	hash := sha256.New()
-	_, _ = fmt.Fprintln(hash, engine, runtime.GOOS, runtime.GOARCH, compilerVersion()) // a hash takes every write
-	hash.Write(module)
+	_, _ = fmt.Fprintf(hash, "%q %q", thisBuild(), parts) // a hash takes every write
 	return Key(hex.EncodeToString(hash.Sum(nil)))
 }
 
-var compilerVersion = sync.OnceValue(func() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, dependency := range info.Deps {
-			if dependency.Path == "github.com/tetratelabs/wazero" {
-				return dependency.Version
-			}
-		}
-	}
-	return ""
-})
-
-// Entry is a filled folder.
-type Entry struct {
-	Dir       string
-	temporary bool
-}
-
-// Release says that the folder is no longer needed.
-func (e Entry) Release() {
-	if e.temporary {
-		_ = os.RemoveAll(e.Dir) // what is left over is pruned later, by us or by the system
-	}
-}
-
-// Get returns a key's folder, calling fill first if it is missing or damaged.
-// Where there is no usable cache, the folder is a temporary one.
-func Get(key Key, fill func(dir string) error) (Entry, error) {
-	root := privateRoot()
-	kept := filepath.Join(root, string(key))
-	if root != "" && sealed(kept) {
-		now := time.Now()
-		_ = os.Chtimes(kept, now, now) // only steers pruning
-		return Entry{Dir: kept}, nil
-	}
-
-	dir, err := os.MkdirTemp(root, "ludus-new-")
-	if err != nil && root != "" {
-		root = ""
-		dir, err = os.MkdirTemp(root, "ludus-new-")
+var thisBuild = sync.OnceValue(func() string {
+	sum, err := checksumFile("/proc/self/exe") // right even if an upgrade has replaced the file
+	if err != nil {
+		program, _ := os.Executable()
+		sum, err = checksumFile(program)
 	}
 	if err != nil {
-		return Entry{}, fmt.Errorf("cannot make a folder to compile into: %w", err)
+		sum = fmt.Sprint(os.Getpid(), time.Now()) // a build that cannot be named shares with no other process
 	}
-	fresh := Entry{Dir: dir, temporary: true}
-	if err := fill(dir); err != nil {
-		fresh.Release()
-		return Entry{}, err
+	return fmt.Sprint(sum, runtime.GOOS, runtime.GOARCH, cpu.X86, cpu.ARM64)
+})
+
+// Find returns a key's folder, or "" if it is missing or damaged.
+func Find(key Key) (dir string) {
+	root := privateRoot()
+	if dir = filepath.Join(root, string(key)); root == "" || !sealed(dir, key) {
+		return ""
 	}
-	if root == "" || seal(dir) != nil {
-		return fresh, nil
+	now := time.Now()
+	_ = os.Chtimes(dir, now, now) // only steers pruning
+	return dir
+}
+
+// Draft is an entry that is being filled.
+type Draft struct {
+	// Dir is the folder to fill, or "" if no disk has room for one.
+	Dir  string
+	root string // "" if the folder is outside the cache
+}
+
+// NewDraft returns an empty folder. Where there is no usable cache, it is a temporary one.
+func NewDraft() *Draft {
+	for _, root := range []string{privateRoot(), ""} {
+		if dir, err := os.MkdirTemp(root, "ludus-new-"); err == nil {
+			return &Draft{Dir: dir, root: root}
+		}
 	}
-	prune(root, maxBytes, dir)
+	return new(Draft)
+}
+
+// Finish files a filled draft under a key, if it can. It returns the folder that
+// now has its files, until Close at least, or "" if it was not filled.
+func (d *Draft) Finish(key Key, filled bool) (dir string) {
+	if !filled {
+		return ""
+	}
+	if d.root == "" {
+		return d.Dir
+	}
+	sum, size, err := checksum(d.Dir, key)
+	if err != nil || os.WriteFile(filepath.Join(d.Dir, sealFile), sum, 0o600) != nil {
+		return d.Dir
+	}
+	noteGrowth(d.root, size)
 	// Another process may have got there first, and be reading its entry now.
-	if sealed(kept) || os.RemoveAll(kept) != nil || os.Rename(dir, kept) != nil {
-		return fresh, nil
+	kept := filepath.Join(d.root, string(key))
+	if sealed(kept, key) || os.RemoveAll(kept) != nil || os.Rename(d.Dir, kept) != nil {
+		return d.Dir
 	}
-	return Entry{Dir: kept}, nil
+	d.Dir = ""
+	return kept
+}
+
+// Close removes the draft, unless it has become an entry.
+func (d *Draft) Close() {
+	if d.Dir != "" {
+		_ = os.RemoveAll(d.Dir) // what is left over is pruned later, by us or by the system
+	}
 }
 
 // privateRoot returns the folder of entries, or "" if there can be none that only this user can write to.
@@ -118,67 +131,38 @@ func privateRoot() string {
 	return root
 }
 
-func seal(dir string) error {
-	sum, err := checksum(dir)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, sealFile), sum, 0o600)
-}
-
-func sealed(dir string) bool {
+func sealed(dir string, key Key) bool {
 	want, err := os.ReadFile(filepath.Join(dir, sealFile))
 	if err != nil {
 		return false
 	}
-	got, err := checksum(dir)
+	got, _, err := checksum(dir, key)
 	return err == nil && bytes.Equal(got, want)
 }
 
-// checksum covers the names and contents of a folder's files.
-func checksum(dir string) ([]byte, error) {
-	hash, files := sha256.New(), os.DirFS(dir)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == sealFile {
+// checksum covers an entry's key, and the names and contents of its files. It also returns their size.
+func checksum(dir string, key Key) (sum []byte, size int64, err error) {
+	sum = fmt.Appendln(nil, key)
+	err = filepath.Walk(dir, func(path string, info fs.FileInfo, err error) error {
+		if err != nil || info.IsDir() || path == filepath.Join(dir, sealFile) {
 			return err
 		}
-		file, err := files.Open(name)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }()
-		size, err := io.Copy(hash, file)
-		_, _ = fmt.Fprintln(hash, name, size)
+		contents, err := checksumFile(path)
+		sum, size = fmt.Appendln(sum, path[len(dir):], contents), size+info.Size()
 		return err
 	})
-	return hash.Sum(nil), err
+	return sum, size, err
 }
 
-// prune removes the oldest folders until the rest fit. It does what it can: a cache that is too large still works.
-func prune(root string, limit int64, keep string) {
-	type folder struct {
-		path string
-		used time.Time
-		size int64
+// checksumFile guards against accident, not forgery: whoever can write an entry
+// can write its seal. Two CRCs give 64 bits, several times faster than SHA-256.
+func checksumFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
 	}
-	var folders []folder
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == root {
-			return nil
-		}
-		if info, err := entry.Info(); err != nil {
-			return nil
-		} else if filepath.Dir(path) == root {
-			folders = append(folders, folder{path, info.ModTime(), info.Size()})
-		} else if len(folders) > 0 {
-			folders[len(folders)-1].size += info.Size()
-		}
-		return nil
-	})
-	slices.SortFunc(folders, func(a, b folder) int { return b.used.Compare(a.used) })
-	for _, f := range folders {
-		if limit -= f.size; limit < 0 && f.path != keep {
-			_ = os.RemoveAll(f.path)
-		}
-	}
+	defer func() { _ = file.Close() }()
+	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	size, err := io.Copy(io.MultiWriter(first, second), file)
+	return fmt.Sprintf("%d %08x%08x", size, first.Sum32(), second.Sum32()), err
 }

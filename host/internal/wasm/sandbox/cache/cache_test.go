@@ -5,33 +5,43 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 )
 
-func get(t *testing.T, module string) (entry Entry, filled bool) {
+func get(t *testing.T, module string) (dir string, filled bool) {
 	t.Helper()
-	entry, err := Get(NewKey("engine", []byte(module)), func(dir string) error {
-		filled = true
-		return os.WriteFile(filepath.Join(dir, "code"), make([]byte, 100_000), 0o600)
-	})
-	if _, missing := os.Stat(filepath.Join(entry.Dir, "code")); err != nil || missing != nil {
+	if dir = Find(NewKey(module)); dir != "" {
+		return dir, false
+	}
+	draft := NewDraft()
+	defer draft.Close()
+	err := os.WriteFile(filepath.Join(draft.Dir, "code"), make([]byte, 100_000), 0o600)
+	dir = draft.Finish(NewKey(module), true)
+	if _, missing := os.Stat(filepath.Join(dir, "code")); err != nil || missing != nil {
 		t.Fatal(err, missing)
 	}
-	entry.Release()
-	return entry, filled
+	return dir, true
 }
 
 func TestEntryIsFilledOnceUnlessDamaged(t *testing.T) {
 	t.Setenv(Variable, t.TempDir())
 	for name, damage := range map[string]func(dir string) error{
-		"cut":      func(dir string) error { return os.Truncate(filepath.Join(dir, "code"), 5) },
+		"cut": func(dir string) error { return os.Truncate(filepath.Join(dir, "code"), 5) },
+		"changed": func(dir string) error {
+			return os.WriteFile(filepath.Join(dir, "code"), append(make([]byte, 99_999), 1), 0o600)
+		},
+		"another's": func(dir string) error {
+			other, _ := get(t, "other")
+			return errors.Join(os.RemoveAll(dir), os.Rename(other, dir))
+		},
 		"unsealed": func(dir string) error { return os.Remove(filepath.Join(dir, sealFile)) },
 		"added to": func(dir string) error { return os.WriteFile(filepath.Join(dir, "more"), nil, 0o600) },
 	} {
 		entry, first := get(t, name)
 		_, second := get(t, name)
-		if err := damage(entry.Dir); err != nil {
+		if err := damage(entry); err != nil {
 			t.Fatal(err)
 		}
 		_, third := get(t, name)
@@ -43,10 +53,28 @@ func TestEntryIsFilledOnceUnlessDamaged(t *testing.T) {
 
 func TestFailedFillLeavesNothing(t *testing.T) {
 	t.Setenv(Variable, t.TempDir())
-	failure := errors.New("refused")
-	_, err := Get("key", func(string) error { return failure })
-	if left, _ := os.ReadDir(privateRoot()); !errors.Is(err, failure) || len(left) > 0 {
-		t.Errorf("got %v, and left %v", err, left)
+	draft := NewDraft()
+	dir := draft.Finish("key", false)
+	draft.Close()
+	if left, _ := os.ReadDir(privateRoot()); dir != "" || len(left) > 0 {
+		t.Errorf("got %q, and left %v", dir, left)
+	}
+}
+
+func TestAnotherBuildFindsNothing(t *testing.T) {
+	t.Setenv(Variable, t.TempDir())
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if sum, err := checksumFile(program); err != nil || !strings.Contains(thisBuild(), sum) {
+		t.Fatalf("%q does not name the program's own bytes, %q: %v", thisBuild(), sum, err)
+	}
+	get(t, "module")
+	defer func(usual func() string) { thisBuild = usual }(thisBuild)
+	thisBuild = func() string { return "the next release" }
+	if _, filled := get(t, "module"); !filled {
+		t.Error("an entry outlived its build")
 	}
 }
 
@@ -60,7 +88,7 @@ func TestFolderThatOthersCanWriteIsNotUsed(t *testing.T) {
 		t.Fatal(err)
 	}
 	entry, filled := get(t, "module")
-	if _, err := os.Stat(entry.Dir); !filled || !errors.Is(err, os.ErrNotExist) {
+	if _, err := os.Stat(entry); !filled || !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("filled %t; the temporary folder: %v", filled, err)
 	}
 }
@@ -69,15 +97,38 @@ func TestPruneRemovesTheLeastRecentlyUsed(t *testing.T) {
 	t.Setenv(Variable, t.TempDir())
 	for i, module := range []string{"old but used", "old", "new"} {
 		entry, _ := get(t, module)
-		if err := os.Chtimes(entry.Dir, time.Time{}, time.Now().Add(time.Duration(i-3)*time.Hour)); err != nil {
+		if err := os.Chtimes(entry, time.Time{}, time.Now().Add(time.Duration(i-3)*time.Hour)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	get(t, "old but used")
-	prune(privateRoot(), 250_000, "")
+	prune(privateRoot(), 250_000)
 	for module, want := range map[string]bool{"old but used": false, "old": true, "new": false} {
 		if _, filled := get(t, module); filled != want {
 			t.Errorf("%s: filled again: %t", module, filled)
 		}
+	}
+}
+
+// An old entry past the limit outlasts a miss only if the miss has not walked the cache.
+func TestCacheIsWalkedOnlyAfterMuchIsAdded(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a file with a hole takes its full size there")
+	}
+	t.Setenv(Variable, t.TempDir())
+	huge, _ := get(t, "huge")
+	if err := errors.Join(os.Truncate(filepath.Join(huge, "code"), maxBytes), os.Chtimes(huge, time.Time{}, time.Now().Add(-time.Hour))); err != nil {
+		t.Fatal(err)
+	}
+	get(t, "small")
+	if _, err := os.Stat(huge); err != nil {
+		t.Fatal("one small entry set off pruning")
+	}
+	noteGrowth(privateRoot(), pruneEvery)
+	if _, filled := get(t, "small"); filled {
+		t.Error("the recent entry was removed")
+	}
+	if _, err := os.Stat(huge); err == nil {
+		t.Error("the cache was never pruned")
 	}
 }

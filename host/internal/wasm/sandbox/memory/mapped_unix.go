@@ -2,7 +2,13 @@
 
 package memory
 
-import "golang.org/x/sys/unix"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const canMap = true
 
 // mappedRegion is address space outside Go's heap: it never moves, and is given back at once.
 type mappedRegion struct {
@@ -23,6 +29,26 @@ func (m *mappedRegion) prefix(size int) ([]byte, error) {
 		m.usable = size
 	}
 	return m.bytes[:size], nil
+}
+
+func (m *mappedRegion) zero() error {
+	if m.usable == 0 {
+		return nil
+	}
+	return mapOver(m.bytes[:m.usable], -1, unix.MAP_ANON)
+}
+
+func (m *mappedRegion) share(image *Image) (bool, error) {
+	if image.file == nil {
+		return false, nil
+	}
+	return true, mapOver(m.bytes[image.start:][:len(image.span)], int(image.file.Fd()), 0)
+}
+
+func mapOver(span []byte, file, flags int) error {
+	_, err := unix.MmapPtr(file, 0, unsafe.Pointer(&span[0]), uintptr(len(span)),
+		unix.PROT_READ|unix.PROT_WRITE, flags|unix.MAP_PRIVATE|unix.MAP_FIXED)
+	return err
 }
 
 func (m *mappedRegion) free() { _ = unix.Munmap(m.bytes) } // fails only for a range that is not mapped

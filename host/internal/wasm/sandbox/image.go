@@ -1,0 +1,159 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+
+	"ludus/host/internal/wasm/sandbox/cache"
+	"ludus/host/internal/wasm/sandbox/memory"
+)
+
+// Image is an admitted bot as its start-up left it, ready to be seated. Goroutines may share it.
+type Image struct {
+	*code
+	spec Spec
+
+	state  portableState
+	memory *memory.Image
+	held   usage
+
+	instances []*Instance // guarded by the budget
+}
+
+// StartUp is what a bot used before its first match: fuel, and bytes of memory.
+type StartUp struct{ Fuel, Memory int64 }
+
+// Load checks, meters, compiles and starts a module, as far as the cache and
+// other images have not. One that this machine has not seen goes through all
+// that in a child process.
+func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
+	if spec.priceTable() == nil {
+		return nil, fmt.Errorf("cannot be metered: this program has no price table %d", spec.Prices)
+	}
+	m := &Image{code: shareCode(binary, &spec), spec: spec}
+	err := m.loadCode(ctx, binary)
+	if err == nil {
+		err = m.loadState(ctx)
+	}
+	if err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+// startKey is all that start-up depends on, besides the code.
+func (s *Spec) startKey() string {
+	return fmt.Sprintf("%q %d %d", s.Export, s.BufferSize, s.Limits.FuelAtStart)
+}
+
+func (m *Image) codeEntry() cache.Key { return cache.NewKey("code", m.key.String()) }
+func (m *Image) stateEntry() cache.Key {
+	return cache.NewKey("image", m.key.String(), m.spec.startKey())
+}
+
+// loadCode also loads the image's state, if a child ran start-up.
+func (m *Image) loadCode(ctx context.Context, binary []byte) error {
+	select {
+	case m.loading <- struct{}{}:
+		defer func() { <-m.loading }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if m.compiled == nil {
+		err := m.findCode(ctx, binary)
+		if err == nil {
+			err = m.code.account()
+		}
+		if err != nil {
+			m.unload()
+			return err
+		}
+	}
+	if err := checkContract(m.outline, m.spec.Export); err != nil {
+		return refuse(err)
+	}
+	return nil
+}
+
+func (m *Image) findCode(ctx context.Context, binary []byte) error {
+	if m.spec.Trusted {
+		return m.build(ctx, binary, &m.spec)
+	}
+	if m.openCode(ctx, cache.Find(m.codeEntry())) {
+		return nil
+	}
+	codeDraft, stateDraft := cache.NewDraft(), cache.NewDraft()
+	defer codeDraft.Close()
+	defer stateDraft.Close()
+	v, err := admit(ctx, admission{Binary: binary, Spec: m.spec, CodeDir: codeDraft.Dir, StateDir: stateDraft.Dir})
+	if err != nil {
+		return err
+	}
+	// The code is good even if this start-up failed: it may be a runtime, and the next script better.
+	codeDir := codeDraft.Finish(m.codeEntry(), v.CodeStored)
+	if err := v.err(); err != nil {
+		return err
+	}
+	m.openState(stateDraft.Finish(m.stateEntry(), v.StateStored))
+	if m.openCode(ctx, codeDir) {
+		return nil
+	}
+	// No disk has room for the code. The child has shown that compiling it is safe.
+	return m.build(ctx, binary, &m.spec)
+}
+
+func (m *Image) loadState(ctx context.Context) error {
+	if m.memory != nil || !m.spec.Trusted && m.openState(cache.Find(m.stateEntry())) {
+		return m.account()
+	}
+	first, err := m.runStartUp(ctx)
+	if err != nil {
+		return err
+	}
+	if !m.spec.Trusted {
+		draft := cache.NewDraft()
+		defer draft.Close()
+		m.openState(draft.Finish(m.stateEntry(), m.storeState(draft.Dir, first) == nil))
+	}
+	if m.memory == nil {
+		m.memory = memory.Capture(first.memory.Bytes)
+	}
+	if err = m.account(); err == nil {
+		err = first.adopt(m.memory)
+	}
+	if err != nil {
+		first.close()
+		return err
+	}
+	process.add(first)
+	first.idle.Store(true)
+	return nil
+}
+
+func (m *Image) account() error {
+	m.held = usageOf(m.memory)
+	if m.memory.InFile() && m.spec.memoryMethod() != memory.Compare && process.hasFileToSpare() {
+		m.held.files++
+	} else {
+		m.memory.CloseFile()
+	}
+	return process.hold(m.held)
+}
+
+// StartUp returns what the module's start-up used.
+func (m *Image) StartUp() StartUp { return m.state.StartUp }
+
+// Close frees the image and its instances, and its code if no other image uses that. No instance may be in a match.
+func (m *Image) Close() {
+	if m.code == nil {
+		return
+	}
+	process.closeInstances(m)
+	if m.memory != nil {
+		m.memory.Close()
+	}
+	process.letGo(m.held)
+	m.release()
+	m.code, m.state = nil, portableState{StartUp: m.state.StartUp}
+}

@@ -1,0 +1,9 @@
+//go:build !unix
+
+package memory
+
+import "errors"
+
+const canMap = false
+
+func reserve(int) (region, error) { return nil, errors.ErrUnsupported }

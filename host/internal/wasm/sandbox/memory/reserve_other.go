@@ -1,5 +1,0 @@
-//go:build !unix
-
-package memory
-
-func reserve(int) (region, error) { return new(heapRegion), nil }

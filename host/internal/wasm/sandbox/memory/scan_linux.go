@@ -1,0 +1,92 @@
+package memory
+
+import (
+	"os"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func canScan() bool { return pagemap() != nil }
+
+// scanner is room for the kernel's answer.
+type scanner [64]pageRun
+
+// rewriteScanned rewrites the pages that were ever written, and returns their size.
+// A write gives a page a private copy, and the kernel can list those. They
+// stay private, since copying one back is cheaper than faulting it in again.
+func (m *Memory) rewriteScanned() (written int) {
+	if m.scanner == nil {
+		m.scanner = new(scanner)
+	}
+	memory := m.Bytes
+	base := addressOf(memory)
+	for from := 0; from < len(memory); {
+		runs, scanned, err := scanWritten(pagemap(), memory[from:], m.scanner[:])
+		if err != nil {
+			m.image.repair(memory)
+			return len(memory)
+		}
+		for _, run := range runs {
+			m.image.rewrite(memory, int(run.start-base), int(run.end-base))
+			written += int(run.end - run.start)
+		}
+		from += scanned
+	}
+	return written
+}
+
+// From the kernel's include/uapi/linux/fs.h.
+const (
+	pagemapScan   = 0xc0606610
+	pageIsFile    = 1 << 2
+	pageIsPresent = 1 << 3
+	pageIsSwapped = 1 << 4
+	pageIsZero    = 1 << 5
+)
+
+type pageRun struct{ start, end, _ uint64 }
+
+type scanRequest struct {
+	size, _, start, end, walkEnd, runs, runCount, _ uint64
+	inverted, allOf, anyOf, _                       uint64
+}
+
+func addressOf[T any](s []T) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(s)))) }
+
+// scanWritten lists the private pages at the start of a span, and says how far it got.
+// The list must be on the heap, where it cannot move.
+func scanWritten(pagemap *os.File, span []byte, list []pageRun) (runs []pageRun, scanned int, err error) {
+	request := scanRequest{
+		size: uint64(unsafe.Sizeof(scanRequest{})), start: addressOf(span), end: addressOf(span) + uint64(len(span)),
+		runs: addressOf(list), runCount: uint64(len(list)),
+		inverted: pageIsFile | pageIsZero, allOf: pageIsFile | pageIsZero, anyOf: pageIsPresent | pageIsSwapped,
+	}
+	n, _, errno := unix.Syscall(unix.SYS_IOCTL, pagemap.Fd(), pagemapScan, uintptr(unsafe.Pointer(&request)))
+	if errno != 0 {
+		return nil, 0, errno
+	}
+	return list[:n], int(request.walkEnd - request.start), nil
+}
+
+// pagemap returns the file that scans go through, or nil if a trial scan goes wrong.
+var pagemap = sync.OnceValue(func() *os.File {
+	file, err := os.Open("/proc/self/pagemap")
+	if err != nil {
+		return nil
+	}
+	page := os.Getpagesize()
+	if trial, err := unix.Mmap(-1, 0, 3*page, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON); err == nil {
+		defer func() { _ = unix.Munmap(trial) }()
+		trial[page] = 1
+		runs, _, _ := scanWritten(file, trial, trialRuns[:])
+		if len(runs) == 1 && runs[0].start <= addressOf(trial[page:]) && addressOf(trial[page:]) < runs[0].end {
+			return file
+		}
+	}
+	_ = file.Close()
+	return nil
+})
+
+var trialRuns [4]pageRun

@@ -1,0 +1,156 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
+	"ludus/host/internal/wasm/sandbox/memory"
+)
+
+// The files in the cache's entries. They need no version: no other build of this program reads them.
+const (
+	recordFile = "record" // a codeRecord or a portableState
+	memoryFile = "memory"
+	nativeDir  = "native"
+)
+
+// codeRecord is what a warm start needs in place of decoding and metering.
+type codeRecord struct {
+	Outline    *wasm.Module
+	Metered    meter.Output // its Binary may be the shell
+	EngineSize int64
+}
+
+var errNoRoom = errors.New("no folder to store it in")
+
+// compileAndStore reports whether dir holds the code. If not, it is compiled all the same.
+func (c *code) compileAndStore(ctx context.Context, dir string, initial []byte) (stored bool, err error) {
+	if dir == "" || c.compile(ctx, c.metered.Binary, filepath.Join(dir, nativeDir)) != nil {
+		return false, c.compile(ctx, c.metered.Binary, "") // in case the disk was the trouble
+	}
+	record := codeRecord{Outline: c.outline, Metered: *c.metered}
+	record.Metered.Shell = nil
+	if native, size := onlyFile(filepath.Join(dir, nativeDir)); native == "" {
+		const interpretedPerByte = 20
+		record.EngineSize = interpretedPerByte * int64(len(c.metered.Binary))
+	} else if record.EngineSize = size; len(c.metered.Binary) > shellFrom {
+		if c.fileUnderShell(ctx, native, filepath.Join(dir, nativeDir)) != nil {
+			return false, nil
+		}
+		record.Metered.Binary = c.metered.Shell
+	}
+	return store(dir, record, initial) == nil, nil
+}
+
+// shellFrom is the size of module from which fileUnderShell saves more than it costs.
+const shellFrom = 32 << 10
+
+// fileUnderShell makes the engine take the module's native code for that of
+// its shell. Even with native code at hand, the engine validates every
+// function and keeps a copy. Given the shell, it has next to nothing to do.
+func (c *code) fileUnderShell(ctx context.Context, native, cacheDir string) error {
+	aside := cacheDir + ".aside"
+	if err := os.Rename(native, aside); err != nil {
+		return err
+	}
+	shell := &code{key: c.key, outline: c.outline}
+	defer shell.closeEngine()
+	if err := shell.compile(ctx, c.metered.Shell, cacheDir); err != nil {
+		return err
+	}
+	name, _ := onlyFile(cacheDir)
+	return os.Rename(aside, name)
+}
+
+// onlyFile finds the file that the engine has left somewhere in a folder, if it has.
+func onlyFile(dir string) (path string, size int64) {
+	_ = filepath.Walk(dir, func(found string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			path, size = found, info.Size()
+		}
+		return nil
+	})
+	return path, size
+}
+
+// openCode loads what compileAndStore stored. Whatever goes wrong, the module just counts as new.
+func (c *code) openCode(ctx context.Context, dir string) (ok bool) {
+	var record codeRecord
+	var err error
+	if c.initial, err = open(dir, &record); err != nil {
+		return false
+	}
+	c.metered, c.engineSize = &record.Metered, record.EngineSize
+	c.setOutline(record.Outline)
+	ok = c.compile(ctx, c.metered.Binary, filepath.Join(dir, nativeDir)) == nil && c.probe(ctx) == nil
+	if !ok {
+		c.unload()
+	}
+	return ok
+}
+
+// probe fails if the engine did not find the native code, and so compiled the shell itself.
+func (c *code) probe(ctx context.Context) error {
+	linear, err := newMemory(c.initial.Size(), c.initial.Size(), memory.Best())
+	if err != nil {
+		return err
+	}
+	defer linear.Free()
+	guest, err := c.newGuest(engineMemory{&Instance{memory: linear}})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = guest.Close(ctx) }()
+	_, err = guest.ExportedFunction(meter.ExportProbe).Call(ctx)
+	return err
+}
+
+// storeState stores the image, whose memory is still that of the instance that ran start-up.
+func (m *Image) storeState(dir string, first *Instance) error {
+	return store(dir, m.state, first.memory.Bytes)
+}
+
+// openState loads what storeState stored.
+func (m *Image) openState(dir string) (ok bool) {
+	var state portableState
+	image, err := open(dir, &state)
+	if err == nil {
+		m.state, m.memory = state, image
+	}
+	return err == nil
+}
+
+func store(dir string, record any, linear []byte) error {
+	if dir == "" {
+		return errNoRoom
+	}
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(record); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, recordFile), encoded.Bytes(), 0o600); err != nil {
+		return err
+	}
+	return memory.Write(filepath.Join(dir, memoryFile), linear)
+}
+
+func open(dir string, record any) (*memory.Image, error) {
+	if dir == "" {
+		return nil, fs.ErrNotExist
+	}
+	encoded, err := os.ReadFile(filepath.Join(dir, recordFile))
+	if err != nil {
+		return nil, err
+	}
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(record); err != nil {
+		return nil, err
+	}
+	return memory.Open(filepath.Join(dir, memoryFile))
+}
