@@ -7,7 +7,7 @@ type code struct {
 	bytes     []byte
 	params    int
 	locals    []wasm.Type // after the parameters
-	scratches map[wasm.Type]uint32
+	scratches map[scratchName]uint32
 }
 
 func (c *code) instr(in wasm.Instr) *code {
@@ -60,16 +60,22 @@ func (c *code) give(counter uint32, n int64) *code {
 
 func (c *code) isNegative() *code { return c.i64(0).op(wasm.I64LtS) }
 
-// scratch returns a local of this type that the bot's code cannot name.
-func (c *code) scratch(t wasm.Type) uint32 {
-	if _, ok := c.scratches[t]; !ok {
+type scratchName struct {
+	typ    wasm.Type
+	number int
+}
+
+// scratch returns one of the locals of this type that the bot's code cannot name.
+func (c *code) scratch(t wasm.Type, number int) uint32 {
+	name := scratchName{t, number}
+	if _, ok := c.scratches[name]; !ok {
 		if c.scratches == nil {
-			c.scratches = map[wasm.Type]uint32{}
+			c.scratches = map[scratchName]uint32{}
 		}
-		c.scratches[t] = uint32(c.params + len(c.locals))
+		c.scratches[name] = uint32(c.params + len(c.locals))
 		c.locals = append(c.locals, t)
 	}
-	return c.scratches[t]
+	return c.scratches[name]
 }
 
 // finish closes the function and returns its body.

@@ -1,6 +1,10 @@
 package meter
 
-import "ludus/host/internal/wasm"
+import (
+	"slices"
+
+	"ludus/host/internal/wasm"
+)
 
 // The stack is counted in bytes, by an estimate of each frame that depends on
 // the code alone. The engine's compiler may spill any value that it computes,
@@ -90,7 +94,7 @@ type frameSize struct {
 func (f *frameSize) hold(types ...wasm.Type) {
 	f.bytes += sizeOf(types...)
 	for _, t := range types {
-		if t == wasm.F32 || t == wasm.F64 || t == wasm.V128 {
+		if isFloat(t) {
 			f.floats++
 		}
 	}
@@ -129,7 +133,7 @@ func (p *plan) closeFrame(m *wasm.Module, function uint32, body *wasm.Body) int6
 		f.holdResults(m, body, in)
 	}
 	for _, t := range body.Locals {
-		if t != wasm.I32 && t != wasm.I64 {
+		if isFloat(t) {
 			f.floats++
 		}
 	}
@@ -149,6 +153,11 @@ func (f *frameSize) holdResults(m *wasm.Module, body *wasm.Body, in wasm.Instr) 
 		f.hold(m.Globals[in.A].Type)
 	case in.Op == wasm.Select, in.Op == wasm.SelectTyped:
 		f.hold(wasm.Type(in.A))
+		if isFloatSelect(in) {
+			f.bytes += 2 * pointerSize
+		}
+	case isRemainder(in.Op):
+		f.hold(slices.Repeat(in.Op.Signature().Results, 3)...)
 	case in.Op.Signature() != nil:
 		f.hold(in.Op.Signature().Results...)
 		if exposedNaN(body, in) != noShape {

@@ -57,6 +57,7 @@ type label struct {
 func (r *rewriter) rewriteCode(c *code) {
 	body, runs := &r.body, r.plan.runs[1:]
 	labels := []label{{}}
+	var masks masks
 	newDepth := func(depth uint32) uint32 {
 		return labels[len(labels)-1].level - labels[len(labels)-1-int(depth)].level
 	}
@@ -64,6 +65,9 @@ func (r *rewriter) rewriteCode(c *code) {
 		if len(runs) > 0 && runs[0].start == i {
 			r.pay(c, runs[0])
 			runs = runs[1:]
+		}
+		if c.writeAround(body, i, &masks) {
+			continue
 		}
 		switch top := labels[len(labels)-1]; in.Op {
 		case wasm.Block, wasm.Loop, wasm.If:

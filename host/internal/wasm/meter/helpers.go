@@ -199,7 +199,7 @@ func (r *rewriter) tableLimit(table uint32) uint32 {
 
 func (r *rewriter) growTable(c *code, table uint32) {
 	const value, count = 0, 1
-	slack, oldSize := r.slack[table], c.scratch(wasm.I32)
+	slack, oldSize := r.slack[table], c.scratch(wasm.I32, 0)
 	r.tableSize(c, table).indexed(wasm.LocalTee, oldSize).failPast(count, r.tableLimit(table))
 	r.payFor(c, count, PricePerTableEntry, wasm.I64Mul)
 

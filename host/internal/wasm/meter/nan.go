@@ -86,7 +86,7 @@ var nanFixes = [...]struct {
 // canonicalise replaces any NaN in the value on top of the stack.
 func (c *code) canonicalise(s shape) {
 	fix := nanFixes[s]
-	value := c.scratch(fix.typ)
+	value := c.scratch(fix.typ, 0)
 	c.indexed(wasm.LocalTee, value)
 	if fix.typ == wasm.V128 {
 		c.instr(fix.canonical).get(value, value).op(fix.compare, wasm.V128Bitselect)

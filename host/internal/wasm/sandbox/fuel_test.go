@@ -173,3 +173,13 @@ func TestProfileAccountsForAllFuel(t *testing.T) {
 		t.Error("a new match has samples")
 	}
 }
+
+// The module traps if its remainder is wrong, as wazero's own is on arm64.
+func TestRemainderAmongManyLiveValues(t *testing.T) {
+	forEachEngine(t, func(t *testing.T, spec Spec) {
+		const want = 677 // what stands in for the remainder costs no more
+		if _, fuel := sit(t, fixture(t, "remainder"), spec).reply(vote(0, 5)); spec.Prices == 1 && fuel != want {
+			t.Errorf("it used %d fuel, not %d", fuel, want)
+		}
+	})
+}
