@@ -37,7 +37,7 @@ func (r *rewriter) markStore(c *code, in wasm.Instr) {
 	if !r.options.Marks || !in.Op.AccessesMemory() || len(in.Op.Signature().Results) > 0 {
 		return
 	}
-	value, address := c.scratch(in.Op.Signature().Params[1]), c.addressScratch()
+	value, address := c.scratch(in.Op.Signature().Params[1], 0), c.scratch(wasm.I32, 1)
 	c.set(value).indexed(wasm.LocalTee, address).i64(1).get(address)
 	if in.B != 0 {
 		c.i32(int32(in.B)).op(wasm.I32Add) // if this wraps, the store traps
@@ -52,7 +52,7 @@ func (r *rewriter) markRange(c *code, in wasm.Instr) {
 		return
 	}
 	first := func() *code { return c.get(paramTo).op(wasm.I64ExtendU).i64(markShift).op(wasm.I64ShrU) }
-	further := c.scratch(wasm.I64) // regions after the first
+	further := c.scratch(wasm.I64, 0) // regions after the first
 	c.get(paramTo).op(wasm.I64ExtendU).get(paramCount).op(wasm.I64ExtendU, wasm.I64Add).i64(markShift).op(wasm.I64ShrU)
 	first().op(wasm.I64Sub).set(further)
 
@@ -60,12 +60,4 @@ func (r *rewriter) markRange(c *code, in wasm.Instr) {
 	first().op(opI64Rotl)
 	c.i64(-1).get(further).i64(64).op(opI64LtU, wasm.Select)
 	c.getGlobal(r.marks).op(wasm.I64Or).setGlobal(r.marks)
-}
-
-// addressScratch is a second i32 scratch, since a stored value may need the first.
-func (c *code) addressScratch() uint32 {
-	const noType wasm.Type = 0
-	local := c.scratch(noType)
-	c.locals[int(local)-c.params] = wasm.I32
-	return local
 }
