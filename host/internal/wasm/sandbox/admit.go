@@ -149,12 +149,12 @@ func serveAdmission(stdin io.Reader, stdout io.Writer) {
 }
 
 func (a *admission) carryOut(ctx context.Context, v *verdict) error {
-	m := &Image{code: shareCode(a.Binary, &a.Spec), spec: a.Spec}
+	m := newImage(a.Binary, a.Spec)
 	initial, err := m.meter(a.Binary, &a.Spec)
 	if err != nil {
 		return err
 	}
-	if v.CodeStored, err = m.compileAndStore(ctx, a.CodeDir, initial.Bytes); err != nil {
+	if v.CodeStored, err = m.compileAndStore(ctx, a.CodeDir, initial.Bytes); err != nil || m.isProgram {
 		return err
 	}
 	m.initial = memory.Capture(initial.Bytes)

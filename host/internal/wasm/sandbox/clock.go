@@ -40,14 +40,14 @@ func (in *Instance) poll(stack []uint64) errno {
 
 	now, sleep := in.now(), ^uint64(0)
 	for s := subscriptions; len(s) > 0; s = s[subscriptionSize:] {
-		wait, _ := waitFor(s, now)
+		wait, _ := in.waitFor(s, now)
 		sleep = min(sleep, wait)
 	}
 	in.clock += int64(min(sleep, uint64(max(0, longestSleep-in.clock))))
 
 	var happened uint32
 	for s := subscriptions; len(s) > 0; s = s[subscriptionSize:] {
-		if wait, result := waitFor(s, now); wait == sleep {
+		if wait, result := in.waitFor(s, now); wait == sleep {
 			var event [eventSize]byte
 			copy(event[:8], s) // the bot's own tag
 			event[8], event[10] = byte(result), s[8]
@@ -59,10 +59,14 @@ func (in *Instance) poll(stack []uint64) errno {
 	return errnoSuccess
 }
 
-// waitFor returns the nanoseconds until a subscription's event. Any but a clock's fails at once.
-func waitFor(subscription []byte, now uint64) (wait uint64, result errno) {
+// waitFor returns the nanoseconds until a subscription's event. Any but a clock's
+// comes at once: a program's streams are always ready, and the rest fail.
+func (in *Instance) waitFor(subscription []byte, now uint64) (wait uint64, result errno) {
 	const kindClock, flagAbsolute = 0, 1
 	if subscription[8] != kindClock {
+		if in.program != nil && le.Uint32(subscription[16:]) <= stderr {
+			return 0, errnoSuccess
+		}
 		return 0, errnoBadFile
 	}
 	wait = le.Uint64(subscription[24:])

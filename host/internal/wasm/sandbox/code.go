@@ -24,10 +24,11 @@ type code struct {
 	// loading is held while the rest is filled in. It is a channel so that a wait can be cancelled.
 	loading chan struct{}
 
-	outline *wasm.Module // the source without its code and segments
-	names   map[uint32]string
-	metered *meter.Output
-	initial *memory.Image // the data segments
+	outline   *wasm.Module // the source without its code and segments
+	names     map[uint32]string
+	isProgram bool
+	metered   *meter.Output
+	initial   *memory.Image // the data segments
 
 	engineSize int64 // bytes, roughly
 	held       usage
@@ -112,11 +113,14 @@ func (c *code) closeEngine() {
 
 // meter does the steps whose time and memory the static limits bound. It returns the initial memory.
 func (c *code) meter(binary []byte, spec *Spec) (*memory.Memory, error) {
+	if err := checkHeader(binary, spec); err != nil {
+		return nil, refuse(err)
+	}
 	source, err := wasm.Decode(binary)
 	if err != nil {
 		return nil, refuse(err)
 	}
-	if err := checkContract(source, spec.Export); err != nil {
+	if err := checkContract(source, spec); err != nil {
 		return nil, refuse(err)
 	}
 	options := c.key.options
@@ -163,7 +167,9 @@ func outlineOf(source *wasm.Module) *wasm.Module {
 	return outline
 }
 
-func (c *code) setOutline(outline *wasm.Module) { c.outline, c.names = outline, outline.Names }
+func (c *code) setOutline(outline *wasm.Module) {
+	c.outline, c.names, c.isProgram = outline, outline.Names, isCommand(outline)
+}
 
 // build meters and compiles a module in this process, with no cache.
 func (c *code) build(ctx context.Context, binary []byte, spec *Spec) error {
@@ -209,7 +215,7 @@ func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) (er
 	for _, i := range c.outline.Imports() {
 		imports = append(imports, *i)
 	}
-	if err := provideImports(ctx, c.runtime, imports); err != nil {
+	if err := provideImports(ctx, c.runtime, imports, c.isProgram); err != nil {
 		return fmt.Errorf("cannot set up the imports: %w", err)
 	}
 	const mostWorkers = 2 // each may hold the largest function's working memory

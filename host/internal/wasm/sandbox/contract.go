@@ -13,22 +13,42 @@ import (
 )
 
 // checkContract returns why a module does not keep to the ABI, if it does not.
-func checkContract(m *wasm.Module, moveExport string) error {
-	if err := checkExports(m, moveExport); err != nil {
+func checkContract(m *wasm.Module, spec *Spec) error {
+	if spec.hasWorld() {
+		if err := checkTarget(m); err != nil {
+			return err
+		}
+	}
+	if err := checkExports(m, spec); err != nil {
 		return err
 	}
-	return checkImports(m)
+	return checkImports(m, spec)
 }
 
-func checkExports(m *wasm.Module, moveExport string) error {
-	_, isCommand := m.Export("_start", wasm.KindFunc)
-	if _, isReactor := m.Export(abi.ExportInitialize, wasm.KindFunc); isCommand && !isReactor {
-		return errors.New("is built as a command: it exports _start, which Ludus never calls. Build it with -buildmode=c-shared (Go), " +
-			"-mexec-model=reactor (C, C++), -mexec-model=reactor -rdynamic (Zig) or --crate-type=cdylib (Rust)")
+func isCommand(m *wasm.Module) bool {
+	_, starts := m.Export(exportStart, wasm.KindFunc)
+	_, isReactor := m.Export(abi.ExportInitialize, wasm.KindFunc)
+	return starts && !isReactor
+}
+
+const reactorFlags = "Build it with -buildmode=c-shared (Go), " +
+	"-mexec-model=reactor (C, C++), -mexec-model=reactor -rdynamic (Zig) or --crate-type=cdylib (Rust)"
+
+// missingMove is the error for a module that may be a bot, but of another game.
+type missingMove struct{ error }
+
+func checkExports(m *wasm.Module, spec *Spec) error {
+	type export struct{ name, signature string }
+	wanted := []export{{spec.Export, "i>i"}, {abi.ExportBuffer, "i>i"}, {abi.ExportInitialize, ">"}}
+	if isCommand(m) {
+		if _, hasBuffer := m.Export(abi.ExportBuffer, wasm.KindFunc); !spec.hasWorld() {
+			return errors.New("is built as a command: it exports _start, which Ludus never calls. " + reactorFlags)
+		} else if hasBuffer {
+			return errors.New("is built as a command, as a program is, but exports ludus_buffer, as a bot with an SDK does. " + reactorFlags)
+		}
+		wanted = []export{{exportStart, ">"}}
 	}
-	for _, want := range []struct{ name, signature string }{
-		{moveExport, "i>i"}, {abi.ExportBuffer, "i>i"}, {abi.ExportInitialize, ">"},
-	} {
+	for _, want := range wanted {
 		index, ok := m.Export(want.name, wasm.KindFunc)
 		signature := wasm.ParseSignature(want.signature).String()
 		switch {
@@ -37,7 +57,11 @@ func checkExports(m *wasm.Module, moveExport string) error {
 		case ok && m.Funcs[index].Import != nil:
 			return fmt.Errorf("exports an import as %s; it must be a function of its own", want.name)
 		case !ok && want.name != abi.ExportInitialize:
-			return fmt.Errorf("does not export the function %s%s", want.name, signature)
+			err := fmt.Errorf("does not export the function %s%s", want.name, signature)
+			if want.name == spec.Export {
+				return missingMove{err}
+			}
+			return err
 		}
 	}
 	if _, ok := m.Export(abi.ExportMemory, wasm.KindMemory); !ok && (len(m.Memories) == 0 || m.Memories[0].Import == nil) {
@@ -46,11 +70,18 @@ func checkExports(m *wasm.Module, moveExport string) error {
 	return nil
 }
 
-func checkImports(m *wasm.Module) error {
+// offered returns a function that a bot may import.
+func (s *Spec) offered(name wasm.Import) (hostFunction, bool) {
+	f, exists := hostFunctions[name]
+	_, isNew := toolchainFunctions[name.Name]
+	return f, exists && (!isNew || s.hasWorld())
+}
+
+func checkImports(m *wasm.Module, spec *Spec) error {
 	for _, f := range m.Funcs[:m.ImportedFuncs()] {
-		offered, ok := hostFunctions[*f.Import]
+		offered, ok := spec.offered(*f.Import)
 		if !ok {
-			return fmt.Errorf("imports %s, which Ludus does not provide%s", text.Shorten(f.Import.String(), 100), importHint(*f.Import))
+			return fmt.Errorf("imports %s, which Ludus does not provide%s", text.Shorten(f.Import.String(), 100), importHint(*f.Import, spec))
 		}
 		if got := m.Types[f.Type].String(); got != offered.signature.String() {
 			return fmt.Errorf("imports %s as %s; it must be %s", f.Import, got, offered.signature)
@@ -63,7 +94,7 @@ func checkImports(m *wasm.Module) error {
 	return nil
 }
 
-func importHint(wanted wasm.Import) string {
+func importHint(wanted wasm.Import, spec *Spec) string {
 	switch {
 	case wanted.Module == "gojs":
 		return "; build with GOOS=wasip1, not GOOS=js"
@@ -71,7 +102,7 @@ func importHint(wanted wasm.Import) string {
 		return "; there is no JavaScript here, so build without wasm-bindgen"
 	}
 	for _, offered := range slices.SortedFunc(maps.Keys(hostFunctions), func(a, b wasm.Import) int { return strings.Compare(a.String(), b.String()) }) {
-		if offered.Name == wanted.Name {
+		if _, ok := spec.offered(offered); ok && offered.Name == wanted.Name {
 			return fmt.Sprintf("; did you mean %s?", offered)
 		}
 	}
@@ -93,4 +124,6 @@ func Exports(binary []byte) ([]string, error) {
 	return names, nil
 }
 
-func refuse(err error) *Refusal { return &Refusal{Reason: text.Printable(err.Error())} }
+func refuse(err error) *Refusal {
+	return &Refusal{Reason: text.Printable(err.Error()), LacksMove: errors.As(err, new(missingMove))}
+}

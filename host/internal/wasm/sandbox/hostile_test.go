@@ -52,7 +52,7 @@ func meetAll(t *testing.T, prices int) {
 			t.Parallel()
 			spec := specUnder(prices, Compiler)
 			spec.Trusted = prices != DefaultPrices // admission is slow, and the same for both
-			spec.Limits.FuelAtStart = 10_000_000 // the interpreter is slow to burn the default
+			spec.Limits.FuelAtStart = 10_000_000   // the interpreter is slow to burn the default
 			got := meet(t, h.Binary, spec)
 
 			overflows := prices >= 2 && h.Detail == "stack limit reached" // and goes on to give the depth

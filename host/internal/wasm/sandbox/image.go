@@ -11,7 +11,8 @@ import (
 // Image is an admitted bot as its start-up left it, ready to be seated. Goroutines may share it.
 type Image struct {
 	*code
-	spec Spec
+	spec  Spec
+	files *fileTree // nil if it has none
 
 	state  portableState
 	memory *memory.Image
@@ -30,7 +31,10 @@ func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
 	if spec.priceTable() == nil {
 		return nil, fmt.Errorf("cannot be metered: this program has no price table %d", spec.Prices)
 	}
-	m := &Image{code: shareCode(binary, &spec), spec: spec}
+	if !spec.hasWorld() && !spec.World.isEmpty() {
+		return nil, &Refusal{Reason: "is a script or a package, and those need price table 2"}
+	}
+	m := newImage(binary, spec)
 	err := m.loadCode(ctx, binary)
 	if err == nil {
 		err = m.loadState(ctx)
@@ -42,9 +46,13 @@ func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
 	return m, nil
 }
 
+func newImage(binary []byte, spec Spec) *Image {
+	return &Image{code: shareCode(binary, &spec), spec: spec, files: newFileTree(&spec.World)}
+}
+
 // startKey is all that start-up depends on, besides the code.
 func (s *Spec) startKey() string {
-	return fmt.Sprintf("%q %d %d", s.Export, s.BufferSize, s.Limits.FuelAtStart)
+	return fmt.Sprintf("%q %d %d %x", s.Export, s.BufferSize, s.Limits.FuelAtStart, s.World.hash())
 }
 
 func (m *Image) codeEntry() cache.Key { return cache.NewKey("code", m.key.String()) }
@@ -70,7 +78,7 @@ func (m *Image) loadCode(ctx context.Context, binary []byte) error {
 			return err
 		}
 	}
-	if err := checkContract(m.outline, m.spec.Export); err != nil {
+	if err := checkContract(m.outline, &m.spec); err != nil {
 		return refuse(err)
 	}
 	return nil
@@ -104,14 +112,15 @@ func (m *Image) findCode(ctx context.Context, binary []byte) error {
 }
 
 func (m *Image) loadState(ctx context.Context) error {
-	if m.memory != nil || !m.spec.Trusted && m.openState(cache.Find(m.stateEntry())) {
+	cached := !m.spec.Trusted && !m.isProgram // each instance of a program runs start-up anyway
+	if m.memory != nil || cached && m.openState(cache.Find(m.stateEntry())) {
 		return m.account()
 	}
 	first, err := m.runStartUp(ctx)
 	if err != nil {
 		return err
 	}
-	if !m.spec.Trusted {
+	if cached {
 		draft := cache.NewDraft()
 		defer draft.Close()
 		m.openState(draft.Finish(m.stateEntry(), m.storeState(draft.Dir, first) == nil))

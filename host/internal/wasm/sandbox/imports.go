@@ -2,11 +2,8 @@ package sandbox
 
 import (
 	"context"
-	"encoding/binary"
-	"fmt"
 	"maps"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -34,6 +31,9 @@ var hostFunctions = func() map[wasm.Import]hostFunction {
 		{Module: abi.ImportModule, Name: "log"}:    define("ii>", (*Instance).logLine),
 		{Module: "env", Name: "abort"}:             define("iiii>", (*Instance).abort),
 	}
+	for name, function := range toolchainFunctions {
+		all[wasm.Import{Module: "env", Name: name}] = function
+	}
 	for name, function := range wasiFunctions() {
 		all[wasm.Import{Module: wasiModule, Name: name}] = function
 	}
@@ -42,38 +42,63 @@ var hostFunctions = func() map[wasm.Import]hostFunction {
 
 // meterFunctions are the imports that the meter adds. They cost nothing.
 var meterFunctions = map[string]hostFunction{
-	meter.ImportRefuel: define(">", func(in *Instance, _ []uint64) { in.refuel() }),
-	meter.ImportEnter:  define("i>", func(in *Instance, stack []uint64) { in.profile.enter(uint32(stack[0]), in.spent()) }),
-	meter.ImportLeave:  define(">", func(in *Instance, _ []uint64) { in.profile.leave(in.spent()) }),
+	meter.ImportRefuel: define(">", func(in *Instance, _ []uint64) {
+		in.program.rewindIfAsked()
+		in.refuel()
+	}),
+	meter.ImportEnter: define("i>", func(in *Instance, stack []uint64) { in.profile.enter(uint32(stack[0]), in.spent()) }),
+	meter.ImportLeave: define(">", func(in *Instance, _ []uint64) { in.profile.leave(in.spent()) }),
 }
 
 // provideImports gives a runtime just the functions that its module needs.
-func provideImports(ctx context.Context, runtime wazero.Runtime, wanted []wasm.Import) error {
+func provideImports(ctx context.Context, runtime wazero.Runtime, wanted []wasm.Import, isProgram bool) error {
 	builders := map[string]wazero.HostModuleBuilder{}
-	provide := func(name wasm.Import, f hostFunction, paid bool) {
+	export := func(name wasm.Import, signature wasm.Signature, f api.GoFunc) {
 		if builders[name.Module] == nil {
 			builders[name.Module] = runtime.NewHostModuleBuilder(name.Module)
 		}
-		builders[name.Module].NewFunctionBuilder().WithGoFunction(api.GoFunc(func(ctx context.Context, stack []uint64) {
-			in := ctx.(*callContext).instance
-			if paid {
-				in.pay(in.prices().PerImport)
-			}
-			f.run(in, stack)
-		}), engineTypes(f.signature.Params), engineTypes(f.signature.Results)).Export(name.Name)
+		builders[name.Module].NewFunctionBuilder().WithGoFunction(f, engineTypes(signature.Params), engineTypes(signature.Results)).Export(name.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(meterFunctions)) {
-		provide(wasm.Import{Module: meter.ImportModule, Name: name}, meterFunctions[name], false)
+		f := meterFunctions[name]
+		export(wasm.Import{Module: meter.ImportModule, Name: name}, f.signature, func(ctx context.Context, stack []uint64) { f.run(instanceOf(ctx), stack) })
 	}
+	var relayed []string
 	for _, name := range wanted {
-		provide(name, hostFunctions[name], true)
+		f := hostFunctions[name]
+		if isProgram && name.Module == wasiModule {
+			name.Module, relayed = relayedModule, append(relayed, name.Name)
+		}
+		export(name, f.signature, func(ctx context.Context, stack []uint64) {
+			in := instanceOf(ctx)
+			in.pay(in.prices().PerImport)
+			f.run(in, stack)
+		})
+	}
+	if len(relayed) > 0 {
+		export(wasm.Import{Module: relayedModule, Name: importWait}, wasm.ParseSignature("i>i"), func(ctx context.Context, stack []uint64) {
+			instanceOf(ctx).wait(ctx, uint32(stack[0]))
+			stack[0] = 0
+		})
 	}
 	for _, builder := range builders {
 		if _, err := builder.Instantiate(ctx); err != nil {
 			return err
 		}
 	}
-	return nil
+	if len(relayed) == 0 {
+		return nil
+	}
+	slices.Sort(relayed)
+	_, err := runtime.InstantiateWithConfig(ctx, relay(slices.Compact(relayed)), wazero.NewModuleConfig().WithName(wasiModule))
+	return err
+}
+
+func instanceOf(ctx context.Context) *Instance {
+	if direct, ok := ctx.(*callContext); ok {
+		return direct.instance
+	}
+	return ctx.Value(instanceKey{}).(*Instance)
 }
 
 func engineTypes(types []wasm.Type) []api.ValueType {
@@ -93,31 +118,4 @@ func (in *Instance) paidBytes(address, length uint32) []byte {
 
 func (in *Instance) logLine(stack []uint64) {
 	in.log.writeLine(in.paidBytes(uint32(stack[0]), uint32(stack[1])))
-}
-
-// abort is how AssemblyScript fails: abort(message, file, line, column).
-func (in *Instance) abort(stack []uint64) {
-	reason := "abort"
-	if message := in.assemblyScriptString(uint32(stack[0])); message != "" {
-		reason += ": " + message
-	}
-	if file := in.assemblyScriptString(uint32(stack[1])); file != "" {
-		reason += fmt.Sprintf(" at %s:%d:%d", file, uint32(stack[2]), uint32(stack[3]))
-	}
-	in.log.writeLine([]byte(reason))
-	panic(trap(presentable([]byte(reason))))
-}
-
-// assemblyScriptString reads the start of UTF-16 text that follows its length in bytes. A bad pointer gives none.
-func (in *Instance) assemblyScriptString(address uint32) string {
-	const longest = 400
-	if address < 4 || int64(address) > in.MemorySize() {
-		return ""
-	}
-	rest := in.memory.Bytes[address:]
-	units := make([]uint16, min(int64(binary.LittleEndian.Uint32(in.memory.Bytes[address-4:])), int64(len(rest)), longest)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(rest[2*i:])
-	}
-	return string(utf16.Decode(units))
 }

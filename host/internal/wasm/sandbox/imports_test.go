@@ -29,9 +29,9 @@ func callerOf(t testing.TB, name string) caller {
 	signature := hostFunctions[imported].signature
 	code := "\x41\x80\x08"
 	for i, param := range signature.Params {
-		code += "\x41\x80\x08" + map[wasm.Type]string{wasm.I32: "\x28", wasm.I64: "\x29"}[param] + string([]byte{0, byte(8 * i)})
+		code += "\x41\x80\x08" + map[wasm.Type]string{wasm.I32: "\x28", wasm.I64: "\x29", wasm.F64: "\x2b"}[param] + string([]byte{0, byte(8 * i)})
 	}
-	code += "\x10\x00" + map[string]string{"[]": "\x42\x00", "[i32]": "\xad"}[fmt.Sprint(signature.Results)] + "\x37\x00\x00\x41\x08\x0f" //nolint:staticcheck // the types print by name
+	code += "\x10\x00" + map[string]string{"[]": "\x42\x00", "[i32]": "\xad", "[f64]": "\xbd"}[fmt.Sprint(signature.Results)] + "\x37\x00\x00\x41\x08\x0f" //nolint:staticcheck // the types print by name
 	return caller{sit(t, importing(hostile.Bot(nil, code), imported).Encode(), testSpec())}
 }
 
@@ -92,7 +92,8 @@ func TestEveryImportMeetsBadPointersAndLengths(t *testing.T) {
 		"args_sizes_get": {[]uint64{0, 4}, []int{0, 1}}, "environ_sizes_get": {[]uint64{0, 4}, []int{0, 1}},
 		"clock_res_get": {[]uint64{1, 0}, []int{1}}, "clock_time_get": {[]uint64{1, 0, 0}, []int{2}},
 		"fd_fdstat_get": {[]uint64{1, 0}, []int{1}}, "fd_write": {[]uint64{1, 0, 1, 8}, []int{1, 2, 3}},
-		"poll_oneoff": {[]uint64{0, 64, 1, 128}, []int{0, 1, 2, 3}},
+		"fd_filestat_get": {[]uint64{1, 0}, []int{1}},
+		"poll_oneoff":     {[]uint64{0, 64, 1, 128}, []int{0, 1, 2, 3}},
 	}
 	for name, function := range hostFunctions {
 		c, usage := callerOf(t, name.String()), readsMemory[name.Name]

@@ -18,6 +18,9 @@ type Instance struct {
 	move   api.Function
 	buffer int // its address
 
+	program     *program // nil for a module with a move function
+	descriptors []descriptor
+
 	// ctx ends the instance's work. callContext is what the engine passes on to imports.
 	ctx         context.Context
 	callContext context.Context
@@ -62,11 +65,14 @@ var (
 )
 
 // Move gives the bot a message. The reply points into the bot's memory, and
-// lasts until its next move. After a fault that is not FaultIllegal, the
-// instance is good only for Pool.Release.
+// lasts until its next move. A program's message and reply are lines, without
+// their ends. After a fault that is not FaultIllegal, the instance is good only for Pool.Release.
 func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault) {
 	if in.ctx.Err() != nil {
 		return nil, 0, faultCancelled
+	}
+	if in.program != nil {
+		return in.moveProgram(message)
 	}
 	size := in.module.spec.BufferSize
 	if len(message) > size {
@@ -75,12 +81,7 @@ func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault
 	copy(in.bytes(uint32(in.buffer), uint64(len(message))), message)
 	in.arguments[0] = uint64(len(message))
 
-	budget := min(in.module.spec.Limits.FuelPerMove, in.allowance)
-	fuel, fault = in.call(in.move, budget)
-	if fault != nil {
-		if fault.Kind == FaultFuel && budget < in.module.spec.Limits.FuelPerMove {
-			fault.Reason = reasonMatchFuel
-		}
+	if fuel, fault = in.callMove(in.move); fault != nil {
 		return nil, fuel, fault
 	}
 	length := uint32(in.arguments[0])
@@ -91,8 +92,22 @@ func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault
 	return in.memory.Bytes[in.buffer:end:end], fuel, nil
 }
 
+func (in *Instance) callMove(function callable) (fuel int64, fault *Fault) {
+	budget := min(in.module.spec.Limits.FuelPerMove, in.allowance)
+	fuel, fault = in.call(function, budget)
+	if fault != nil && fault.Kind == FaultFuel && budget < in.module.spec.Limits.FuelPerMove {
+		fault.Reason = reasonMatchFuel
+	}
+	return fuel, fault
+}
+
+// callable is an api.Function or a *program.
+type callable interface {
+	CallWithStack(ctx context.Context, stack []uint64) error
+}
+
 // call runs a function on in.arguments, and takes what it used from the allowance.
-func (in *Instance) call(function api.Function, budget int64) (fuel int64, fault *Fault) {
+func (in *Instance) call(function callable, budget int64) (fuel int64, fault *Fault) {
 	in.fill(budget)
 	err := function.CallWithStack(in.callContext, in.arguments[:])
 	left := in.left()
@@ -102,7 +117,10 @@ func (in *Instance) call(function api.Function, budget int64) (fuel int64, fault
 		fault = in.module.explain(err)
 	}
 	if in.profile != nil {
-		in.profile.endCall(budget - left)
+		in.profile.endCall(budget-left, in.program != nil)
+	}
+	if fault != nil && in.program != nil {
+		in.retell(fault, err)
 	}
 	in.log.endCall(fault != nil)
 	in.allowance -= budget - left
@@ -125,6 +143,10 @@ func (in *Instance) bytes(address uint32, length uint64) []byte {
 }
 
 func (in *Instance) close() {
+	if in.program != nil {
+		in.program.stop()
+		in.program = nil
+	}
 	_ = in.guest.Close(context.Background()) // fails only for files and sockets
 	in.memory.Free()
 	// A pool may remember it for long, and should hold nothing large by that.

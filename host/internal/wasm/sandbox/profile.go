@@ -18,7 +18,7 @@ type callPath struct {
 	function uint32
 }
 
-// profile follows one match's calls. It is nil during start-up.
+// profile follows one match's calls. It is nil during a module's start-up.
 type profile struct {
 	paths   []callPath // the first stands for the host
 	fuel    []int64
@@ -63,9 +63,20 @@ func (p *profile) leave(spent int64) {
 	}
 }
 
-func (p *profile) endCall(spent int64) {
+// endCall keeps a program's calls, which go on in its next move.
+func (p *profile) endCall(spent int64, isProgram bool) {
 	p.count(spent)
-	p.stack, p.counted = p.stack[:1], 0
+	if p.counted = 0; !isProgram {
+		p.stack = p.stack[:1]
+	}
+}
+
+// calls returns the functions in progress, outermost first.
+func (p *profile) calls() (functions []uint32) {
+	for _, place := range p.stack[1:] {
+		functions = append(functions, p.paths[place].function)
+	}
+	return functions
 }
 
 // Profile says where the fuel of this match's moves went, if the module was

@@ -39,7 +39,11 @@ func (in *Instance) save() error {
 		s.globals, s.scratch = results[1:], make([]uint64, len(results)-1)
 		s.restore = in.guest.ExportedFunction(meter.ExportRestore)
 	}
-	in.stackSize = 0 // start-up ran on stacks of its own
+	if in.program != nil {
+		s.upkeep += in.program.stackUpkeep()
+	} else {
+		in.stackSize = 0 // start-up ran on stacks of its own
+	}
 	return nil
 }
 
@@ -76,6 +80,11 @@ func (in *Instance) tellEngineOfMemory() error {
 // reset undoes a match, whether or not it ended in a trap.
 func (in *Instance) reset() error {
 	in.random, in.log.sink = nil, nil // an idle instance may outlive them by far
+	if in.program != nil {
+		if err := in.rewind(); err != nil {
+			return err
+		}
+	}
 	size := in.MemorySize()
 	if err := in.memory.Restore(in.takeMarks()); err != nil {
 		return err
@@ -107,6 +116,12 @@ func (in *Instance) seat(random Random, log Log) {
 	in.setStackTaken(0)
 	if in.module.spec.Profile {
 		in.profile = newProfile()
+	}
+	if in.module.files != nil {
+		in.descriptors = append(in.descriptors[:0], in.module.state.Descriptors...)
+	}
+	if in.program != nil {
+		in.seatProgram()
 	}
 }
 

@@ -7,6 +7,9 @@
 //   - an Image: one bot as its start-up left it (image.go, start.go, state.go)
 //   - an Instance: a seat, made from an image and reset to it (instance.go, reset.go)
 //
+// A bot is a module with a move function, or a program, which talks over its
+// standard streams (program.go). Either may have files to read (world.go).
+//
 // A Pool seats instances for one goroutine, and one budget evicts idle ones for
 // the whole process. A child process compiles strangers' modules (admit.go),
 // and leaves code and images in the cache (store.go).
@@ -52,8 +55,9 @@ type Spec struct {
 	Engine     Engine
 	Limits     Limits
 	Prices     int    // the number of the price table
-	Export     string // the move function
+	Export     string // the move function; a program needs none, and no buffer
 	BufferSize int
+	World      World
 	// Trusted skips the child process and the cache. It is for the program's own bots.
 	Trusted bool
 	// Profile makes Instance.Profile work. It slows a bot, and changes no fuel figure.
@@ -77,6 +81,8 @@ type Refusal struct {
 	Reason string
 	// Stack and Log are set if start-up failed: function names, innermost first, and the last lines.
 	Stack, Log []string
+	// LacksMove is set if the module does not export the move function, and so may be for another game.
+	LacksMove bool
 }
 
 func (r *Refusal) Error() string { return r.Reason }

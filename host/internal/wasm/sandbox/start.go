@@ -22,7 +22,13 @@ func (m *Image) instantiate(ctx context.Context) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := in.resume(); err != nil {
+	if !m.isProgram {
+		err = in.resume()
+	} else if err = in.startFromScratch(); err == nil {
+		// A native stack is not portable. Start-up repeats exactly, so its memory can still be shared.
+		err = in.adopt(m.memory)
+	}
+	if err != nil {
 		in.close()
 		return nil, err
 	}
@@ -56,6 +62,9 @@ func (m *Image) runStartUp(ctx context.Context) (*Instance, error) {
 // startFromScratch runs start-up on a blank instance, and saves what it leaves outside memory.
 func (in *Instance) startFromScratch() error {
 	if err := in.adopt(in.module.initial); err != nil {
+		return err
+	}
+	if err := in.enterWorld(); err != nil {
 		return err
 	}
 	if err := in.start(); err != nil {
@@ -119,25 +128,17 @@ func (engineMemory) Free() {} // Instance.close does it
 func (in *Instance) start() error {
 	spec := in.module.spec
 	in.allowance = spec.Limits.FuelAtStart
-
+	if in.module.isProgram {
+		return in.startProgram()
+	}
 	for _, step := range []struct{ export, title string }{
-		{meter.ExportStart, "its start section"}, {abi.ExportInitialize, abi.ExportInitialize}, {abi.ExportBuffer, abi.ExportBuffer},
+		{meter.ExportStart, startSection}, {abi.ExportInitialize, abi.ExportInitialize}, {abi.ExportBuffer, abi.ExportBuffer},
 	} {
-		function := in.guest.ExportedFunction(step.export)
-		if function == nil {
-			continue
-		}
-		in.arguments[0] = uint64(spec.BufferSize)
-		switch _, fault := in.call(function, in.allowance); {
-		case fault == nil:
-		case fault.Kind == FaultFuel:
-			return &Refusal{Reason: fmt.Sprintf("ran out of fuel in %s: start-up may use %d (fuel_at_start)", step.title, spec.Limits.FuelAtStart), Stack: fault.Stack}
-		case fault.Kind == FaultTrap:
-			return &Refusal{Reason: fmt.Sprintf("trapped in %s: %s", step.title, fault.Reason), Stack: fault.Stack}
-		case in.ctx.Err() != nil:
-			return in.ctx.Err()
-		default:
-			return errors.New(fault.Reason)
+		if function := in.guest.ExportedFunction(step.export); function != nil {
+			in.arguments[0] = uint64(spec.BufferSize)
+			if err := in.startStep(function, step.title); err != nil {
+				return err
+			}
 		}
 	}
 
@@ -149,4 +150,24 @@ func (in *Instance) start() error {
 	in.buffer = int(address)
 	in.startUp = StartUp{Fuel: spec.Limits.FuelAtStart - in.allowance, Memory: in.MemorySize()}
 	return nil
+}
+
+const startSection = "its start section"
+
+func (in *Instance) startStep(function callable, title string) error {
+	switch _, fault := in.call(function, in.allowance); {
+	case fault == nil:
+		return nil
+	case fault.Kind == FaultFuel:
+		limit := in.module.spec.Limits.FuelAtStart
+		return &Refusal{Reason: fmt.Sprintf("ran out of fuel in %s: start-up may use %d (fuel_at_start)", title, limit), Stack: fault.Stack}
+	case fault.Kind == FaultTrap && in.module.spec.World.Launcher != nil:
+		return &Refusal{Reason: "cannot start: " + fault.Reason, Stack: fault.Stack}
+	case fault.Kind == FaultTrap:
+		return &Refusal{Reason: fmt.Sprintf("trapped in %s: %s", title, fault.Reason), Stack: fault.Stack}
+	case in.ctx.Err() != nil:
+		return in.ctx.Err()
+	default:
+		return errors.New(fault.Reason)
+	}
 }

@@ -18,6 +18,7 @@ type portableState struct {
 	Buffer        int
 	Clock, Upkeep int64
 	Globals       []uint64
+	Descriptors   []descriptor
 	Tables        [][]uint32 // those that code can change
 }
 
@@ -96,6 +97,7 @@ func (r *references) capture() (portableState, error) {
 	}
 	in, s := r.in, &r.in.startState
 	state := portableState{StartUp: in.startUp, Buffer: in.buffer, Clock: s.clock, Upkeep: s.upkeep, Globals: s.translate(s.globals, originOf)}
+	state.Descriptors = slices.Clone(in.descriptors)
 	for number := 1; number < r.lists; number++ {
 		var table []uint32
 		for _, reference := range r.list(number) {

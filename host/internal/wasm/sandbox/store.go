@@ -60,7 +60,7 @@ func (c *code) fileUnderShell(ctx context.Context, native, cacheDir string) erro
 	if err := os.Rename(native, aside); err != nil {
 		return err
 	}
-	shell := &code{key: c.key, outline: c.outline}
+	shell := &code{key: c.key, outline: c.outline, isProgram: c.isProgram}
 	defer shell.closeEngine()
 	if err := shell.compile(ctx, c.metered.Shell, cacheDir); err != nil {
 		return err

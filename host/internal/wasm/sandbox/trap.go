@@ -35,6 +35,8 @@ func (m *Image) explain(err error) *Fault {
 	reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "wasm error: "), "\n")
 	if own, ok := errors.AsType[trap](err); ok {
 		reason = string(own)
+	} else if code, ok := errors.AsType[exit](err); ok {
+		reason = code.Error()
 	} else if reason == "stack overflow" && m.spec.priceTable().Number >= 2 {
 		// The engine's own limit is no result, since the other engine would have gone on.
 		return &Fault{Kind: FaultCancelled, Reason: reasonTooDeep}

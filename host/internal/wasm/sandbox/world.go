@@ -1,0 +1,172 @@
+package sandbox
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm"
+)
+
+// World is what a module finds around it. It exists from price table 2 on.
+type World struct {
+	Args, Env []string
+	// Files can be read under "/", which is also the working folder. Paths have no leading slash.
+	Files map[string][]byte
+	// Launcher is set if the module is an interpreter that runs the Files.
+	Launcher *Launcher
+}
+
+// Launcher is what an interpreter brings. Such a module also has the devices in launcher.go.
+type Launcher struct {
+	// Files lie over the World's. They are in no folder's listing, and in no traceback.
+	Files map[string][]byte
+	// Memory is laid over the module's own before start-up.
+	Memory Memory
+}
+
+// Memory is the contents of a linear memory.
+type Memory struct {
+	Size int64 // in bytes
+	// Pieces holds, by address, what is not zero.
+	Pieces map[int64][]byte
+}
+
+// hasWorld reports whether programs, files and the answers that go with them exist.
+func (s *Spec) hasWorld() bool { return s.priceTable().Number >= 2 }
+
+func (w *World) isEmpty() bool { return len(w.Args)+len(w.Env)+len(w.Files) == 0 && w.Launcher == nil }
+
+// hash leaves out the launcher, which only a program has, and no program's start is cached.
+func (w *World) hash() []byte {
+	h := sha256.New()
+	_, _ = fmt.Fprintf(h, "%q %q", w.Args, w.Env) // a hash takes every write
+	for _, name := range slices.Sorted(maps.Keys(w.Files)) {
+		_, _ = fmt.Fprintf(h, "%q %d:", name, len(w.Files[name]))
+		h.Write(w.Files[name])
+	}
+	return h.Sum(nil)
+}
+
+// enterWorld comes just before start-up.
+func (in *Instance) enterWorld() error {
+	in.descriptors = in.module.files.firstDescriptors()
+	launcher := in.module.spec.World.Launcher
+	if launcher == nil {
+		return nil
+	} else if !in.module.isProgram {
+		return &Refusal{Reason: "has a runtime that is not a program"}
+	}
+	return in.layOver(launcher.Memory)
+}
+
+func (in *Instance) layOver(m Memory) error {
+	if limit := int64(in.module.metered.MaxPages) * wasm.PageSize; m.Size > limit {
+		return &Refusal{Reason: fmt.Sprintf("has a runtime that starts with %s of memory; the limit is %s", text.Size(m.Size), text.Size(limit))}
+	}
+	if size := m.Size / wasm.PageSize * wasm.PageSize; size > in.MemorySize() {
+		if err := process.retry(func() error { return in.memory.Resize(int(size)) }); err != nil {
+			return err
+		}
+		if err := in.tellEngineOfMemory(); err != nil {
+			return err
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(m.Pieces)) {
+		piece := m.Pieces[address]
+		if address < 0 || address > in.MemorySize()-int64(len(piece)) {
+			return &Refusal{Reason: "has a runtime whose data does not fit its memory"}
+		}
+		copy(in.bytes(uint32(address), uint64(len(piece))), piece)
+	}
+	return nil
+}
+
+// WASI's types of file.
+const (
+	typeUnknown   = 0
+	typeDevice    = 2
+	typeDirectory = 3
+	typeRegular   = 4
+)
+
+// node is a file, a folder or a device.
+type node struct {
+	path     string
+	kind     byte
+	data     []byte
+	children []int
+	device   device
+}
+
+// fileTree never changes. A node's number is its place, and the root is the first.
+type fileTree struct {
+	nodes  []node
+	places map[string]int
+}
+
+// newFileTree returns nil for a world with no files.
+func newFileTree(w *World) *fileTree {
+	if len(w.Files) == 0 && w.Launcher == nil {
+		return nil
+	}
+	t := &fileTree{places: map[string]int{}}
+	t.add(node{path: ".", kind: typeDirectory})
+	for _, name := range slices.Sorted(maps.Keys(w.Files)) {
+		t.list(node{path: name, kind: typeRegular, data: w.Files[name]})
+	}
+	if w.Launcher != nil {
+		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Files)) {
+			t.add(node{path: name, kind: typeRegular, data: w.Launcher.Files[name]})
+		}
+		for d, name := range devicePaths[1:] {
+			t.add(node{path: name, kind: typeDevice, device: device(d + 1)})
+		}
+	}
+	return t
+}
+
+func (t *fileTree) add(n node) int {
+	t.places[n.path] = len(t.nodes)
+	t.nodes = append(t.nodes, n)
+	return len(t.nodes) - 1
+}
+
+// list adds a node to its folder, and that to the one above if it is new.
+func (t *fileTree) list(n node) int {
+	folder, exists := t.places[path.Dir(n.path)]
+	if !exists {
+		folder = t.list(node{path: path.Dir(n.path), kind: typeDirectory})
+	}
+	place := t.add(n)
+	t.nodes[folder].children = append(t.nodes[folder].children, place)
+	return place
+}
+
+// stringSizes is args_sizes_get and environ_sizes_get.
+func (in *Instance) stringSizes(list []string, stack []uint64) errno {
+	size := 0
+	for _, s := range list {
+		in.pay(in.prices().PerItem)
+		size += len(s) + 1
+	}
+	le.PutUint32(in.bytes(uint32(stack[0]), 4), uint32(len(list)))
+	le.PutUint32(in.bytes(uint32(stack[1]), 4), uint32(size))
+	return errnoSuccess
+}
+
+// copyStrings is args_get and environ_get.
+func (in *Instance) copyStrings(list []string, stack []uint64) errno {
+	pointer, address := uint32(stack[0]), uint32(stack[1])
+	for _, s := range list {
+		in.pay(in.prices().PerItem)
+		le.PutUint32(in.bytes(pointer, 4), address)
+		room := in.paidBytes(address, uint32(len(s)+1))
+		room[copy(room, s)] = 0
+		pointer, address = pointer+4, address+uint32(len(room))
+	}
+	return errnoSuccess
+}
