@@ -8,37 +8,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/analysis/audit"
-	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
+	"ludus/host/internal/render/findings"
 )
-
-func init() { register(newAuditCommand) }
 
 type auditCommand struct {
 	only    game.Game
 	seed    string
 	options audit.Options
-	loader  play.Loader
+	loader  *play.Loader
 	json    bool
 }
 
-func newAuditCommand() *cobra.Command {
+func newAuditCommand(games game.Catalog) *cobra.Command {
 	a := new(auditCommand)
 	cmd := &cobra.Command{
 		Use:   "audit [FILE]",
 		Short: "Find bots with the same strategy, and value the seats",
-		Long: "Ask every bot of the contest in FILE (default " + contest.DefaultFile + `) the same matches of messages,
+		Long: "Ask every bot of the contest in FILE (default " + contestfile.Default + `) the same matches of messages,
 with the same random stream, and list the pairs that reply alike. Also show what each seat is worth.`,
 		Example: `  ludus audit
   ludus audit finals.toml --game weakest-link --threshold 90`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.run,
 	}
-	addGameFlag(cmd, &a.only, "audit only this game")
+	addGameFlag(cmd, games, &a.only, "audit only this game")
 	addSeedFlag(cmd, &a.seed, "use this seed, not the file's")
 	addJobsFlag(cmd, &a.options.Jobs)
-	addEngineFlag(cmd, &a.loader.Engine)
+	a.loader = newLoader(cmd, games)
 	cmd.Flags().Var(&parsedFlag{kind: "percent", value: "99", parse: a.setThreshold}, "threshold", "list the pairs that agree on this share of moves or more")
 	cmd.Flags().BoolVar(&a.json, "json", false, "print the findings as JSON")
 	return cmd
@@ -55,7 +54,7 @@ func (a *auditCommand) setThreshold(value string) error {
 }
 
 func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
-	c, err := loadContest(args, a.only)
+	c, err := loadContest(a.loader.Games, args, a.only)
 	if err != nil {
 		return err
 	}
@@ -63,18 +62,19 @@ func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
 		c.Seed = a.seed
 	}
 	defer a.loader.Close()
-	arena, err := a.loader.Admit(cmd.Context(), c, true)
+	admitted, err := a.loader.Admit(cmd.Context(), c, true)
 	if err != nil {
 		return err
 	}
-	noteEntries(cmd, arena.Contest)
+	defer admitted.Close()
+	noteEntries(cmd, admitted.Settled)
 
 	bar := newProgressBar(cmd)
 	a.options.Progress = bar.show
-	report, err := audit.Run(cmd.Context(), &a.loader, arena, a.options)
+	report, err := audit.Run(cmd.Context(), a.loader, admitted, a.options)
 	bar.clear()
 	if err != nil {
 		return err
 	}
-	return printFindings(cmd, report, a.json)
+	return printFindings(cmd, report, findings.Audit, a.json)
 }

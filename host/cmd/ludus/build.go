@@ -9,8 +9,6 @@ import (
 	"ludus/host/internal/text"
 )
 
-func init() { register(newBuildCommand) }
-
 func newBuildCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "build [DIR]",

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,22 +12,21 @@ import (
 
 	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
+	"ludus/host/internal/render/findings"
 )
 
-func init() { register(newCompareCommand) }
-
 type compareCommand struct {
-	game    game.Game
-	file    string
-	rules   []string
-	options compare.Options
-	loader  play.Loader
-	json    bool
+	game     game.Game
+	settings settingsFlags
+	options  compare.Options
+	loader   *play.Loader
+	json     bool
 }
 
-func newCompareCommand() *cobra.Command {
+func newCompareCommand(games game.Catalog) *cobra.Command {
 	c := &compareCommand{options: compare.Options{Seed: contest.DefaultSeed}}
 	cmd := &cobra.Command{
 		Use:   "compare --game GAME OLD NEW",
@@ -42,14 +40,13 @@ A bot is a .wasm file or house:NAME. The field is the game's house bots, or a co
 		Args: cobra.ExactArgs(2),
 		RunE: c.run,
 	}
-	addGameFlag(cmd, &c.game, "the game to play")
+	addGameFlag(cmd, games, &c.game, "the game to play")
 	requireFlags(cmd, "game")
-	addPathFlag(cmd, &c.file, "contest", "take the field, rules and limits from this contest file")
-	addRuleFlag(cmd, &c.rules)
+	c.settings.add(cmd, games, "opponents, rules and limits")
 	addSeedFlag(cmd, &c.options.Seed, "decides the seats and the dice")
 	addCountFlag(cmd, &c.options.MaxMatches, contest.MaxMatchesPerBot, "max-matches", "stop, undecided, after this many matches for each bot")
 	addJobsFlag(cmd, &c.options.Jobs)
-	addEngineFlag(cmd, &c.loader.Engine)
+	c.loader = newLoader(cmd, games)
 	flags := cmd.Flags()
 	flags.Var(&parsedFlag{kind: "score", parse: c.setMargin}, "margin", "the largest difference that does not matter (default: the least that a contest could show)")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
@@ -65,18 +62,21 @@ func (c *compareCommand) setMargin(value string) (err error) {
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
-	var bots [2]contest.Bot
-	for i, argument := range args {
-		if bots[i], err = contest.ReadBot(c.game.Info().Name, argument); err != nil {
-			return err
-		}
-	}
-	d, err := c.field(bots)
+	bots, err := readBots(c.loader.Games, c.game, args)
 	if err != nil {
 		return err
 	}
-	if err := d.SetRules(c.rules); err != nil {
-		return usageErrorf("--rule: %w", err)
+	g, err := c.settings.of(c.game)
+	if err != nil {
+		return err
+	}
+	g.Bots = contest.HouseBots(g)
+	if c.settings.file != "" {
+		entered, err := contestfile.Load(c.loader.Games, c.settings.file, c.game)
+		if err != nil {
+			return err
+		}
+		g.Bots, g.Refused = compare.Opponents(entered.Games[0].Bots, bots), entered.Games[0].Refused
 	}
 	if bots[0].SHA256 == bots[1].SHA256 {
 		notef(cmd, "Note: %s and %s are the same module.", bots[0].Label(), bots[1].Label())
@@ -84,32 +84,13 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
 
 	defer c.loader.Close()
 	clearProgress := c.showProgress(cmd)
-	result, err := compare.Run(cmd.Context(), &c.loader, d, bots[0], bots[1], c.options)
+	result, err := compare.Run(cmd.Context(), c.loader, g, bots[0], bots[1], c.options)
 	clearProgress()
 	// The interval holds whenever one stops, so Ctrl-C loses nothing.
 	if err == nil || result != nil && cmd.Context().Err() != nil {
-		err = errors.Join(printFindings(cmd, result, c.json), err)
+		err = errors.Join(printFindings(cmd, result, findings.Compare, c.json), err)
 	}
 	return err
-}
-
-// field returns the opponents. An entry that is one of the two gives up its place to them.
-func (c *compareCommand) field(bots [2]contest.Bot) (*contest.Division, error) {
-	if c.file == "" {
-		d := contest.NewDivision(c.game)
-		d.Bots = contest.HouseBots(d.Name())
-		return d, nil
-	}
-	entered, err := contest.Load(c.file, c.game.Info().Name)
-	if err != nil {
-		return nil, err
-	}
-	d := entered.Divisions[0]
-	if len(d.Refused) > 0 {
-		return nil, &play.RefusedError{Bots: d.Refused}
-	}
-	d.Bots = slices.DeleteFunc(d.Bots, func(bot contest.Bot) bool { return bot.SHA256 == bots[0].SHA256 || bot.SHA256 == bots[1].SHA256 })
-	return d, nil
 }
 
 // showProgress keeps the estimate on one line of a terminal: there is no end to draw a bar to.
@@ -122,7 +103,7 @@ func (c *compareCommand) showProgress(cmd *cobra.Command) (clearLine func()) {
 	often := rate.Sometimes{Interval: redrawInterval}
 	c.options.Progress = func(soFar *compare.Result) {
 		often.Do(func() {
-			line := fmt.Sprintf("%d matches: %s", soFar.Matches, soFar.Estimate())
+			line := fmt.Sprintf("%d matches: %s", soFar.Matches, findings.Estimate(soFar))
 			width = max(width, len(line))
 			fmt.Fprintf(terminal, "\r%-*s", width, line)
 		})

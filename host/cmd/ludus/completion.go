@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"ludus/bots"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/builtin"
 )
 
 var (
@@ -21,26 +19,24 @@ var (
 	completeFile        = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 )
 
-// argumentCompletions go by the words in a command's usage line.
-var argumentCompletions = map[string]cobra.CompletionFunc{
-	"BOT": completeBot, "BOT.wasm": completeBot, "OLD": completeBot, "NEW": completeBot,
-	"FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
+// completer tells shells what commands take.
+type completer struct{ games game.Catalog }
+
+// ofArgument goes by the words in a command's usage line.
+func (c completer) ofArgument(word string) cobra.CompletionFunc {
+	return map[string]cobra.CompletionFunc{
+		"BOT": c.bot, "BOT.wasm": c.bot, "OLD": c.bot, "NEW": c.bot, "FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
+	}[word]
 }
 
-// flagCompletions go by a flag's name. Any other flag takes a file if its kind is "path".
-var flagCompletions = map[string]cobra.CompletionFunc{
-	"contest": completeContestFile, "out": completeFolder, "data": completeFolder, "rule": completeRule,
-}
-
-// addCompletions tells shells what a command, and each below it, takes. A
-// completion that a command has set itself stays.
-func addCompletions(cmd *cobra.Command) {
+// add sets the completions of a command, and of each below it. One that a command has set itself stays.
+func (c completer) add(cmd *cobra.Command) {
 	cmd.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	if cmd.ValidArgsFunction == nil && !cmd.HasSubCommands() {
-		cmd.ValidArgsFunction = completeArgument
+		cmd.ValidArgsFunction = c.argument
 	}
 	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		complete := flagCompletions[flag.Name]
+		complete := map[string]cobra.CompletionFunc{"contest": completeContestFile, "out": completeFolder, "data": completeFolder, "rule": c.rule}[flag.Name]
 		if complete == nil && flag.Value.Type() == "path" {
 			complete = completeFile
 		}
@@ -49,11 +45,11 @@ func addCompletions(cmd *cobra.Command) {
 		}
 	})
 	for _, child := range cmd.Commands() {
-		addCompletions(child)
+		c.add(child)
 	}
 }
 
-func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (c completer) argument(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	position := 0
 	for words := strings.Fields(cmd.Use)[1:]; len(words) > 0; words = words[1:] {
 		word, repeats := strings.CutSuffix(strings.Trim(words[0], "[]"), "...")
@@ -61,7 +57,7 @@ func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string
 			words = words[min(1, len(words)-1):] // its value
 			continue
 		}
-		if complete := argumentCompletions[word]; complete != nil && (position == len(args) || repeats && position < len(args)) {
+		if complete := c.ofArgument(word); complete != nil && (position == len(args) || repeats && position < len(args)) {
 			return complete(cmd, args, typed)
 		}
 		position++
@@ -70,25 +66,23 @@ func completeArgument(cmd *cobra.Command, args []string, typed string) ([]string
 }
 
 // gamesInQuestion is the game of --game, or else all of them.
-func gamesInQuestion(cmd *cobra.Command) []game.Game {
+func (c completer) gamesInQuestion(cmd *cobra.Command) game.Catalog {
 	if flag := cmd.Flag("game"); flag != nil {
-		if g, err := builtin.Find(flag.Value.String()); err == nil {
+		if g, err := c.games.Find(flag.Value.String()); err == nil {
 			return []game.Game{g}
 		}
 	}
-	return builtin.All()
+	return c.games.Latest()
 }
 
-// completeBot offers house bots and modules. A shell takes either words or a
+// bot offers house bots and modules. A shell takes either words or a
 // filter for files, so while "house:" is still possible this lists the files itself.
-func completeBot(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (c completer) bot(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
 	switch {
 	case strings.HasPrefix(typed, contest.HousePrefix):
-		for _, g := range gamesInQuestion(cmd) {
-			for _, name := range bots.Names(g.Info().Name) {
-				words = append(words, contest.HousePrefix+name)
-			}
+		for _, name := range c.gamesInQuestion(cmd).HouseNames() {
+			words = append(words, contest.HousePrefix+name)
 		}
 	case strings.HasPrefix(contest.HousePrefix, typed):
 		words = append(words, contest.HousePrefix)
@@ -106,9 +100,9 @@ func completeBot(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.
 	return offerWords(words, typed)
 }
 
-func completeRule(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (c completer) rule(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
-	for _, g := range gamesInQuestion(cmd) {
+	for _, g := range c.gamesInQuestion(cmd) {
 		var rules map[string]any
 		if data, err := json.Marshal(g.DefaultRules()); err == nil && json.Unmarshal(data, &rules) == nil {
 			for key := range rules {

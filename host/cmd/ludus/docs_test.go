@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/testkit"
 )
 
@@ -84,7 +85,7 @@ func TestEveryCommandIsListed(t *testing.T) {
 		t.Fatal(err)
 	}
 	overview, _, _ := strings.Cut(string(page), "\n## ")
-	for _, cmd := range newRootCommand().Commands() {
+	for _, cmd := range newRootCommand(builtin.Games()).Commands() {
 		if !cmd.Hidden && !strings.Contains(overview, "`"+cmd.Name()+"`") {
 			t.Errorf("the table in docs/commands.md lacks %s", cmd.Name())
 		}

@@ -8,13 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
-	"ludus/host/internal/render/standings"
+	"ludus/host/internal/render"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
 )
 
-func init() { register(newEntrantCommand) }
-
-func newEntrantCommand() *cobra.Command {
+func newEntrantCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "entrant",
 		Short: "Add, list, revoke and disqualify a served contest's entrants",
@@ -22,23 +21,23 @@ func newEntrantCommand() *cobra.Command {
   ludus entrant disqualify bob --reason "a copy of alice" --data data`,
 	}
 	cmd.AddCommand(
-		newAddEntrantCommand(),
+		newAddEntrantCommand(games),
 		onDataFolder(&cobra.Command{Use: "list", Short: "List the entrants and their bots", Args: cobra.NoArgs}, store.Open, listEntrants),
 		onDataFolder(&cobra.Command{Use: "copies", Short: "List the bots that resemble earlier ones", Args: cobra.NoArgs}, store.Open, listCopies),
 		onDataFolder(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, store.Open, replaceToken),
 		onDataFolder(&cobra.Command{Use: "revoke NAME", Short: "End an entrant's token, and withdraw their bots", Args: cobra.ExactArgs(1)}, store.Open, revokeEntrant),
-		newDisqualifyCommand(),
-		newReinstateCommand(),
+		newDisqualifyCommand(games),
+		newReinstateCommand(games),
 	)
 	return cmd
 }
 
-func newAddEntrantCommand() *cobra.Command {
+func newAddEntrantCommand(games game.Catalog) *cobra.Command {
 	var organiser bool
 	cmd := &cobra.Command{Use: "add NAME", Short: "Create an entrant, and print their token", Args: cobra.ExactArgs(1)}
 	cmd.Flags().BoolVar(&organiser, "organiser", false, "give the organiser's right: to see all, disqualify and close, and enter no bot")
 	return onDataFolder(cmd, store.Create, func(cmd *cobra.Command, s *store.Store, args []string) error {
-		token, err := s.AddEntrant(args[0], organiser)
+		token, err := s.AddEntrant(args[0], organiser, games.HouseNames()...)
 		if err != nil {
 			return err
 		}
@@ -85,11 +84,11 @@ func gameOrAll(only game.Game) (name, phrase string) {
 	return only.Info().Name, only.Info().Name
 }
 
-func newDisqualifyCommand() *cobra.Command {
+func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 	var only game.Game
 	var reason string
 	cmd := &cobra.Command{Use: "disqualify NAME", Short: "Take an entrant's bots out of the contest, and refuse new ones", Args: cobra.ExactArgs(1)}
-	addGameFlag(cmd, &only, "only from this game")
+	addGameFlag(cmd, games, &only, "only from this game")
 	cmd.Flags().StringVar(&reason, "reason", "", "what the entrant is told")
 	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		name, phrase := gameOrAll(only)
@@ -97,10 +96,10 @@ func newDisqualifyCommand() *cobra.Command {
 	})
 }
 
-func newReinstateCommand() *cobra.Command {
+func newReinstateCommand(games game.Catalog) *cobra.Command {
 	var only game.Game
 	cmd := &cobra.Command{Use: "reinstate NAME", Short: "Undo a disqualification", Args: cobra.ExactArgs(1)}
-	addGameFlag(cmd, &only, "only in this game")
+	addGameFlag(cmd, games, &only, "only in this game")
 	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		name, phrase := gameOrAll(only)
 		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
@@ -151,7 +150,7 @@ func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
 	}
 	rows := [][]string{{"Entrant", "Bot", "Resembles", "How"}}
 	for _, c := range copies {
-		how := standings.Number(100*c.Agreement, 1) + "% of moves"
+		how := text.Number(100*c.Agreement, 1) + "% of moves"
 		if c.Identical {
 			how = "the same bytes"
 		}
@@ -161,5 +160,5 @@ func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
 }
 
 func printRows(cmd *cobra.Command, rows [][]string) error {
-	return tell(cmd, nil, "%s", standings.Align(rows, []bool{true, true, true, true}))
+	return tell(cmd, nil, "%s", render.Columns(rows, []bool{true, true, true, true}))
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// printFindings prints what check, compare or audit found.
-func printFindings(cmd *cobra.Command, findings interface{ Text() string }, asJSON bool) error {
+// printFindings prints what a command found: as JSON, or as tell words it.
+func printFindings[T any](cmd *cobra.Command, found T, tell func(T) string, asJSON bool) error {
 	if !asJSON {
-		_, err := io.WriteString(cmd.OutOrStdout(), findings.Text())
+		_, err := io.WriteString(cmd.OutOrStdout(), tell(found))
 		return err
 	}
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(findings)
+	return encoder.Encode(found)
 }

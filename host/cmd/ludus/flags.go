@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -44,12 +46,8 @@ func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, choices []st
 }
 
 // addGameFlag adds --game. Without the flag, chosen stays nil.
-func addGameFlag(cmd *cobra.Command, chosen *game.Game, usage string) {
-	var names []string
-	for _, g := range builtin.All() {
-		names = append(names, g.Info().Name)
-	}
-	addChoiceFlag(cmd, "game", "", usage, names, func(name string) { *chosen = builtin.All()[slices.Index(names, name)] })
+func addGameFlag(cmd *cobra.Command, games game.Catalog, chosen *game.Game, usage string) {
+	addChoiceFlag(cmd, "game", "", usage, games.Names(), func(name string) { *chosen, _ = games.Find(name) })
 }
 
 // requireFlags makes it an error of usage to leave out one of a command's flags.
@@ -71,9 +69,12 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 	}
 }
 
-func addEngineFlag(cmd *cobra.Command, engine *sandbox.Engine) {
+// newLoader returns a command's loader, with the flag that chooses its engine.
+func newLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
+	loader := &play.Loader{Games: games}
 	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
-	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { *engine = engines[name] })
+	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { loader.Engine = engines[name] })
+	return loader
 }
 
 // addCountFlag adds a flag for a number from 1 to most. Without the flag, count stays 0.
@@ -99,8 +100,41 @@ func addSeedFlag(cmd *cobra.Command, seed *string, usage string) {
 	}}, "seed", usage)
 }
 
-func addRuleFlag(cmd *cobra.Command, rules *[]string) {
-	cmd.Flags().StringArrayVar(rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+// settingsFlags are --contest and --rule.
+type settingsFlags struct {
+	games game.Catalog
+	file  string
+	rules []string
+}
+
+func (s *settingsFlags) add(cmd *cobra.Command, games game.Catalog, what string) {
+	s.games = games
+	addPathFlag(cmd, &s.file, "contest", "take the "+what+" from this contest file")
+	cmd.Flags().StringArrayVar(&s.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+}
+
+// of returns a game under the flags' rules and limits.
+func (s *settingsFlags) of(chosen game.Game) (*contest.Game, error) {
+	g, err := contestfile.Settings(s.games, s.file, chosen)
+	if err != nil {
+		return nil, err
+	}
+	if err := contestfile.SetRules(g, s.rules); err != nil {
+		return nil, usageErrorf("--rule, for %s: %w", g.Name(), err)
+	}
+	return g, nil
+}
+
+// readBots reads the bots that a command's arguments name.
+func readBots(games game.Catalog, chosen game.Game, arguments []string) (bots []contest.Bot, err error) {
+	for _, argument := range arguments {
+		bot, err := botfile.Read(games, chosen, argument)
+		if err != nil {
+			return nil, err
+		}
+		bots = append(bots, bot)
+	}
+	return bots, nil
 }
 
 // addPathFlag adds a flag for a file or folder. An empty one, as an unset shell variable gives, is refused.
@@ -130,7 +164,7 @@ func addOutputFlag(cmd *cobra.Command, path *string, name, usage string) {
 // contestFileArg returns the contest file that a command's optional argument names.
 func contestFileArg(args []string) string {
 	if len(args) == 0 {
-		return contest.DefaultFile
+		return contestfile.Default
 	}
 	return args[0]
 }

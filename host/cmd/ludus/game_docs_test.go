@@ -13,7 +13,7 @@ import (
 
 func TestCommandsOnTheGamesPages(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^ludus (.*)$`)
-	for _, g := range builtin.All() {
+	for _, g := range builtin.Games().Latest() {
 		page, err := os.ReadFile(testkit.Path(t, "docs/games/"+g.Info().Name+".md"))
 		if err != nil {
 			t.Fatal(err)

@@ -8,36 +8,33 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/builtin"
 )
 
-func init() { register(newInitCommand) }
-
-func newInitCommand() *cobra.Command {
+func newInitCommand(games game.Catalog) *cobra.Command {
 	var only game.Game
 	cmd := &cobra.Command{
 		Use:   "init [FILE]",
 		Short: "Write a contest file that runs as it is",
-		Long:  "Write a commented contest file (default " + contest.DefaultFile + ") with a random seed. It never replaces a file.",
+		Long:  "Write a commented contest file (default " + contestfile.Default + ") with a random seed. It never replaces a file.",
 		Example: `  ludus init
   ludus init finals.toml --game gladiators`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			listed := builtin.All()
+			listed := games.Latest()
 			if only != nil {
 				listed = []game.Game{only}
 			}
 			path := contestFileArg(args)
-			if err := createFile(path, contest.Template(listed)); err != nil {
+			if err := createFile(path, contestfile.Template(listed)); err != nil {
 				return err
 			}
 			notef(cmd, "Wrote %s. To play it:\n\t%s", path, joinWords([]string{"ludus", "run", path}))
 			return nil
 		},
 	}
-	addGameFlag(cmd, &only, "list only this game")
+	addGameFlag(cmd, games, &only, "list only this game")
 	return cmd
 }
 

@@ -1,6 +1,7 @@
 // Ludus runs contests between bots compiled to WebAssembly.
 //
-// Each command has a file of its own, and registers itself there.
+// Each command has a file of its own, which reads its flags, calls a package under
+// host/internal and prints the result. newRootCommand lists them.
 package main
 
 import (
@@ -15,6 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/text"
 )
 
@@ -24,11 +27,6 @@ const (
 	exitFailed = 1
 	exitUsage  = 2
 )
-
-var commands []func() *cobra.Command
-
-// register adds a command to the program. Call it from init.
-func register(newCommand func() *cobra.Command) { commands = append(commands, newCommand) }
 
 // usageError is a mistake in the command line that only a command's RunE can see.
 type usageError struct{ error }
@@ -43,12 +41,12 @@ var errReported = errors.New("already reported")
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
-	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(execute(ctx, builtin.Games(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // execute runs a command line and returns its exit code.
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+func execute(ctx context.Context, games game.Catalog, args []string, stdout, stderr io.Writer) int {
+	root := newRootCommand(games)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -74,18 +72,20 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 }
 
-func newRootCommand() *cobra.Command {
+func newRootCommand(games game.Catalog) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "ludus",
 		Short:         "Ludus runs contests between bots compiled to WebAssembly",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
-	}
-	addVersionFlag(root)
-	addCompletions(root)
+	root.AddCommand(
+		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
+		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
+		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games), newVersionCommand(games),
+	)
+	addVersionFlag(root, games)
+	completer{games}.add(root)
 	return root
 }
 

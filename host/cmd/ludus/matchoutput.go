@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
 )
@@ -21,9 +20,9 @@ type matchOutput struct {
 	html   string
 }
 
-func (o *matchOutput) addFlags(cmd *cobra.Command) {
+func (o *matchOutput) addFlags(cmd *cobra.Command, games game.Catalog) {
 	formats := []string{"text", "json"}
-	for _, g := range builtin.All() {
+	for _, g := range games.Latest() {
 		formats = append(formats, slices.Sorted(maps.Keys(g.Info().Formats))...)
 	}
 	addChoiceFlag(cmd, "format", "text", "how to print the match", formats, func(name string) { o.format = name })
@@ -43,7 +42,7 @@ func (o *matchOutput) check(g game.Game) error {
 func (o *matchOutput) write(cmd *cobra.Command, g game.Game, match *replay.Replay) error {
 	if o.html != "" {
 		var page bytes.Buffer
-		if err := report.WriteMatch(&page, match); err != nil {
+		if err := report.WriteMatch(&page, g, match); err != nil {
 			return err
 		}
 		if err := os.WriteFile(o.html, page.Bytes(), 0o666); err != nil {

@@ -10,9 +10,7 @@ import (
 	"ludus/host/internal/sdk"
 )
 
-func init() { register(newNewCommand) }
-
-func newNewCommand() *cobra.Command {
+func newNewCommand(games game.Catalog) *cobra.Command {
 	var language sdk.Language
 	var chosen game.Game
 	cmd := &cobra.Command{
@@ -37,7 +35,7 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 		return err
 	}}, "lang", "the language to write it in: "+strings.Join(names, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	addGameFlag(cmd, &chosen, "the game that it plays")
+	addGameFlag(cmd, games, &chosen, "the game that it plays")
 	requireFlags(cmd, "lang", "game")
 	return cmd
 }

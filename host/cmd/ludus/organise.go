@@ -10,10 +10,6 @@ import (
 
 // The organiser's commands work on the data folder, beside a running server or
 // without one. The right to write that folder is the organiser's right.
-func init() {
-	register(newCloseCommand)
-	register(newBackupCommand)
-}
 
 func addDataFlag(cmd *cobra.Command, dir *string) {
 	addPathFlag(cmd, dir, "data", "the contest's data folder")

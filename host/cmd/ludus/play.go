@@ -8,19 +8,16 @@ import (
 	"ludus/host/internal/play"
 )
 
-func init() { register(newPlayCommand) }
-
 type playCommand struct {
 	game     game.Game
 	seed     string
-	settings string
-	rules    []string
+	settings settingsFlags
 	shuffle  bool
-	loader   play.Loader
+	loader   *play.Loader
 	output   matchOutput
 }
 
-func newPlayCommand() *cobra.Command {
+func newPlayCommand(games game.Catalog) *cobra.Command {
 	p := &playCommand{seed: contest.DefaultSeed}
 	cmd := &cobra.Command{
 		Use:   "play --game GAME [BOT...]",
@@ -33,14 +30,13 @@ A BOT is a .wasm file or house:NAME. The bots take the seats in order, and house
   ludus play --game gladiators --html match.html`,
 		RunE: p.run,
 	}
-	addGameFlag(cmd, &p.game, "the game to play")
+	addGameFlag(cmd, games, &p.game, "the game to play")
 	requireFlags(cmd, "game")
 	addSeedFlag(cmd, &p.seed, "decides the dice, and which house bots play")
-	addPathFlag(cmd, &p.settings, "contest", "take the rules and limits from this contest file")
-	addRuleFlag(cmd, &p.rules)
+	p.settings.add(cmd, games, "rules and limits")
 	cmd.Flags().BoolVar(&p.shuffle, "shuffle", false, "draw the seats from the seed")
-	addEngineFlag(cmd, &p.loader.Engine)
-	p.output.addFlags(cmd)
+	p.loader = newLoader(cmd, games)
+	p.output.addFlags(cmd, games)
 	return cmd
 }
 
@@ -48,33 +44,18 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err := p.output.check(p.game); err != nil {
 		return err
 	}
-	d := contest.NewDivision(p.game)
-	if p.settings != "" {
-		if d, err = contest.LoadSettings(p.settings, d.Name()); err != nil {
-			return err
-		}
-	}
-	if err := d.SetRules(p.rules); err != nil {
-		return usageErrorf("--rule: %w", err)
-	}
-	for _, argument := range args {
-		bot, err := contest.ReadBot(d.Name(), argument)
-		if err != nil {
-			return err
-		}
-		d.Bots = append(d.Bots, bot)
-	}
-	lineup, err := d.FillSeats(p.seed, p.shuffle)
-	if err != nil {
-		return usageError{err}
-	}
-
-	defer p.loader.Close()
-	field, err := p.loader.Field(cmd.Context(), d, p.seed)
+	g, err := p.settings.of(p.game)
 	if err != nil {
 		return err
 	}
-	match, err := field.Record(cmd.Context(), 0, lineup)
+	if g.Bots, err = readBots(p.loader.Games, p.game, args); err != nil {
+		return err
+	}
+	if g.Bots, _, err = g.SingleMatch(p.seed, p.shuffle); err != nil {
+		return usageError{err}
+	}
+	defer p.loader.Close()
+	match, err := p.loader.Record(cmd.Context(), g, p.seed, 0, g.Bots)
 	if err != nil {
 		return err
 	}

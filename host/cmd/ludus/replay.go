@@ -9,16 +9,14 @@ import (
 	"ludus/host/internal/play"
 )
 
-func init() { register(newReplayCommand) }
-
 type replayCommand struct {
 	game   game.Game
 	number int
-	loader play.Loader
+	loader *play.Loader
 	output matchOutput
 }
 
-func newReplayCommand() *cobra.Command {
+func newReplayCommand(games game.Catalog) *cobra.Command {
 	r := new(replayCommand)
 	cmd := &cobra.Command{
 		Use:   "replay DIR --game GAME --match N",
@@ -28,40 +26,40 @@ func newReplayCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: r.run,
 	}
-	addGameFlag(cmd, &r.game, "the match's game, if the contest has several")
+	addGameFlag(cmd, games, &r.game, "the match's game, if the contest has several")
 	cmd.Flags().IntVar(&r.number, "match", 0, "the match's number, from 0")
 	requireFlags(cmd, "match")
-	addEngineFlag(cmd, &r.loader.Engine)
-	r.output.addFlags(cmd)
+	r.loader = newLoader(cmd, games)
+	r.output.addFlags(cmd, games)
 	return cmd
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, args []string) error {
-	f, err := archive.Open(args[0])
+	f, err := archive.Open(r.loader.Games, args[0])
 	if err != nil {
 		return err
 	}
-	d, err := r.division(f.Contest)
+	g, err := r.chosenGame(f.Contest)
 	if err != nil {
 		return err
 	}
-	if err := r.output.check(d.Game); err != nil {
+	if err := r.output.check(g.Game); err != nil {
 		return err
 	}
 	defer r.loader.Close()
-	match, err := r.loader.Replay(cmd.Context(), d, f.Contest.Seed, r.number)
+	match, err := r.loader.Replay(cmd.Context(), g, f.Contest.Seed, r.number)
 	if err != nil {
 		return err
 	}
-	return r.output.write(cmd, d.Game, match)
+	return r.output.write(cmd, g.Game, match)
 }
 
-func (r *replayCommand) division(c *contest.Contest) (*contest.Division, error) {
+func (r *replayCommand) chosenGame(c *contest.Contest) (*contest.Game, error) {
 	switch {
 	case r.game != nil:
-		return c.Division(r.game.Info().Name)
-	case len(c.Divisions) == 1:
-		return c.Divisions[0], nil
+		return c.Game(r.game.Info().Name)
+	case len(c.Games) == 1:
+		return c.Games[0], nil
 	}
-	return nil, usageErrorf("the contest has %d games; choose one with --game", len(c.Divisions))
+	return nil, usageErrorf("the contest has %d games; choose one with --game", len(c.Games))
 }

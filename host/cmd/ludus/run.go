@@ -14,17 +14,16 @@ import (
 
 	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/render/standings"
 )
 
-func init() { register(newRunCommand) }
-
-var standingsFormats = map[string]func(io.Writer, *results.Results) error{
-	"table":    standings.WriteTable,
-	"csv":      standings.WriteCSV,
+var standingsFormats = map[string]func(io.Writer, game.Catalog, *results.Results) error{
+	"table":    standings.WriteText,
+	"csv":      func(w io.Writer, _ game.Catalog, r *results.Results) error { return standings.WriteCSV(w, r) },
 	"markdown": standings.WriteMarkdown,
 	"json":     writeResultsJSON,
 }
@@ -33,7 +32,7 @@ type runCommand struct {
 	only        game.Game
 	seed        string
 	jobs        int
-	loader      play.Loader
+	loader      *play.Loader
 	output      archive.Output
 	skipRefused bool
 	format      string
@@ -41,22 +40,22 @@ type runCommand struct {
 	hub         natsFlags
 }
 
-func newRunCommand() *cobra.Command {
+func newRunCommand(games game.Catalog) *cobra.Command {
 	r := &runCommand{format: "table"}
 	cmd := &cobra.Command{
 		Use:   "run [FILE]",
 		Short: "Play a contest and print its standings",
-		Long:  "Play the contest in FILE (default " + contest.DefaultFile + ") and print its standings.",
+		Long:  "Play the contest in FILE (default " + contestfile.Default + ") and print its standings.",
 		Example: `  ludus run
   ludus run finals.toml --out results
   ludus run --game weakest-link --format csv`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: r.run,
 	}
-	addGameFlag(cmd, &r.only, "play only this game")
+	addGameFlag(cmd, games, &r.only, "play only this game")
 	addSeedFlag(cmd, &r.seed, "use this seed, not the file's")
 	addJobsFlag(cmd, &r.jobs)
-	addEngineFlag(cmd, &r.loader.Engine)
+	r.loader = newLoader(cmd, games)
 	addPathFlag(cmd, &r.output.Dir, "out", "write the results, the report and the bots to this folder")
 	addChoiceFlag(cmd, "format", r.format, "how to print the standings", slices.Sorted(maps.Keys(standingsFormats)), func(name string) { r.format = name })
 	flags := cmd.Flags()
@@ -73,7 +72,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.output.Dir == "" && (r.output.Resume || r.output.Force) {
 		return usageErrorf("--resume and --force need --out")
 	}
-	c, err := loadContest(args, r.only)
+	c, err := loadContest(r.loader.Games, args, r.only)
 	if err != nil {
 		return err
 	}
@@ -81,15 +80,16 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		c.Seed = r.seed
 	}
 	defer r.loader.Close()
-	arena, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
+	admitted, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
 	if errors.As(err, new(*play.RefusedError)) {
 		return fmt.Errorf("%w\nNo match was played. To play without refused bots, add --skip-refused", err)
 	} else if err != nil {
 		return err
 	}
-	noteEntries(cmd, arena.Contest)
+	defer admitted.Close()
+	noteEntries(cmd, admitted.Settled)
 
-	outcome, err := r.play(cmd, arena)
+	outcome, err := r.play(cmd, admitted)
 	if err != nil {
 		if errors.Is(err, context.Canceled) && r.output.Dir != "" {
 			notef(cmd, "Finished blocks are saved in %s. To go on, run again with --resume.", r.output.Dir)
@@ -99,7 +99,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.json {
 		r.format = "json"
 	}
-	if err := standingsFormats[r.format](cmd.OutOrStdout(), outcome); err != nil {
+	if err := standingsFormats[r.format](cmd.OutOrStdout(), c.Catalog(), outcome); err != nil {
 		return err
 	}
 	if r.output.Dir != "" {
@@ -109,19 +109,15 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // loadContest reads the contest that a command's optional argument names: all its games, or only one.
-func loadContest(args []string, only game.Game) (*contest.Contest, error) {
-	var names []string
-	if only != nil {
-		names = append(names, only.Info().Name)
-	}
-	c, err := contest.Load(contestFileArg(args), names...)
+func loadContest(games game.Catalog, args []string, only game.Game) (*contest.Contest, error) {
+	c, err := contestfile.Load(games, contestFileArg(args), only)
 	if len(args) == 0 && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; 'ludus init' writes a contest file", err)
 	}
 	return c, err
 }
 
-func (r *runCommand) play(cmd *cobra.Command, arena *play.Arena) (*results.Results, error) {
+func (r *runCommand) play(cmd *cobra.Command, admitted *play.Contest) (*results.Results, error) {
 	executor, disconnect, err := r.hub.executor(cmd)
 	if err != nil {
 		return nil, err
@@ -137,27 +133,27 @@ func (r *runCommand) play(cmd *cobra.Command, arena *play.Arena) (*results.Resul
 	defer bar.clear()
 	options := play.Options{Executor: executor, Progress: bar.show}
 	if r.output.Dir == "" {
-		return arena.Run(cmd.Context(), options)
+		return admitted.Run(cmd.Context(), options)
 	}
-	return r.output.Run(cmd.Context(), arena, options)
+	return r.output.Run(cmd.Context(), admitted, options)
 }
 
 // noteEntries tells of bots that were left out, and of a seed that an entrant could guess.
 func noteEntries(cmd *cobra.Command, c *contest.Contest) {
 	const shortestSecret = 20 // characters
 	strangers := false
-	for _, d := range c.Divisions {
-		for _, bot := range d.Refused {
-			notef(cmd, "Skipped: %s", bot)
+	for _, g := range c.Games {
+		for _, bot := range g.Refused {
+			notef(cmd, "Skipped: %s %s", bot.Label(), bot.Reason)
 		}
-		strangers = strangers || slices.ContainsFunc(d.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(d.Name()) })
+		strangers = strangers || slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(g) })
 	}
 	if strangers && len(c.Seed) < shortestSecret {
 		notef(cmd, "Note: the seed %q is short. An author who guesses it can foresee every draw; 'ludus init' writes a long one.", c.Seed)
 	}
 }
 
-func writeResultsJSON(w io.Writer, outcome *results.Results) error {
+func writeResultsJSON(w io.Writer, _ game.Catalog, outcome *results.Results) error {
 	data, err := outcome.Encode()
 	if err == nil {
 		_, err = w.Write(data)

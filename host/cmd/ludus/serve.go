@@ -14,13 +14,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/wasm/sandbox"
 )
-
-func init() { register(newServeCommand) }
 
 type serveCommand struct {
 	options  server.Options
@@ -32,12 +32,12 @@ type serveCommand struct {
 	logLevel slog.Level
 }
 
-func newServeCommand() *cobra.Command {
-	s := new(serveCommand)
+func newServeCommand(games game.Catalog) *cobra.Command {
+	s := &serveCommand{options: server.Options{Games: games}}
 	cmd := &cobra.Command{
 		Use:   "serve [FILE] --data DIR",
 		Short: "Open a contest to strangers' bots, with live standings and a final",
-		Long: "Serve the contest in FILE (default " + contest.DefaultFile + "), and keep its entrants and bots in DIR.\n" +
+		Long: "Serve the contest in FILE (default " + contestfile.Default + "), and keep its entrants and bots in DIR.\n" +
 			"The first start commits to the file's rules, limits and bots; later ones refuse a change to them.",
 		Example: `  ludus serve contest.toml --data data
   ludus serve --data data --open-sign-up --deadline 2031-05-01T18:00:00Z`,
@@ -129,7 +129,7 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.asOpened && len(args) > 0 {
 		return usageErrorf("--as-opened takes no contest file")
 	} else if !s.asOpened {
-		if s.options.Contest, err = loadContest(args, nil); err != nil {
+		if s.options.Contest, err = loadContest(s.options.Games, args, nil); err != nil {
 			return err
 		}
 	}

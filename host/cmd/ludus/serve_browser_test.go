@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/hostile"
@@ -67,14 +67,14 @@ func TestServeInChromium(t *testing.T) {
 	good := servertest.Variant("prudent-sniper", "alice")
 	upload(good)
 	look("receipt")
-	if got := page.Text(".hash"); got != contest.Hash(good) {
-		t.Errorf("the receipt's hash is %q, want %q", got, contest.Hash(good))
+	if got := page.Text(".hash"); got != blob.Hash(good) {
+		t.Errorf("the receipt's hash is %q, want %q", got, blob.Hash(good))
 	}
 	page.Go(s.URL + "/account")
 	look("account")
 
 	// An open front page comes up to date by itself.
-	s.AwaitRanked(api.Receipt{Entrant: "alice", SHA256: contest.Hash(good)})
+	s.AwaitRanked(api.Receipt{Entrant: "alice", SHA256: blob.Hash(good)})
 	page.Go(s.URL + "/")
 	s.Submit(s.AddEntrant("bob"), good)
 	page.Wait(".standings [href$='/bots/bob']")

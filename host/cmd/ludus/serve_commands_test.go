@@ -11,9 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/hostile"
 	"ludus/host/internal/testkit/servertest"
 )
@@ -22,11 +23,11 @@ func TestSubmitExplainsAsCheckDoes(t *testing.T) {
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	s.WriteFile("token", []byte(s.Ludus(0, "entrant", "add", "alice", "--data", "data")))
 	submit := []string{"submit", "alice.wasm", "--server", s.URL + "/", "--token-file", "token"}
-	otherGame, _ := contest.HouseBot("gladiators", "a-star")
+	otherGame := contesttest.Bot("house:a-star")
 	for _, c := range []struct {
 		wasm []byte
 		code int
-	}{{hostile.Named(t, "trap-at-start").Binary, 1}, {otherGame.Wasm, 1}, {servertest.Chatty(t), 0}} {
+	}{{hostile.Named(t, "trap-at-start").Binary, 1}, {contesttest.File(otherGame), 1}, {servertest.Chatty(t), 0}} {
 		s.WriteFile("alice.wasm", c.wasm)
 		checked, _ := s.Command("ludus", "check", "alice.wasm", "--game", servertest.Game).Output()
 		if got := s.Ludus(c.code, submit...); len(checked) == 0 || !strings.HasPrefix(got, string(checked)) {
@@ -34,7 +35,7 @@ func TestSubmitExplainsAsCheckDoes(t *testing.T) {
 		}
 	}
 	var receipt api.Receipt
-	if err := json.Unmarshal([]byte(s.Ludus(0, append(submit, "--json")...)), &receipt); err != nil || receipt.Version != 2 || receipt.SHA256 != contest.Hash(servertest.Chatty(t)) {
+	if err := json.Unmarshal([]byte(s.Ludus(0, append(submit, "--json")...)), &receipt); err != nil || receipt.Version != 2 || receipt.SHA256 != blob.Hash(servertest.Chatty(t)) {
 		t.Errorf("the receipt is %+v (%v)", receipt, err)
 	}
 	wantWords(t, s.Ludus(1, append(submit, "--game", "gladiators")...), `the contest has no game "gladiators"; it has weakest-link`)

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit/servertest"
 )
@@ -58,7 +58,7 @@ func (l *ledger) audit(t *testing.T, s *servertest.Server) (stored int) {
 		for _, r := range servertest.Get[api.Entrant](s, token, "/me").Submissions {
 			found[r.ID] = r
 			module := s.Expect(http.StatusOK, "GET", fmt.Sprintf("/api/v1/submissions/%d/module", r.ID), "", servertest.Bearer(token)...)
-			if contest.Hash([]byte(module.Body)) != r.SHA256 {
+			if blob.Hash([]byte(module.Body)) != r.SHA256 {
 				t.Fatalf("submission %d is not whole", r.ID)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/servertest"
 )
@@ -65,7 +66,7 @@ func TestServerDocsGiveTheTrueLimits(t *testing.T) {
 		t.Fatal("docs/server.md has no table of limits")
 	}
 	for _, row := range rows {
-		if flag := newServeCommand().Flags().Lookup(row[1]); flag == nil || flag.DefValue != row[2] {
+		if flag := newServeCommand(builtin.Games()).Flags().Lookup(row[1]); flag == nil || flag.DefValue != row[2] {
 			t.Errorf("docs/server.md gives --%s the default %s, and the program has %+v", row[1], row[2], flag)
 		}
 	}

@@ -75,7 +75,7 @@ func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 	t.Parallel()
 	matches := map[string]int{"weakest-link": 900, "water-balloon": 14, "gladiators": 30}
 	for _, language := range sdk.LanguageNames() {
-		for _, g := range builtin.All() {
+		for _, g := range builtin.Games().Latest() {
 			game := g.Info().Name
 			t.Run(language+"/"+game, func(t *testing.T) {
 				t.Parallel()

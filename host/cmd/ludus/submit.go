@@ -13,13 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/files"
 	"ludus/host/internal/game"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 )
-
-func init() { register(newSubmitCommand) }
 
 // The token is never a flag's value, which other users of a machine can read.
 const (
@@ -28,14 +28,15 @@ const (
 )
 
 type submitCommand struct {
+	games     game.Catalog
 	server    string
 	tokenFile string
 	game      game.Game
 	json      bool
 }
 
-func newSubmitCommand() *cobra.Command {
-	s := new(submitCommand)
+func newSubmitCommand(games game.Catalog) *cobra.Command {
+	s := &submitCommand{games: games}
 	cmd := &cobra.Command{
 		Use:     "submit BOT.wasm --server URL",
 		Short:   "Send a bot to a served contest",
@@ -46,7 +47,7 @@ func newSubmitCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&s.server, "server", "", "the contest's address (default: $"+serverVariable+")")
 	addPathFlag(cmd, &s.tokenFile, "token-file", "read your token from this file")
-	addGameFlag(cmd, &s.game, "the game to enter, if the bot plays several")
+	addGameFlag(cmd, games, &s.game, "the game to enter, if the bot plays several")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print the server's answer as JSON")
 	return cmd
 }
@@ -60,17 +61,18 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 		return usageErrorf("a house bot needs --game")
 	}
 	name, _ := gameOrAll(s.game)
-	bot, err := contest.ReadBot(name, args[0])
+	bot, err := botfile.Read(s.games, s.game, args[0])
 	if err != nil {
 		return err
 	}
+	file, _ := bot.Read() // it is at hand
 	if name == "" {
-		if name, err = chooseGame(cmd, client, bot); err != nil {
+		if name, err = s.chooseGame(cmd, client, bot); err != nil {
 			return err
 		}
 	}
 
-	receipt, err := client.Submit(cmd.Context(), name, bot.Wasm)
+	receipt, err := client.Submit(cmd.Context(), name, file)
 	failure, failed := errors.AsType[*api.Failure](err)
 	switch out := json.NewEncoder(cmd.OutOrStdout()); {
 	case s.json && failed:
@@ -98,11 +100,9 @@ func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
 	token := os.Getenv(tokenVariable)
 	if s.tokenFile != "" {
 		const longest = 4096
-		content, err := contest.ReadFile(s.tokenFile, longest, errors.New("is too long to be a token"))
-		if err != nil {
+		if token, err = files.ReadText(s.tokenFile, longest); err != nil {
 			return api.Client{}, err
 		}
-		token = string(content)
 	}
 	words := strings.Fields(token)
 	if len(words) != 1 {
@@ -120,7 +120,7 @@ func isInTheClear(address *url.URL) bool {
 
 // chooseGame finds the one game of the contest that a bot plays. If it plays
 // none, any will do: the server explains what is wrong.
-func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string, error) {
+func (s *submitCommand) chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string, error) {
 	about, err := client.Contest(cmd.Context())
 	if err != nil {
 		return "", err
@@ -128,12 +128,11 @@ func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string,
 	if len(about.Games) == 0 {
 		return "", fmt.Errorf("%s lists no game", client.Address)
 	}
-	var playable []string
-	for _, g := range check.Games(bot.Wasm) {
-		if slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == g.Info().Name }) {
-			playable = append(playable, g.Info().Name)
-		}
-	}
+	file, _ := bot.Read() // it is at hand
+	played, _ := play.GamesOf(s.games, file)
+	playable := slices.DeleteFunc(played.Names(), func(name string) bool {
+		return !slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == name })
+	})
 	if len(playable) > 1 {
 		return "", usageErrorf("%s plays %s; choose one with --game", bot.Label(), strings.Join(playable, " and "))
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,12 +10,10 @@ import (
 
 	"ludus/abi"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/cluster"
 	"ludus/host/internal/wasm/sandbox"
 )
-
-func init() { register(newVersionCommand) }
 
 // releaseVersion is set by scripts/release, through the linker.
 var releaseVersion string
@@ -48,12 +45,12 @@ type gameVersion struct {
 	Version int    `json:"version"`
 }
 
-func currentVersions() versions {
+func currentVersions(games game.Catalog) versions {
 	v := versions{
 		Program: programVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 		ABI: abi.Version, Prices: sandbox.PriceVersion, Results: results.Format, Protocol: cluster.Protocol,
 	}
-	for _, g := range builtin.All() {
+	for _, g := range games.Latest() {
 		v.Games = append(v.Games, gameVersion{g.Info().Name, g.Info().Version})
 	}
 	return v
@@ -68,20 +65,14 @@ func (v versions) String() string {
 	return s
 }
 
-func newVersionCommand() *cobra.Command {
+func newVersionCommand(games game.Catalog) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Show the versions of the program, the ABI, the price table and the games",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if asJSON {
-				encoder := json.NewEncoder(cmd.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				return encoder.Encode(currentVersions())
-			}
-			_, err := fmt.Fprint(cmd.OutOrStdout(), currentVersions())
-			return err
+			return printFindings(cmd, currentVersions(games), versions.String, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the versions as JSON")
@@ -89,7 +80,7 @@ func newVersionCommand() *cobra.Command {
 }
 
 // addVersionFlag makes "ludus --version" print what "ludus version" does.
-func addVersionFlag(root *cobra.Command) {
+func addVersionFlag(root *cobra.Command, games game.Catalog) {
 	root.Version = programVersion()
-	root.SetVersionTemplate(currentVersions().String())
+	root.SetVersionTemplate(currentVersions(games).String())
 }

@@ -7,12 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/cluster"
 )
 
-func init() { register(newWorkerCommand) }
-
-func newWorkerCommand() *cobra.Command {
+func newWorkerCommand(games game.Catalog) *cobra.Command {
 	var hub natsFlags
 	var worker cluster.Worker
 	cmd := &cobra.Command{
@@ -28,6 +27,7 @@ A worker may join and leave at any time. It sees each contest's seed and bots, a
 				return err
 			}
 			defer worker.Conn.Close()
+			defer worker.Loader.Close()
 			host, _ := os.Hostname() // the process's number will do alone
 			worker.Name = cmp.Or(worker.Name, fmt.Sprintf("%s/%d", host, os.Getpid()))
 			return worker.Serve(cmd.Context())
@@ -36,7 +36,7 @@ A worker may join and leave at any time. It sees each contest's seed and bots, a
 	hub.addConnection(cmd, "take work from this NATS server")
 	requireFlags(cmd, "nats")
 	addJobsFlag(cmd, &worker.Jobs)
-	addEngineFlag(cmd, &worker.Engine)
+	worker.Loader = newLoader(cmd, games)
 	cmd.Flags().StringVar(&worker.Name, "name", "", "what coordinators call this worker (default: host name and process number)")
 	return cmd
 }

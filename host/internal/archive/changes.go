@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/text"
 )
 
@@ -48,17 +48,17 @@ func differences(a facts, aSide string, b facts, bSide string) []string {
 }
 
 // Changes names the differences between two contests. Each side's phrase follows its value: "in results.json".
-func Changes(a *contest.Stored, aSide string, b *contest.Stored, bSide string) []string {
+func Changes(a *stored.Contest, aSide string, b *stored.Contest, bSide string) []string {
 	return differences(contestFacts(a, b), aSide, contestFacts(b, a), bSide)
 }
 
 // contestFacts leaves out the details of games that the other contest lacks.
-func contestFacts(c, other *contest.Stored) facts {
+func contestFacts(c, other *stored.Contest) facts {
 	f := facts{"the name": strconv.Quote(c.Name), "the seed": strconv.Quote(c.Seed), "the price table": strconv.Itoa(c.Prices)}
 	var games []string
 	for _, d := range c.Games {
 		games = append(games, d.Game)
-		if !slices.ContainsFunc(other.Games, func(o contest.StoredDivision) bool { return o.Game == d.Game }) {
+		if !slices.ContainsFunc(other.Games, func(o stored.Game) bool { return o.Game == d.Game }) {
 			continue
 		}
 		f[d.Game+": the version"] = strconv.Itoa(d.Version)

@@ -12,8 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/files"
 	"ludus/host/internal/play"
 )
 
@@ -26,13 +27,13 @@ const syncEvery = 5 * time.Second
 
 type checkpointHeader struct {
 	Format  int             `json:"format"`
-	Contest *contest.Stored `json:"contest"`
+	Contest *stored.Contest `json:"contest"`
 }
 
 // checkpoint is the play.Checkpoint of a result folder.
 type checkpoint struct {
 	file    *os.File
-	contest *contest.Stored
+	contest *stored.Contest
 	// salt starts every checksum, so that no record counts under another header.
 	salt       uint32
 	headerSize int64
@@ -42,12 +43,12 @@ type checkpoint struct {
 	synced time.Time
 }
 
-func createCheckpoint(path string, c *contest.Stored) (*checkpoint, error) {
+func createCheckpoint(path string, c *stored.Contest) (*checkpoint, error) {
 	header, err := json.Marshal(checkpointHeader{Format: checkpointFormat, Contest: c})
 	if err != nil {
 		return nil, err
 	}
-	if err := WriteAtomically(path, append(header, '\n')); err != nil {
+	if err := files.WriteAtomically(path, append(header, '\n')); err != nil {
 		return nil, err
 	}
 	return openCheckpoint(path)
@@ -72,26 +73,18 @@ func (c *checkpoint) readHeader() error {
 		return err
 	}
 	line, err := bufio.NewReader(io.LimitReader(c.file, maxJSONSize)).ReadBytes('\n')
-	if err == nil {
-		err = results.CheckFormat(line, checkpointFormat)
-	}
-	if errors.As(err, new(*results.VersionError)) {
-		return err
-	}
-	var header checkpointHeader
-	if err != nil || json.Unmarshal(line, &header) != nil || header.Contest == nil {
+	header, decodeErr := results.DecodeFormat[checkpointHeader](line, checkpointFormat)
+	if errors.As(decodeErr, new(*results.VersionError)) {
+		return decodeErr
+	} else if err != nil || decodeErr != nil || header.Contest == nil {
 		return errors.New("its first line is damaged")
 	}
 	c.contest, c.salt, c.headerSize, c.size = header.Contest, crc32.ChecksumIEEE(line), int64(len(line)), info.Size()
 	return nil
 }
 
-// inPlace reports whether the checkpoint's path still leads to it: another run may have been forced into the folder.
-func (c *checkpoint) inPlace() bool {
-	open, errOpen := c.file.Stat()
-	named, errNamed := os.Stat(c.file.Name())
-	return errOpen == nil && errNamed == nil && os.SameFile(open, named)
-}
+// inPlace reports whether the checkpoint's path still leads to it.
+func (c *checkpoint) inPlace() bool { return files.StillAt(c.file.Name(), c.file) }
 
 // close removes a checkpoint without blocks, which would only stand in the next run's way.
 func (c *checkpoint) close() {
@@ -108,7 +101,7 @@ func (c *checkpoint) checksum(record []byte) []byte {
 }
 
 // Restore skips a torn or damaged record, whose block is then played again.
-func (c *checkpoint) Restore(deliver func(*play.Block) error) error {
+func (c *checkpoint) Restore(game string, deliver func(*play.Block) error) error {
 	lines := bufio.NewReader(io.NewSectionReader(c.file, c.headerSize, c.size-c.headerSize))
 	for {
 		line, err := lines.ReadBytes('\n')
@@ -122,7 +115,7 @@ func (c *checkpoint) Restore(deliver func(*play.Block) error) error {
 		}
 		sum, record, _ := bytes.Cut(line[:len(line)-1], []byte(" "))
 		block := new(play.Block)
-		if !bytes.Equal(sum, c.checksum(record)) || json.Unmarshal(record, block) != nil {
+		if !bytes.Equal(sum, c.checksum(record)) || json.Unmarshal(record, block) != nil || block.Game != game {
 			continue
 		}
 		if err := deliver(block); err != nil {

@@ -1,5 +1,6 @@
 // Package archive keeps a contest on disk: its checkpoint while it runs, and
-// then its results with all that is needed to play it again.
+// then its results with all that is needed to play it again. Output.Run writes a
+// result folder, and Open and ResultFolder.Verify read and test one.
 package archive
 
 import (
@@ -9,8 +10,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/files"
+	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // The files of a result folder. It is finished if it has ResultsFile, which is written last.
@@ -19,13 +25,14 @@ const (
 	ContestFile    = "contest.json"
 	ReportFile     = "report.html"
 	checkpointFile = "checkpoint"
+	lockFile       = ".lock"
 	botsDir        = "bots"
 )
 
 const maxJSONSize = 256 << 20
 
-// Folder is a finished result folder. Its two halves may disagree: Verify compares them.
-type Folder struct {
+// ResultFolder is a finished result folder. Its two halves may disagree: Verify compares them.
+type ResultFolder struct {
 	Dir     string
 	Contest *contest.Contest
 	Results *results.Results
@@ -34,31 +41,31 @@ type Folder struct {
 }
 
 // Open reads a finished result folder. One from an unknown version gives a *results.VersionError.
-func Open(dir string) (*Folder, error) {
-	f := &Folder{Dir: dir}
+func Open(games game.Catalog, dir string) (*ResultFolder, error) {
+	f := &ResultFolder{Dir: dir}
 	var err error
 	if f.rawResults, err = readJSON(dir, ResultsFile); err != nil {
 		return nil, explainNoResults(dir, err)
 	}
 	if f.Results, err = results.Decode(f.rawResults); err == nil {
-		err = claimedContest(f.Results).CheckVersions()
+		err = claimedContest(f.Results).CheckVersions(games)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, ResultsFile), err)
 	}
 
-	stored, err := readContest(dir)
+	settings, err := readContest(dir)
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, ContestFile)
-	f.Contest, err = stored.Restore(func(sha256 string) ([]byte, error) { return contest.ReadModule(modulePath(dir, sha256)) })
+	f.Contest, err = settings.Restore(games, func(sha256 string) ([]byte, error) { return files.Read(modulePath(dir, sha256), sandbox.MaxModuleSize) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	f.Contest.File = path
-	for _, d := range f.Contest.Divisions {
-		if err := d.Settle(); err != nil {
+	for i, g := range f.Contest.Games {
+		if f.Contest.Games[i], err = g.Settle(nil); err != nil {
 			return nil, f.Contest.Explain(err)
 		}
 	}
@@ -73,46 +80,41 @@ func explainNoResults(dir string, err error) error {
 		return fmt.Errorf("%s is a file; give the folder that 'ludus run --out' wrote", dir)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
-	case exists(filepath.Join(dir, checkpointFile)):
+	case files.Exists(filepath.Join(dir, checkpointFile)):
 		return fmt.Errorf("%s holds an unfinished run; finish it with 'ludus run --resume --out %[1]s'", dir)
 	}
 	return fmt.Errorf("%s has no %s; give the folder that 'ludus run --out' wrote", dir, ResultsFile)
 }
 
-func readContest(dir string) (*contest.Stored, error) {
+func readContest(dir string) (*stored.Contest, error) {
 	data, err := readJSON(dir, ContestFile)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := contest.Decode(data)
+	settings, err := stored.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, ContestFile), err)
 	}
-	return stored, nil
+	return settings, nil
 }
 
 func readJSON(dir, name string) ([]byte, error) {
-	return contest.ReadFile(filepath.Join(dir, name), maxJSONSize, fmt.Errorf("is larger than the limit of %s", contest.FormatSize(maxJSONSize)))
+	return files.Read(filepath.Join(dir, name), maxJSONSize)
 }
 
 // modulePath names a module by its hash, which every file system can spell, unlike a bot's name.
 func modulePath(dir, sha256 string) string { return filepath.Join(dir, botsDir, sha256+".wasm") }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // claimedContest returns the contest that results say they came from.
-func claimedContest(r *results.Results) *contest.Stored {
-	claimed := &contest.Stored{Format: contest.Format, Prices: r.Prices, Name: r.Name, Seed: r.Seed}
+func claimedContest(r *results.Results) *stored.Contest {
+	claimed := &stored.Contest{Format: stored.Format, Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
-		d := contest.StoredDivision{Game: g.Game, Version: g.Version, Rules: g.Rules, Limits: g.Limits, MatchesPerBot: g.Blocks * g.Seats}
+		d := stored.Game{Game: g.Game, Version: g.Version, Rules: g.Rules, Limits: g.Limits, MatchesPerBot: g.Blocks * g.Seats}
 		for _, s := range g.Standings {
-			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, SHA256: s.SHA256})
+			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}})
 		}
 		for _, refused := range g.Refused {
-			d.Refused = append(d.Refused, contest.Refused{Bot: contest.Bot{Name: refused.Bot, SHA256: refused.SHA256}})
+			d.Refused = append(d.Refused, contest.Refused{Bot: contest.Bot{Name: refused.Bot, Blob: blob.Blob{SHA256: refused.SHA256}}})
 		}
 		claimed.Games = append(claimed.Games, d)
 	}

@@ -10,13 +10,15 @@ import (
 	"testing"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 )
 
 // loader is shared, so that each module is compiled once.
-var loader play.Loader
+var loader = play.Loader{Games: builtin.Games()}
 
 func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
 
@@ -30,16 +32,16 @@ func check(err error) {
 func smallContest() *contest.Contest {
 	c := &contest.Contest{Name: "Small", Seed: "1"}
 	add := func(game string, matchesPerBot int, bots ...string) {
-		d := contest.NewDivision(testkit.Must(builtin.Find(game)))
+		d := contesttest.Game(game)
 		d.MatchesPerBot = matchesPerBot
 		for _, name := range bots {
-			d.Bots = append(d.Bots, testkit.Must(contest.HouseBot(game, name)))
+			d.Bots = append(d.Bots, contesttest.Bot(contest.HousePrefix+name))
 		}
-		c.Divisions = append(c.Divisions, d)
+		c.Games = append(c.Games, d)
 	}
 	add("weakest-link", 180, "sniper", "spy", "random-player")
 	add("gladiators", 8, "a-star", "shortest")
-	c.Divisions[0].Bots = append(c.Divisions[0].Bots, contest.NewBot("junk", []byte("junk")))
+	c.Games[0].Bots = append(c.Games[0].Bots, contest.NewBot("junk", []byte("junk")))
 	return c
 }
 
@@ -48,7 +50,7 @@ const smallBlocks = 24
 // countingExecutor plays on one core, and is interrupted after limit blocks unless that is 0.
 type countingExecutor struct{ played, limit int }
 
-func (e *countingExecutor) Play(ctx context.Context, field *play.Field, spans []play.Span, deliver func(*play.Block) error) error {
+func (e *countingExecutor) Play(ctx context.Context, field *play.Game, spans []play.Span, deliver func(*play.Block) error) error {
 	return play.Local{Jobs: 1}.Play(ctx, field, spans, func(block *play.Block) error {
 		if e.limit > 0 && e.played == e.limit {
 			return context.Canceled
@@ -99,11 +101,11 @@ func wantError(t *testing.T, err error, parts ...string) {
 }
 
 func TestAReportNamesTheMatchesThatAreTooLongForIt(t *testing.T) {
-	d := contest.NewDivision(testkit.Must(builtin.Find("water-balloon")))
-	d.MatchesPerBot, d.Bots = 1, contest.HouseBots(d.Name())[:6]
-	check(d.SetRules([]string{"steps=100_000"}))
+	d := contesttest.Game("water-balloon")
+	d.MatchesPerBot, d.Bots = 1, contest.HouseBots(d)[:6]
+	check(contestfile.SetRules(d, []string{"steps=100_000"}))
 	dir := t.TempDir()
-	testkit.Must(write(t, Output{Dir: dir}, &contest.Contest{Seed: "1", Divisions: []*contest.Division{d}}, 0))
+	testkit.Must(write(t, Output{Dir: dir}, &contest.Contest{Seed: "1", Games: []*contest.Game{d}}, 0))
 	page := string(testkit.Must(os.ReadFile(filepath.Join(dir, ReportFile))))
 	if want := "Too large for this report: match 0, 3, 5."; !strings.Contains(page, want) {
 		t.Errorf("the report lacks %q", want)

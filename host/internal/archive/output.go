@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,10 +10,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/files"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Output is a result folder to be written.
@@ -30,40 +34,45 @@ type Output struct {
 
 // Run plays a contest into the folder, and saves each block as it ends. Earlier
 // results stay in place until the new ones are complete.
-func (o Output) Run(ctx context.Context, arena *play.Arena, options play.Options) (*results.Results, error) {
-	stored, err := arena.Contest.Store()
+func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) (*results.Results, error) {
+	settings, err := stored.Of(c.Settled)
 	if err != nil {
 		return nil, err
 	}
-	if finished := o.alreadyFinished(stored); finished != nil {
+	unlock, err := o.lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if finished := o.alreadyFinished(c.Settled.Catalog(), settings); finished != nil {
 		return finished, nil
 	}
-	saved, err := o.begin(stored)
+	saved, err := o.begin(settings)
 	if err != nil {
 		return nil, err
 	}
 	defer saved.close()
-	if err := o.writeModules(arena.Contest); err != nil {
+	if err := o.writeModules(c.Settled); err != nil {
 		return nil, o.cannotWrite(err)
 	}
 
 	options.Checkpoint = saved
-	outcome, err := arena.Run(ctx, options)
+	outcome, err := c.Run(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	page, err := o.renderReport(ctx, arena, outcome)
+	page, err := o.renderReport(ctx, c, outcome)
 	if err != nil {
 		return nil, err
 	}
 	if !saved.inPlace() {
-		return nil, o.cannotWrite(errors.New("another run has taken the folder, or it was moved"))
+		return nil, o.cannotWrite(errors.New("the folder was moved or emptied"))
 	}
 	saved.file.Close() // Windows removes no open file
-	if err := o.finish(stored, outcome, page); err != nil {
+	if err := o.finish(settings, outcome, page); err != nil {
 		return nil, o.cannotWrite(err)
 	}
-	o.removeOtherModules(arena.Contest)
+	o.removeOtherModules(c.Settled)
 	return outcome, nil
 }
 
@@ -73,48 +82,58 @@ func (o Output) cannotWrite(err error) error {
 	return fmt.Errorf("cannot write results to %s: %w", o.Dir, err)
 }
 
+// lock keeps other runs out of the folder, which it makes if need be.
+func (o Output) lock() (unlock func(), err error) {
+	if err = os.MkdirAll(o.Dir, 0o777); err == nil {
+		unlock, err = files.Lock(o.path(lockFile))
+	}
+	if errors.Is(err, files.ErrLocked) {
+		return nil, fmt.Errorf("another run is writing to %s; wait for it, stop it, or use another folder", o.Dir)
+	} else if err != nil {
+		return nil, o.cannotWrite(err)
+	}
+	return unlock, nil
+}
+
 // alreadyFinished returns the folder's results if there is nothing left to resume.
-func (o Output) alreadyFinished(stored *contest.Stored) *results.Results {
-	if !o.Resume || exists(o.path(checkpointFile)) {
+func (o Output) alreadyFinished(games game.Catalog, settings *stored.Contest) *results.Results {
+	if !o.Resume || files.Exists(o.path(checkpointFile)) {
 		return nil
 	}
-	f, err := Open(o.Dir)
-	if err != nil || len(Changes(claimedContest(f.Results), "", stored, "")) > 0 {
+	f, err := Open(games, o.Dir)
+	if err != nil || f.checkBots() != nil || len(Changes(claimedContest(f.Results), "", settings, "")) > 0 {
 		return nil
 	}
 	return f.Results
 }
 
 // begin returns the checkpoint to go on from, or a new one.
-func (o Output) begin(stored *contest.Stored) (*checkpoint, error) {
-	if err := os.MkdirAll(o.Dir, 0o777); err != nil {
-		return nil, o.cannotWrite(err)
-	}
-	saved, err := o.unfinishedRun(stored)
+func (o Output) begin(settings *stored.Contest) (*checkpoint, error) {
+	saved, err := o.unfinishedRun(settings)
 	if saved != nil {
 		return saved, nil
 	}
 	if err == nil {
-		err = o.checkOverwrite(stored)
+		err = o.checkOverwrite(settings)
 	}
 	if err != nil && !o.Force {
 		return nil, err
 	}
-	if saved, err = createCheckpoint(o.path(checkpointFile), stored); err != nil {
+	if saved, err = createCheckpoint(o.path(checkpointFile), settings); err != nil {
 		return nil, o.cannotWrite(err)
 	}
 	return saved, nil
 }
 
 // unfinishedRun returns a checkpoint to resume, or the reason to leave one alone, or neither.
-func (o Output) unfinishedRun(stored *contest.Stored) (*checkpoint, error) {
+func (o Output) unfinishedRun(settings *stored.Contest) (*checkpoint, error) {
 	saved, err := openCheckpoint(o.path(checkpointFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("%w\nUse another folder, or --force to start again", err)
 	}
-	changes := Changes(saved.contest, "in the saved run", stored, "now")
+	changes := Changes(saved.contest, "in the saved run", settings, "now")
 	if o.Resume && len(changes) == 0 {
 		return saved, nil
 	}
@@ -126,16 +145,16 @@ func (o Output) unfinishedRun(stored *contest.Stored) (*checkpoint, error) {
 }
 
 // checkOverwrite refuses to replace files that this contest did not write.
-func (o Output) checkOverwrite(stored *contest.Stored) error {
+func (o Output) checkOverwrite(settings *stored.Contest) error {
 	const advice = "use another folder, or --force to replace"
 	if earlier, err := readContest(o.Dir); err == nil {
-		if changes := Changes(earlier, "there", stored, "now"); len(changes) > 0 {
+		if changes := Changes(earlier, "there", settings, "now"); len(changes) > 0 {
 			return fmt.Errorf("%s holds the results of a different contest; %s them:%s", o.Dir, advice, Indent(changes))
 		}
 		return nil
 	}
 	for _, name := range []string{ResultsFile, ContestFile, ReportFile} {
-		if exists(o.path(name)) {
+		if files.Exists(o.path(name)) {
 			return fmt.Errorf("%s exists, and is not known to be of this contest; %s it", o.path(name), advice)
 		}
 	}
@@ -146,25 +165,29 @@ func (o Output) writeModules(c *contest.Contest) error {
 	if err := os.MkdirAll(o.path(botsDir), 0o777); err != nil {
 		return err
 	}
-	for _, d := range c.Divisions {
-		for bot := range d.Modules() {
+	for _, d := range c.Games {
+		for _, bot := range d.Entered() {
 			path := modulePath(o.Dir, bot.SHA256)
-			if present, err := contest.ReadModule(path); err == nil && bytes.Equal(present, bot.Wasm) {
+			if present, err := files.Read(path, sandbox.MaxModuleSize); err == nil && blob.Hash(present) == bot.SHA256 {
 				continue
 			}
-			if err := WriteAtomically(path, bot.Wasm); err != nil {
+			file, err := bot.Read()
+			if err != nil {
+				return fmt.Errorf("%s %w", bot.Label(), err)
+			}
+			if err := files.WriteAtomically(path, file); err != nil {
 				return err
 			}
 		}
 	}
-	syncDir(o.path(botsDir))
+	files.SyncDir(o.path(botsDir))
 	return nil
 }
 
 // finish never shows results beside another contest's files, and keeps the
 // checkpoint until the results are safe.
-func (o Output) finish(stored *contest.Stored, outcome *results.Results, page []byte) error {
-	contestJSON, err := json.MarshalIndent(stored, "", "  ")
+func (o Output) finish(settings *stored.Contest, outcome *results.Results, page []byte) error {
+	contestJSON, err := json.MarshalIndent(settings, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -179,10 +202,10 @@ func (o Output) finish(stored *contest.Stored, outcome *results.Results, page []
 		name string
 		data []byte
 	}{{ContestFile, append(contestJSON, '\n')}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
-		if err := WriteAtomically(o.path(file.name), file.data); err != nil {
+		if err := files.WriteAtomically(o.path(file.name), file.data); err != nil {
 			return err
 		}
-		syncDir(o.Dir)
+		files.SyncDir(o.Dir)
 	}
 	return os.Remove(o.path(checkpointFile))
 }
@@ -190,14 +213,14 @@ func (o Output) finish(stored *contest.Stored, outcome *results.Results, page []
 // removeOtherModules clears away an earlier contest's bots, which the folder's owner may not mean to publish.
 func (o Output) removeOtherModules(c *contest.Contest) {
 	current := map[string]bool{}
-	for _, d := range c.Divisions {
-		for bot := range d.Modules() {
+	for _, d := range c.Games {
+		for _, bot := range d.Entered() {
 			current[bot.SHA256] = true
 		}
 	}
-	files, _ := os.ReadDir(o.path(botsDir))
-	for _, file := range files {
-		if hash, ok := strings.CutSuffix(file.Name(), ".wasm"); ok && contest.IsHash(hash) && !current[hash] {
+	kept, _ := os.ReadDir(o.path(botsDir))
+	for _, file := range kept {
+		if hash, ok := strings.CutSuffix(file.Name(), ".wasm"); ok && blob.IsHash(hash) && !current[hash] {
 			os.Remove(modulePath(o.Dir, hash))
 		}
 	}

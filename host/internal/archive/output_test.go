@@ -10,8 +10,12 @@ import (
 	"testing"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
+	"ludus/host/internal/files"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 )
 
 func contents(dir string) map[string]string {
@@ -39,7 +43,7 @@ func TestResumingGivesTheSameFolder(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := interrupted(t, c.saved)
-			if exists(filepath.Join(dir, ResultsFile)) {
+			if files.Exists(filepath.Join(dir, ResultsFile)) {
 				t.Error("an unfinished run has results")
 			}
 			if path := filepath.Join(dir, checkpointFile); c.damage != nil {
@@ -70,17 +74,21 @@ func TestResumingNothingOrEverything(t *testing.T) {
 func TestAChangedContestIsRefusedByName(t *testing.T) {
 	unfinished, complete := interrupted(t, 3), finished(t)
 	before := []map[string]string{contents(unfinished), contents(complete)}
-	for want, change := range map[string]func(*contest.Contest, *contest.Division){
-		`the seed is "1"`:          func(c *contest.Contest, _ *contest.Division) { c.Seed = "2" },
-		"the list of games":        func(c *contest.Contest, _ *contest.Division) { c.Divisions = c.Divisions[:1] },
-		"matches_per_bot is 180":   func(_ *contest.Contest, d *contest.Division) { d.MatchesPerBot = 900 },
-		"limit fuel_per_move":      func(_ *contest.Contest, d *contest.Division) { d.Limits.FuelPerMove++ },
-		"weakest-link: rule tie":   func(_ *contest.Contest, d *contest.Division) { check(d.SetRules([]string{"tie=remove-smarter"})) },
-		`bot "sniper" is module`:   func(_ *contest.Contest, d *contest.Division) { d.Bots[0] = contest.NewBot("sniper", d.Bots[1].Wasm) },
-		`bot "newcomer" is absent`: func(_ *contest.Contest, d *contest.Division) { d.Bots[0].Name = "newcomer" },
+	for want, change := range map[string]func(*contest.Contest, *contest.Game){
+		`the seed is "1"`:        func(c *contest.Contest, _ *contest.Game) { c.Seed = "2" },
+		"the list of games":      func(c *contest.Contest, _ *contest.Game) { c.Games = c.Games[:1] },
+		"matches_per_bot is 180": func(_ *contest.Contest, d *contest.Game) { d.MatchesPerBot = 900 },
+		"limit fuel_per_move":    func(_ *contest.Contest, d *contest.Game) { d.Limits.FuelPerMove++ },
+		"weakest-link: rule tie": func(_ *contest.Contest, d *contest.Game) {
+			check(contestfile.SetRules(d, []string{"tie=remove-smarter"}))
+		},
+		`bot "sniper" is module`: func(_ *contest.Contest, d *contest.Game) {
+			d.Bots[0] = contest.NewBot("sniper", contesttest.File(d.Bots[1]))
+		},
+		`bot "newcomer" is absent`: func(_ *contest.Contest, d *contest.Game) { d.Bots[0].Name = "newcomer" },
 	} {
 		c := smallContest()
-		change(c, c.Divisions[0])
+		change(c, c.Games[0])
 		for _, o := range []Output{{Dir: unfinished}, {Dir: unfinished, Resume: true}, {Dir: complete}, {Dir: complete, Resume: true}} {
 			_, err := write(t, o, c, 0)
 			wantError(t, err, want, "different contest", "--force")
@@ -109,14 +117,14 @@ func TestACheckpointOfAnotherVersionIsRefusedByName(t *testing.T) {
 
 func TestForceKeepsTheOldResultsUntilTheNewAreComplete(t *testing.T) {
 	other := smallContest()
-	other.Divisions = other.Divisions[:1]
+	other.Games = other.Games[:1]
 	fresh, dir := t.TempDir(), finished(t)
 	testkit.Must(write(t, Output{Dir: fresh}, other, 0))
 
 	_, err := write(t, Output{Dir: dir, Force: true}, other, 5)
 	wantError(t, err, "canceled")
 	check(verify(t, dir))
-	if games := len(testkit.Must(Open(dir)).Results.Games); games != 2 {
+	if games := len(testkit.Must(Open(builtin.Games(), dir)).Results.Games); games != 2 {
 		t.Errorf("the folder has %d games", games)
 	}
 	testkit.Must(write(t, Output{Dir: dir, Resume: true}, other, 0))
@@ -152,28 +160,33 @@ func TestAnUnwritableFolderIsFoundBeforeAnyMatch(t *testing.T) {
 }
 
 func TestTwoRunsNeverShareAFolder(t *testing.T) {
-	dir, other := t.TempDir(), smallContest()
-	other.Seed = "other"
-	arena := testkit.Must(loader.Admit(t.Context(), smallContest(), true))
-	_, err := Output{Dir: dir}.Run(t.Context(), arena, play.Options{Progress: func(p play.Progress) {
-		if p.Game == "weakest-link" && p.Played == 0 {
-			_, err := write(t, Output{Dir: dir}, other, 0)
-			wantError(t, err, "unfinished run of a different contest")
-			testkit.Must(write(t, Output{Dir: dir, Force: true}, other, 0))
+	dir, tried := interrupted(t, 3), false
+	admitted := testkit.Must(loader.Admit(t.Context(), smallContest(), true))
+	testkit.Must(Output{Dir: dir, Resume: true}.Run(t.Context(), admitted, play.Options{Progress: func(play.Progress) {
+		for _, second := range []Output{{Dir: dir}, {Dir: dir, Resume: true}, {Dir: dir, Force: true}} {
+			_, err := write(t, second, smallContest(), 0)
+			wantError(t, err, "another run is writing to "+dir)
+			tried = true
 		}
-	}})
-	wantError(t, err, "another run has taken the folder")
-	if seed := testkit.Must(Open(dir)).Results.Seed; seed != other.Seed {
-		t.Errorf("the folder has the results of seed %q", seed)
+	}}))
+	if !tried || !maps.Equal(contents(dir), contents(finished(t))) {
+		t.Error("the folder differs from an undisturbed run's")
 	}
+}
+
+func TestAFolderThatIsEmptiedGetsNoResults(t *testing.T) {
+	dir := t.TempDir()
+	admitted := testkit.Must(loader.Admit(t.Context(), smallContest(), true))
+	_, err := Output{Dir: dir}.Run(t.Context(), admitted, play.Options{Progress: func(play.Progress) { os.Remove(filepath.Join(dir, checkpointFile)) }})
+	wantError(t, err, "moved or emptied")
 }
 
 func TestARunThatSavedNothingIsInNobodysWay(t *testing.T) {
 	dir := t.TempDir()
-	arena := testkit.Must(loader.Admit(t.Context(), smallContest(), true))
+	admitted := testkit.Must(loader.Admit(t.Context(), smallContest(), true))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := Output{Dir: dir}.Run(ctx, arena, play.Options{})
+	_, err := Output{Dir: dir}.Run(ctx, admitted, play.Options{})
 	wantError(t, err, "canceled")
 	testkit.Must(write(t, Output{Dir: dir}, smallContest(), 0))
 }

@@ -11,15 +11,14 @@ import (
 )
 
 // renderReport records the matches that the report features, and returns the page.
-func (o Output) renderReport(ctx context.Context, arena *play.Arena, outcome *results.Results) ([]byte, error) {
+func (o Output) renderReport(ctx context.Context, c *play.Contest, outcome *results.Results) ([]byte, error) {
 	var replays []*replay.Replay
-	for i, field := range arena.Fields {
+	for i, g := range c.Games {
 		if report.TooLong(outcome.Games[i]) {
 			continue
 		}
-		seating := field.Division.Plan(field.Seed).NewSeating()
 		for _, number := range report.Featured(outcome.Games[i]) {
-			recorded, err := field.Record(ctx, number, seating.Lineup(number))
+			recorded, err := g.Replay(ctx, number)
 			if err != nil {
 				return nil, err
 			}
@@ -30,6 +29,6 @@ func (o Output) renderReport(ctx context.Context, arena *play.Arena, outcome *re
 		}
 	}
 	var page bytes.Buffer
-	err := report.Write(&page, outcome, replays)
+	err := report.Write(&page, c.Settled.Catalog(), outcome, replays)
 	return page.Bytes(), err
 }

@@ -1,14 +1,17 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 )
 
@@ -29,45 +32,55 @@ func (e *MismatchError) Error() string {
 
 // Verify plays the folder's contest again, and returns a *MismatchError unless
 // that gives its results. It tries the quick checks first.
-func (f *Folder) Verify(ctx context.Context, loader *play.Loader, options play.Options) error {
-	if err := f.checkSpelling(); err != nil {
+func (f *ResultFolder) Verify(ctx context.Context, loader *play.Loader, options play.Options) error {
+	if err := cmp.Or(f.checkBots(), f.checkSpelling(), f.checkContest(f.Contest, "in "+ContestFile)); err != nil {
 		return err
 	}
-	if err := f.checkContest(f.Contest, "in "+ContestFile); err != nil {
-		return err
-	}
-	arena, err := loader.Admit(ctx, reenterRefused(f.Contest), true)
+	admitted, err := loader.Admit(ctx, reenterRefused(f.Contest), true)
 	if err != nil {
 		return err
 	}
-	if err := f.checkContest(arena.Contest, "when admitted again"); err != nil {
+	defer admitted.Close()
+	if err := f.checkContest(admitted.Settled, "when admitted again"); err != nil {
 		return err
 	}
-	played, err := arena.Run(ctx, options)
+	played, err := admitted.Run(ctx, options)
 	if err != nil {
 		return err
 	}
 	return f.mismatch(differences(outcomeFacts(f.Results), inResults, outcomeFacts(played), playedAgain))
 }
 
-func (f *Folder) mismatch(differences []string) error {
+func (f *ResultFolder) mismatch(differences []string) error {
 	if len(differences) == 0 {
 		return nil
 	}
 	return &MismatchError{Dir: f.Dir, Differences: differences}
 }
 
-func (f *Folder) checkContest(c *contest.Contest, side string) error {
-	stored, err := c.Store()
+// checkBots reads every bot's file, which a loader that has the bot already would not.
+func (f *ResultFolder) checkBots() error {
+	for _, g := range f.Contest.Games {
+		for _, bot := range g.Entered() {
+			if _, err := bot.Read(); err != nil {
+				return f.Contest.Explain(fmt.Errorf("%s: bot %q %w", g.Name(), bot.Name, err))
+			}
+		}
+	}
+	return nil
+}
+
+func (f *ResultFolder) checkContest(c *contest.Contest, side string) error {
+	settings, err := stored.Of(c)
 	if err != nil {
 		return err
 	}
-	return f.mismatch(Changes(claimedContest(f.Results), inResults, stored, side))
+	return f.mismatch(Changes(claimedContest(f.Results), inResults, settings, side))
 }
 
 // checkSpelling makes sure that other programs read the same results as this
 // one. Go takes "Mean" for "mean", so a file with both could show one and have the other verified.
-func (f *Folder) checkSpelling() error {
+func (f *ResultFolder) checkSpelling() error {
 	understood, err := f.Results.Encode()
 	if err != nil {
 		return err
@@ -82,16 +95,11 @@ func (f *Folder) checkSpelling() error {
 // reenterRefused gives refused bots another chance, so that nobody can drop a rival by calling it refused.
 func reenterRefused(c *contest.Contest) *contest.Contest {
 	again := *c
-	again.Divisions = nil
-	for _, d := range c.Divisions {
-		d = d.Clone()
-		for _, refused := range d.Refused {
-			if refused.SHA256 != "" {
-				d.Bots = append(d.Bots, refused.Bot)
-			}
-		}
-		d.Refused = slices.DeleteFunc(d.Refused, func(r contest.Refused) bool { return r.SHA256 != "" })
-		again.Divisions = append(again.Divisions, d)
+	again.Games = nil
+	for _, g := range c.Games {
+		entered := g.With(g.Entered()...)
+		entered.Refused = slices.DeleteFunc(slices.Clone(g.Refused), func(r contest.Refused) bool { return r.SHA256 != "" })
+		again.Games = append(again.Games, entered)
 	}
 	return &again
 }

@@ -8,14 +8,16 @@ import (
 	"slices"
 	"testing"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 )
 
 func verify(t *testing.T, dir string) error {
-	f, err := Open(dir)
+	f, err := Open(builtin.Games(), dir)
 	if err != nil {
 		return err
 	}
@@ -30,7 +32,7 @@ func copyOf(t *testing.T, dir string) string {
 
 func editResults(change func(*results.Game)) func(string) {
 	return func(dir string) {
-		r := testkit.Must(Open(dir)).Results
+		r := testkit.Must(Open(builtin.Games(), dir)).Results
 		change(&r.Games[0])
 		check(os.WriteFile(filepath.Join(dir, ResultsFile), testkit.Must(r.Encode()), 0o666))
 	}
@@ -47,7 +49,7 @@ func editing(old, new string, names ...string) func(string) {
 func TestVerifyNamesWhatDiffers(t *testing.T) {
 	honest := finished(t)
 	check(verify(t, honest))
-	sniper, spy := testkit.Must(contest.HouseBot("weakest-link", "sniper")), testkit.Must(contest.HouseBot("weakest-link", "spy"))
+	sniper, spy := contesttest.Bot("house:sniper"), contesttest.Bot("house:spy")
 	for _, c := range []struct {
 		want  string
 		forge func(dir string)
@@ -65,13 +67,13 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		{"digest", editing(`"seed": "1"`, `"seed": "2"`, ResultsFile, ContestFile)},
 		{"digest", editing("keep-smarter", "remove-smarter", ResultsFile, ContestFile)},
 		{"digest", editing(sniper.SHA256, spy.SHA256, ResultsFile, ContestFile)},
-		{`bot "sniper" has been changed`, func(dir string) { check(os.WriteFile(modulePath(dir, sniper.SHA256), spy.Wasm, 0o666)) }},
-		{`bot "sniper": `, func(dir string) { check(os.Remove(modulePath(dir, sniper.SHA256))) }},
+		{`bot "sniper" has been changed`, func(dir string) { check(os.WriteFile(modulePath(dir, sniper.SHA256), contesttest.File(spy), 0o666)) }},
+		{`bot "sniper" cannot be read`, func(dir string) { check(os.Remove(modulePath(dir, sniper.SHA256))) }},
 		{"malformed hash", editing(sniper.SHA256, "../results", ContestFile)},
 		{"limit memory must be", editing(`"memory": 67108864`, `"memory": -1`, ContestFile)},
-		{`bot "junk" is refused module ` + spy.SHA256, editing(contest.Hash([]byte("junk")), spy.SHA256, ResultsFile, ContestFile)},
+		{`bot "junk" is refused module ` + spy.SHA256, editing(blob.Hash([]byte("junk")), spy.SHA256, ResultsFile, ContestFile)},
 		{"fields added", func(dir string) {
-			total := string(testkit.Must(json.Marshal(testkit.Must(Open(dir)).Results.Games[0].Standings[0].Total)))
+			total := string(testkit.Must(json.Marshal(testkit.Must(Open(builtin.Games(), dir)).Results.Games[0].Standings[0].Total)))
 			edit(dir, ResultsFile, `"total": `+total, `"total": 1e9, "Total": `+total)
 		}},
 		{"results.json: invalid character", editing("{", "?", ResultsFile)},
@@ -109,7 +111,7 @@ func TestOpenExplainsWhatIsNoResultFolder(t *testing.T) {
 		filepath.Join(unfinished, "nowhere"): "no such folder",
 		filepath.Join(unfinished, checkpointFile): "is a file",
 	} {
-		_, err := Open(dir)
+		_, err := Open(builtin.Games(), dir)
 		wantError(t, err, dir, want)
 	}
 }

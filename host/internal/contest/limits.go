@@ -3,13 +3,10 @@ package contest
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
+	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -18,7 +15,8 @@ const (
 	pageSize            = 64 << 10
 )
 
-func defaultLimits(info game.Info) results.Limits {
+// DefaultLimits returns the limits of a contest that sets none.
+func DefaultLimits(info game.Info) results.Limits {
 	common := sandbox.DefaultLimits()
 	return results.Limits{
 		FuelPerMove:  cmp.Or(info.FuelPerMove, common.FuelPerMove),
@@ -29,8 +27,8 @@ func defaultLimits(info game.Info) results.Limits {
 	}
 }
 
-// checkLimits returns a *game.RuleError for the first limit that is out of range.
-func checkLimits(limits results.Limits) error {
+// CheckLimits returns a *game.RuleError for the first limit that is out of range.
+func CheckLimits(limits results.Limits) error {
 	for _, fuel := range []struct {
 		key   string
 		value int64
@@ -45,10 +43,10 @@ func checkLimits(limits results.Limits) error {
 	}
 	switch memory := limits.Memory; {
 	case memory < pageSize || memory > sandbox.MaxMemory:
-		return outOfRange("memory", FormatSize(pageSize), FormatSize(sandbox.MaxMemory), FormatSize(memory))
+		return outOfRange("memory", text.Size(pageSize), text.Size(sandbox.MaxMemory), text.Size(memory))
 	case memory%pageSize != 0:
 		return &game.RuleError{Key: "memory", Problem: fmt.Sprintf("must be a whole number of 64KiB pages, such as %q, not %s",
-			FormatSize(memory-memory%pageSize), FormatSize(memory))}
+			text.Size(memory-memory%pageSize), text.Size(memory))}
 	}
 	if rate := limits.MaxFaultRate; rate < 0 || rate > 1 {
 		return outOfRange("max_fault_rate", 0, 1, rate)
@@ -58,37 +56,4 @@ func checkLimits(limits results.Limits) error {
 
 func outOfRange(key string, least, most, value any) error {
 	return &game.RuleError{Key: key, Problem: fmt.Sprintf("must be from %v to %v, not %v", least, most, value)}
-}
-
-var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:([kmg])(ib|b|i|)|b|bytes|)$`)
-
-// parseSize reads a number of bytes such as "64MiB" or "64 mib". "64MB" is
-// refused, because people mean two different things by it.
-func parseSize(size string) (int64, error) {
-	parts := sizePattern.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(size), "")))
-	if parts == nil {
-		return 0, fmt.Errorf(`must be a size such as "64MiB", not %s`, describe(size))
-	}
-	number, prefix, suffix := parts[1], parts[2], parts[3]
-	bytes, _ := strconv.ParseFloat(number, 64) // too many digits give infinity
-	if prefix != "" {
-		if !strings.HasPrefix(suffix, "i") {
-			return 0, fmt.Errorf("must be in KiB, MiB or GiB, not %s; did you mean %q?", describe(size), number+strings.ToUpper(prefix)+"iB")
-		}
-		bytes = math.Ldexp(bytes, 10*(1+strings.Index("kmg", prefix)))
-	}
-	if bytes > sandbox.MaxMemory {
-		return 0, fmt.Errorf("must be at most %s, not %s", FormatSize(sandbox.MaxMemory), describe(size))
-	}
-	return int64(bytes), nil
-}
-
-// FormatSize writes a number of bytes exactly, in the largest unit that divides it.
-func FormatSize(bytes int64) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if size := int64(1) << (30 - 10*i); bytes != 0 && bytes%size == 0 {
-			return fmt.Sprintf("%d%s", bytes/size, unit)
-		}
-	}
-	return fmt.Sprintf("%d bytes", bytes)
 }

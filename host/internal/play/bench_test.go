@@ -10,7 +10,7 @@ import (
 func BenchmarkBlock(b *testing.B) {
 	for _, game := range []string{"weakest-link", "water-balloon", "gladiators"} {
 		b.Run(game, func(b *testing.B) {
-			worker := admit(b, &loader, "1", division(game, 0)).Fields[0].NewWorker(b.Context())
+			worker := admit(b, &loader, "1", entered(game, 0)).Games[0].NewJob(b.Context())
 			defer worker.Close()
 			b.ReportAllocs()
 			var moves int64

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/play/match"
 )
 
@@ -16,7 +15,9 @@ type Block struct {
 	Game   string   `json:"game"`
 	Number int      `json:"block"`
 	Digest []byte   `json:"digest"`
-	Bots   []Totals `json:"bots"` // in the division's order
+	Bots   []Totals `json:"bots"` // in the game's order
+	// Scores has every seat's, match by match. Only a schedule with candidates keeps them.
+	Scores []float64 `json:"scores,omitempty"`
 }
 
 // Totals is how one bot did in a block.
@@ -29,9 +30,10 @@ type Totals struct {
 	FirstFaults results.FirstFaults `json:"first_faults,omitzero"`
 }
 
-func newBlock(plan schedule.Plan, number int) *Block {
-	block := &Block{Game: plan.Game, Number: number, Bots: make([]Totals, plan.Bots)}
-	scores := make([]float64, plan.Bots*plan.Seats)
+func newBlock(g *Game, number int) *Block {
+	plan := g.Schedule
+	block := &Block{Game: plan.Game, Number: number, Bots: make([]Totals, len(g.Bots))}
+	scores := make([]float64, len(g.Bots)*plan.Seats)
 	for i := range block.Bots {
 		block.Bots[i].Scores = scores[i*plan.Seats : (i+1)*plan.Seats]
 	}
@@ -39,8 +41,9 @@ func newBlock(plan schedule.Plan, number int) *Block {
 }
 
 // check refuses a block, read from a file or a network, that does not fit the schedule.
-func (b *Block) check(plan schedule.Plan, blocks int) error {
-	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size || len(b.Bots) != plan.Bots ||
+func (b *Block) check(g *Game, blocks int) error {
+	plan := g.Schedule
+	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size || len(b.Bots) != len(g.Bots) ||
 		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != plan.Seats }) {
 		return fmt.Errorf("block %d of %q does not belong to this contest", b.Number, b.Game)
 	}
@@ -48,13 +51,19 @@ func (b *Block) check(plan schedule.Plan, blocks int) error {
 }
 
 // Mean returns the bot's mean score in the block.
-func (t *Totals) Mean() float64 { return sum(t.Scores) / float64(len(t.Scores)) }
+func (t *Totals) Mean() float64 { return t.Sum() / float64(len(t.Scores)) }
 
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
+// Sum returns the bot's total score.
+func (t *Totals) Sum() (total float64) {
+	for _, score := range t.Scores {
+		total += score
 	}
 	return total
+}
+
+// FuelUsed describes the fuel of the bot's moves.
+func (t *Totals) FuelUsed() results.Fuel {
+	return results.Fuel{Mean: float64(t.Fuel) / float64(max(t.Moves, 1)), Max: t.MaxFuel}
 }
 
 // addSeat counts a seat that the bot held. Matches must come in order.
@@ -82,8 +91,11 @@ func (t *Totals) addFaults(faults results.Faults, first results.FirstFaults) {
 	add(&t.Faults.Illegal, &t.FirstFaults.Illegal, faults.Illegal, first.Illegal)
 }
 
-// addBlock adds the bot's totals from a later block, so that Scores become sums.
-func (t *Totals) addBlock(later *Totals) {
+// Add adds the bot's totals from a later block, so that Scores become sums.
+func (t *Totals) Add(later *Totals) {
+	if t.Scores == nil {
+		t.Scores = make([]float64, len(later.Scores))
+	}
 	for seat, score := range later.Scores {
 		t.Scores[seat] += score
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"testing"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/game/weakestlink"
 	"ludus/host/internal/testkit"
 )
@@ -12,7 +13,7 @@ import (
 // exactMeans works out what three bots without randomness truly earn at Weakest
 // Link. The schedule gives each three seats, in all ways with equal chance, and
 // the only other chance is the face-off, whose odds are known.
-func exactMeans(t *testing.T, field *Field) map[string]float64 {
+func exactMeans(t *testing.T, field *Game) map[string]float64 {
 	const ways = 1680 // 9! / (3! 3! 3!)
 	means := map[string]float64{}
 	var seatFrom func(lineup []int, left [3]int)
@@ -26,7 +27,11 @@ func exactMeans(t *testing.T, field *Field) map[string]float64 {
 		if len(lineup) < 9 {
 			return
 		}
-		recorded := testkit.Must(field.Record(t.Context(), 0, lineup))
+		var seated []contest.Bot
+		for _, bot := range lineup {
+			seated = append(seated, field.Bots[bot])
+		}
+		recorded := testkit.Must(loader.Record(t.Context(), field.Game, "any", 0, seated))
 		faceOff := recorded.Events[len(recorded.Events)-1].Data.(weakestlink.FaceOff)
 		for _, smartness := range faceOff.Finalists {
 			chance := float64(smartness) / float64(faceOff.Finalists[0]+faceOff.Finalists[1])
@@ -39,8 +44,8 @@ func exactMeans(t *testing.T, field *Field) map[string]float64 {
 
 func TestIntervalsCoverTheTrueMeans(t *testing.T) {
 	const contests = 1000
-	d := division("weakest-link", 0, "house:sniper", "house:median-player", "house:max-player")
-	truth := exactMeans(t, admit(t, &loader, "any", d).Fields[0])
+	d := entered("weakest-link", 0, "house:sniper", "house:median-player", "house:max-player")
+	truth := exactMeans(t, admit(t, &loader, "any", d).Games[0])
 	for _, blocks := range []int{10, 40} {
 		d.MatchesPerBot = 9 * blocks
 		covered, ranked, intervals := 0, 0, 0

@@ -26,7 +26,7 @@ func TestHostileBotsAreChargedAndTheContestCompletes(t *testing.T) {
 	for name := range wanted {
 		bots = append(bots, hostile(t, name))
 	}
-	d := division("weakest-link", matches, bots...)
+	d := entered("weakest-link", matches, bots...)
 	g := play(t, "1", d)
 
 	for _, s := range g.Standings {
@@ -51,14 +51,14 @@ func TestHostileBotsAreChargedAndTheContestCompletes(t *testing.T) {
 
 // The bot votes for nobody if it finds any trace of an earlier match, and traps with smartness 9.
 func TestTheThousandthMatchIsAsTheFirst(t *testing.T) {
-	s := standingOf(t, play(t, "1", division("weakest-link", 9*1000, hostile(t, "stateful"), "house:sniper")), "stateful")
+	s := standingOf(t, play(t, "1", entered("weakest-link", 9*1000, hostile(t, "stateful"), "house:sniper")), "stateful")
 	if want := (results.Faults{Trap: 1000}); s.Faults != want {
 		t.Errorf("faults are %+v, want %+v", s.Faults, want)
 	}
 }
 
 func TestDisqualificationLeavesTheOthersScores(t *testing.T) {
-	d := division("weakest-link", 45, "testdata/dunce.wasm", "house:sniper", "house:spy")
+	d := entered("weakest-link", 45, "testdata/dunce.wasm", "house:sniper", "house:spy")
 	d.Limits.MaxFaultRate = 1.0 / 9 // exactly the bot's own
 	tolerated := play(t, "1", d)
 	d.Limits.MaxFaultRate = 0.11
@@ -78,7 +78,7 @@ func TestDisqualificationLeavesTheOthersScores(t *testing.T) {
 }
 
 func TestOneBlockHasNoInterval(t *testing.T) {
-	for _, s := range play(t, "1", division("weakest-link", 1, "house:sniper", "house:spy")).Standings {
+	for _, s := range play(t, "1", entered("weakest-link", 1, "house:sniper", "house:spy")).Standings {
 		if s.Matches != 9 || s.CI95 != nil || *s.RankRange != [2]int{1, 2} {
 			t.Errorf("%+v", s)
 		}
@@ -88,10 +88,10 @@ func TestOneBlockHasNoInterval(t *testing.T) {
 func TestAnAbandonedMatchHasNoOutcome(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	worker := admit(t, &loader, "1", division("water-balloon", 0)).Fields[0].NewWorker(ctx)
-	defer worker.Close()
+	job, seating := admit(t, &loader, "1", entered("water-balloon", 0)).Games[0].NewJob(ctx), admit(t, &loader, "1", entered("water-balloon", 0)).Games[0].Schedule.NewSeating()
+	defer job.Close()
 	moves := 0
-	_, err := worker.PlayMatch(0, worker.Lineup(0), match.Watch{Asked: func(int, []byte) {
+	_, err := job.PlayMatch(0, seating.Lineup(0), match.Watch{Asked: func(int, []byte) {
 		if moves++; moves == 100 {
 			cancel()
 		}

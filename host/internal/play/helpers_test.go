@@ -9,29 +9,30 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 )
 
 // loader is shared, so that each module is compiled once.
-var loader Loader
+var loader = Loader{Games: builtin.Games()}
 
 func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
 
-// division enters bots as a command line names them, or else all house bots.
-func division(game string, matchesPerBot int, bots ...string) *contest.Division {
-	d := contest.NewDivision(testkit.Must(builtin.Find(game)))
+// entered enters bots as a command line names them, or else all house bots.
+func entered(game string, matchesPerBot int, bots ...string) *contest.Game {
+	d := contesttest.Game(game)
 	d.MatchesPerBot = matchesPerBot
 	for _, bot := range bots {
-		d.Bots = append(d.Bots, testkit.Must(contest.ReadBot(game, bot)))
+		d.Bots = append(d.Bots, contesttest.Bot(bot))
 	}
 	if len(bots) == 0 {
-		d.Bots = contest.HouseBots(game)
+		d.Bots = contest.HouseBots(d)
 	}
 	return d
 }
 
-// multiply fills a division with renamed copies of its first bot.
-func multiply(d *contest.Division, count int) *contest.Division {
-	wasm := d.Bots[0].Wasm
+// multiply fills a game with renamed copies of its first bot.
+func multiply(d *contest.Game, count int) *contest.Game {
+	wasm := contesttest.File(d.Bots[0])
 	d.Bots = nil
 	for i := range count {
 		d.Bots = append(d.Bots, contest.NewBot(fmt.Sprintf("bot-%04d", i), wasm))
@@ -43,26 +44,26 @@ func hostile(t testing.TB, name string) string {
 	return testkit.Path(t, "host/internal/wasm/sandbox/testdata/hostile/"+name+".wasm")
 }
 
-func admit(t testing.TB, l *Loader, seed string, divisions ...*contest.Division) *Arena {
+func admit(t testing.TB, l *Loader, seed string, games ...*contest.Game) *Contest {
 	t.Helper()
-	arena, err := l.Admit(t.Context(), &contest.Contest{Seed: seed, Divisions: divisions}, false)
+	admitted, err := l.Admit(t.Context(), &contest.Contest{Seed: seed, Games: games}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return arena
+	return admitted
 }
 
-func run(t testing.TB, arena *Arena, options Options) *results.Results {
+func run(t testing.TB, admitted *Contest, options Options) *results.Results {
 	t.Helper()
-	outcome, err := arena.Run(t.Context(), options)
+	outcome, err := admitted.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return outcome
 }
 
-// play runs one division, on one core.
-func play(t testing.TB, seed string, d *contest.Division) results.Game {
+// play runs one game, on one core.
+func play(t testing.TB, seed string, d *contest.Game) results.Game {
 	t.Helper()
 	return run(t, admit(t, &loader, seed, d), Options{Executor: Local{Jobs: 1}}).Games[0]
 }

@@ -1,110 +1,155 @@
-// Package play plays contests: it admits the bots, plays blocks of matches
-// on all cores or through another executor, and adds them up into results.
+// Package play plays contests. Start with Loader, which loads a contest's bots.
+// Game.Play is the ordered stream of blocks that all else is built on: an Executor
+// plays them, on this machine's cores or elsewhere, and Contest.Run adds them up.
 package play
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
+	"time"
 
+	"ludus/bots"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Loader turns bots into sandboxed modules, and keeps them for later contests.
-// The zero value is ready, and any goroutine may use it.
+// Loader is the one cache of loaded bots. A bot stays loaded while a Game holds it, and
+// for keepUnused after, since the next run is usually of the same bots. Any goroutine may use it.
 type Loader struct {
+	// Games lets a refusal say which other game a bot plays.
+	Games   game.Catalog
 	Engine  sandbox.Engine
 	Profile bool
 
-	mu      sync.Mutex
-	modules map[moduleKey]*sandbox.Image
+	mu     sync.Mutex
+	cached map[imageKey]*cachedBot
+	// unused has one hold for each game and name, so that a stream of new versions cannot pile up.
+	unused map[string]*hold
 }
 
-type moduleKey struct {
+const keepUnused = 10 * time.Minute
+
+// imageKey is all that an image depends on.
+type imageKey struct {
 	sha256 string
-	export string
-	limits sandbox.Limits
+	spec   sandbox.Spec
 }
 
-// Load admits a bot under a division's limits; the bot need not be listed there.
-// A *sandbox.Refusal is final, and any other error may pass.
-func (l *Loader) Load(ctx context.Context, d *contest.Division, bot contest.Bot) (*sandbox.Image, error) {
-	info := d.Game.Info()
-	key := moduleKey{bot.SHA256, info.Export, sandbox.Limits{
-		FuelPerMove:  d.Limits.FuelPerMove,
-		FuelPerMatch: d.Limits.FuelPerMatch,
-		FuelAtStart:  d.Limits.FuelAtStart,
-		Memory:       d.Limits.Memory,
-	}}
-	l.mu.Lock()
-	module := l.modules[key]
-	l.mu.Unlock()
-	if module != nil {
-		return module, nil
-	}
+type cachedBot struct {
+	key     imageKey
+	holds   int
+	loading chan struct{} // a lock that a cancelled caller can stop waiting for
+	image   *sandbox.Image
+}
 
-	module, err := sandbox.Load(ctx, bot.Wasm, sandbox.Spec{
-		Engine: l.Engine, Limits: key.limits, Export: info.Export, BufferSize: info.BufferSize,
-		Trusted: bot.IsHouse(info.Name), Profile: l.Profile,
-	})
-	if errors.As(err, new(*sandbox.Refusal)) {
-		if reason := wrongGame(bot.Wasm, info); reason != "" {
-			return nil, &sandbox.Refusal{Reason: reason}
+// hold is one reason to keep a bot loaded.
+type hold struct {
+	*cachedBot
+	name   string
+	expiry *time.Timer // once it is among the unused
+}
+
+// load returns a hold on a bot's image. A *sandbox.Refusal is final, and any other error may pass.
+func (l *Loader) load(ctx context.Context, g *contest.Game, bot contest.Bot) (_ *hold, err error) {
+	info, limits := g.Info(), g.Limits
+	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(imageKey{bot.SHA256, sandbox.Spec{
+		Engine: l.Engine, Profile: l.Profile, Export: info.Export, BufferSize: info.BufferSize,
+		Limits: sandbox.Limits{FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, Memory: limits.Memory},
+	}})}
+	select {
+	case h.loading <- struct{}{}:
+		if h.image == nil {
+			h.image, err = l.makeImage(ctx, info, bot, h.key.spec)
 		}
+		<-h.loading
+	case <-ctx.Done():
+		err = ctx.Err()
 	}
+	if err != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.drop(h)
+		return nil, err
+	}
+	return h, nil
+}
+
+func (l *Loader) makeImage(ctx context.Context, info game.Info, bot contest.Bot, spec sandbox.Spec) (*sandbox.Image, error) {
+	file, err := bot.Read()
 	if err != nil {
 		return nil, err
 	}
-	return l.keep(key, module), nil
-}
-
-// keep stores a module, unless another goroutine was quicker with the same one.
-func (l *Loader) keep(key moduleKey, module *sandbox.Image) *sandbox.Image {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if earlier := l.modules[key]; earlier != nil {
-		module.Close()
-		return earlier
-	}
-	if l.modules == nil {
-		l.modules = map[moduleKey]*sandbox.Image{}
-	}
-	l.modules[key] = module
-	return module
-}
-
-// wrongGame explains a module that was built for another game, or returns "".
-func wrongGame(wasm []byte, wanted game.Info) string {
-	exports, err := sandbox.Exports(wasm)
-	if err != nil || slices.Contains(exports, wanted.Export) {
-		return ""
-	}
-	for _, g := range builtin.All() {
-		if other := g.Info(); slices.Contains(exports, other.Export) {
-			return fmt.Sprintf("plays %s, not %s: it exports %s but no %s", other.Name, wanted.Name, other.Export, wanted.Export)
+	own, isOwn := bots.Module(info.Name, bot.Name)
+	spec.Trusted = isOwn && bytes.Equal(own, file)
+	image, err := sandbox.Load(ctx, file, spec)
+	if errors.As(err, new(*sandbox.Refusal)) {
+		if played, _ := GamesOf(l.Games, file); len(played) > 0 && !slices.Contains(played.Names(), info.Name) {
+			other := played[0].Info()
+			err = &sandbox.Refusal{Reason: fmt.Sprintf("plays %s, not %s: it exports %s but no %s", other.Name, info.Name, other.Export, info.Export)}
 		}
 	}
-	return ""
+	return image, err
 }
 
-// Retain closes every module whose hash keep rejects. None of those may be in use.
-func (l *Loader) Retain(keep func(sha256 string) bool) {
+// GamesOf returns the games whose move functions a bot's file exports. An error is a *sandbox.Refusal.
+func GamesOf(games game.Catalog, file []byte) (game.Catalog, error) {
+	exports, err := sandbox.Exports(file)
+	return slices.DeleteFunc(games.Latest(), func(g game.Game) bool { return !slices.Contains(exports, g.Info().Export) }), err
+}
+
+func (l *Loader) take(key imageKey) *cachedBot {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.modules, func(key moduleKey, module *sandbox.Image) bool {
-		if keep(key.sha256) {
-			return false
-		}
-		module.Close()
-		return true
+	if l.cached == nil {
+		l.cached, l.unused = map[imageKey]*cachedBot{}, map[string]*hold{}
+	}
+	if l.cached[key] == nil {
+		l.cached[key] = &cachedBot{key: key, loading: make(chan struct{}, 1)}
+	}
+	l.cached[key].holds++
+	return l.cached[key]
+}
+
+// release moves a hold to the unused ones.
+func (l *Loader) release(h *hold) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.expire(l.unused[h.name])
+	l.unused[h.name] = h
+	h.expiry = time.AfterFunc(keepUnused, func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.expire(h)
 	})
 }
 
-// Close closes all modules.
-func (l *Loader) Close() { l.Retain(func(string) bool { return false }) }
+func (l *Loader) expire(h *hold) {
+	if h != nil && l.unused[h.name] == h {
+		h.expiry.Stop()
+		delete(l.unused, h.name)
+		l.drop(h)
+	}
+}
+
+func (l *Loader) drop(h *hold) {
+	if h.holds--; h.holds == 0 {
+		delete(l.cached, h.key)
+		if h.image != nil {
+			h.image.Close()
+		}
+	}
+}
+
+// Close frees the bots that no Game holds.
+func (l *Loader) Close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, h := range l.unused {
+		l.expire(h)
+	}
+}

@@ -20,7 +20,7 @@ type Span struct {
 type Executor interface {
 	// Play returns when it has delivered every block of the spans, or with the
 	// first error. It may deliver from any goroutine, in any order, and twice.
-	Play(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error
+	Play(ctx context.Context, g *Game, spans []Span, deliver func(*Block) error) error
 }
 
 // Local is the Executor that plays in this process.
@@ -29,7 +29,7 @@ type Local struct {
 }
 
 // Play hands each job the lowest block that is left, so that few wait for their turn in the sums.
-func (l Local) Play(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error {
+func (l Local) Play(ctx context.Context, g *Game, spans []Span, deliver func(*Block) error) error {
 	queue := blockQueue{spans: slices.Clone(spans)}
 	blocks := 0
 	for _, span := range spans {
@@ -38,10 +38,10 @@ func (l Local) Play(ctx context.Context, field *Field, spans []Span, deliver fun
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)), blocks) {
 		group.Go(func() error {
-			worker := field.NewWorker(ctx)
-			defer worker.Close()
+			job := g.NewJob(ctx)
+			defer job.Close()
 			for number, ok := queue.next(); ok; number, ok = queue.next() {
-				block, err := worker.PlayBlock(number)
+				block, err := job.PlayBlock(number)
 				if err != nil {
 					return err
 				}

@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/testkit"
@@ -17,25 +19,25 @@ import (
 )
 
 // smallContest has all three games, and bots that fault.
-func smallContest() []*contest.Division {
-	link := division("weakest-link", 90)
-	link.Bots = append(link.Bots, division("weakest-link", 0, "testdata/chatty.wasm", "testdata/dunce.wasm").Bots...)
-	balloon := division("water-balloon", 39)
-	if err := balloon.SetRules([]string{"steps=40"}); err != nil {
+func smallContest() []*contest.Game {
+	link := entered("weakest-link", 90)
+	link.Bots = append(link.Bots, entered("weakest-link", 0, "testdata/chatty.wasm", "testdata/dunce.wasm").Bots...)
+	balloon := entered("water-balloon", 39)
+	if err := contestfile.SetRules(balloon, []string{"steps=40"}); err != nil {
 		panic(err)
 	}
-	return []*contest.Division{link, balloon, division("gladiators", 4)}
+	return []*contest.Game{link, balloon, entered("gladiators", 4)}
 }
 
-type executorFunc func(context.Context, *Field, []Span, func(*Block) error) error
+type executorFunc func(context.Context, *Game, []Span, func(*Block) error) error
 
-func (f executorFunc) Play(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error {
+func (f executorFunc) Play(ctx context.Context, field *Game, spans []Span, deliver func(*Block) error) error {
 	return f(ctx, field, spans, deliver)
 }
 
 // relay plays all blocks, and then delivers what mangle makes of them, by way of JSON.
 func relay(mangle func([]*Block) []*Block) Options {
-	return Options{Executor: executorFunc(func(ctx context.Context, field *Field, spans []Span, deliver func(*Block) error) error {
+	return Options{Executor: executorFunc(func(ctx context.Context, field *Game, spans []Span, deliver func(*Block) error) error {
 		var blocks []*Block
 		err := Local{Jobs: 1}.Play(ctx, field, spans, func(block *Block) error {
 			blocks = append(blocks, new(Block))
@@ -51,16 +53,16 @@ func relay(mangle func([]*Block) []*Block) Options {
 }
 
 func TestOnlyTheSeedChangesResults(t *testing.T) {
-	arena := admit(t, &loader, "1", smallContest()...)
-	first := run(t, arena, Options{Executor: Local{Jobs: 1}})
-	check := func(name string, arena *Arena, options Options) {
-		if !bytes.Equal(testkit.Must(run(t, arena, options).Encode()), testkit.Must(first.Encode())) {
+	admitted := admit(t, &loader, "1", smallContest()...)
+	first := run(t, admitted, Options{Executor: Local{Jobs: 1}})
+	check := func(name string, admitted *Contest, options Options) {
+		if !bytes.Equal(testkit.Must(run(t, admitted, options).Encode()), testkit.Must(first.Encode())) {
 			t.Errorf("results differ with %s", name)
 		}
 	}
-	check("2 jobs", arena, Options{Executor: Local{Jobs: 2}})
-	check("7 jobs", arena, Options{Executor: Local{Jobs: 7}})
-	check("blocks delivered backwards and twice", arena, relay(func(blocks []*Block) []*Block {
+	check("2 jobs", admitted, Options{Executor: Local{Jobs: 2}})
+	check("7 jobs", admitted, Options{Executor: Local{Jobs: 7}})
+	check("blocks delivered backwards and twice", admitted, relay(func(blocks []*Block) []*Block {
 		slices.Reverse(blocks)
 		return slices.Concat(blocks[:1], blocks, blocks)
 	}))
@@ -82,8 +84,20 @@ func TestOnlyTheSeedChangesResults(t *testing.T) {
 	}
 }
 
+func TestStoppingEarlyGivesAShorterContestsResults(t *testing.T) {
+	const blocks = 4
+	want := play(t, "1", entered("weakest-link", 9*blocks))
+	long := admit(t, &loader, "1", entered("weakest-link", 9*20)).Games[0]
+	backwards := relay(func(all []*Block) []*Block { slices.Reverse(all); return all })
+	for _, options := range []Options{{Executor: Local{Jobs: 7}}, backwards} {
+		if got := testkit.Must(long.Rank(t.Context(), options, func(played int) bool { return played < blocks })); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %d blocks with the digest %s, want %d with %s", got.Blocks, got.Digest, want.Blocks, want.Digest)
+		}
+	}
+}
+
 func TestAnExecutorsMistakesAreCaught(t *testing.T) {
-	arena := admit(t, &loader, "1", division("weakest-link", 27, "house:sniper", "house:spy"))
+	admitted := admit(t, &loader, "1", entered("weakest-link", 27, "house:sniper", "house:spy"))
 	for _, c := range []struct {
 		want   string
 		mangle func([]*Block) []*Block
@@ -94,7 +108,7 @@ func TestAnExecutorsMistakesAreCaught(t *testing.T) {
 		{"does not belong", func(b []*Block) []*Block { b[0].Bots = b[0].Bots[:1]; return b }},
 		{"does not belong", func(b []*Block) []*Block { b[0].Bots[1].Scores = nil; return b }},
 	} {
-		if _, err := arena.Run(t.Context(), relay(c.mangle)); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := admitted.Run(t.Context(), relay(c.mangle)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -104,13 +118,13 @@ func TestAnExecutorsMistakesAreCaught(t *testing.T) {
 func TestEachBotHasEachSmartnessEquallyOften(t *testing.T) {
 	const blocks = 3
 	for _, bots := range []int{2, 9, 10, 26, 200} {
-		field := admit(t, &loader, "1", multiply(division("weakest-link", 9*blocks-1, "house:sniper"), bots)).Fields[0]
-		worker := field.NewWorker(t.Context())
-		defer worker.Close()
+		field := admit(t, &loader, "1", multiply(entered("weakest-link", 9*blocks-1, "house:sniper"), bots)).Games[0]
+		job, seating := field.NewJob(t.Context()), field.Schedule.NewSeating()
+		defer job.Close()
 		held := make([][9]int, bots)
-		for number := range field.Division.Matches() {
-			lineup := worker.Lineup(number)
-			testkit.Must(worker.PlayMatch(number, lineup, match.Watch{Asked: func(seat int, message []byte) {
+		for number := range field.Matches() {
+			lineup := seating.Lineup(number)
+			testkit.Must(job.PlayMatch(number, lineup, match.Watch{Asked: func(seat int, message []byte) {
 				if turn, smartness := message[0], message[4]; turn == 0 {
 					held[lineup[seat]][smartness-1]++
 				}
@@ -126,7 +140,7 @@ func TestEachBotHasEachSmartnessEquallyOften(t *testing.T) {
 
 func TestTwoCopiesOfAGladiatorBotScoreAHalf(t *testing.T) {
 	for _, bot := range []string{"house:a-star", "house:backtracking"} {
-		g := play(t, "1", multiply(division("gladiators", 20, bot), 2))
+		g := play(t, "1", multiply(entered("gladiators", 20, bot), 2))
 		for i, s := range g.Standings {
 			if s.Mean != 0.5 || *s.Rank != 1 || *s.RankRange != [2]int{1, 2} || s.CloseToNext != (i == 0) {
 				t.Errorf("copy of %s: %s", bot, testkit.Must(json.Marshal(s)))
@@ -139,14 +153,14 @@ func TestTwoCopiesOfAGladiatorBotScoreAHalf(t *testing.T) {
 }
 
 func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
-	arena := admit(t, &loader, "1", smallContest()...)
-	for i, g := range run(t, arena, Options{}).Games {
+	admitted := admit(t, &loader, "1", smallContest()...)
+	for i, g := range run(t, admitted, Options{}).Games {
 		sums := map[string]*Totals{}
 		for _, s := range g.Standings {
 			sums[s.Bot] = &Totals{Scores: make([]float64, g.Seats)}
 		}
 		for number := range g.Matches {
-			recorded := testkit.Must(loader.Replay(t.Context(), arena.Fields[i].Division, "1", number))
+			recorded := testkit.Must(loader.Replay(t.Context(), admitted.Games[i].Game, "1", number))
 			for seat, s := range recorded.Seats {
 				sums[s.Bot].Scores[seat] += s.Score
 			}
@@ -166,7 +180,7 @@ func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
 		}
 		for _, s := range g.Standings {
 			total, want := sums[s.Bot], s
-			want.Total, want.Moves, want.SeatMeans = sum(total.Scores), total.Moves, nil
+			want.Total, want.Moves, want.SeatMeans = total.Sum(), total.Moves, nil
 			want.Mean = want.Total / float64(g.Blocks*g.Seats)
 			want.Fuel = results.Fuel{Mean: float64(total.Fuel) / float64(total.Moves), Max: total.MaxFuel}
 			want.Faults.Trap, want.FirstFaults.Trap = total.Faults.Trap, total.FirstFaults.Trap
@@ -181,18 +195,18 @@ func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
 }
 
 func TestMatchesAllocateNothing(t *testing.T) {
-	balloon := division("water-balloon", 0, "house:chaser", "house:lobber", "house:runner")
-	link := division("weakest-link", 0, "house:sniper", "house:random-player", "house:spy")
-	for _, field := range admit(t, &loader, "1", link, balloon, division("gladiators", 0, "house:a-star", "house:wanderer")).Fields {
-		worker := field.NewWorker(t.Context())
-		defer worker.Close()
-		testkit.Must(worker.PlayBlock(0)) // makes the instances
+	balloon := entered("water-balloon", 0, "house:chaser", "house:lobber", "house:runner")
+	link := entered("weakest-link", 0, "house:sniper", "house:random-player", "house:spy")
+	for _, field := range admit(t, &loader, "1", link, balloon, entered("gladiators", 0, "house:a-star", "house:wanderer")).Games {
+		job, seating := field.NewJob(t.Context()), field.Schedule.NewSeating()
+		defer job.Close()
+		testkit.Must(job.PlayBlock(0)) // makes the instances
 		number := 0
 		if allocations := testing.AllocsPerRun(10, func() {
-			testkit.Must(worker.PlayMatch(number, worker.Lineup(number), match.Watch{}))
+			testkit.Must(job.PlayMatch(number, seating.Lineup(number), match.Watch{}))
 			number++
 		}); allocations != 0 {
-			t.Errorf("a match of %s allocates %v times", field.Division.Name(), allocations)
+			t.Errorf("a match of %s allocates %v times", field.Name(), allocations)
 		}
 	}
 }

@@ -2,107 +2,66 @@ package play
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"hash"
-	"maps"
 	"slices"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/contest/stats"
 )
 
-// tally adds up a division's blocks. They may arrive in any order and more
-// than once, but are counted once and in order, because sums of floats depend on it.
+// tally adds up a game's blocks, which come in order.
 type tally struct {
-	division *contest.Division
-	plan     schedule.Plan
-	blocks   int
-
-	counted int            // blocks before this one are in the sums
-	early   map[int]*Block // arrived before their turn
-	totals  []Totals
-	sample  *stats.Sample
-	means   []float64 // scratch for sample
-	digest  hash.Hash
+	game   *Game
+	blocks int
+	totals []Totals
+	sample *stats.Sample
+	means  []float64 // scratch for sample
+	digest hash.Hash
 }
 
-func newTally(d *contest.Division, seed string) *tally {
-	plan := d.Plan(seed)
-	return &tally{
-		division: d, plan: plan, blocks: d.Blocks(),
-		early:  map[int]*Block{},
-		totals: newBlock(plan, 0).Bots,
-		sample: stats.NewSample(plan.Bots),
-		means:  make([]float64, plan.Bots),
-		digest: sha256.New(),
+// Rank plays a settled game and returns its standings. After each block it asks
+// whether to go on: every block is fair on its own, so any number of them is too.
+func (g *Game) Rank(ctx context.Context, options Options, goOn func(blocks int) bool) (results.Game, error) {
+	t := &tally{game: g, totals: make([]Totals, len(g.Bots)), sample: stats.NewSample(len(g.Bots)), means: make([]float64, len(g.Bots)), digest: sha256.New()}
+	if err := g.Play(ctx, g.Blocks(), options, func(block *Block) bool {
+		t.add(block)
+		return goOn(t.blocks)
+	}); err != nil {
+		return results.Game{}, err
 	}
-}
-
-// add takes a block, and reports whether it is new.
-func (t *tally) add(block *Block) (isNew bool, err error) {
-	if err := block.check(t.plan, t.blocks); err != nil {
-		return false, err
-	}
-	if block.Number < t.counted || t.early[block.Number] != nil {
-		return false, nil
-	}
-	t.early[block.Number] = block
-	for next := t.early[t.counted]; next != nil; next = t.early[t.counted] {
-		for i := range next.Bots {
-			t.totals[i].addBlock(&next.Bots[i])
-			t.means[i] = next.Bots[i].Mean()
-		}
-		t.sample.Add(t.means)
-		t.digest.Write(next.Digest)
-		delete(t.early, t.counted)
-		t.counted++
-	}
-	return true, nil
-}
-
-func (t *tally) progress() Progress {
-	return Progress{Game: t.plan.Game, Played: (t.counted + len(t.early)) * t.plan.Bots, Matches: t.blocks * t.plan.Bots}
-}
-
-// missing returns the blocks that have not arrived.
-func (t *tally) missing() []Span {
-	var spans []Span
-	from := t.counted
-	for _, present := range append(slices.Sorted(maps.Keys(t.early)), t.blocks) {
-		if present > from {
-			spans = append(spans, Span{From: from, To: present})
-		}
-		from = present + 1
-	}
-	return spans
-}
-
-// result describes a complete tally.
-func (t *tally) result() (results.Game, error) {
-	d := t.division
-	rules, err := json.Marshal(d.Rules)
+	rules, err := json.Marshal(g.Rules)
 	result := results.Game{
-		Game: d.Name(), Version: d.Game.Info().Version, Rules: rules, Limits: d.Limits,
-		Seats: t.plan.Seats, Blocks: t.blocks, Matches: d.Matches(),
+		Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits,
+		Seats: g.Seats(), Blocks: t.blocks, Matches: t.blocks * len(g.Bots),
 		Digest:    hex.EncodeToString(t.digest.Sum(nil)),
 		Standings: t.standings(),
 	}
-	for _, refused := range d.Refused {
+	for _, refused := range g.Refused {
 		result.Refused = append(result.Refused, results.Refused{Bot: refused.Name, SHA256: refused.SHA256, Reason: refused.Reason})
 	}
 	return result, err
 }
 
+func (t *tally) add(block *Block) {
+	for i := range block.Bots {
+		t.totals[i].Add(&block.Bots[i])
+		t.means[i] = block.Bots[i].Mean()
+	}
+	t.sample.Add(t.means)
+	t.digest.Write(block.Digest)
+	t.blocks++
+}
+
 func (t *tally) standings() []results.Standing {
-	byBot := make([]results.Standing, t.plan.Bots)
+	byBot := make([]results.Standing, len(t.totals))
 	var ranked, disqualified []int
 	for bot := range byBot {
 		byBot[bot] = t.unranked(bot)
-		if t.division.Limits.Disqualifies(byBot[bot].Faults, byBot[bot].Matches) {
+		if t.game.Limits.Disqualifies(byBot[bot].Faults, byBot[bot].Matches) {
 			disqualified = append(disqualified, bot)
 		} else {
 			ranked = append(ranked, bot)
@@ -135,11 +94,11 @@ func (t *tally) standings() []results.Standing {
 func (t *tally) unranked(bot int) results.Standing {
 	totals := &t.totals[bot]
 	s := results.Standing{
-		Bot: t.division.Bots[bot].Name, SHA256: t.division.Bots[bot].SHA256,
-		Matches: t.blocks * t.plan.Seats, Total: sum(totals.Scores),
+		Bot: t.game.Bots[bot].Name, SHA256: t.game.Bots[bot].SHA256,
+		Matches: t.blocks * t.game.Seats(), Total: totals.Sum(),
 		Faults: totals.Faults, FirstFaults: totals.FirstFaults,
 		Moves: totals.Moves,
-		Fuel:  results.Fuel{Mean: float64(totals.Fuel) / float64(max(totals.Moves, 1)), Max: totals.MaxFuel},
+		Fuel:  totals.FuelUsed(),
 	}
 	s.Mean = s.Total / float64(s.Matches)
 	if margin, ok := t.sample.Margin(bot); ok {

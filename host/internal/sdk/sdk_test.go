@@ -43,7 +43,7 @@ func TestOneStrategyVotesAlikeInEveryLanguage(t *testing.T) {
 
 // castVotes plays real matches against random voters, from every seat, and returns the bot's votes.
 func castVotes(t *testing.T, module *sandbox.Image) (votes []int32) {
-	weakestLink, err := builtin.Find("weakest-link")
+	weakestLink, err := builtin.Games().Find("weakest-link")
 	if err != nil {
 		t.Fatal(err)
 	}

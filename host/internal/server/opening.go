@@ -9,29 +9,30 @@ import (
 	"ludus/host/internal/archive"
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/store"
 )
 
 // open begins the contest in a new data folder, or checks that it is still the
 // one that began there. It returns the terms, which are always played as they were stored.
-func open(ctx context.Context, s *store.Store, options Options) (store.Opening, *contest.Contest, error) {
+func open(ctx context.Context, s *store.Store, loader *play.Loader, options Options) (store.Opening, *contest.Contest, error) {
 	opening, err := s.Opening()
 	if errors.Is(err, store.ErrNotOpened) && options.Contest != nil {
-		opening, err = begin(ctx, s, options)
+		opening, err = begin(ctx, s, loader, options)
 	}
 	if err != nil {
 		return opening, nil, err
 	}
-	stored, err := contest.Decode(opening.Terms)
+	settings, err := stored.Decode(opening.Terms)
 	if err == nil {
-		err = stored.CheckVersions()
+		err = settings.CheckVersions(options.Games)
 	}
 	if err != nil {
 		return opening, nil, fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
 	}
 	if options.Contest != nil {
-		if err := checkUnchanged(stored, options.Contest); err != nil {
+		if err := checkUnchanged(settings, options.Contest); err != nil {
 			return opening, nil, err
 		}
 		if err := s.Rename(options.Contest.Name); err != nil {
@@ -43,17 +44,17 @@ func open(ctx context.Context, s *store.Store, options Options) (store.Opening, 
 			return opening, nil, fmt.Errorf("cannot move the deadline: %w", err)
 		}
 	}
-	stored.Seed = contest.DefaultSeed // never played: each run brings its own
-	terms, err := stored.Restore(s.Module)
+	settings.Seed = contest.DefaultSeed // never played: each run brings its own
+	terms, err := settings.Restore(options.Games, s.Module)
 	if err == nil {
 		opening, err = s.Opening()
 	}
 	return opening, terms, err
 }
 
-func begin(ctx context.Context, s *store.Store, options Options) (store.Opening, error) {
+func begin(ctx context.Context, s *store.Store, loader *play.Loader, options Options) (store.Opening, error) {
 	c := options.Contest
-	bots, err := admitListed(ctx, c)
+	bots, err := admitListed(ctx, loader, c)
 	if err != nil {
 		return store.Opening{}, c.Explain(err)
 	}
@@ -69,23 +70,23 @@ func begin(ctx context.Context, s *store.Store, options Options) (store.Opening,
 }
 
 // admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
-func admitListed(ctx context.Context, c *contest.Contest) (bots []contest.Bot, err error) {
-	var loader play.Loader
-	defer loader.Close()
-	for _, d := range c.Divisions {
-		if len(d.Refused) > 0 {
-			return nil, &play.RefusedError{Bots: d.Refused}
+func admitListed(ctx context.Context, loader *play.Loader, c *contest.Contest) (bots []contest.Bot, err error) {
+	for _, g := range c.Games {
+		if len(g.Refused) > 0 {
+			return nil, &play.RefusedError{Bots: g.Refused}
 		}
-		if _, err := loader.Field(ctx, d, c.Seed); err != nil {
+		loaded, err := loader.Load(ctx, g, c.Seed)
+		if err != nil {
 			return nil, err
 		}
-		bots = append(bots, d.Bots...)
+		loaded.Close()
+		bots = append(bots, g.Bots...)
 	}
 	return bots, nil
 }
 
-func checkUnchanged(opened *contest.Stored, c *contest.Contest) error {
-	now, err := c.Store()
+func checkUnchanged(opened *stored.Contest, c *contest.Contest) error {
+	now, err := stored.Of(c)
 	if err != nil {
 		return err
 	}

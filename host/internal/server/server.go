@@ -15,11 +15,11 @@ import (
 
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/copies"
 	"ludus/host/internal/server/intake"
-	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"
@@ -36,6 +36,7 @@ const (
 
 // Options says what to serve, and how.
 type Options struct {
+	Games game.Catalog
 	// Contest is the contest file. If it is nil, the data folder's contest is served as it was opened.
 	Contest *contest.Contest
 	DataDir string
@@ -74,25 +75,27 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	defer unlock()
-	opening, terms, err := open(ctx, s, options)
+	loader := &play.Loader{Games: options.Games}
+	defer loader.Close()
+	opening, terms, err := open(ctx, s, loader, options)
 	if err != nil {
 		return err
 	}
 
-	log, modules := options.Log, library.New()
-	uploads, err := intake.New(s, modules, options.Site.Limits, log)
+	log := options.Log
+	uploads, err := intake.New(s, loader, options.Site.Limits, log)
 	if err != nil {
 		return err
 	}
 	ranker, err := ranking.New(ranking.Config{
-		Store: s, Library: modules, Opening: opening, Terms: terms,
+		Store: s, Loader: loader, Opening: opening, Terms: terms,
 		Executor: options.Executor, LiveTime: options.LiveTime, Drain: uploads.Drain, Log: log,
 	})
 	if err != nil {
 		return err
 	}
-	finder := &copies.Finder{Store: s, Library: modules, Terms: terms, Seed: commitment.NewSecret(), Log: log}
-	site := web.NewServer(web.Config{Settings: options.Site, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
+	finder := &copies.Finder{Store: s, Loader: loader, Terms: terms, Seed: commitment.NewSecret(), Log: log}
+	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Games, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
 
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup

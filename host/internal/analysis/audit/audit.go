@@ -1,5 +1,5 @@
 // Package audit questions a contest: which bots have the same strategy,
-// whatever their bytes, and how much each seat is worth.
+// whatever their bytes, and how much each seat is worth. Start with Run.
 package audit
 
 import (
@@ -32,7 +32,7 @@ type Game struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
 	Bots    int    `json:"bots"`
-	Moves   int    `json:"moves"` // in the script
+	Moves   int    `json:"moves"` // in the quiz
 	Pairs   []Pair `json:"pairs"` // the closest first
 	// Unjudged are the bots that gave too few replies to be compared with any other.
 	Unjudged []string `json:"unjudged"`
@@ -58,16 +58,16 @@ type Options struct {
 }
 
 // Run audits a contest that the loader has admitted.
-func Run(ctx context.Context, loader *play.Loader, arena *play.Arena, options Options) (*Report, error) {
+func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Options) (*Report, error) {
 	options.Threshold = cmp.Or(options.Threshold, CopyShare)
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Seed: arena.Contest.Seed, Threshold: options.Threshold}
-	for _, field := range arena.Fields {
-		g := Game{Game: field.Division.Name(), Version: field.Division.Game.Info().Version, Bots: len(field.Modules), Pairs: []Pair{}, Unjudged: []string{}}
-		if err := g.findCopies(ctx, loader, field, options); err != nil {
+	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Seed: c.Settled.Seed, Threshold: options.Threshold}
+	for _, played := range c.Games {
+		g := Game{Game: played.Name(), Version: played.Info().Version, Bots: len(played.Images), Pairs: []Pair{}, Unjudged: []string{}}
+		if err := g.findCopies(ctx, loader, played, options); err != nil {
 			return nil, err
 		}
-		if err := g.valueSeats(ctx, field, options); err != nil {
+		if err := g.valueSeats(ctx, played, options); err != nil {
 			return nil, err
 		}
 		report.Games = append(report.Games, g)
@@ -75,26 +75,26 @@ func Run(ctx context.Context, loader *play.Loader, arena *play.Arena, options Op
 	return report, nil
 }
 
-func (g *Game) findCopies(ctx context.Context, loader *play.Loader, field *play.Field, options Options) error {
-	script, err := NewScript(ctx, loader, field.Division, field.Seed)
+func (g *Game) findCopies(ctx context.Context, loader *play.Loader, played *play.Game, options Options) error {
+	quiz, err := NewQuiz(ctx, loader, played.Game, played.Schedule.Seed)
 	if err != nil {
 		return err
 	}
-	g.Moves = script.moves
-	prints, err := script.fingerprintAll(ctx, field, options.Jobs)
+	g.Moves = quiz.moves
+	prints, err := quiz.fingerprintAll(ctx, played, options.Jobs)
 	if err != nil {
 		return err
 	}
-	bots := field.Division.Bots
+	bots := played.Bots
 	for i, bot := range bots {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !agree(prints[i], prints[i]).IsCopy() {
+		if !Compare(prints[i], prints[i]).IsCopy() {
 			g.Unjudged = append(g.Unjudged, bot.Name)
 		}
 		for j := i + 1; j < len(bots); j++ {
-			agreement, sameModule := agree(prints[i], prints[j]), bot.SHA256 == bots[j].SHA256
+			agreement, sameModule := Compare(prints[i], prints[j]), bot.SHA256 == bots[j].SHA256
 			if sameModule {
 				g.Pairs = append(g.Pairs, Pair{[2]string{bot.Name, bots[j].Name}, agreement, 1, true})
 			} else if agreement.reaches(options.Threshold) {
@@ -106,14 +106,14 @@ func (g *Game) findCopies(ctx context.Context, loader *play.Loader, field *play.
 	return nil
 }
 
-func (s *Script) fingerprintAll(ctx context.Context, field *play.Field, jobs int) ([]Fingerprint, error) {
-	prints := make([]Fingerprint, len(field.Modules))
+func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Game, jobs int) ([]Fingerprint, error) {
+	prints := make([]Fingerprint, len(played.Images))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	for i, module := range field.Modules {
+	for i, image := range played.Images {
 		group.Go(func() (err error) {
-			if prints[i], err = s.Fingerprint(ctx, module); err != nil {
-				return fmt.Errorf("%s: %w", field.Division.Bots[i].Label(), err)
+			if prints[i], err = q.Fingerprint(ctx, image); err != nil {
+				return fmt.Errorf("%s: %w", played.Bots[i].Label(), err)
 			}
 			return nil
 		})

@@ -1,19 +1,14 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
-	"errors"
 
-	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
 )
-
-// FingerprintFormat is the version of a fingerprint's JSON.
-const FingerprintFormat = 1
 
 const (
 	// CopyShare is the agreement from which two bots count as one strategy.
@@ -27,84 +22,53 @@ const (
 	bytesPerFuel = 16
 
 	// A mark is a hash of a reply. Two different replies share one in 65,535 times.
-	markSize = 2
-	noReply  = 0
+	noReply = 0
 )
 
-// Fingerprint is a bot's replies to a script, in a form to store.
-type Fingerprint struct {
-	Format int    `json:"format"`
-	Script string `json:"script"`
-	// Marks has one for each move that counts. It ends early if the bot is very costly.
-	Marks []byte `json:"marks"`
-}
+// Fingerprint is a bot's replies to a quiz: a mark for each move that counts. It ends early if the bot is very costly.
+type Fingerprint []uint16
 
-// Fingerprint asks a bot the script's messages. The module must have been
-// loaded for the script's division.
-func (s *Script) Fingerprint(ctx context.Context, module *sandbox.Image) (Fingerprint, error) {
-	pool := sandbox.NewPool(ctx)
-	defer pool.Close()
-	f := Fingerprint{Format: FingerprintFormat, Script: s.id}
+// Fingerprint asks a bot the quiz's messages. It must have been loaded for the quiz's game.
+func (q *Quiz) Fingerprint(ctx context.Context, image *sandbox.Image) (Fingerprint, error) {
+	asker := &asker{decision: q.info.Decision}
+	runner := match.NewRunner(ctx, asker, q.seats)
+	defer runner.Close()
 	var spent int64
-	for i := 0; i < len(s.parts) && spent < fuelBudget; i++ {
-		p := &s.parts[i]
-		instance, err := pool.Acquire(module, p.dice.Stream("seat", p.seat), nil)
+	watch := match.Watch{Ended: func(_ int, instance *sandbox.Instance) { spent += instance.MemorySize() / bytesPerFuel }}
+	for i := 0; i < len(q.parts) && spent < fuelBudget; i++ {
+		asker.part = q.parts[i]
+		lineup := make([]*sandbox.Image, q.seats)
+		lineup[asker.seat] = image
+		outcomes, err := runner.Play(lineup, asker.dice, watch)
 		if err != nil {
-			return Fingerprint{}, err
+			return nil, err
 		}
-		marks, fuel, err := s.ask(instance, p.questions)
-		spent += fuel + instance.MemorySize()/bytesPerFuel
-		pool.Release(instance)
-		if err != nil {
-			return Fingerprint{}, cmp.Or(ctx.Err(), err)
-		}
-		f.Marks = append(f.Marks, marks...)
+		spent += outcomes[asker.seat].Fuel
 	}
-	return f, nil
+	return asker.marks, nil
 }
 
-// ask plays one match's messages. After a crash the rest get no reply, as in a match.
-func (s *Script) ask(instance *sandbox.Instance, questions []question) (marks []byte, spent int64, err error) {
-	crashed := false
-	for _, q := range questions {
-		mark := uint16(noReply)
-		if !crashed {
-			reply, fuel, fault := instance.Move(q.message)
-			spent += fuel
-			switch {
-			case fault == nil:
-				mark = s.mark(reply)
-			case fault.Kind == sandbox.FaultCancelled:
-				return nil, 0, errors.New(fault.Reason)
-			default:
-				crashed = fault.Kind != sandbox.FaultIllegal
+// asker is a referee that asks one seat what it was asked in a recorded match, and notes the replies.
+type asker struct {
+	part
+	decision func(reply []byte) []byte
+	marks    Fingerprint
+}
+
+func (a *asker) Play(m *game.Match) {
+	for _, q := range a.questions {
+		switch reply, ok := m.Seats[a.seat].Ask(q.message); {
+		case !q.counts:
+		case !ok:
+			a.marks = append(a.marks, noReply)
+		default:
+			if a.decision != nil {
+				reply = a.decision(reply)
 			}
+			sum := sha256.Sum256(reply)
+			a.marks = append(a.marks, max(noReply+1, binary.LittleEndian.Uint16(sum[:])))
 		}
-		if q.counts {
-			marks = binary.LittleEndian.AppendUint16(marks, mark)
-		}
 	}
-	return marks, spent, nil
-}
-
-func (s *Script) mark(reply []byte) uint16 {
-	if s.decision != nil {
-		reply = s.decision(reply)
-	}
-	sum := sha256.Sum256(reply)
-	return max(noReply+1, binary.LittleEndian.Uint16(sum[:]))
-}
-
-// Made reports whether a fingerprint is of this script. If not, take it again.
-func (s *Script) Made(f Fingerprint) bool { return f.Script == s.id }
-
-// DecodeFingerprint reads a fingerprint's JSON. It returns a *results.VersionError for an unknown format.
-func DecodeFingerprint(data []byte) (f Fingerprint, err error) {
-	if err := results.CheckFormat(data, FingerprintFormat); err != nil {
-		return Fingerprint{}, err
-	}
-	err = json.Unmarshal(data, &f)
-	return f, err
 }
 
 // Agreement says how alike two bots replied.
@@ -115,20 +79,12 @@ type Agreement struct {
 	Same  int `json:"same"`
 }
 
-// Compare sets two fingerprints of one script side by side.
-func Compare(a, b Fingerprint) (Agreement, error) {
-	if a.Script != b.Script {
-		return Agreement{}, errors.New("the fingerprints are of different scripts")
-	}
-	return agree(a, b), nil
-}
-
-func agree(a, b Fingerprint) (agreement Agreement) {
-	for x, y := a.Marks, b.Marks; len(x) >= markSize && len(y) >= markSize; x, y = x[markSize:], y[markSize:] {
-		first, second := binary.LittleEndian.Uint16(x), binary.LittleEndian.Uint16(y)
-		if first != noReply || second != noReply {
+// Compare sets two fingerprints of one quiz side by side.
+func Compare(a, b Fingerprint) (agreement Agreement) {
+	for i := range min(len(a), len(b)) {
+		if a[i] != noReply || b[i] != noReply {
 			agreement.Moves++
-			if first == second {
+			if a[i] == b[i] {
 				agreement.Same++
 			}
 		}

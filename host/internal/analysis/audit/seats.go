@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"sync"
 
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/play"
@@ -15,38 +14,26 @@ type Seat struct {
 }
 
 // valueSeats plays the contest's first blocks: at most as many as the game's default.
-func (g *Game) valueSeats(ctx context.Context, field *play.Field, options Options) error {
-	d := field.Division
-	usual := d.Clone()
+func (g *Game) valueSeats(ctx context.Context, played *play.Game, options Options) error {
+	usual := *played.Game
 	usual.MatchesPerBot = 0
-	byBlock := make([][]float64, min(d.Blocks(), usual.Blocks()))
-	g.Matches = len(byBlock) * len(d.Bots)
+	blocks, seats := min(played.Blocks(), usual.Blocks()), played.Seats()
+	g.Matches = blocks * len(played.Bots)
 
-	var mu sync.Mutex
-	played := 0
-	err := play.Local{Jobs: options.Jobs}.Play(ctx, field, []play.Span{{To: len(byBlock)}}, func(block *play.Block) error {
-		mu.Lock()
-		defer mu.Unlock()
-		byBlock[block.Number] = seatMeans(block, d.Seats())
-		if played += len(d.Bots); options.Progress != nil {
-			options.Progress(play.Progress{Game: g.Game, Played: played, Matches: g.Matches})
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-
-	sample := stats.NewSample(d.Seats())
-	totals := make([]float64, d.Seats())
-	for _, means := range byBlock {
+	sample, totals := stats.NewSample(seats), make([]float64, seats)
+	err := played.Play(ctx, blocks, play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress}, func(block *play.Block) bool {
+		means := seatMeans(block, seats)
 		sample.Add(means)
 		for seat, mean := range means {
 			totals[seat] += mean
 		}
+		return true
+	})
+	if err != nil {
+		return err
 	}
 	for seat, total := range totals {
-		worth := Seat{Mean: total / float64(len(byBlock))}
+		worth := Seat{Mean: total / float64(blocks)}
 		if margin, ok := sample.Margin(seat); ok {
 			worth.CI95 = &[2]float64{worth.Mean - margin, worth.Mean + margin}
 		}

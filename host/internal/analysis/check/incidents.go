@@ -1,10 +1,10 @@
 package check
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 
+	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -77,7 +77,7 @@ func (l *logTail) excerpt() []string {
 	if l.lastPanic != "" {
 		lines = append(lines, l.lastPanic)
 		if l.afterPanic > 0 {
-			lines = append(lines, fmt.Sprintf("(%s left out)", plural(l.afterPanic, "line", "lines")))
+			lines = append(lines, "("+text.Plural(l.afterPanic, "line", "lines")+" left out)")
 		}
 	}
 	return append(lines, l.lines...)

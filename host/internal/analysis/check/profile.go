@@ -2,22 +2,19 @@ package check
 
 import (
 	"cmp"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	pprof "github.com/google/pprof/profile"
-
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Profile says where the fuel of a trial's moves went. It is exact, not sampled.
+// Profile says where the fuel of a check's moves went. It is exact, not sampled.
 type Profile struct {
 	Fuel      int64      `json:"fuel"`
 	Functions []Function `json:"functions"` // by flat fuel, highest first
 
-	samples []sandbox.Sample
+	Samples []sandbox.Sample `json:"-"`
 }
 
 // Function is one function's part of a profile.
@@ -50,7 +47,7 @@ func (p *profiler) profile() *Profile {
 	for _, key := range slices.Sorted(maps.Keys(p.fuelByStack)) {
 		stack, fuel := strings.Split(cmp.Or(key, "(outside any function)"), frameSeparator), p.fuelByStack[key]
 		profile.Fuel += fuel
-		profile.samples = append(profile.samples, sandbox.Sample{Stack: stack, Fuel: fuel})
+		profile.Samples = append(profile.Samples, sandbox.Sample{Stack: stack, Fuel: fuel})
 		flat[stack[0]] += fuel
 		for depth, name := range stack {
 			if slices.Index(stack, name) == depth { // a recursive function counts once
@@ -65,34 +62,4 @@ func (p *profiler) profile() *Profile {
 		return cmp.Or(cmp.Compare(b.Flat, a.Flat), cmp.Compare(b.Cumulative, a.Cumulative), strings.Compare(a.Name, b.Name))
 	})
 	return profile
-}
-
-// WritePprof writes the trials' profiles for "go tool pprof", each sample tagged with its game.
-func (r *Report) WritePprof(w io.Writer) error {
-	// A mapping that has its functions keeps pprof from looking for a program to read them from.
-	mapping := &pprof.Mapping{ID: 1, File: r.Bot + ".wasm", HasFunctions: true}
-	out := &pprof.Profile{SampleType: []*pprof.ValueType{{Type: "fuel", Unit: "count"}}, Mapping: []*pprof.Mapping{mapping}}
-	locations := map[string]*pprof.Location{}
-	locate := func(name string) *pprof.Location {
-		if locations[name] == nil {
-			id := uint64(len(locations) + 1)
-			function := &pprof.Function{ID: id, Name: name}
-			locations[name] = &pprof.Location{ID: id, Mapping: mapping, Line: []pprof.Line{{Function: function}}}
-			out.Function, out.Location = append(out.Function, function), append(out.Location, locations[name])
-		}
-		return locations[name]
-	}
-	for _, t := range r.Trials {
-		if t.Profile == nil {
-			continue
-		}
-		for _, sample := range t.Profile.samples {
-			written := &pprof.Sample{Value: []int64{sample.Fuel}, Label: map[string][]string{"game": {t.Game}}}
-			for _, name := range sample.Stack {
-				written.Location = append(written.Location, locate(name))
-			}
-			out.Sample = append(out.Sample, written)
-		}
-	}
-	return out.Write(w)
 }

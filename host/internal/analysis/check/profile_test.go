@@ -1,4 +1,4 @@
-package check
+package check_test
 
 import (
 	"bytes"
@@ -11,23 +11,25 @@ import (
 	"regexp"
 	"testing"
 
+	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/play"
+	"ludus/host/internal/render/findings"
 	"ludus/host/internal/testkit"
 )
 
-func functionOf(p *Profile, name string) Function {
+func functionOf(p *check.Profile, name string) check.Function {
 	for _, f := range p.Functions {
 		if f.Name == name {
 			return f
 		}
 	}
-	return Function{}
+	return check.Function{}
 }
 
-func profilePlanner(t *testing.T) (*Report, Trial) {
+func profilePlanner(t *testing.T) (*check.Report, check.Game) {
 	profiling := play.Loader{Profile: true}
 	defer profiling.Close()
-	return try(t, &profiling, read("testdata/planner.wasm"), Options{}, division("weakest-link"))
+	return try(t, &profiling, read("testdata/planner.wasm"), check.Options{}, entered("weakest-link"))
 }
 
 func TestProfileAccountsForAllFuel(t *testing.T) {
@@ -38,16 +40,16 @@ func TestProfileAccountsForAllFuel(t *testing.T) {
 		flat += f.Flat
 	}
 	if spent := int64(math.Round(got.FuelPerMove.Mean * float64(got.Moves))); p.Fuel != spent || flat != spent || functionOf(p, "move").Cumulative != spent {
-		t.Errorf("the moves spent %d, but:\n%s", spent, report.Text())
+		t.Errorf("the moves spent %d, but:\n%s", spent, findings.Check(report))
 	}
 	for name, want := range map[string][2]float64{"count": {1, 1}, "search": {0, 0.75}, "glance": {0, 0.25}} {
 		f := functionOf(p, name)
 		if math.Abs(float64(f.Flat)/float64(p.Fuel)-want[0]) > 0.02 || math.Abs(float64(f.Cumulative)/float64(p.Fuel)-want[1]) > 0.02 {
-			t.Errorf("want %s to have the shares %v:\n%s", name, want, report.Text())
+			t.Errorf("want %s to have the shares %v:\n%s", name, want, findings.Check(report))
 		}
 	}
 
-	_, plain := try(t, &loader, read("testdata/planner.wasm"), Options{}, division("weakest-link"))
+	_, plain := try(t, &loader, read("testdata/planner.wasm"), check.Options{}, entered("weakest-link"))
 	if got.Profile = nil; !reflect.DeepEqual(got, plain) {
 		t.Errorf("profiling changed the trial:\n%+v\n%+v", got, plain)
 	}
@@ -57,7 +59,7 @@ func TestGoToolPprofReadsTheSameFigures(t *testing.T) {
 	report, got := profilePlanner(t)
 	var file bytes.Buffer
 	path := filepath.Join(t.TempDir(), "fuel.pprof")
-	if err := report.WritePprof(&file); err != nil {
+	if err := findings.WritePprof(&file, report); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(path, file.Bytes(), 0o666); err != nil {

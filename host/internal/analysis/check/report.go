@@ -1,44 +1,42 @@
 package check
 
 import (
-	"encoding/json"
-
 	"ludus/host/internal/contest/results"
 )
 
 // Format is the version of a report's JSON.
 const Format = 1
 
-// Report is the verdict on a module. It holds no time, path or machine detail.
+// Report is the verdict on a bot. It holds no time, path or machine detail.
 type Report struct {
 	Format int    `json:"format"`
 	Prices int    `json:"prices"`
 	Bot    string `json:"bot"`
 	SHA256 string `json:"sha256,omitempty"` // left out, like Size, for a file too large to read
 	Size   int    `json:"size,omitempty"`
-	// Admitted says that no game refused the module. Faults do not change it.
+	// Admitted says that no game refused the bot. Faults do not change it.
 	Admitted bool      `json:"admitted"`
 	Refusals []Refusal `json:"refusals"`
-	Trials   []Trial   `json:"trials"`
+	Games    []Game    `json:"trials"`
 }
 
-// Refusal says why a module cannot play.
+// Refusal says why a bot cannot play.
 type Refusal struct {
-	Game   string `json:"game,omitempty"` // left out if the module is of no game
-	Reason string `json:"reason"`         // reads on from the bot's name
+	Game   string `json:"game,omitempty"` // left out if the bot is of no game
+	Reason string `json:"reason"`         // a sentence whose subject is the bot
 	// Stack and Log are set if start-up failed.
 	Stack []string `json:"stack,omitempty"`
 	Log   []string `json:"log,omitempty"`
 }
 
-// Trial is how an admitted bot fared at one game.
-type Trial struct {
+// Game is how an admitted bot fared at one game.
+type Game struct {
 	Game    string         `json:"game"`
 	Version int            `json:"version"`
 	Limits  results.Limits `json:"limits"`
 	Matches int            `json:"matches"`
 	Moves   int64          `json:"moves"`
-	// CutShort says that the trial's fuel ran out in the last match, so the bot
+	// CutShort says that the check's fuel ran out in the last match, so the bot
 	// may have been spared some of its moves there.
 	CutShort bool `json:"cut_short"`
 
@@ -86,22 +84,10 @@ type Incident struct {
 
 // HasFaults reports whether the bot was charged any fault.
 func (r *Report) HasFaults() bool {
-	for _, t := range r.Trials {
+	for _, t := range r.Games {
 		if t.Faults.Total() > 0 {
 			return true
 		}
 	}
 	return false
-}
-
-// Decode reads a report's JSON. It returns a *results.VersionError for an unknown format.
-func Decode(data []byte) (*Report, error) {
-	if err := results.CheckFormat(data, Format); err != nil {
-		return nil, err
-	}
-	r := new(Report)
-	if err := json.Unmarshal(data, r); err != nil {
-		return nil, err
-	}
-	return r, nil
 }

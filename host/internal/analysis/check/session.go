@@ -13,7 +13,7 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// A trial's work is counted in fuel, so that its report is the same on every machine.
+// A check's work is counted in fuel, so that its report is the same on every machine.
 const (
 	mostMatches = 100
 	// workBudget may be passed by one move of the bot, and by the house bots as they finish the match.
@@ -24,15 +24,13 @@ const (
 	bytesPerWork = 4
 )
 
-// session is one game's trial, under way.
+// session is the check of one game, under way.
 type session struct {
-	loader   *play.Loader
-	division *contest.Division
-	bot      contest.Bot
-	module   *sandbox.Image
-	options  Options
+	game    *play.Game // the bot, and then the house bots
+	options Options
+	profile bool
 
-	result    Trial
+	result    Game
 	work      int64
 	total     match.Outcome // the bot's
 	matchFuel int64         // the most in one match
@@ -41,31 +39,27 @@ type session struct {
 	profiler  profiler
 }
 
-func newSession(loader *play.Loader, d *contest.Division, bot contest.Bot, module *sandbox.Image, options Options) *session {
-	return &session{
-		loader: loader, division: d, bot: bot, module: module, options: options,
-		result: Trial{Game: d.Name(), Version: d.Game.Info().Version, Limits: d.Limits},
-	}
-}
-
-func (s *session) play(ctx context.Context) (Trial, error) {
+func (s *session) play(ctx context.Context) (Game, error) {
 	var runner *match.Runner
 	var dearest int64 // of the matches so far, to avoid starting one that would be cut short
+	alone := s.game.With(s.game.Bots[0])
 	for s.result.Matches < cmp.Or(s.options.Matches, mostMatches) && s.affords(dearest) {
-		seed := seedOf(s.result.Matches)
-		d, modules, seat, err := s.fillSeats(ctx, seed)
+		// Each match is that of "ludus play --shuffle" with a seed of its own, so that the author can watch it.
+		seed := strconv.Itoa(s.result.Matches + 1)
+		seated, order, err := alone.SingleMatch(seed, true)
 		if err != nil {
-			return Trial{}, err
+			return Game{}, err
 		}
 		if runner == nil {
-			runner = match.NewRunner(ctx, d.Rules, len(modules))
+			runner = match.NewRunner(ctx, alone.Rules.NewReferee(len(seated)), len(seated))
 			defer runner.Close()
 		}
+		seat := slices.Index(order, 0)
 		before := s.work
 		s.incidents.beginMatch(seed, seat)
-		outcomes, err := runner.Play(modules, d.Plan(seed).Dice(0), s.watch(seat))
+		outcomes, err := runner.Play(s.imagesOf(seated), alone.Plan(seed).Dice(0), s.watch(seat))
 		if err != nil {
-			return Trial{}, fmt.Errorf("%s, trial match %s: %w", d.Name(), seed, err)
+			return Game{}, fmt.Errorf("%s, the match with seed %s: %w", alone.Name(), seed, err)
 		}
 		s.result.Matches++
 		s.total.Add(outcomes[seat])
@@ -75,27 +69,13 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 	return s.finish(), nil
 }
 
-// seedOf gives each match a seed of its own, since "ludus play" plays only a seed's first match.
-func seedOf(match int) string { return strconv.Itoa(match + 1) }
-
 func (s *session) affords(work int64) bool { return s.options.Matches > 0 || s.work+work <= workBudget }
 
-// fillSeats seats the bot as "ludus play --shuffle" does, so that its author can watch any trial match.
-func (s *session) fillSeats(ctx context.Context, seed string) (d *contest.Division, modules []*sandbox.Image, seat int, err error) {
-	d = s.division.Clone()
-	d.Bots = []contest.Bot{s.bot}
-	lineup, err := d.FillSeats(seed, true)
-	if err != nil {
-		return nil, nil, 0, err
+func (s *session) imagesOf(bots []contest.Bot) (images []*sandbox.Image) {
+	for _, bot := range bots {
+		images = append(images, s.game.Images[slices.IndexFunc(s.game.Bots, func(b contest.Bot) bool { return b.SHA256 == bot.SHA256 })])
 	}
-	for _, index := range lineup {
-		module, err := s.loader.Load(ctx, d, d.Bots[index])
-		if err != nil {
-			return nil, nil, 0, fmt.Errorf("%s: %w", d.Bots[index].Label(), err)
-		}
-		modules = append(modules, module)
-	}
-	return d, modules, slices.Index(lineup, 0), nil
+	return images
 }
 
 func (s *session) watch(own int) match.Watch {
@@ -131,16 +111,17 @@ func (s *session) watch(own int) match.Watch {
 	}
 }
 
-func (s *session) finish() Trial {
-	t, limits := s.result, s.division.Limits
+func (s *session) finish() Game {
+	t, limits := s.result, s.game.Limits
+	t.Game, t.Version, t.Limits = s.game.Name(), s.game.Info().Version, limits
 	t.Moves, t.Faults = s.total.Moves, s.total.Faults
 	t.Memory = newPeak(s.memory, limits.Memory)
-	t.FuelAtStart = newPeak(s.module.StartUp().Fuel, limits.FuelAtStart)
+	t.FuelAtStart = newPeak(s.game.Images[0].StartUp().Fuel, limits.FuelAtStart)
 	t.FuelPerMove = Usage{float64(s.total.Fuel) / float64(max(t.Moves, 1)), newPeak(s.total.MaxFuel, limits.FuelPerMove)}
 	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(t.Matches), newPeak(s.matchFuel, limits.FuelPerMatch)}
 	t.Disqualified = limits.Disqualifies(t.Faults, t.Matches)
 	t.Incidents = append([]Incident{}, s.incidents.found...)
-	if s.loader.Profile {
+	if s.profile {
 		t.Profile = s.profiler.profile()
 	}
 	return t

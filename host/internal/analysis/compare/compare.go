@@ -1,13 +1,13 @@
 // Package compare says whether a new bot is better than an old one. Each takes
 // the same place in the same field, with the same seats and dice, until a
-// sequential test of the paired differences can tell.
+// sequential test of the paired differences can tell. Start with Run.
 package compare
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
+	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
@@ -55,7 +55,7 @@ type Side struct {
 type Options struct {
 	Seed string // contest.DefaultSeed by default
 	// Margin is the largest difference that does not matter. By default it is
-	// the smallest that the division's own number of matches could show.
+	// the smallest that the game's own number of matches could show.
 	Margin float64
 	// MaxMatches, rounded up to whole blocks, ends the comparison undecided. 0 is no limit.
 	MaxMatches int
@@ -64,52 +64,41 @@ type Options struct {
 	Progress func(*Result)
 }
 
-// Run compares two bots in a field of the division's bots. If ctx ends after
-// the first block, it returns the result so far along with the error.
-func Run(ctx context.Context, loader *play.Loader, d *contest.Division, oldBot, newBot contest.Bot, options Options) (*Result, error) {
-	if len(d.Bots) == 0 {
-		return nil, fmt.Errorf("%s has no other bot for the two to play against", d.Name())
+// Run compares two bots against the game's bots. If ctx ends after the first
+// block, it returns the result so far along with the error.
+func Run(ctx context.Context, loader *play.Loader, g *contest.Game, oldBot, newBot contest.Bot, options Options) (*Result, error) {
+	if len(g.Refused) > 0 {
+		return nil, &play.RefusedError{Bots: g.Refused}
+	} else if len(g.Bots) == 0 {
+		return nil, fmt.Errorf("%s has no other bot for the two to play against", g.Name())
 	}
 	seed := cmp.Or(options.Seed, contest.DefaultSeed)
-	fields, err := loadFields(ctx, loader, d, seed, oldBot, newBot)
+	withOne := g.With(append(slices.Clone(g.Bots), oldBot)...)
+	loaded, err := loader.Load(ctx, g.With(append(withOne.Bots, newBot)...), seed)
 	if err != nil {
 		return nil, err
 	}
-	t := newTally(fields[0].Division, options.Margin, Result{
-		Format: Format, Prices: sandbox.PriceVersion, Game: d.Name(), Version: d.Game.Info().Version, Seed: seed, Opponents: len(d.Bots),
-		Old: Side{Bot: oldBot.Name, SHA256: oldBot.SHA256}, New: Side{Bot: newBot.Name, SHA256: newBot.SHA256},
-	})
+	defer loaded.Close()
+	loaded.Schedule = withOne.Plan(seed)
+	loaded.Schedule.Candidates = 2
 
+	t := &tally{game: withOne, margin: options.Margin, result: Result{
+		Format: Format, Prices: sandbox.PriceVersion, Game: g.Name(), Version: g.Info().Version, Seed: seed, Opponents: len(g.Bots),
+		Old: Side{Bot: oldBot.Name, SHA256: oldBot.SHA256}, New: Side{Bot: newBot.Name, SHA256: newBot.SHA256},
+	}}
 	var result *Result
-	for pair, err := range playPairs(ctx, fields, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))) {
-		if err != nil {
-			return result, err
-		}
-		result = t.add(pair)
-		if options.Progress != nil {
+	err = loaded.Play(ctx, contest.MaxMatchesPerBot, play.Options{Executor: play.Local{Jobs: options.Jobs}}, func(block *play.Block) bool {
+		if result = t.add(block); options.Progress != nil {
 			options.Progress(result)
 		}
-		if result.Verdict != stats.Undecided || options.MaxMatches > 0 && result.Matches >= options.MaxMatches {
-			break
-		}
-	}
-	return result, nil
+		return result.Verdict == stats.Undecided && (options.MaxMatches == 0 || result.Matches < options.MaxMatches)
+	})
+	return result, err
 }
 
-// loadFields returns two fields that differ only in their last bot, and so have one schedule.
-func loadFields(ctx context.Context, loader *play.Loader, d *contest.Division, seed string, oldBot, newBot contest.Bot) (fields [2]*play.Field, err error) {
-	// Loading all at once compiles the two side by side, and names every refusal.
-	everyone := d.Clone()
-	everyone.Bots = append(everyone.Bots, oldBot, newBot)
-	if _, err := loader.Field(ctx, everyone, seed); err != nil {
-		return fields, err
-	}
-	for i, bot := range []contest.Bot{oldBot, newBot} {
-		entered := d.Clone()
-		entered.Bots = append(entered.Bots, bot)
-		if fields[i], err = loader.Field(ctx, entered, seed); err != nil {
-			return fields, err
-		}
-	}
-	return fields, nil
+// Opponents returns a contest's bots but for the compared ones, which give up their places.
+func Opponents(entered, compared []contest.Bot) []contest.Bot {
+	return slices.DeleteFunc(slices.Clone(entered), func(bot contest.Bot) bool {
+		return slices.ContainsFunc(compared, func(c contest.Bot) bool { return c.SHA256 == bot.SHA256 })
+	})
 }

@@ -1,5 +1,6 @@
 // Package commitment binds an organiser, at a contest's opening, to its terms
 // and to the secret that will seed its final. Published folders depend on every byte hashed here.
+// Of makes the commitment, and Reveal.Check holds a final against it.
 package commitment
 
 import (
@@ -10,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/game"
 )
 
 // NewSecret draws 256 bits, in hexadecimal.
@@ -23,18 +27,18 @@ func NewSecret() string {
 // Terms returns what a commitment covers besides the secret: the price table,
 // and each game's version, rules, limits, length and bots. It leaves out the name and the seed.
 func Terms(c *contest.Contest) ([]byte, error) {
-	stored, err := c.Store()
+	settings, err := stored.Of(c)
 	if err != nil {
 		return nil, err
 	}
-	stored.Name, stored.Seed = "", ""
-	terms, err := json.MarshalIndent(stored, "", "  ")
+	settings.Name, settings.Seed = "", ""
+	terms, err := json.MarshalIndent(settings, "", "  ")
 	return append(terms, '\n'), err
 }
 
 // Of returns the commitment: the SHA-256 of the secret, a line feed and the terms.
 func Of(secret string, terms []byte) string {
-	return contest.Hash(append([]byte(secret+"\n"), terms...))
+	return blob.Hash(append([]byte(secret+"\n"), terms...))
 }
 
 // Entry is an entrant's bot in the final.
@@ -58,27 +62,27 @@ func (r Reveal) Seed() string {
 		lines = append(lines, entry.SHA256)
 	}
 	slices.Sort(lines[1:])
-	return contest.Hash([]byte(strings.Join(lines, "\n") + "\n"))
+	return blob.Hash([]byte(strings.Join(lines, "\n") + "\n"))
 }
 
-// Final returns the contest to be played, with modules from fetch. It leaves
+// Final returns the contest to be played, with bots from fetch. It leaves
 // out any game with fewer than two bots, which may be all.
-func (r Reveal) Final(name string, fetch func(sha256 string) ([]byte, error)) (*contest.Contest, error) {
-	stored, err := contest.Decode(r.Terms)
+func (r Reveal) Final(games game.Catalog, name string, fetch blob.Fetch) (*contest.Contest, error) {
+	settings, err := stored.Decode(r.Terms)
 	if err != nil {
 		return nil, err
 	}
-	stored.Name, stored.Seed = name, r.Seed()
+	settings.Name, settings.Seed = name, r.Seed()
 	for _, entry := range r.Entries {
-		i := slices.IndexFunc(stored.Games, func(d contest.StoredDivision) bool { return d.Game == entry.Game })
+		i := slices.IndexFunc(settings.Games, func(d stored.Game) bool { return d.Game == entry.Game })
 		if i < 0 {
 			return nil, fmt.Errorf("%q is entered in %q, which the terms do not list", entry.Bot, entry.Game)
 		}
-		stored.Games[i].Bots = append(stored.Games[i].Bots, contest.Bot{Name: entry.Bot, SHA256: entry.SHA256})
+		settings.Games[i].Bots = append(settings.Games[i].Bots, contest.Bot{Name: entry.Bot, Blob: blob.Blob{SHA256: entry.SHA256}})
 	}
-	stored.Games = slices.DeleteFunc(stored.Games, func(d contest.StoredDivision) bool { return len(d.Bots) < 2 })
-	if len(stored.Games) == 0 {
-		return &contest.Contest{Name: stored.Name, Seed: stored.Seed}, nil
+	settings.Games = slices.DeleteFunc(settings.Games, func(d stored.Game) bool { return len(d.Bots) < 2 })
+	if len(settings.Games) == 0 {
+		return &contest.Contest{Name: settings.Name, Seed: settings.Seed}, nil
 	}
-	return stored.Restore(fetch)
+	return settings.Restore(games, fetch)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/archive"
+	"ludus/host/internal/game/builtin"
 )
 
 // The final in testdata was published by the first release, under this commitment. It must never be made again.
@@ -25,7 +26,7 @@ func checkEdited(t *testing.T, file, old, replacement string) error {
 	if err := errors.Join(err, os.CopyFS(dir, os.DirFS(published)), os.WriteFile(filepath.Join(dir, file), []byte(edited), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	f, err := archive.Open(dir)
+	f, err := archive.Open(builtin.Games(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +34,7 @@ func checkEdited(t *testing.T, file, old, replacement string) error {
 	if err != nil {
 		return err
 	}
-	return reveal.Check(f, publishedCommitment)
+	return reveal.Check(builtin.Games(), f, publishedCommitment)
 }
 
 func TestFormat1StillHolds(t *testing.T) {

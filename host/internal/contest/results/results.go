@@ -109,7 +109,7 @@ type Fuel struct {
 type Refused struct {
 	Bot    string `json:"bot"`
 	SHA256 string `json:"sha256,omitempty"` // left out for a file too large to read
-	Reason string `json:"reason"`           // reads on from the bot's name
+	Reason string `json:"reason"`           // a sentence whose subject is the bot
 }
 
 // Encode returns the bytes of results.json.
@@ -122,33 +122,24 @@ func (r *Results) Encode() ([]byte, error) {
 }
 
 // Decode reads results.json. It returns a *VersionError for an unknown format.
-func Decode(data []byte) (*Results, error) {
-	if err := CheckFormat(data, Format); err != nil {
-		return nil, err
-	}
-	r := new(Results)
-	if err := json.Unmarshal(data, r); err != nil {
-		return nil, err
-	}
-	return r, nil
-}
+func Decode(data []byte) (*Results, error) { return DecodeFormat[Results](data, Format) }
 
-// CheckFormat returns a *VersionError unless the "format" of a JSON object is
-// the known one. It reads no other field, since a later format may change them all.
-func CheckFormat(data []byte, known int) error {
+// DecodeFormat reads a JSON object, or returns a *VersionError unless its "format"
+// is the known one. It looks at that first, since a later format may change all else.
+func DecodeFormat[T any](data []byte, known int) (*T, error) {
 	var header struct {
 		Format *int `json:"format"`
 	}
-	if err := json.Unmarshal(data, &header); err != nil {
-		return err
+	switch err := json.Unmarshal(data, &header); {
+	case err != nil:
+		return nil, err
+	case header.Format == nil:
+		return nil, errors.New(`it has no "format"`)
+	case *header.Format != known:
+		return nil, &VersionError{What: fmt.Sprintf("format %d", *header.Format)}
 	}
-	if header.Format == nil {
-		return errors.New(`it has no "format"`)
-	}
-	if *header.Format != known {
-		return &VersionError{What: fmt.Sprintf("format %d", *header.Format)}
-	}
-	return nil
+	decoded := new(T)
+	return decoded, json.Unmarshal(data, decoded)
 }
 
 // VersionError says that stored data needs another release of the program. It

@@ -5,13 +5,21 @@
 // can be played alone, anywhere.
 package schedule
 
-import "ludus/host/internal/game/dice"
+import (
+	"iter"
+	"slices"
+
+	"ludus/host/internal/game/dice"
+)
 
 // Plan is what a schedule depends on.
 type Plan struct {
 	Seed, Game  string
 	Bots, Seats int
 	SharedDice  bool // among the matches of a block
+	// Candidates, unless 0, is how many bots take the last bot's place in turn, to be
+	// compared. They are numbered from Bots-1, and only their matches are played.
+	Candidates int
 }
 
 // Dice returns the source of a match's streams.
@@ -60,4 +68,24 @@ func (s *Seating) Lineup(match int) []int {
 		s.lineup[seat] = s.order[(match%bots+offset)%bots]
 	}
 	return s.lineup
+}
+
+// Matches yields the number and the lineup of each match of a block.
+func (s *Seating) Matches(block int) iter.Seq2[int, []int] {
+	return func(yield func(int, []int) bool) {
+		last := s.plan.Bots - 1
+		for candidate := range max(1, s.plan.Candidates) {
+			for match := block * s.plan.Bots; match < (block+1)*s.plan.Bots; match++ {
+				lineup := s.Lineup(match)
+				for seat, bot := range lineup {
+					if bot == last {
+						lineup[seat] += candidate
+					}
+				}
+				if (s.plan.Candidates == 0 || slices.Contains(lineup, last+candidate)) && !yield(match, lineup) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -19,17 +19,20 @@ import (
 )
 
 func TestFind(t *testing.T) {
-	for _, g := range builtin.All() {
-		if found, err := builtin.Find(g.Info().Name); found != g {
+	for _, g := range builtin.Games().Latest() {
+		if found, err := builtin.Games().Find(g.Info().Name); found != g {
 			t.Errorf("%s: found %v, %v", g.Info().Name, found, err)
 		}
 		for _, version := range []int{0, g.Info().Version + 1} {
-			if _, err := builtin.FindVersion(g.Info().Name, version); err == nil || !strings.Contains(err.Error(), "does not know version") {
-				t.Errorf("version %d of %s: %v", version, g.Info().Name, err)
+			if found := builtin.Games().Version(g.Info().Name, version); found != nil {
+				t.Errorf("version %d of %s is %v", version, g.Info().Name, found)
 			}
 		}
 	}
-	if _, err := builtin.Find("water-baloon"); err == nil || !strings.Contains(err.Error(), `did you mean "water-balloon"?`) {
+	if _, err := builtin.Games().Find("chess"); err == nil || strings.Contains(err.Error(), "did you mean") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := builtin.Games().Find("water-baloon"); err == nil || !strings.Contains(err.Error(), `did you mean "water-balloon"?`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -63,7 +66,7 @@ func TestEverySettingIsValidated(t *testing.T) {
 			t.Errorf("the default rules: %v", err)
 		}
 		for field := range reflect.TypeOf(g.DefaultRules()).Elem().Fields() {
-			key := field.Tag.Get("toml")
+			key := field.Tag.Get("json")
 			if key == "" || key != field.Tag.Get("json") {
 				t.Errorf("%s needs one name for TOML and JSON, and has %s", field.Name, field.Tag)
 			}
@@ -80,7 +83,7 @@ func TestEverySettingIsValidated(t *testing.T) {
 }
 
 func TestEachGamesPageListsItsSettingsAndBots(t *testing.T) {
-	for _, g := range builtin.All() {
+	for _, g := range builtin.Games().Latest() {
 		info, rules := g.Info(), reflect.ValueOf(g.DefaultRules()).Elem()
 		page, err := os.ReadFile(testkit.Path(t, "docs/games/"+info.Name+".md"))
 		if err != nil {
@@ -91,7 +94,7 @@ func TestEachGamesPageListsItsSettingsAndBots(t *testing.T) {
 			wanted = append(wanted, "| `"+name+"` |")
 		}
 		for field, value := range rules.Fields() {
-			wanted = append(wanted, "| `"+field.Tag.Get("toml")+"` | `"+encode(t, value.Interface())+"` |")
+			wanted = append(wanted, "| `"+field.Tag.Get("json")+"` | `"+encode(t, value.Interface())+"` |")
 		}
 		for _, text := range wanted {
 			if !strings.Contains(string(page), text) {
@@ -102,7 +105,7 @@ func TestEachGamesPageListsItsSettingsAndBots(t *testing.T) {
 }
 
 func TestEachGamesPageListsItsEvents(t *testing.T) {
-	for _, g := range builtin.All() {
+	for _, g := range builtin.Games().Latest() {
 		page := string(testkit.Must(os.ReadFile(testkit.Path(t, "docs/games/"+g.Info().Name+".md"))))
 		_, section, _ := strings.Cut(page, "\n## Events\n")
 		section, _, _ = strings.Cut(section, "\n## ")

@@ -25,11 +25,11 @@ var update = flag.Bool("update", false, "write the golden transcripts")
 
 // forEachGame runs a test on every version of every listed game.
 func forEachGame(t *testing.T, test func(*testing.T, game.Game)) {
-	for _, latest := range builtin.All() {
+	for _, latest := range builtin.Games().Latest() {
 		for version := 1; version <= latest.Info().Version; version++ {
-			g, err := builtin.FindVersion(latest.Info().Name, version)
-			if err != nil || g.Info().Version != version || g.Info().Name != latest.Info().Name {
-				t.Fatalf("version %d of %s is not in its place in the list: %v", version, latest.Info().Name, err)
+			g := builtin.Games().Version(latest.Info().Name, version)
+			if g == nil {
+				t.Fatalf("version %d of %s is not in the catalog", version, latest.Info().Name)
 			}
 			t.Run(fullName(g), func(t *testing.T) { test(t, g) })
 		}
@@ -242,7 +242,7 @@ func TestGoldenTranscript(t *testing.T) {
 
 func TestHouseBotsPlayAlikeUnderBothEnginesWithoutFaults(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		d := housetest.Division(t, g, bots.Names(g.Info().Name)...)
+		d := housetest.Game(t, g, bots.Names(g.Info().Name)...)
 		d.MatchesPerBot = max(1, g.Info().MatchesPerBot/20)
 		compiled, interpreted := housetest.Run(t, d, sandbox.Compiler), housetest.Run(t, d, sandbox.Interpreter)
 		if !reflect.DeepEqual(compiled, interpreted) {
@@ -254,13 +254,13 @@ func TestHouseBotsPlayAlikeUnderBothEnginesWithoutFaults(t *testing.T) {
 
 func TestAnUnrecordedMatchAllocatesNothing(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
-		d := housetest.Division(t, g, bots.Names(g.Info().Name)...)
-		worker := housetest.Admit(t, d, sandbox.Compiler).Fields[0].NewWorker(t.Context())
-		defer worker.Close()
+		d := housetest.Game(t, g, bots.Names(g.Info().Name)...)
+		job, seating := housetest.Admit(t, d, sandbox.Compiler).Games[0].NewJob(t.Context()), housetest.Admit(t, d, sandbox.Compiler).Games[0].Schedule.NewSeating()
+		defer job.Close()
 		// AllocsPerRun warms up with one run, which makes the instances.
 		allocations := testing.AllocsPerRun(2, func() {
 			for number := range d.Bots {
-				if _, err := worker.PlayMatch(number, worker.Lineup(number), match.Watch{}); err != nil {
+				if _, err := job.PlayMatch(number, seating.Lineup(number), match.Watch{}); err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -191,7 +191,7 @@ func TestDefaultRulesAreBalanced(t *testing.T) {
 		}
 	}
 	slices.Sort(lengths)
-	d := housetest.Division(t, gladiators.Game{}, "a-star", "backtracking")
+	d := housetest.Game(t, gladiators.Game{}, "a-star", "backtracking")
 	d.MatchesPerBot = 1000
 	best := housetest.Run(t, d, sandbox.Compiler).Standings[0]
 
@@ -205,7 +205,7 @@ func TestDefaultRulesAreBalanced(t *testing.T) {
 
 func TestTwinsScoreExactlyHalf(t *testing.T) {
 	for _, name := range []string{"a-star", "backtracking", "shortest"} {
-		d := housetest.Division(t, gladiators.Game{}, name)
+		d := housetest.Game(t, gladiators.Game{}, name)
 		twin := d.Bots[0]
 		twin.Name = "twin"
 		d.Bots, d.MatchesPerBot = []contest.Bot{d.Bots[0], twin}, 60

@@ -18,7 +18,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 	}
 	for field, want := range reference {
 		t.Run(field, func(t *testing.T) {
-			d := housetest.Division(t, waterballoon.Game{}, strings.Fields(field)...)
+			d := housetest.Game(t, waterballoon.Game{}, strings.Fields(field)...)
 			d.MatchesPerBot = housetest.SampleSize(1200, 10_000)
 			housetest.CheckMeans(t, d, want)
 		})
@@ -27,11 +27,11 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 
 // BenchmarkKnownBots plays 1,002 matches of the six bots that have reference results.
 func BenchmarkKnownBots(b *testing.B) {
-	d := housetest.Division(b, waterballoon.Game{}, "chaser", "poker", "spiker", "lobber", "statue", "runner")
+	d := housetest.Game(b, waterballoon.Game{}, "chaser", "poker", "spiker", "lobber", "statue", "runner")
 	d.MatchesPerBot = 1000
-	arena := housetest.Admit(b, d, sandbox.Compiler)
+	admitted := housetest.Admit(b, d, sandbox.Compiler)
 	for b.Loop() {
-		if _, err := arena.Run(b.Context(), play.Options{}); err != nil {
+		if _, err := admitted.Run(b.Context(), play.Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -11,10 +11,10 @@ import (
 
 	abi "ludus/abi/weakestlink"
 	"ludus/host/internal/game/weakestlink"
-	"ludus/host/internal/render/standings"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/gametest"
 	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -58,7 +58,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 	reference := gametest.ReadMeans(t, "testdata/weakest-link-means.csv")
 	for _, tie := range []string{weakestlink.KeepSmarter, weakestlink.RemoveSmarter} {
 		t.Run(tie, func(t *testing.T) {
-			d := housetest.Division(t, weakestlink.Game{}, slices.Collect(maps.Keys(reference[tie]))...)
+			d := housetest.Game(t, weakestlink.Game{}, slices.Collect(maps.Keys(reference[tie]))...)
 			if len(d.Bots) != 25 {
 				t.Fatalf("the reference has %d bots, want 25", len(d.Bots))
 			}
@@ -93,13 +93,13 @@ func TestTheDocsCompareARealRunWithThePublishedTotals(t *testing.T) {
 		bot, total, _ := strings.Cut(row, ",")
 		published[bot], _ = strconv.ParseFloat(total, 64)
 	}
-	d := housetest.Division(t, weakestlink.Game{}, slices.Collect(maps.Keys(published))...)
+	d := housetest.Game(t, weakestlink.Game{}, slices.Collect(maps.Keys(published))...)
 	d.Rules = &weakestlink.Rules{Tie: weakestlink.RemoveSmarter}
 	for _, s := range housetest.Run(t, d, sandbox.Compiler).Standings {
 		if s.Bot == "independent-voter" {
 			continue
 		}
-		row := fmt.Sprintf("| %s | %s | %s |", s.Bot, standings.Number(published[s.Bot], 0), standings.Number(s.Total, 0))
+		row := fmt.Sprintf("| %s | %s | %s |", s.Bot, text.Number(published[s.Bot], 0), text.Number(s.Total, 0))
 		if !strings.Contains(page, row) {
 			t.Errorf("the page lacks the row %s", row)
 		}

@@ -21,8 +21,8 @@ func TestEveryGameGivesLocalResults(t *testing.T) {
 	hub := natstest.Start(t)
 	startWorker(t, hub, "a", 1)
 	startWorker(t, hub, "b", 3)
-	arena := admit(t, "all", houseDivision("weakest-link", 900), houseDivision("water-balloon", 20), houseDivision("gladiators", 4))
-	startContest(t, hub, arena, 0).mustMatchLocalRun(t)
+	admitted := admit(t, "all", houseDivision("weakest-link", 900), houseDivision("water-balloon", 20), houseDivision("gladiators", 4))
+	startContest(t, hub, admitted, 0).mustMatchLocalRun(t)
 	mustHaveNoStreams(t, hub)
 }
 
@@ -106,10 +106,10 @@ func TestWorkerAbandonsADeadCoordinatorWhoseStreamsTheNextRunRemoves(t *testing.
 func TestOutcomeSentTwiceCountsOnce(t *testing.T) {
 	t.Parallel()
 	hub := natstest.Start(t)
-	arena := admit(t, "1", duel(6, lightFuel))
-	run := startContest(t, hub, arena, 0)
+	admitted := admit(t, "1", duel(6, lightFuel))
+	run := startContest(t, hub, admitted, 0)
 	s := joinByHand(t, hub)
-	player := arena.Fields[0].NewWorker(t.Context())
+	player := admitted.Games[0].NewJob(t.Context())
 	defer player.Close()
 	for range 2 { // the first batches are single blocks
 		msg := testkit.Must(s.nextBatch(t.Context()))
@@ -147,14 +147,14 @@ func TestOutcomesLargerThanAMessage(t *testing.T) {
 	t.Parallel()
 	const payload = 1500
 	hub := natstest.Start(t, func(o *server.Options) { o.MaxPayload = payload })
-	arena := admit(t, "1", houseDivision("weakest-link", 90))
-	player := arena.Fields[0].NewWorker(t.Context())
+	admitted := admit(t, "1", houseDivision("weakest-link", 90))
+	player := admitted.Games[0].NewJob(t.Context())
 	defer player.Close()
 	if size := len(testkit.Must(newMessage("", testkit.Must(player.PlayBlock(0)))).Data); size <= payload {
 		t.Fatalf("a block of %d bytes fits in a message", size)
 	}
 	startWorker(t, hub, "a", 2)
-	startContest(t, hub, arena, 0).mustMatchLocalRun(t)
+	startContest(t, hub, admitted, 0).mustMatchLocalRun(t)
 }
 
 func TestRunGoesOnWhenItsStreamsAreEmptiedOrRemoved(t *testing.T) {

@@ -11,7 +11,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/errgroup"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 )
 
@@ -27,8 +29,8 @@ type Coordinator struct {
 var errLost = errors.New("NATS has lost the queued work")
 
 // Play waits for workers for as long as ctx lasts, and leaves nothing on the server.
-func (c Coordinator) Play(ctx context.Context, field *play.Field, spans []play.Span, deliver func(*play.Block) error) error {
-	objects, err := objectsOf(field)
+func (c Coordinator) Play(ctx context.Context, g *play.Game, spans []play.Span, deliver func(*play.Block) error) error {
+	objects, err := objectsOf(g)
 	if err != nil {
 		return err
 	}
@@ -44,24 +46,22 @@ func (c Coordinator) Play(ctx context.Context, field *play.Field, spans []play.S
 	return nil
 }
 
-// objectsOf returns, by name, all that a worker needs to play a field.
-func objectsOf(field *play.Field) (map[string][]byte, error) {
-	d := field.Division.Clone()
-	d.Refused = nil
-	stored, err := (&contest.Contest{Seed: field.Seed, Divisions: []*contest.Division{d}}).Store()
+// objectsOf returns, by name, all that a worker needs to play a game.
+func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
+	settings, err := stored.Of(&contest.Contest{Seed: g.Schedule.Seed, Games: []*contest.Game{g.With(g.Bots...)}})
 	if err != nil {
 		return nil, err
 	}
-	objects := map[string][]byte{}
-	for _, bot := range d.Bots {
-		objects[bot.SHA256] = bot.Wasm
+	document, err := json.Marshal(settings)
+	objects := map[string]blob.Blob{contestObject: blob.Of(document)}
+	for _, bot := range g.Bots {
+		objects[bot.SHA256] = bot.Blob
 	}
-	objects[contestObject], err = json.Marshal(stored)
 	return objects, err
 }
 
 // run takes one set of streams from creation to removal.
-func (c Coordinator) run(ctx context.Context, objects map[string][]byte, work *batcher, deliver func(*play.Block) error) error {
+func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, work *batcher, deliver func(*play.Block) error) error {
 	id, lease := newRunID(), cmp.Or(c.Lease, DefaultLease)
 	// This comes first, or another coordinator could take the new streams for orphans.
 	probe, err := c.Conn.nats.Subscribe(id.subject(probeTopic), func(msg *nats.Msg) { _ = msg.Respond(nil) })
@@ -87,11 +87,17 @@ func (c Coordinator) run(ctx context.Context, objects map[string][]byte, work *b
 	return (&dispatcher{streams: streams, workers: workers, work: work, deliver: deliver}).run(ctx, beat(lease))
 }
 
-func upload(ctx context.Context, s *streams, objects map[string][]byte) error {
+func upload(ctx context.Context, s *streams, objects map[string]blob.Blob) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(transfersAtOnce)
-	for name, data := range objects {
-		group.Go(func() error { return s.put(ctx, name, data) })
+	for name, object := range objects {
+		group.Go(func() error {
+			data, err := object.Read()
+			if err != nil {
+				return fmt.Errorf("%s %w", name, err)
+			}
+			return s.put(ctx, name, data)
+		})
 	}
 	return group.Wait()
 }

@@ -23,8 +23,8 @@ func BenchmarkBatch(b *testing.B) {
 				d.Bots = append(d.Bots, d.Bots[i%26])
 				d.Bots[i].Name = fmt.Sprint("copy-", i)
 			}
-			arena := admit(b, "1", d)
-			player := arena.Fields[0].NewWorker(b.Context())
+			admitted := admit(b, "1", d)
+			player := admitted.Games[0].NewJob(b.Context())
 			defer player.Close()
 			block := testkit.Must(player.PlayBlock(0))
 			hub := natstest.Start(b)
@@ -33,7 +33,7 @@ func BenchmarkBatch(b *testing.B) {
 			coordinator := Coordinator{Conn: connect(b, hub).Conn}
 			ended := make(chan error)
 			go func() {
-				_, err := arena.Run(ctx, play.Options{Executor: coordinator, Progress: func(p play.Progress) {
+				_, err := admitted.Run(ctx, play.Options{Executor: coordinator, Progress: func(p play.Progress) {
 					if p.Played == p.Matches {
 						b.StopTimer()
 					}

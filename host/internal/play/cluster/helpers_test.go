@@ -13,11 +13,12 @@ import (
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/natstest"
 )
 
 // loader is shared, so that the coordinators' side compiles each module once.
-var loader play.Loader
+var loader = play.Loader{Games: builtin.Games()}
 
 func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
 
@@ -40,27 +41,27 @@ func await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-func houseDivision(game string, matchesPerBot int) *contest.Division {
-	d := contest.NewDivision(testkit.Must(builtin.Find(game)))
-	d.MatchesPerBot, d.Bots = matchesPerBot, contest.HouseBots(game)
+func houseDivision(game string, matchesPerBot int) *contest.Game {
+	d := contesttest.Game(game)
+	d.MatchesPerBot, d.Bots = matchesPerBot, contest.HouseBots(d)
 	return d
 }
 
 // duel is Weakest Link between a house bot and a stranger that spends all of fuelPerMove.
-func duel(blocks int, fuelPerMove int64) *contest.Division {
+func duel(blocks int, fuelPerMove int64) *contest.Game {
 	d := houseDivision("weakest-link", 9*blocks)
-	d.Bots = []contest.Bot{d.Bots[0], testkit.Must(contest.ReadBot(d.Name(), "testdata/thinker.wasm"))}
+	d.Bots = []contest.Bot{d.Bots[0], contesttest.Bot("testdata/thinker.wasm")}
 	d.Limits.FuelPerMove, d.Limits.FuelPerMatch = fuelPerMove, 7*fuelPerMove
 	return d
 }
 
 const lightFuel = 100_000
 
-func admit(t testing.TB, seed string, divisions ...*contest.Division) *play.Arena {
+func admit(t testing.TB, seed string, games ...*contest.Game) *play.Contest {
 	t.Helper()
-	arena, err := loader.Admit(t.Context(), &contest.Contest{Seed: seed, Divisions: divisions}, false)
+	admitted, err := loader.Admit(t.Context(), &contest.Contest{Seed: seed, Games: games}, false)
 	check(t, err)
-	return arena
+	return admitted
 }
 
 // peer is a connection that keeps its notes.
@@ -105,7 +106,9 @@ func startWorker(t testing.TB, server *natstest.Server, name string, jobs int) (
 	p = connect(t, server)
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
-	go func() { ended <- Worker{Conn: p.Conn, Name: name, Jobs: jobs}.Serve(ctx) }()
+	go func() {
+		ended <- Worker{Loader: &play.Loader{Games: builtin.Games()}, Conn: p.Conn, Name: name, Jobs: jobs}.Serve(ctx)
+	}()
 	leave = sync.OnceFunc(func() {
 		cancel()
 		if err := <-ended; err != nil {
@@ -119,20 +122,20 @@ func startWorker(t testing.TB, server *natstest.Server, name string, jobs int) (
 // running is a contest that is being coordinated.
 type running struct {
 	*peer
-	arena   *play.Arena
-	cancel  context.CancelFunc
-	ended   chan struct{}
-	results []byte
-	err     error
+	admitted *play.Contest
+	cancel   context.CancelFunc
+	ended    chan struct{}
+	results  []byte
+	err      error
 }
 
-func startContest(t testing.TB, server *natstest.Server, arena *play.Arena, lease time.Duration) *running {
-	r := &running{peer: connect(t, server), arena: arena, ended: make(chan struct{})}
+func startContest(t testing.TB, server *natstest.Server, admitted *play.Contest, lease time.Duration) *running {
+	r := &running{peer: connect(t, server), admitted: admitted, ended: make(chan struct{})}
 	var ctx context.Context
 	ctx, r.cancel = context.WithTimeout(context.Background(), patience)
 	go func() {
 		defer close(r.ended)
-		outcome, err := arena.Run(ctx, play.Options{Executor: Coordinator{Conn: r.Conn, Lease: lease}})
+		outcome, err := admitted.Run(ctx, play.Options{Executor: Coordinator{Conn: r.Conn, Lease: lease}})
 		if r.err = err; err == nil {
 			r.results, r.err = outcome.Encode()
 		}
@@ -152,7 +155,7 @@ func (r *running) wait() error {
 func (r *running) mustMatchLocalRun(t testing.TB) {
 	t.Helper()
 	check(t, r.wait())
-	if local := testkit.Must(testkit.Must(r.arena.Run(t.Context(), play.Options{})).Encode()); !bytes.Equal(r.results, local) {
+	if local := testkit.Must(testkit.Must(r.admitted.Run(t.Context(), play.Options{})).Encode()); !bytes.Equal(r.results, local) {
 		t.Errorf("the results differ from a local run's:\n%s\nwant\n%s", r.results, local)
 	}
 }

@@ -3,7 +3,7 @@
 // A Coordinator turns each game into a run: a work queue of batches and their
 // outcomes, and an object store with the contest and its modules. It offers the
 // run to all workers again and again, and each answers with its status. Delivery,
-// leases and retries of batches are JetStream's.
+// leases and retries of batches are JetStream's. Start with Coordinator.Play and Worker.Serve.
 package cluster
 
 import (
@@ -54,7 +54,7 @@ const (
 	probeTopic   = "alive" // answered for as long as the coordinator lives
 )
 
-// contestObject holds a contest.Stored of one game. Modules are named by their hashes.
+// contestObject holds a stored.Contest of one game. Modules are named by their hashes.
 const contestObject = "contest.json"
 
 // offer tells workers of a run. They answer to its reply subject.

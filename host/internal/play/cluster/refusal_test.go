@@ -6,13 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/natstest"
@@ -20,29 +22,29 @@ import (
 
 func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 	t.Parallel()
-	field := admit(t, "1", duel(2, lightFuel)).Fields[0]
-	thinker := field.Division.Bots[1]
-	editContest := func(edit func(*contest.Stored)) func(map[string][]byte) {
-		return func(objects map[string][]byte) {
-			stored := testkit.Must(contest.Decode(objects[contestObject]))
-			edit(stored)
-			objects[contestObject] = testkit.Must(json.Marshal(stored))
+	field := admit(t, "1", duel(2, lightFuel)).Games[0]
+	thinker := field.Bots[1]
+	editContest := func(edit func(*stored.Contest)) func(map[string]blob.Blob) {
+		return func(objects map[string]blob.Blob) {
+			settings := testkit.Must(stored.Decode(testkit.Must(objects[contestObject].Read())))
+			edit(settings)
+			objects[contestObject] = blob.Of(testkit.Must(json.Marshal(settings)))
 		}
 	}
-	inadmissible := testkit.Must(contest.ReadModule(testkit.Path(t, "host/internal/wasm/sandbox/testdata/hostile/unknown-import.wasm")))
-	for want, change := range map[string]func(objects map[string][]byte){
-		"price table 99, which this worker's release": editContest(func(s *contest.Stored) { s.Prices = 99 }),
-		`version 99 of the game "weakest-link"`:       editContest(func(s *contest.Stored) { s.Games[0].Version = 99 }),
-		"format 99":                                   editContest(func(s *contest.Stored) { s.Format = 99 }),
-		"is not one game":                             editContest(func(s *contest.Stored) { s.Games = nil }),
-		"has been changed: its module's SHA-256 is": func(objects map[string][]byte) {
-			objects[thinker.SHA256] = field.Division.Bots[0].Wasm
+	inadmissible := testkit.Must(os.ReadFile(testkit.Path(t, "host/internal/wasm/sandbox/testdata/hostile/unknown-import.wasm")))
+	for want, change := range map[string]func(objects map[string]blob.Blob){
+		"price table 99, which this worker's release": editContest(func(s *stored.Contest) { s.Prices = 99 }),
+		`version 99 of the game "weakest-link"`:       editContest(func(s *stored.Contest) { s.Games[0].Version = 99 }),
+		"format 99":                                   editContest(func(s *stored.Contest) { s.Format = 99 }),
+		"is not one game":                             editContest(func(s *stored.Contest) { s.Games = nil }),
+		"has been changed: its SHA-256 is": func(objects map[string]blob.Blob) {
+			objects[thinker.SHA256] = field.Bots[0].Blob
 		},
-		"cannot fetch module " + thinker.SHA256: func(objects map[string][]byte) { delete(objects, thinker.SHA256) },
+		thinker.Name + " cannot be read": func(objects map[string]blob.Blob) { delete(objects, thinker.SHA256) },
 		// A house bot's name earns no trust.
-		"anarchist imports": func(objects map[string][]byte) {
-			objects[contest.Hash(inadmissible)] = inadmissible
-			editContest(func(s *contest.Stored) { s.Games[0].Bots[0].SHA256 = contest.Hash(inadmissible) })(objects)
+		"anarchist imports": func(objects map[string]blob.Blob) {
+			objects[blob.Hash(inadmissible)] = blob.Of(inadmissible)
+			editContest(func(s *stored.Contest) { s.Games[0].Bots[0].SHA256 = blob.Hash(inadmissible) })(objects)
 		},
 	} {
 		t.Run(want[:9], func(t *testing.T) {
@@ -68,7 +70,7 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 				t.Errorf("the run ended with %v", err)
 			}
 			// Neither the refusal nor a wrong module stays with the worker.
-			startContest(t, hub, admit(t, "1", field.Division), 0).mustMatchLocalRun(t)
+			startContest(t, hub, admit(t, "1", field.Game), 0).mustMatchLocalRun(t)
 		})
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"ludus/host/internal/text"
+
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"ludus/host/internal/contest"
 )
 
 const (
@@ -153,7 +153,7 @@ func (s *streams) get(ctx context.Context, name string, limit int64) (data []byt
 		}
 		if info, _ := object.Info(); info != nil && info.Size > uint64(limit) {
 			object.Close()
-			return fmt.Errorf("it is larger than %s", contest.FormatSize(limit))
+			return fmt.Errorf("it is larger than %s", text.Size(limit))
 		}
 		return readObject(ctx, object, limit, &data)
 	})

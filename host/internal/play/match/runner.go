@@ -67,11 +67,11 @@ type Runner struct {
 }
 
 // NewRunner returns a runner for matches of one size. When ctx ends, it abandons them.
-func NewRunner(ctx context.Context, rules game.Rules, seats int) *Runner {
+func NewRunner(ctx context.Context, referee game.Referee, seats int) *Runner {
 	r := &Runner{
 		ctx:      ctx,
 		pool:     sandbox.NewPool(ctx),
-		referee:  rules.NewReferee(seats),
+		referee:  referee,
 		seats:    make([]seat, seats),
 		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Stop: ctx.Done()},
 		outcomes: make([]Outcome, seats),
@@ -86,8 +86,8 @@ func NewRunner(ctx context.Context, rules game.Rules, seats int) *Runner {
 // Close frees the bots' instances.
 func (r *Runner) Close() { r.pool.Close() }
 
-// Play plays one match with a module in each seat. The outcomes, by seat, are
-// valid until the next call.
+// Play plays one match with a bot in each seat, or nil for one that never
+// answers. The outcomes, by seat, are valid until the next call.
 func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
@@ -115,7 +115,7 @@ func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) 
 			return nil, fmt.Errorf("the game gave seat %d a score of %v", i+1, score)
 		}
 		r.outcomes[i].Score = score
-		if watch.Ended != nil {
+		if watch.Ended != nil && r.seats[i].instance != nil {
 			watch.Ended(i, r.seats[i].instance)
 		}
 	}

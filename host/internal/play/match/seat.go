@@ -15,9 +15,11 @@ type seat struct {
 	random   dice.Stream
 }
 
-func (s *seat) take(module *sandbox.Image, source dice.Source) (err error) {
+func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	*s.outcome = Outcome{}
-	s.out = false
+	if s.out = image == nil; s.out {
+		return nil
+	}
 	s.random.Reset(source, "seat", s.index)
 	var log sandbox.Log
 	if recording := s.runner.watch.Recording; recording != nil {
@@ -25,7 +27,7 @@ func (s *seat) take(module *sandbox.Image, source dice.Source) (err error) {
 	} else if logged := s.runner.watch.Logged; logged != nil {
 		log = func(line string) { logged(s.index, line) }
 	}
-	s.instance, err = s.runner.pool.Acquire(module, &s.random, log)
+	s.instance, err = s.runner.pool.Acquire(image, &s.random, log)
 	return err
 }
 

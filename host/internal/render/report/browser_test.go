@@ -20,6 +20,7 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/reporttest"
 )
@@ -36,17 +37,17 @@ func guest(t *testing.T, name, module string) contest.Bot {
 	return contest.NewBot(name, wasm)
 }
 
-// play returns an arena's results and its featured matches.
-func playContest(t *testing.T, arena *play.Arena) (*results.Results, []*replay.Replay) {
+// play returns an admitted's results and its featured matches.
+func playContest(t *testing.T, admitted *play.Contest) (*results.Results, []*replay.Replay) {
 	t.Helper()
-	outcome, err := arena.Run(t.Context(), play.Options{})
+	outcome, err := admitted.Run(t.Context(), play.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var replays []*replay.Replay
 	for i, g := range outcome.Games {
 		for _, number := range report.Featured(g) {
-			replays = append(replays, reporttest.Replay(t, arena.Fields[i], number))
+			replays = append(replays, testkit.Must(admitted.Games[i].Replay(t.Context(), number)))
 		}
 	}
 	return outcome, replays
@@ -55,7 +56,7 @@ func playContest(t *testing.T, arena *play.Arena) (*results.Results, []*replay.R
 func write(t *testing.T, outcome *results.Results, replays []*replay.Replay) []byte {
 	t.Helper()
 	var document bytes.Buffer
-	if err := report.Write(&document, outcome, replays); err != nil {
+	if err := report.Write(&document, builtin.Games(), outcome, replays); err != nil {
 		t.Fatal(err)
 	}
 	return document.Bytes()
@@ -69,7 +70,7 @@ func figures(page *browsertest.Page, selector string) []float64 {
 // Every game is played by its house bots and a heckler, with markup wherever a user's text goes.
 func TestPagesInChromium(t *testing.T) {
 	browser := browsertest.Start(t)
-	outcome, replays := playContest(t, reporttest.Arena(t, builtin.All(), guest(t, "heckler", "heckler")))
+	outcome, replays := playContest(t, reporttest.Admit(t, builtin.Games().Latest(), guest(t, "heckler", "heckler")))
 	outcome.Name, outcome.Seed = markup, markup
 	for i := range outcome.Games {
 		g := &outcome.Games[i]
@@ -177,7 +178,7 @@ func serve(t *testing.T, g results.Game, r *replay.Replay) string {
 	links := report.Links{Bot: func(name string) string { return "/bots/" + name }}
 	body := must(report.Standings(g, links)) + must(report.Detail(g, g.Standings[0], links)) + must(report.Settings(g)) + must(report.Player(r))
 	mux := http.NewServeMux()
-	mux.Handle("GET "+report.AssetPath, report.Assets())
+	mux.Handle("GET "+report.AssetPath, report.Assets(builtin.Games()))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; require-trusted-types-for 'script'")
 		fmt.Fprintf(w, "<!doctype html><head>%s</head><main>%s</main>", report.Head, body)

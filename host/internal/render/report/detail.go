@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/text"
 )
 
 // detail is one bot's record, ready for its template.
@@ -121,9 +122,9 @@ func settingsOf(g results.Game) ([]setting, error) {
 		settings = append(settings, setting{key, string(rules[key])})
 	}
 	return append(settings,
-		setting{"fuel_per_move", count(g.Limits.FuelPerMove)},
-		setting{"fuel_per_match", count(g.Limits.FuelPerMatch)},
-		setting{"fuel_at_start", count(g.Limits.FuelAtStart)},
+		setting{"fuel_per_move", text.Count(g.Limits.FuelPerMove)},
+		setting{"fuel_per_match", text.Count(g.Limits.FuelPerMatch)},
+		setting{"fuel_at_start", text.Count(g.Limits.FuelAtStart)},
 		setting{"memory", fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20))},
 		setting{"max_fault_rate", fmt.Sprint(g.Limits.MaxFaultRate)},
 	), nil

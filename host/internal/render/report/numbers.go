@@ -5,22 +5,12 @@ import (
 	"math"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"ludus/host/internal/text"
 )
 
-var english = message.NewPrinter(language.English)
-
-// count writes a whole number with separators.
-func count(n any) string { return english.Sprintf("%d", n) }
-
-// figure writes a number with separators and a true minus sign, which zero never has.
+// figure is a number with a true minus sign.
 func figure(value float64, decimals int) string {
-	digits := english.Sprintf("%.*f", decimals, math.Abs(value))
-	if value < 0 && strings.ContainsAny(digits, "123456789") {
-		return "−" + digits
-	}
-	return digits
+	return strings.Replace(text.Number(value, decimals), "-", "−", 1)
 }
 
 // scale places values along a drawing.

@@ -5,14 +5,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"maps"
 	"net/http"
 	"path"
+	"reflect"
 	"strings"
 	"time"
 
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
 )
@@ -29,10 +29,10 @@ const (
 )
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"count":     count,
+	"count":     func(n any) string { return text.Count(reflect.ValueOf(n).Int()) },
 	"printable": text.Printable,
 	"icon": func() template.URL {
-		return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(assets()[iconFile])))
+		return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(assetsOf(nil).contents[iconFile])))
 	},
 }).ParseFS(embedded, "templates/*.html"))
 
@@ -48,10 +48,10 @@ type Links struct {
 	Match func(number int) string
 }
 
-// Standings draws a game's table, with its plot and the refused bots. Rows open
+// Standings draws a game's standings, with its plot and the refused bots. Rows open
 // to show each bot's detail, unless they link to pages of their own.
 func Standings(g results.Game, links Links) (template.HTML, error) {
-	return piece("standings", newTable(g, links, len(g.Standings)+len(g.Refused), links.Bot == nil))
+	return piece("standings", newStandings(g, links, len(g.Standings)+len(g.Refused), links.Bot == nil))
 }
 
 // Detail draws one bot's score by seat, faults and fuel.
@@ -86,13 +86,10 @@ func piece(name string, data any) (template.HTML, error) {
 }
 
 // Assets serves the style sheet, icon and scripts under AssetPath.
-func Assets() http.Handler {
-	var names []string
-	for _, g := range builtin.All() {
-		names = append(names, g.Info().Name)
-	}
-	files := maps.Clone(assets())
-	files[servedStyleSheet] = styleSheet(names)
+func Assets(games game.Catalog) http.Handler {
+	all := assetsOf(games)
+	files := all.contents
+	files[servedStyleSheet] = all.styleSheet()
 	// The system's own table of types may be wrong about scripts.
 	types := map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
 

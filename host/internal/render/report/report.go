@@ -1,5 +1,6 @@
 // Package report draws results and replays as HTML: whole pages that open from
 // disk with no network, and pieces for pages that a server puts together.
+// Start with Write; pieces.go has the pieces, and web/player.js is the browser's side.
 package report
 
 import (
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
 )
@@ -67,15 +69,15 @@ type section struct {
 	Title    string
 	Summary  []string
 	Settings []setting
-	Table    table
+	Rows     standings
 	Player   player
 	LeftOut  []int // the matches that there was no room for
 }
 
-// Write writes the report of a contest, with as many of the replays as fit in
+// Write writes the report of a contest of these games, with as many of the replays as fit in
 // MaxSize. It names those that it leaves out.
-func Write(w io.Writer, r *results.Results, replays []*replay.Replay) error {
-	page, err := newReportPage(r, replays)
+func Write(w io.Writer, games game.Catalog, r *results.Results, replays []*replay.Replay) error {
+	page, err := newReportPage(games, r, replays)
 	if err != nil {
 		return err
 	}
@@ -89,14 +91,10 @@ func Write(w io.Writer, r *results.Results, replays []*replay.Replay) error {
 	return templates.ExecuteTemplate(w, "report", page)
 }
 
-func newReportPage(r *results.Results, replays []*replay.Replay) (*reportPage, error) {
+func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Replay) (*reportPage, error) {
 	page := &reportPage{Seed: heading(r.Seed), Prices: r.Prices}
-	var names []string
 	for _, g := range r.Games {
-		info, err := infoOf(g.Game)
-		if err != nil {
-			return nil, err
-		}
+		info := games.Version(g.Game, g.Version).Info()
 		settings, err := settingsOf(g)
 		if err != nil {
 			return nil, fmt.Errorf("the rules of %s: %w", g.Game, err)
@@ -111,15 +109,14 @@ func newReportPage(r *results.Results, replays []*replay.Replay) (*reportPage, e
 			s.LeftOut = Featured(g)
 		}
 		page.Sections = append(page.Sections, s)
-		names = append(names, g.Game)
 	}
-	page.Head = newStandaloneHead(cmp.Or(heading(r.Name), "Contest results"), names)
+	page.Head = newStandaloneHead(cmp.Or(heading(r.Name), "Contest results"), games)
 	return page, nil
 }
 
 func heading(s string) string { return text.Shorten(text.Printable(s), longestHeading) }
 
-// fitStandings fills the tables, and returns the bytes that are left. A huge
+// fitStandings fills the standings, and returns the bytes that are left. A huge
 // field loses its detail, so that matches have room, and then its last rows.
 func (p *reportPage) fitStandings() (room int, err error) {
 	rows := 0
@@ -136,12 +133,12 @@ func (p *reportPage) fitStandings() (room int, err error) {
 	}
 }
 
-// roomBeside sets the tables to a size, and measures the page without its matches.
+// roomBeside sets the standings to a size, and measures the page without its matches.
 func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 	// markup allows for what surrounds a game's matches.
 	const markup = 1 << 10
 	for _, s := range p.Sections {
-		s.Table = newTable(s.Game, Links{}, rows, detailed)
+		s.Rows = newStandings(s.Game, Links{}, rows, detailed)
 	}
 	var page bytes.Buffer
 	err := templates.ExecuteTemplate(&page, "report", p)
@@ -176,11 +173,7 @@ func (p *reportPage) fitMatches(replays []*replay.Replay, room int) error {
 }
 
 // WriteMatch writes a page that plays one match, with all of its logs.
-func WriteMatch(w io.Writer, r *replay.Replay) error {
-	info, err := infoOf(r.Game)
-	if err != nil {
-		return err
-	}
+func WriteMatch(w io.Writer, g game.Game, r *replay.Replay) error {
 	match, _, err := pack(r)
 	if err != nil {
 		return err
@@ -191,7 +184,7 @@ func WriteMatch(w io.Writer, r *replay.Replay) error {
 		Seats  int
 		Player player
 	}{
-		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", info.Title, r.Match), []string{r.Game}),
+		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", g.Info().Title, r.Match), game.Catalog{g}),
 		Seed:   heading(r.Seed),
 		Seats:  len(r.Seats),
 		Player: player{viewerOf(specifierPrefix, r.Game), []packedMatch{match}},

@@ -88,7 +88,7 @@ func TestCuttingLogsLeavesTheReplayAlone(t *testing.T) {
 }
 
 func TestUnknownGame(t *testing.T) {
-	err := Write(io.Discard, &results.Results{Games: []results.Game{{Game: "chess"}}}, nil)
+	err := Write(io.Discard, builtin.Games(), &results.Results{Games: []results.Game{{Game: "chess"}}}, nil)
 	if err == nil || !strings.Contains(err.Error(), `unknown game "chess"`) {
 		t.Errorf("the error is %v", err)
 	}
@@ -98,10 +98,10 @@ func TestAssetsAreRevalidated(t *testing.T) {
 	get := func(path, tag string) *httptest.ResponseRecorder {
 		request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
 		request.Header.Set("If-None-Match", tag)
-		Assets().ServeHTTP(response, request)
+		Assets(builtin.Games()).ServeHTTP(response, request)
 		return response
 	}
-	viewer := viewerOf(AssetPath, builtin.All()[0].Info().Name)
+	viewer := viewerOf(AssetPath, builtin.Games().Latest()[0].Info().Name)
 	first := get(viewer, "")
 	got := []int{first.Code, get(viewer, first.Header().Get("ETag")).Code, get(viewer, `"stale"`).Code, get(AssetPath+"report/", "").Code}
 	if want := []int{200, 304, 200, 404}; !slices.Equal(got, want) {

@@ -13,11 +13,10 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
-	"ludus/host/internal/testkit/reporttest"
 )
 
 var packed = regexp.MustCompile(`<template data-number="\d+">([^<]*)</template>`)
@@ -50,24 +49,26 @@ func checkSize(t *testing.T, document []byte) {
 
 func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
 	const cutNote = "left out of the report"
-	balloons, err := builtin.Find("water-balloon")
+	balloons, err := builtin.Games().Find("water-balloon")
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The largest match there is, with a flooder in every seat.
-	lineup, flooders := make([]int, 64), make([]contest.Bot, 64)
-	for seat := range lineup {
-		lineup[seat], flooders[seat] = seat, guest(t, fmt.Sprint("0-sorts-first-", seat), "flooder")
+	flooders := make([]contest.Bot, 64)
+	for seat := range flooders {
+		flooders[seat] = guest(t, fmt.Sprint("0-sorts-first-", seat), "flooder")
 	}
-	field := reporttest.Arena(t, []game.Game{balloons}, flooders...).Fields[0]
-	flooded, err := field.Record(t.Context(), 0, lineup)
+	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
+	var loader play.Loader
+	defer loader.Close()
+	flooded, err := loader.Record(t.Context(), contest.NewGame(balloons).With(flooders...), "1", 0, flooders)
 	if err != nil {
 		t.Fatal(err)
 	}
 	outcome := &results.Results{Games: []results.Game{{Game: flooded.Game}}}
 
 	var whole bytes.Buffer
-	if err := report.WriteMatch(&whole, flooded); err != nil {
+	if err := report.WriteMatch(&whole, balloons, flooded); err != nil {
 		t.Fatal(err)
 	}
 	if 2*whole.Len() < report.MaxSize || strings.Contains(carried(t, whole.Bytes())[0], cutNote) {
@@ -86,8 +87,8 @@ func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
 	if len(matches) < 4 || len(matches) == len(replays) {
 		t.Fatalf("the report carries %d of %d matches", len(matches), len(replays))
 	}
-	if notes := strings.Count(matches[0], cutNote); notes != len(lineup) {
-		t.Errorf("%d logs say that they were cut, want %d", notes, len(lineup))
+	if notes := strings.Count(matches[0], cutNote); notes != len(flooders) {
+		t.Errorf("%d logs say that they were cut, want %d", notes, len(flooders))
 	}
 	if first := flooded.Events[0].Moves[0].Logs[0][:20]; !strings.Contains(matches[0], jsonText(t, first)) {
 		t.Errorf("the start of the log, %q, is lost", first)
@@ -107,7 +108,7 @@ func jsonText(t *testing.T, s string) string {
 }
 
 func TestTheLargestFieldStaysWithinTheLimit(t *testing.T) {
-	g := results.Game{Game: builtin.All()[0].Info().Name}
+	g := results.Game{Game: builtin.Games().Latest()[0].Info().Name}
 	for i := range contest.MaxBots {
 		rank := i + 1
 		g.Standings = append(g.Standings, results.Standing{Rank: &rank, Bot: fmt.Sprint(strings.Repeat("<", 240), rank), SeatMeans: make([]float64, 2)})

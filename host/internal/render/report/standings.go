@@ -11,8 +11,8 @@ import (
 // longestReason bounds, in bytes, why a bot was refused: a bot can choose some of those words.
 const longestReason = 600
 
-// table is a game's standings, ready for its template.
-type table struct {
+// standings are a game's, ready for its template.
+type standings struct {
 	Rows     []row
 	Ticks    []tick
 	Refused  []results.Refused
@@ -33,11 +33,11 @@ type row struct {
 	Detail       detail
 }
 
-// newTable lists at most so many standings, and as many refused bots.
-func newTable(g results.Game, links Links, limit int, detailed bool) table {
+// newStandings lists at most so many standings, and as many refused bots.
+func newStandings(g results.Game, links Links, limit int, detailed bool) standings {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
-	t := table{Ticks: axis.ticks(), Detailed: detailed}
+	t := standings{Ticks: axis.ticks(), Detailed: detailed}
 	for _, s := range listed {
 		r := row{
 			Standing: s,
@@ -69,19 +69,19 @@ func newTable(g results.Game, links Links, limit int, detailed bool) table {
 }
 
 // Leader returns the first row, unless no bot is ranked.
-func (t table) Leader() *row {
+func (t standings) Leader() *row {
 	if len(t.Rows) == 0 || t.Rows[0].Disqualified() {
 		return nil
 	}
 	return &t.Rows[0]
 }
 
-func axisFor(standings []results.Standing) scale {
-	if len(standings) == 0 {
+func axisFor(listed []results.Standing) scale {
+	if len(listed) == 0 {
 		return scale{}
 	}
-	axis := scale{standings[0].Mean, standings[0].Mean}
-	for _, s := range standings {
+	axis := scale{listed[0].Mean, listed[0].Mean}
+	for _, s := range listed {
 		axis = axis.including(s.Mean)
 		if s.CI95 != nil {
 			axis = axis.including(s.CI95[0]).including(s.CI95[1])

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
 	"ludus/host/internal/text"
 )
 
 // WriteMarkdown writes a heading and a table for each game.
-func WriteMarkdown(w io.Writer, r *results.Results) error {
+func WriteMarkdown(w io.Writer, games game.Catalog, r *results.Results) error {
 	var parts []string
 	if r.Name != "" {
 		parts = append(parts, "# "+escapeMarkdown(text.Printable(r.Name))+"\n")
@@ -24,7 +25,7 @@ func WriteMarkdown(w io.Writer, r *results.Results) error {
 		}
 	}
 	for _, g := range r.Games {
-		s := newSheet(g)
+		s := newSheet(games, g)
 		table := markdownRow(header) + markdownRow(rule)
 		for _, row := range s.rows {
 			row[botColumn] = escapeMarkdown(row[botColumn])

@@ -1,4 +1,4 @@
-// Package standings writes results as tables: for a terminal, a spreadsheet or a forum post.
+// Package standings writes the standings of results: for a terminal, a spreadsheet or a forum post.
 package standings
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/game"
 	"ludus/host/internal/text"
 )
 
@@ -32,21 +32,21 @@ var columns = []struct {
 
 const botColumn = 1
 
-func newSheet(g results.Game) sheet {
+func newSheet(games game.Catalog, g results.Game) sheet {
 	s := sheet{title: text.Printable(g.Game)}
-	if found, err := builtin.FindVersion(g.Game, g.Version); err == nil {
+	if found := games.Version(g.Game, g.Version); found != nil {
 		s.title = found.Info().Title
 	}
-	s.summary = fmt.Sprintf("%d bots, %s matches, %s seats for each bot", len(g.Standings), Number(float64(g.Matches), 0), Number(float64(g.Blocks*g.Seats), 0))
+	s.summary = fmt.Sprintf("%d bots, %s matches, %s seats for each bot", len(g.Standings), text.Count(g.Matches), text.Count(g.Blocks*g.Seats))
 
 	totalDecimals, meanDecimals, marginWidth := precision(g.Standings)
 	for _, bot := range g.Standings {
-		mean := Number(bot.Mean, meanDecimals)
+		mean := text.Number(bot.Mean, meanDecimals)
 		if bot.CI95 != nil {
-			mean += fmt.Sprintf(" ± %*s", marginWidth, Number(margin(bot), meanDecimals))
+			mean += fmt.Sprintf(" ± %*s", marginWidth, text.Number(margin(bot), meanDecimals))
 		}
 		s.rows = append(s.rows, []string{
-			rank(bot), text.Printable(bot.Bot), Number(bot.Total, totalDecimals), mean, rankRange(bot), faults(bot.Faults), Number(bot.Fuel.Mean, 0),
+			rank(bot), text.Printable(bot.Bot), text.Number(bot.Total, totalDecimals), mean, rankRange(bot), faults(bot.Faults), text.Number(bot.Fuel.Mean, 0),
 		})
 	}
 	s.notes = notes(g)
@@ -68,7 +68,7 @@ func precision(bots []results.Standing) (totalDecimals, meanDecimals, marginWidt
 	}
 	for _, bot := range bots {
 		if bot.CI95 != nil {
-			marginWidth = max(marginWidth, len(Number(margin(bot), meanDecimals)))
+			marginWidth = max(marginWidth, len(text.Number(margin(bot), meanDecimals)))
 		}
 	}
 	return totalDecimals, meanDecimals, marginWidth
@@ -95,7 +95,7 @@ func rankRange(bot results.Standing) string {
 	}
 }
 
-func faults(f results.Faults) string { return Number(float64(f.Total()), 0) }
+func faults(f results.Faults) string { return text.Count(f.Total()) }
 
 func notes(g results.Game) []string {
 	var notes []string
@@ -120,7 +120,7 @@ func faultNote(bot results.Standing, limits results.Limits) string {
 	var kinds []string
 	add := func(kind string, count int64, first *int) {
 		if first != nil {
-			kinds = append(kinds, fmt.Sprintf("%s %s (first in match %d)", Number(float64(count), 0), kind, *first))
+			kinds = append(kinds, fmt.Sprintf("%s %s (first in match %d)", text.Count(count), kind, *first))
 		}
 	}
 	add("fuel", bot.Faults.Fuel, bot.FirstFaults.Fuel)
@@ -131,16 +131,4 @@ func faultNote(bot results.Standing, limits results.Limits) string {
 		note += fmt.Sprintf("; disqualified for crashing in more than %.6g%% of its matches", 100*limits.MaxFaultRate)
 	}
 	return note
-}
-
-// Number writes a value with commas between its thousands.
-func Number(value float64, decimals int) string {
-	digits := strconv.FormatFloat(math.Abs(value), 'f', decimals, 64)
-	for i := strings.IndexByte(digits+".", '.') - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if value < 0 && strings.Trim(digits, "0.") != "" {
-		return "-" + digits
-	}
-	return digits
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/builtin"
 )
 
 func sample() *results.Results {
@@ -24,7 +26,7 @@ func sample() *results.Results {
 	}}}
 }
 
-func render(t *testing.T, write func(io.Writer, *results.Results) error, r *results.Results) string {
+func written(t *testing.T, write func(io.Writer, *results.Results) error, r *results.Results) string {
 	t.Helper()
 	var out strings.Builder
 	if err := write(&out, r); err != nil {
@@ -48,7 +50,7 @@ DQ    crasher           0   0.00 ±  0.00           -   9,002          0
 Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); disqualified for crashing in more than 50% of its matches
 Refused: junk is not WebAssembly
 `
-	if got := render(t, WriteTable, sample()); got != want {
+	if got := written(t, withGames(WriteText), sample()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -61,7 +63,7 @@ weakest-link,3,e` + "\u0301" + `mu,ranked,9000,-9000,-1,-2,0,3,3,false,0,0,0,0,0
 weakest-link,,crasher,disqualified,9000,0,0,0,0,,,false,0,9000,2,0,0,
 weakest-link,,junk,refused,,,,,,,,,,,,,,
 `
-	if got := render(t, WriteCSV, sample()); got != want {
+	if got := written(t, WriteCSV, sample()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
@@ -82,23 +84,19 @@ func TestStrangersTextStaysText(t *testing.T) {
 		r.Name, g.Standings[3].Bot, g.Refused[0].Bot, g.Refused[0].Reason = c.name, c.name, c.name, c.name
 		const places = 5 // the title, the row, the faults, and the refusal with its reason
 
-		rows, err := csv.NewReader(strings.NewReader(render(t, WriteCSV, r))).ReadAll()
+		rows, err := csv.NewReader(strings.NewReader(written(t, WriteCSV, r))).ReadAll()
 		if err != nil || rows[4][2] != c.csv || rows[5][2] != c.csv {
 			t.Errorf("%q in CSV: %q, %v", c.name, rows, err)
 		}
-		if got := render(t, WriteMarkdown, r); strings.Count(got, c.markdown) != places || !strings.Contains(got, "\n| DQ | "+c.markdown+" | 0 |") {
+		if got := written(t, withGames(WriteMarkdown), r); strings.Count(got, c.markdown) != places || !strings.Contains(got, "\n| DQ | "+c.markdown+" | 0 |") {
 			t.Errorf("%q in Markdown:\n%s", c.name, got)
 		}
-		if got := render(t, WriteTable, r); strings.Count(got, c.terminal) != places {
+		if got := written(t, withGames(WriteText), r); strings.Count(got, c.terminal) != places {
 			t.Errorf("%q on a terminal:\n%s", c.name, got)
 		}
 	}
 }
 
-func TestNumber(t *testing.T) {
-	for value, want := range map[float64]string{0: "0.0", -0.01: "0.0", 999.96: "1,000.0", -123456.7: "-123,456.7", 1e6: "1,000,000.0"} {
-		if got := Number(value, 1); got != want {
-			t.Errorf("Number(%v) = %s, want %s", value, got, want)
-		}
-	}
+func withGames(write func(io.Writer, game.Catalog, *results.Results) error) func(io.Writer, *results.Results) error {
+	return func(w io.Writer, r *results.Results) error { return write(w, builtin.Games(), r) }
 }

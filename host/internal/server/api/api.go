@@ -55,7 +55,7 @@ const (
 // Game says how up to date one game's standings are.
 type Game struct {
 	Game string `json:"game"`
-	// Ranking is the number of the last complete table, or 0.
+	// Ranking is the number of the last complete standings, or 0.
 	Ranking  int64  `json:"ranking"`
 	Activity string `json:"activity"`
 	// Played and Matches are the progress of a run.
@@ -63,7 +63,7 @@ type Game struct {
 	Matches int `json:"matches"`
 }
 
-// Standings is one complete table.
+// Standings is one complete ranking.
 type Standings struct {
 	Ranking    int64     `json:"ranking"`
 	Final      bool      `json:"final"`

@@ -11,7 +11,7 @@ import (
 	"net/url"
 	"strings"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 )
 
 const maxAnswerSize = 64 << 20
@@ -76,7 +76,7 @@ func (c Client) Contest(ctx context.Context) (about Contest, err error) {
 // Submit uploads a module, and checks that the receipt is for those bytes.
 func (c Client) Submit(ctx context.Context, game string, wasm []byte) (receipt Receipt, err error) {
 	err = c.Call(ctx, http.MethodPost, "/games/"+url.PathEscape(game)+"/submissions", wasm, &receipt)
-	if sent := contest.Hash(wasm); err == nil && receipt.SHA256 != sent {
+	if sent := blob.Hash(wasm); err == nil && receipt.SHA256 != sent {
 		err = fmt.Errorf("the receipt is for the module %q, and %s was sent; submit it again", receipt.SHA256, sent)
 	}
 	return receipt, err

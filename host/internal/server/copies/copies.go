@@ -11,9 +11,8 @@ import (
 
 	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/server/library"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // mostFlags bounds the flags on one submission, since a hundred entrants may all send the same starter.
@@ -21,9 +20,9 @@ const mostFlags = 3
 
 // Finder works through the uncompared submissions, for one goroutine.
 type Finder struct {
-	Store   *store.Store
-	Library *library.Library
-	Terms   *contest.Contest
+	Store  *store.Store
+	Loader *play.Loader
+	Terms  *contest.Contest
 	// Seed draws the matches that bots are compared on. A bot that knew it could tell them from real ones.
 	Seed string
 	Log  *slog.Logger
@@ -33,8 +32,8 @@ type Finder struct {
 
 // game is what is remembered between comparisons in one game.
 type game struct {
-	*contest.Division
-	script *audit.Script
+	*contest.Game
+	quiz   *audit.Quiz
 	prints map[string]audit.Fingerprint // by hash
 }
 
@@ -63,17 +62,16 @@ func (f *Finder) compare(ctx context.Context, s store.Submission) error {
 	}
 	earlier := slices.Clone(g.Bots)
 	for _, other := range forerunners {
-		earlier = append(earlier, contest.Bot{Name: other.Entrant, SHA256: other.SHA256})
+		earlier = append(earlier, f.Store.Bot(other.Entrant, other.SHA256))
 	}
-	suspect := contest.Bot{Name: s.Entrant, SHA256: s.SHA256}
+	suspect := f.Store.Bot(s.Entrant, s.SHA256)
 	if err := f.takePrints(ctx, g, append(earlier, suspect)); err != nil {
 		return err
 	}
 
 	var identical, alike []store.Resemblance
 	for _, other := range earlier {
-		// It fails only for a bot that has no fingerprint, and that agrees with none.
-		switch agreement, _ := audit.Compare(g.prints[suspect.SHA256], g.prints[other.SHA256]); {
+		switch agreement := audit.Compare(g.prints[suspect.SHA256], g.prints[other.SHA256]); {
 		case other.SHA256 == suspect.SHA256:
 			identical = append(identical, store.Resemblance{Original: other.Name, Identical: true, Agreement: 1})
 		case agreement.IsCopy():
@@ -91,18 +89,18 @@ func (f *Finder) game(ctx context.Context, name string) (*game, error) {
 	if g := f.games[name]; g != nil {
 		return g, nil
 	}
-	d, err := f.Terms.Division(name)
+	d, err := f.Terms.Game(name)
 	if err != nil {
 		return nil, err
 	}
-	script, err := audit.NewScript(ctx, &f.Library.Loader, d, f.Seed)
+	quiz, err := audit.NewQuiz(ctx, f.Loader, d, f.Seed)
 	if err != nil {
 		return nil, err
 	}
 	if f.games == nil {
 		f.games = map[string]*game{}
 	}
-	f.games[name] = &game{Division: d, script: script, prints: map[string]audit.Fingerprint{}}
+	f.games[name] = &game{Game: d, quiz: quiz, prints: map[string]audit.Fingerprint{}}
 	return f.games[name], nil
 }
 
@@ -123,16 +121,13 @@ func (f *Finder) takePrints(ctx context.Context, g *game, bots []contest.Bot) er
 	return nil
 }
 
-func (f *Finder) takePrint(ctx context.Context, g *game, bot contest.Bot) (_ audit.Fingerprint, err error) {
-	if bot.Wasm, err = f.Store.Module(bot.SHA256); err != nil {
-		return audit.Fingerprint{}, err
-	}
-	defer f.Library.Hold(bot)()
-	module, err := f.Library.Loader.Load(ctx, g.Division, bot)
-	if errors.As(err, new(*sandbox.Refusal)) {
-		return audit.Fingerprint{}, nil // an earlier release let it in; it must not hold up the rest
+func (f *Finder) takePrint(ctx context.Context, g *game, bot contest.Bot) (audit.Fingerprint, error) {
+	loaded, err := f.Loader.Load(ctx, g.With(bot), f.Seed)
+	if errors.As(err, new(*play.RefusedError)) {
+		return nil, nil // an earlier release let it in; it agrees with none, and must not hold up the rest
 	} else if err != nil {
-		return audit.Fingerprint{}, err
+		return nil, err
 	}
-	return g.script.Fingerprint(ctx, module)
+	defer loaded.Close()
+	return g.quiz.Fingerprint(ctx, loaded.Images[0])
 }

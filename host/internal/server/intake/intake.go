@@ -14,12 +14,15 @@ import (
 	"time"
 
 	"ludus/host/internal/analysis/check"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
+	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/gate"
-	"ludus/host/internal/server/library"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
 )
 
 // spoolDir, in the data folder, holds uploads until their turn, so that slow or waiting ones take no memory.
@@ -27,11 +30,11 @@ const spoolDir = "incoming"
 
 // Intake is a contest's way in. Any goroutine may use it.
 type Intake struct {
-	store   *store.Store
-	library *library.Library
-	limits  api.Limits
-	log     *slog.Logger
-	spool   string
+	store  *store.Store
+	loader *play.Loader
+	limits api.Limits
+	log    *slog.Logger
+	spool  string
 
 	turns     gate.Turns
 	allowance *gate.Allowance
@@ -41,9 +44,9 @@ type Intake struct {
 }
 
 // New clears away the uploads that an earlier server never answered.
-func New(s *store.Store, l *library.Library, limits api.Limits, log *slog.Logger) (*Intake, error) {
+func New(s *store.Store, loader *play.Loader, limits api.Limits, log *slog.Logger) (*Intake, error) {
 	in := &Intake{
-		store: s, library: l, limits: limits, log: log, spool: filepath.Join(s.Dir(), spoolDir),
+		store: s, loader: loader, limits: limits, log: log, spool: filepath.Join(s.Dir(), spoolDir),
 		allowance: gate.NewAllowance(limits.UploadsPerHour), gate: gate.New("uploads", limits.Admissions),
 	}
 	if err := os.RemoveAll(in.spool); err != nil {
@@ -63,15 +66,15 @@ func (in *Intake) CheckSize(bytes int64) error {
 	if bytes <= in.limits.UploadBytes {
 		return nil
 	}
-	return denial.New(denial.TooLarge, "the module is larger than this server's limit of %s", contest.FormatSize(in.limits.UploadBytes))
+	return denial.New(denial.TooLarge, "the module is larger than this server's limit of %s", text.Size(in.limits.UploadBytes))
 }
 
 // Submit reads a module and makes it the entrant's bot. Without an error, it is on the disk.
-func (in *Intake) Submit(ctx context.Context, entrant string, d *contest.Division, module io.Reader) (_ store.Submission, explanation string, _ error) {
+func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, module io.Reader) (_ store.Submission, explanation string, _ error) {
 	if err := in.checkOpen(); err != nil {
 		return store.Submission{}, "", err
 	}
-	if err := in.store.CheckEligible(entrant, d.Name()); err != nil {
+	if err := in.store.CheckEligible(entrant, g.Name()); err != nil {
 		return store.Submission{}, "", err
 	}
 	endTurn, ok := in.turns.Take(entrant)
@@ -83,7 +86,7 @@ func (in *Intake) Submit(ctx context.Context, entrant string, d *contest.Divisio
 		return store.Submission{}, "", denial.New(denial.OverLimit, "you have made %d uploads within an hour, which is the limit", in.limits.UploadsPerHour).After(wait)
 	}
 
-	path := filepath.Join(in.spool, contest.Hash([]byte(entrant))) // Windows has names that no file may bear
+	path := filepath.Join(in.spool, blob.Hash([]byte(entrant))) // Windows has names that no file may bear
 	defer os.Remove(path)
 	if err := in.receive(path, module); err != nil {
 		return store.Submission{}, "", err
@@ -91,7 +94,7 @@ func (in *Intake) Submit(ctx context.Context, entrant string, d *contest.Divisio
 
 	in.judging.RLock()
 	defer in.judging.RUnlock()
-	upload := store.Upload{Game: d.Name(), ReceivedAt: time.Now()}
+	upload := store.Upload{Game: g.Name(), ReceivedAt: time.Now()}
 	if err := in.checkOpen(); err != nil {
 		return store.Submission{}, "", err
 	}
@@ -106,7 +109,10 @@ func (in *Intake) Submit(ctx context.Context, entrant string, d *contest.Divisio
 		return store.Submission{}, "", err
 	}
 	upload.Bot = contest.NewBot(entrant, wasm)
-	if upload.Explanation, err = in.judge(ctx, d, upload.Bot); err != nil {
+	if err := in.checkRoom(upload.Bot, len(wasm)); err != nil {
+		return store.Submission{}, "", err
+	}
+	if upload.Explanation, err = in.judge(ctx, g, upload.Bot); err != nil {
 		return store.Submission{}, "", err
 	}
 	added, err := in.store.AddSubmission(upload)
@@ -137,12 +143,8 @@ func (in *Intake) receive(path string, module io.Reader) error {
 }
 
 // judge returns the explanation of a bot that may be stored.
-func (in *Intake) judge(ctx context.Context, d *contest.Division, bot contest.Bot) (string, error) {
-	if err := in.checkRoom(bot); err != nil {
-		return "", err
-	}
-	defer in.library.Hold(bot)()
-	report, err := check.Run(ctx, &in.library.Loader, bot, check.Options{}, d)
+func (in *Intake) judge(ctx context.Context, g *contest.Game, bot contest.Bot) (string, error) {
+	report, err := check.Run(ctx, in.loader, bot, check.Options{}, g)
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -150,21 +152,21 @@ func (in *Intake) judge(ctx context.Context, d *contest.Division, bot contest.Bo
 		in.log.Error("upload could not be checked", "entrant", bot.Name, "sha256", bot.SHA256, "error", err)
 		return "", denial.New(denial.Unavailable, "the server could not check your bot just now, and has neither accepted nor refused it").After(time.Minute)
 	case !report.Admitted:
-		in.log.Info("upload refused", "entrant", bot.Name, "game", d.Name(), "sha256", bot.SHA256)
+		in.log.Info("upload refused", "entrant", bot.Name, "game", g.Name(), "sha256", bot.SHA256)
 		refusal := denial.New(denial.Refused, "the module %s", report.Refusals[0].Reason)
-		refusal.Explanation = report.Text()
+		refusal.Explanation = findings.Check(report)
 		return "", refusal
 	}
-	return report.Text(), nil
+	return findings.Check(report), nil
 }
 
 // checkRoom counts each module once, so that going back to an earlier version is always possible.
-func (in *Intake) checkRoom(bot contest.Bot) error {
+func (in *Intake) checkRoom(bot contest.Bot, size int) error {
 	account, err := in.store.Account(bot.Name)
 	if err != nil {
 		return err
 	}
-	sizes := map[string]int64{bot.SHA256: int64(len(bot.Wasm))}
+	sizes := map[string]int64{bot.SHA256: int64(size)}
 	for _, s := range account.Submissions {
 		sizes[s.SHA256] = s.Size
 	}
@@ -173,7 +175,7 @@ func (in *Intake) checkRoom(bot contest.Bot) error {
 		total += size
 	}
 	if total > in.limits.StoredBytes {
-		return denial.New(denial.OverLimit, "your versions would take more than the %s that each entrant may store; ask the organiser for more", contest.FormatSize(in.limits.StoredBytes))
+		return denial.New(denial.OverLimit, "your versions would take more than the %s that each entrant may store; ask the organiser for more", text.Size(in.limits.StoredBytes))
 	}
 	return nil
 }

@@ -35,37 +35,33 @@ func (r *Ranker) playFinal(ctx context.Context) error {
 	if err := r.writePublication(reveal); err != nil {
 		return err
 	}
-	tables := map[string]*store.Ranking{}
+	rankings := map[string]*store.Ranking{}
 	for _, result := range played {
-		tables[result.Game] = &store.Ranking{Final: true, Seed: final.Seed, Result: result}
-		if err := r.Store.AddRanking(tables[result.Game]); err != nil {
+		rankings[result.Game] = &store.Ranking{Final: true, Seed: final.Seed, Result: result}
+		if err := r.Store.AddRanking(rankings[result.Game]); err != nil {
 			return err
 		}
 	}
-	r.publish(reveal, tables)
+	r.publish(reveal, rankings)
 	r.Log.Info("the final is published", "folder", r.FinalDir())
 	return nil
 }
 
 // playIntoFolder leaves the folder empty if no game has bots enough.
 func (r *Ranker) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Game, error) {
-	if len(final.Divisions) == 0 {
+	if len(final.Games) == 0 {
 		return nil, os.MkdirAll(r.FinalDir(), 0o777)
 	}
-	for _, d := range final.Divisions {
-		if err := r.keepLoaded(d); err != nil {
-			return nil, err
-		}
-	}
-	arena, err := r.Library.Loader.Admit(ctx, final, true)
+	admitted, err := r.Loader.Admit(ctx, final, true)
 	if err != nil {
 		return nil, err
 	}
+	defer admitted.Close()
 	// The folder is the server's own, so whatever else is in its place may go.
 	output := archive.Output{Dir: r.FinalDir(), Resume: true, Force: true, EditReplay: func(played *replay.Replay) {
 		conceal(played, func(string) bool { return false })
 	}}
-	outcome, err := output.Run(ctx, arena, play.Options{Executor: r.Executor, Progress: r.showProgress})
+	outcome, err := output.Run(ctx, admitted, play.Options{Executor: r.Executor, Progress: r.showProgress})
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +78,7 @@ func (r *Ranker) final() (commitment.Reveal, *contest.Contest, error) {
 	for _, entry := range entries {
 		reveal.Entries = append(reveal.Entries, commitment.Entry{Game: entry.Game, Bot: entry.Entrant, SHA256: entry.SHA256})
 	}
-	final, err := reveal.Final(r.Opening.Name, r.Store.Module)
+	final, err := reveal.Final(r.Terms.Catalog(), r.Opening.Name, r.Store.Module)
 	return reveal, final, err
 }
 
@@ -97,23 +93,23 @@ func (r *Ranker) recallFinal() error {
 	if err != nil {
 		return err
 	}
-	tables := map[string]*store.Ranking{}
-	for _, board := range r.Status().Boards {
-		if board.Ranking != nil && board.Ranking.Final {
-			tables[board.Game] = board.Ranking
+	rankings := map[string]*store.Ranking{}
+	for _, status := range r.Status().Games {
+		if status.Ranking != nil && status.Ranking.Final {
+			rankings[status.Game] = status.Ranking
 		}
 	}
-	if !slices.ContainsFunc(final.Divisions, func(d *contest.Division) bool { return tables[d.Name()] == nil }) {
-		r.publish(reveal, tables)
+	if !slices.ContainsFunc(final.Games, func(g *contest.Game) bool { return rankings[g.Name()] == nil }) {
+		r.publish(reveal, rankings)
 	}
 	return nil
 }
 
-func (r *Ranker) publish(reveal commitment.Reveal, tables map[string]*store.Ranking) {
+func (r *Ranker) publish(reveal commitment.Reveal, rankings map[string]*store.Ranking) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.status.Reveal = &reveal
-	for i, board := range r.status.Boards {
-		r.status.Boards[i] = Board{Game: board.Game, Ranking: tables[board.Game], Activity: api.Idle}
+	for i, status := range r.status.Games {
+		r.status.Games[i] = GameStatus{Game: status.Game, Ranking: rankings[status.Game], Activity: api.Idle}
 	}
 }

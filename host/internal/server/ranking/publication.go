@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ludus/host/internal/archive"
 	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/files"
 )
 
 // finalName is the result folder's name, in the data folder and in the archive.
@@ -34,25 +34,25 @@ func (r *Ranker) hasPublication() bool {
 // writePublication adds the reveal to the finished result folder, and packs it.
 func (r *Ranker) writePublication(reveal commitment.Reveal) error {
 	for name, data := range reveal.Files() {
-		if err := archive.WriteAtomically(filepath.Join(r.FinalDir(), name), data); err != nil {
+		if err := files.WriteAtomically(filepath.Join(r.FinalDir(), name), data); err != nil {
 			return err
 		}
 	}
-	return archive.StreamAtomically(r.FinalArchive(), func(w io.Writer) error { return pack(w, os.DirFS(r.FinalDir())) })
+	return files.StreamAtomically(r.FinalArchive(), func(w io.Writer) error { return pack(w, os.DirFS(r.FinalDir())) })
 }
 
 // pack writes a zip archive that has no time in it, so that equal finals give equal archives.
-func pack(w io.Writer, files fs.FS) error {
-	archive := zip.NewWriter(w)
-	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+func pack(w io.Writer, folder fs.FS) error {
+	zipped := zip.NewWriter(w)
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") {
 			return err
 		}
-		data, err := fs.ReadFile(files, name)
+		data, err := fs.ReadFile(folder, name)
 		if err != nil {
 			return err
 		}
-		member, err := archive.Create(path.Join(finalName, name))
+		member, err := zipped.Create(path.Join(finalName, name))
 		if err == nil {
 			_, err = member.Write(data)
 		}
@@ -61,5 +61,5 @@ func pack(w io.Writer, files fs.FS) error {
 	if err != nil {
 		return err
 	}
-	return archive.Close()
+	return zipped.Close()
 }

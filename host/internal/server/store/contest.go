@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/denial"
 )
 
@@ -54,7 +55,7 @@ func (s *Store) Begin(o Opening, bots []contest.Bot, deadline time.Time) error {
 			if name != "" {
 				return fmt.Errorf("the bot %s has a name too like the entrant %q; rename the bot", bot.Label(), name)
 			}
-			if err := addModule(tx, bot); err != nil {
+			if _, err := addModule(tx, bot); err != nil {
 				return err
 			}
 		}
@@ -151,14 +152,14 @@ func (s *Store) Freeze() error {
 }
 
 // listedGames returns the games of the contest's terms: none before it opens.
-func listedGames(q querier) ([]contest.StoredDivision, error) {
+func listedGames(q querier) ([]stored.Game, error) {
 	o, err := opening(q)
 	if errors.Is(err, ErrNotOpened) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	terms, err := contest.Decode(o.Terms)
+	terms, err := stored.Decode(o.Terms)
 	if err != nil {
 		return nil, err
 	}

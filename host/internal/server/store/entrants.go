@@ -4,9 +4,10 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"slices"
 	"time"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/server/denial"
 )
 
@@ -32,23 +33,23 @@ func newKey(prefix string) (key, hash string) {
 	return key, hashKey(key)
 }
 
-func hashKey(key string) string { return contest.Hash([]byte(key)) }
+func hashKey(key string) string { return blob.Hash([]byte(key)) }
 
 func badToken() error {
 	return denial.New(denial.Unauthorised, "this token is unknown, or has been revoked")
 }
 
 // AddEntrant creates an entrant at the organiser's word. The token cannot be read again.
-func (s *Store) AddEntrant(name string, organiser bool) (token string, err error) {
+func (s *Store) AddEntrant(name string, organiser bool, houseBots ...string) (token string, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		token, err = s.addEntrant(tx, name, organiser, nil)
+		token, err = s.addEntrant(tx, name, organiser, houseBots)
 		return err
 	})
 	return token, err
 }
 
 // SignUp creates an entrant at a stranger's word, while entries are open and there are fewer than most.
-func (s *Store) SignUp(name string, most int) (token string, err error) {
+func (s *Store) SignUp(name string, most int, houseBots ...string) (token string, err error) {
 	err = s.whileOpen(func(tx *sql.Tx) error {
 		count, err := one(tx, nil, column[int], `SELECT count(*) FROM entrants WHERE NOT organiser AND token_hash IS NOT NULL`)
 		if err != nil {
@@ -57,7 +58,7 @@ func (s *Store) SignUp(name string, most int) (token string, err error) {
 		if count >= most {
 			return denial.New(denial.OverLimit, "the contest is full: it takes %d entrants", most)
 		}
-		token, err = s.addEntrant(tx, name, false, titles)
+		token, err = s.addEntrant(tx, name, false, slices.Concat(titles, houseBots))
 		return err
 	})
 	return token, err

@@ -12,7 +12,7 @@ import (
 const lockFile = "server.lock"
 
 // Lock claims the folder for one server, until unlock or the end of the process.
-// The lock is a transaction on an empty database, which works on every system.
+// The lock is a transaction on an empty database, since that is what earlier releases respect.
 func (s *Store) Lock() (unlock func(), err error) {
 	db, err := connect(filepath.Join(s.dir, lockFile), "journal_mode(OFF)")
 	if err != nil {

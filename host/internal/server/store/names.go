@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"ludus/bots"
-	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/text"
 )
@@ -30,7 +28,7 @@ func likeness(name string) string {
 // quoted repeats a stranger's word in a message.
 func quoted(word string) string { return `"` + text.Printable(text.Shorten(word, 80)) + `"` }
 
-// checkName refuses a malformed name, and one like that of an entrant, a bot or any of also.
+// checkName refuses a malformed name, and one like that of an entrant, a listed bot or any of also.
 func checkName(q querier, name string, also []string) error {
 	if !namePattern.MatchString(name) {
 		return denial.New(denial.Invalid, "%s is not a valid name: use 1 to 32 of the letters a to z and A to Z, digits, - and _, and begin with a letter or digit", quoted(name))
@@ -40,9 +38,6 @@ func checkName(q querier, name string, also []string) error {
 		return err
 	}
 	taken = append(taken, also...)
-	for _, g := range builtin.All() {
-		taken = append(taken, bots.Names(g.Info().Name)...)
-	}
 	listed, err := listedGames(q)
 	if err != nil {
 		return err

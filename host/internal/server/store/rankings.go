@@ -9,10 +9,10 @@ import (
 	"ludus/host/internal/server/denial"
 )
 
-// RankingsKept is how many of a game's tables stay, so that links to their matches go on working.
+// RankingsKept is how many of a game's rankings stay, so that links to their matches go on working.
 const RankingsKept = 50
 
-// Ranking is one complete table of a game.
+// Ranking is a game's standings at one time.
 type Ranking struct {
 	ID         int64
 	Final      bool
@@ -21,7 +21,7 @@ type Ranking struct {
 	Result     results.Game
 }
 
-// AddRanking stores a table, and gives it its number and time.
+// AddRanking stores a ranking, and gives it its number and time.
 func (s *Store) AddRanking(r *Ranking) error {
 	result, err := json.Marshal(r.Result)
 	if err != nil {
@@ -38,7 +38,7 @@ func (s *Store) AddRanking(r *Ranking) error {
 	})
 }
 
-// Ranking returns a game's table by its number, or the latest for 0.
+// Ranking returns a game's ranking by its number, or the latest for 0.
 func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
 	var result []byte
 	r, err := one(s.db, denial.New(denial.NotFound, "%s has no such ranking; only the last %d are kept", game, RankingsKept),

@@ -11,6 +11,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/server/denial"
 )
 
@@ -68,7 +69,7 @@ func wantEntries(t *testing.T, s *Store, want ...string) {
 func TestNames(t *testing.T) {
 	s, _ := opened(t)
 	for _, name := range []string{"alice", "ALICE", "a1ice", "aIice", "al-ice", "b0b", "sniper", "Snlper", "rnax_player", "a-star", "old-fox", "0rganiser"} {
-		_, err := s.SignUp(name, 10)
+		_, err := s.SignUp(name, 10, builtin.Games().HouseNames()...)
 		wantDenial(t, err, denial.NameTaken)
 	}
 	for _, name := range []string{"", " carol", "carol\n", "аlice", "-x", "..", "a/b", "=1+1", "<b>", "house:spy", strings.Repeat("x", 33)} {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/denial"
 )
@@ -59,12 +60,13 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if err := checkRoom(tx, u); err != nil {
 			return err
 		}
-		if err := addModule(tx, u.Bot); err != nil {
+		size, err := addModule(tx, u.Bot)
+		if err != nil {
 			return err
 		}
 		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation)
 			VALUES (?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6) RETURNING id`,
-			u.Bot.Name, u.Game, u.Bot.SHA256, len(u.Bot.Wasm), millis(u.ReceivedAt), u.Explanation)
+			u.Bot.Name, u.Game, u.Bot.SHA256, size, millis(u.ReceivedAt), u.Explanation)
 		if err == nil {
 			added, err = submission(tx, id)
 		}
@@ -107,15 +109,18 @@ func checkRoom(tx *sql.Tx, u Upload) error {
 	return err
 }
 
-func addModule(tx *sql.Tx, bot contest.Bot) error {
-	_, err := tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, bot.SHA256, bot.Wasm)
-	return err
+func addModule(tx *sql.Tx, bot contest.Bot) (size int, err error) {
+	file, err := bot.Read()
+	if err == nil {
+		_, err = tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, bot.SHA256, file)
+	}
+	return len(file), err
 }
 
 // Module returns the module of a submission, or of one of the contest file's bots.
 func (s *Store) Module(sha256 string) ([]byte, error) {
 	wasm, err := one(s.db, fmt.Errorf("module %s is missing from the data folder", sha256), column[[]byte], `SELECT wasm FROM modules WHERE sha256 = ?`, sha256)
-	if err == nil && contest.Hash(wasm) != sha256 {
+	if err == nil && blob.Hash(wasm) != sha256 {
 		return nil, fmt.Errorf("module %s is damaged in the data folder", sha256)
 	}
 	return wasm, err
@@ -124,6 +129,11 @@ func (s *Store) Module(sha256 string) ([]byte, error) {
 // NoSubmission is the answer for a submission that does not exist, or that the asker may not see.
 func NoSubmission() error {
 	return denial.New(denial.NotFound, "you have no submission of that number")
+}
+
+// Bot returns a submission as a bot, whose file is read from the store when it is needed.
+func (s *Store) Bot(name, sha256 string) contest.Bot {
+	return contest.Bot{Name: name, Blob: blob.Stored(sha256, s.Module)}
 }
 
 // Submission returns a submission by its number.

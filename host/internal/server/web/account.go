@@ -18,7 +18,7 @@ func (s *site) accountPage(x *exchange) error {
 		return err
 	}
 	var entries []*entry
-	for _, d := range s.Terms.Divisions {
+	for _, d := range s.Terms.Games {
 		entries = append(entries, entryOf(account, d.Name()))
 	}
 	return s.sendPage(x, "account", "Your bots", entries)

@@ -24,7 +24,7 @@ func (s *site) signUp(x *exchange, name string) (token string, err error) {
 	if wait := s.signUps.Use(x.client); wait > 0 {
 		return "", denial.New(denial.OverLimit, "your address has had its %d sign-ups for the hour", s.Limits.SignUpsPerHour).After(wait)
 	}
-	if token, err = s.Store.SignUp(name, s.Limits.Entrants); err != nil {
+	if token, err = s.Store.SignUp(name, s.Limits.Entrants, s.Games.HouseNames()...); err != nil {
 		s.signUps.Refund(x.client)
 	}
 	return token, err
@@ -47,7 +47,7 @@ func (s *site) signIn(x *exchange, token string) error {
 
 // submit enters a module in the game that the path names.
 func (s *site) submit(x *exchange, module io.Reader) (api.Receipt, error) {
-	d, err := s.division(x)
+	d, err := s.game(x)
 	if err != nil {
 		return api.Receipt{}, err
 	}
@@ -61,7 +61,7 @@ func (s *site) submit(x *exchange, module io.Reader) (api.Receipt, error) {
 // replay plays the match that the path names, as the viewer may see it. It lets
 // the next replay begin once encode has returned, so encode must not wait for the client.
 func (s *site) replay(x *exchange, encode func(*store.Ranking, *replay.Replay) error) error {
-	table, err := s.table(x)
+	ranked, err := s.ranking(x)
 	if err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ func (s *site) replay(x *exchange, encode func(*store.Ranking, *replay.Replay) e
 		return explainSlowReplay(err)
 	}
 	defer leave()
-	played, err := s.Ranker.Replay(ctx, table, match, x.mayRead)
+	played, err := s.Ranker.Replay(ctx, ranked, match, x.mayRead)
 	if err != nil {
 		return explainSlowReplay(err)
 	}
-	return encode(table, played)
+	return encode(ranked, played)
 }
 
 func explainSlowReplay(err error) error {

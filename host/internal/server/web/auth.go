@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"ludus/host/internal/contest"
+	"ludus/host/internal/blob"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )
@@ -75,7 +75,7 @@ func (x *exchange) mayRead(bot string) bool {
 const formField = "csrf"
 
 // formKey shows that a form came from one of this session's pages.
-func (x *exchange) formKey() string { return contest.Hash([]byte("form " + x.session)) }
+func (x *exchange) formKey() string { return blob.Hash([]byte("form " + x.session)) }
 
 // readForm parses a page's POST and returns its form key. Of a form with a file
 // it reads the key alone, and leaves the rest in x.parts.

@@ -11,7 +11,6 @@ import (
 	"regexp"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )
@@ -39,10 +38,8 @@ func (s *site) health(x *exchange) error {
 	return nil
 }
 
-var reportAssets = report.Assets()
-
 func (s *site) reportAsset(x *exchange) error {
-	reportAssets.ServeHTTP(x.w, x.r)
+	s.assets.ServeHTTP(x.w, x.r)
 	return nil
 }
 

@@ -23,7 +23,7 @@ const staleProgress = time.Second
 type frontCache struct {
 	mu      sync.Mutex
 	page    *frontCopy
-	figures map[int64]template.HTML // of the page's tables, by ranking
+	figures map[int64]template.HTML // of the page's standings, by ranking
 }
 
 type frontCopy struct {
@@ -34,19 +34,19 @@ type frontCopy struct {
 
 type frontBody struct {
 	// Edition changes when the page must be loaded again to be true.
-	Edition  string
-	Sections []frontSection
-	AnyTable bool
+	Edition   string
+	Sections  []frontSection
+	AnyRanked bool
 }
 
 type frontSection struct {
 	api.Game
-	Table     *store.Ranking
+	Ranked    *store.Ranking
 	Standings template.HTML
-	IsFinal   bool // of the run, not of the table
+	IsFinal   bool // of the run, not of the ranking
 }
 
-// frontOf returns the front page without its tables drawn.
+// frontOf returns the front page without its standings drawn.
 func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 	about, err := s.about(status)
 	if err != nil {
@@ -55,8 +55,8 @@ func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 	body := &frontBody{Edition: about.State}
 	for i, g := range about.Games {
 		body.Edition += fmt.Sprintf("-%d", g.Ranking)
-		body.AnyTable = body.AnyTable || g.Ranking != 0
-		body.Sections = append(body.Sections, frontSection{Game: g, Table: status.Boards[i].Ranking, IsFinal: about.State != api.Open})
+		body.AnyRanked = body.AnyRanked || g.Ranking != 0
+		body.Sections = append(body.Sections, frontSection{Game: g, Ranked: status.Games[i].Ranking, IsFinal: about.State != api.Open})
 	}
 	return page{Template: "front", Contest: about, Body: body}, body, nil
 }
@@ -68,7 +68,7 @@ func (s *site) progressPiece(x *exchange) error {
 		return err
 	}
 	p.Template = "progress"
-	return x.sendHTML(http.StatusOK, p)
+	return s.sendHTML(x, http.StatusOK, p)
 }
 
 func (s *site) frontPage(x *exchange) error {
@@ -76,7 +76,7 @@ func (s *site) frontPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	made, err := s.front.get(p, body)
+	made, err := s.front.get(body, func() ([]byte, error) { return s.render(p) })
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (s *site) frontPage(x *exchange) error {
 	return nil
 }
 
-func (c *frontCache) get(p page, body *frontBody) (*frontCopy, error) {
+func (c *frontCache) get(body *frontBody, render func() ([]byte, error)) (*frontCopy, error) {
 	wanted := &frontCopy{shows: body.Edition}
 	for _, section := range body.Sections {
 		wanted.shows += " " + section.Activity
@@ -102,11 +102,11 @@ func (c *frontCache) get(p page, body *frontBody) (*frontCopy, error) {
 		return kept, nil
 	}
 
-	err := c.drawTables(body)
+	err := c.drawStandings(body)
 	if err != nil {
 		return nil, err
 	}
-	if wanted.plain, err = p.render(); err != nil {
+	if wanted.plain, err = render(); err != nil {
 		return nil, err
 	}
 	var gzipped bytes.Buffer
@@ -118,19 +118,19 @@ func (c *frontCache) get(p page, body *frontBody) (*frontCopy, error) {
 	return wanted, nil
 }
 
-func (c *frontCache) drawTables(body *frontBody) (err error) {
+func (c *frontCache) drawStandings(body *frontBody) (err error) {
 	figures := map[int64]template.HTML{}
 	for i, section := range body.Sections {
-		table := section.Table
-		if table == nil {
+		ranked := section.Ranked
+		if ranked == nil {
 			continue
 		}
-		if figures[table.ID] = c.figures[table.ID]; figures[table.ID] == "" {
-			if figures[table.ID], err = report.Standings(table.Result, linksOf(table)); err != nil {
+		if figures[ranked.ID] = c.figures[ranked.ID]; figures[ranked.ID] == "" {
+			if figures[ranked.ID], err = report.Standings(ranked.Result, linksOf(ranked)); err != nil {
 				return err
 			}
 		}
-		body.Sections[i].Standings = figures[table.ID]
+		body.Sections[i].Standings = figures[ranked.ID]
 	}
 	c.figures = figures
 	return nil

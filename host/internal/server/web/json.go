@@ -24,11 +24,11 @@ func (s *site) getTerms(x *exchange) error {
 }
 
 func (s *site) getStandings(x *exchange) error {
-	table, err := s.table(x)
+	ranked, err := s.ranking(x)
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusOK, api.Standings{Ranking: table.ID, Final: table.Final, FinishedAt: table.FinishedAt, Game: table.Result})
+	return x.sendJSON(http.StatusOK, api.Standings{Ranking: ranked.ID, Final: ranked.Final, FinishedAt: ranked.FinishedAt, Game: ranked.Result})
 }
 
 func (s *site) getMatch(x *exchange) error {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"ludus/host/internal/contest"
@@ -27,10 +26,10 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 	} else if phase.Closed() {
 		about.State = api.Closed
 	}
-	for _, board := range status.Boards {
-		g := api.Game{Game: board.Game, Activity: board.Activity, Played: board.Played, Matches: board.Matches}
-		if board.Ranking != nil {
-			g.Ranking = board.Ranking.ID
+	for _, current := range status.Games {
+		g := api.Game{Game: current.Game, Activity: current.Activity, Played: current.Played, Matches: current.Matches}
+		if current.Ranking != nil {
+			g.Ranking = current.Ranking.ID
 		}
 		about.Games = append(about.Games, g)
 	}
@@ -44,26 +43,22 @@ func unlessZero(t time.Time) *time.Time {
 	return &t
 }
 
-// division returns the game that the path names.
-func (s *site) division(x *exchange) (*contest.Division, error) {
-	name := x.r.PathValue("game")
-	if d, err := s.Terms.Division(name); err == nil {
-		return d, nil
+// game returns the game that the path names.
+func (s *site) game(x *exchange) (*contest.Game, error) {
+	g, err := s.Terms.Game(x.r.PathValue("game"))
+	if err != nil {
+		return nil, denial.New(denial.NotFound, "%v", err)
 	}
-	var names []string
-	for _, d := range s.Terms.Divisions {
-		names = append(names, d.Name())
-	}
-	return nil, denial.New(denial.NotFound, "the contest has no game %q; it has %s", shortened(name), strings.Join(names, ", "))
+	return g, nil
 }
 
-// table returns the standings that the path and the query name: by default, the game's latest.
-func (s *site) table(x *exchange) (*store.Ranking, error) {
-	d, err := s.division(x)
+// ranking returns the standings that the path and the query name: by default, the game's latest.
+func (s *site) ranking(x *exchange) (*store.Ranking, error) {
+	d, err := s.game(x)
 	if err != nil {
 		return nil, err
 	}
-	latest := s.Ranker.Status().Board(d.Name()).Ranking
+	latest := s.Ranker.Status().Game(d.Name()).Ranking
 	if given := x.r.URL.Query().Get("ranking"); given != "" {
 		id, err := number("ranking", given)
 		if err != nil {

@@ -34,12 +34,12 @@ type gameRules struct {
 
 func (s *site) rulesPage(x *exchange) error {
 	body := rulesBody{Address: s.address(x)}
-	for _, d := range s.Terms.Divisions {
+	for _, d := range s.Terms.Games {
 		rules, err := json.Marshal(d.Rules)
 		if err != nil {
 			return err
 		}
-		g := gameRules{Info: d.Game.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Game.Info().MatchesPerBot), Bots: d.Bots}
+		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots}
 		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits}); err != nil {
 			return err
 		}
@@ -60,8 +60,8 @@ type botBody struct {
 	Game, Name string
 	Listed     bool // in the contest file
 
-	// These are set if the latest table has the bot.
-	Table    *store.Ranking
+	// These are set if the latest ranking has the bot.
+	Ranked   *store.Ranking
 	Standing results.Standing
 	Detail   template.HTML
 	Matches  []int
@@ -70,7 +70,7 @@ type botBody struct {
 }
 
 func (s *site) botPage(x *exchange) error {
-	d, err := s.division(x)
+	d, err := s.game(x)
 	if err != nil {
 		return err
 	}
@@ -86,32 +86,32 @@ func (s *site) botPage(x *exchange) error {
 		}
 		body.Entry = entryOf(account, d.Name())
 	}
-	if body.Table == nil && body.Entry == nil && !body.Listed {
+	if body.Ranked == nil && body.Entry == nil && !body.Listed {
 		return denial.New(denial.NotFound, "the standings of %s have no bot named %q", d.Name(), shortened(body.Name))
 	}
 	return s.sendPage(x, "bot", text.Printable(body.Name), body)
 }
 
 func (s *site) addStanding(body *botBody) (err error) {
-	table := s.Ranker.Status().Board(body.Game).Ranking
-	if table == nil {
+	ranked := s.Ranker.Status().Game(body.Game).Ranking
+	if ranked == nil {
 		return nil
 	}
-	row := slices.IndexFunc(table.Result.Standings, func(s results.Standing) bool { return s.Bot == body.Name })
+	row := slices.IndexFunc(ranked.Result.Standings, func(s results.Standing) bool { return s.Bot == body.Name })
 	if row < 0 {
 		return nil
 	}
-	body.Table, body.Standing = table, table.Result.Standings[row]
-	if body.Detail, err = report.Detail(table.Result, body.Standing, linksOf(table)); err != nil {
+	body.Ranked, body.Standing = ranked, ranked.Result.Standings[row]
+	if body.Detail, err = report.Detail(ranked.Result, body.Standing, linksOf(ranked)); err != nil {
 		return err
 	}
-	body.Matches, err = s.Ranker.MatchesOf(table, body.Name, matchesListed)
+	body.Matches, err = s.Ranker.MatchesOf(ranked, body.Name, matchesListed)
 	return err
 }
 
 // findMatch answers the form that asks for a match by its number.
 func (s *site) findMatch(x *exchange) error {
-	table, err := s.table(x)
+	ranked, err := s.ranking(x)
 	if err != nil {
 		return err
 	}
@@ -119,11 +119,11 @@ func (s *site) findMatch(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.redirect(matchPath(table, match))
+	return x.redirect(matchPath(ranked, match))
 }
 
 type matchBody struct {
-	Table          *store.Ranking
+	Ranked         *store.Ranking
 	Number         int
 	Previous, Next string // addresses, or empty
 	Player         template.HTML
@@ -131,8 +131,8 @@ type matchBody struct {
 
 func (s *site) matchPage(x *exchange) error {
 	var body matchBody
-	err := s.replay(x, func(table *store.Ranking, played *replay.Replay) (err error) {
-		body.Table, body.Number = table, played.Match
+	err := s.replay(x, func(ranked *store.Ranking, played *replay.Replay) (err error) {
+		body.Ranked, body.Number = ranked, played.Match
 		body.Player, err = report.Player(played)
 		return err
 	})
@@ -140,10 +140,10 @@ func (s *site) matchPage(x *exchange) error {
 		return err
 	}
 	if body.Number > 0 {
-		body.Previous = matchPath(body.Table, body.Number-1)
+		body.Previous = matchPath(body.Ranked, body.Number-1)
 	}
-	if body.Number+1 < body.Table.Result.Matches {
-		body.Next = matchPath(body.Table, body.Number+1)
+	if body.Number+1 < body.Ranked.Result.Matches {
+		body.Next = matchPath(body.Ranked, body.Number+1)
 	}
 	return s.sendPage(x, "match", fmt.Sprintf("Match %d", body.Number), body)
 }

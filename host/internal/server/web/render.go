@@ -10,48 +10,47 @@ import (
 	"net/url"
 	"time"
 
-	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/contest"
 	"ludus/host/internal/render/report"
-	"ludus/host/internal/render/standings"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
 )
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"head":      func() template.HTML { return report.Head },
-	"count":     func(n int) string { return standings.Number(float64(n), 0) },
-	"bytes":     func(n int64) string { return standings.Number(float64(n), 0) },
-	"percent":   func(share float64) string { return standings.Number(100*share, 1) + "%" },
-	"size":      func(bytes int64) string { return standings.Number(float64(bytes>>20), 0) + " MiB" },
-	"printable": text.Printable,
-	"title":     gameTitle,
-	"botPath":   botPath,
-	"matchPath": matchPath,
-	"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },
-	"date":      func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
-}).ParseFS(embedded, "templates/*.html"))
-
-func gameTitle(name string) (string, error) {
-	g, err := builtin.Find(name)
-	if err != nil {
-		return "", err
-	}
-	return g.Info().Title, nil
+func newTemplates(terms *contest.Contest) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"head":      func() template.HTML { return report.Head },
+		"count":     text.Count[int],
+		"bytes":     text.Count[int64],
+		"percent":   func(share float64) string { return text.Number(100*share, 1) + "%" },
+		"size":      func(bytes int64) string { return text.Count(bytes>>20) + " MiB" },
+		"printable": text.Printable,
+		"title": func(name string) (string, error) {
+			g, err := terms.Game(name)
+			if err != nil {
+				return "", err
+			}
+			return g.Info().Title, nil
+		},
+		"botPath":   botPath,
+		"matchPath": matchPath,
+		"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },
+		"date":      func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
+	}).ParseFS(embedded, "templates/*.html"))
 }
 
 func botPath(game, name string) string { return "/games/" + game + "/bots/" + url.PathEscape(name) }
 
-// matchPath names its table, so that the link goes on showing the same match.
-func matchPath(table *store.Ranking, number int) string {
-	return fmt.Sprintf("/games/%s/matches/%d?ranking=%d", table.Result.Game, number, table.ID)
+// matchPath names its ranking, so that the link goes on showing the same match.
+func matchPath(ranked *store.Ranking, number int) string {
+	return fmt.Sprintf("/games/%s/matches/%d?ranking=%d", ranked.Result.Game, number, ranked.ID)
 }
 
-func linksOf(table *store.Ranking) report.Links {
+func linksOf(ranked *store.Ranking) report.Links {
 	return report.Links{
-		Bot:   func(name string) string { return botPath(table.Result.Game, name) },
-		Match: func(number int) string { return matchPath(table, number) },
+		Bot:   func(name string) string { return botPath(ranked.Result.Game, name) },
+		Match: func(number int) string { return matchPath(ranked, number) },
 	}
 }
 
@@ -71,9 +70,9 @@ func (p page) Name() string { return text.Printable(cmp.Or(p.Contest.Name, "Ludu
 // IsOpen reports whether the contest takes entries.
 func (p page) IsOpen() bool { return p.Contest.State == api.Open }
 
-func (p page) render() ([]byte, error) {
+func (s *site) render(p page) ([]byte, error) {
 	var out bytes.Buffer
-	err := templates.ExecuteTemplate(&out, p.Template, p)
+	err := s.templates.ExecuteTemplate(&out, p.Template, p)
 	return out.Bytes(), err
 }
 
@@ -82,12 +81,12 @@ func (s *site) sendPage(x *exchange, name, title string, body any) error {
 	if err != nil {
 		return err
 	}
-	return x.sendHTML(http.StatusOK, page{Template: name, Title: title, Contest: about, Body: body})
+	return s.sendHTML(x, http.StatusOK, page{Template: name, Title: title, Contest: about, Body: body})
 }
 
-func (x *exchange) sendHTML(status int, p page) error {
+func (s *site) sendHTML(x *exchange, status int, p page) error {
 	p.Viewer, p.FormKey = x.viewer, x.formKey()
-	html, err := p.render()
+	html, err := s.render(p)
 	if err == nil {
 		x.send(status, htmlType, html)
 	}
@@ -105,7 +104,7 @@ func (s *site) denialPage(x *exchange, denied *denial.Error) error {
 	if x.parts != nil {
 		_, _ = io.Copy(io.Discard, x.r.Body) // a browser shows no answer until its upload has been taken
 	}
-	return x.sendHTML(statuses[denied.Kind], page{
+	return s.sendHTML(x, statuses[denied.Kind], page{
 		Template: "denial", Title: cmp.Or(denialTitles[denied.Kind], "That did not work"),
 		Contest: api.Contest{Name: s.Opening.Name, Commitment: s.commitment},
 		Body:    denied,

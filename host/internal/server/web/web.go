@@ -1,7 +1,9 @@
 // Package web answers a served contest's requests: pages for browsers, and JSON for programs.
+// Start with routes.go, which names each handler.
 package web
 
 import (
+	"html/template"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -10,6 +12,8 @@ import (
 
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/intake"
@@ -32,6 +36,7 @@ type Settings struct {
 // Config is what the routes work with.
 type Config struct {
 	Settings
+	Games   game.Catalog
 	Store   *store.Store
 	Opening store.Opening
 	Terms   *contest.Contest
@@ -44,6 +49,8 @@ type site struct {
 	Config
 	commitment string
 	origins    *http.CrossOriginProtection
+	templates  *template.Template
+	assets     http.Handler
 	front      frontCache
 
 	signUps     *gate.Allowance // by client
@@ -67,6 +74,8 @@ func NewServer(config Config) *http.Server {
 		Config:     config,
 		commitment: commitment.Of(config.Opening.Secret, config.Opening.Terms),
 		origins:    http.NewCrossOriginProtection(),
+		templates:  newTemplates(config.Terms),
+		assets:     report.Assets(config.Terms.Catalog()),
 		signUps:    gate.NewAllowance(config.Limits.SignUpsPerHour),
 		signIns:    gate.NewAllowance(signInsPerHour),
 		downloads:  gate.New("downloads", downloadsAtOnce),

@@ -21,34 +21,35 @@ func SampleSize(usual, inCI int) int {
 	return usual
 }
 
-// Division enters house bots into a game with its default rules and limits.
-func Division(t testing.TB, g game.Game, names ...string) *contest.Division {
+// Game enters house bots into a game with its default rules and limits.
+func Game(t testing.TB, g game.Game, names ...string) *contest.Game {
 	t.Helper()
-	d := contest.NewDivision(g)
+	d := contest.NewGame(g)
 	for _, name := range names {
-		bot, err := contest.HouseBot(g.Info().Name, name)
-		if err != nil {
-			t.Fatal(err)
+		bot, ok := contest.HouseBot(g, name)
+		if !ok {
+			t.Fatalf("%s has no house bot %s", d.Name(), name)
 		}
 		d.Bots = append(d.Bots, bot)
 	}
 	return d
 }
 
-// Admit loads a contest of one division, with the seed 1.
-func Admit(t testing.TB, d *contest.Division, engine sandbox.Engine) *play.Arena {
+// Admit loads a contest of one game, with the seed 1.
+func Admit(t testing.TB, d *contest.Game, engine sandbox.Engine) *play.Contest {
 	t.Helper()
 	loader := &play.Loader{Engine: engine}
 	t.Cleanup(loader.Close)
-	arena, err := loader.Admit(t.Context(), &contest.Contest{Seed: "1", Divisions: []*contest.Division{d}}, false)
+	admitted, err := loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{d}}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return arena
+	t.Cleanup(admitted.Close)
+	return admitted
 }
 
-// Run plays a division. Any fault fails the test.
-func Run(t testing.TB, d *contest.Division, engine sandbox.Engine) results.Game {
+// Run plays a game. Any fault fails the test.
+func Run(t testing.TB, d *contest.Game, engine sandbox.Engine) results.Game {
 	t.Helper()
 	all, err := Admit(t, d, engine).Run(t.Context(), play.Options{})
 	if err != nil {
@@ -68,8 +69,8 @@ func EstimateOf(s results.Standing) gametest.Estimate {
 	return gametest.Estimate{Mean: s.Mean, Error: (s.CI95[1] - s.CI95[0]) / errorsIn95}
 }
 
-// CheckMeans plays a division, and holds each bot's mean against a reference.
-func CheckMeans(t testing.TB, d *contest.Division, want map[string]gametest.Estimate) {
+// CheckMeans plays a game, and holds each bot's mean against a reference.
+func CheckMeans(t testing.TB, d *contest.Game, want map[string]gametest.Estimate) {
 	t.Helper()
 	worst := 0.0
 	for _, standing := range Run(t, d, sandbox.Compiler).Standings {
@@ -84,6 +85,7 @@ type House struct {
 	game   game.Game
 	loader *play.Loader
 	pool   *sandbox.Pool
+	loaded []*play.Game
 	seated []*sandbox.Instance
 }
 
@@ -93,6 +95,9 @@ func NewHouse(t testing.TB, g game.Game) *House {
 	t.Cleanup(func() {
 		h.unseat()
 		h.pool.Close()
+		for _, loaded := range h.loaded {
+			loaded.Close()
+		}
 		h.loader.Close()
 	})
 	return h
@@ -103,14 +108,14 @@ func NewHouse(t testing.TB, g game.Game) *House {
 func (h *House) Seats(number int, names ...string) []*gametest.Seat {
 	h.t.Helper()
 	h.unseat()
-	d := Division(h.t, h.game, names...)
+	loaded, err := h.loader.Load(h.t.Context(), Game(h.t, h.game, names...), "")
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	h.loaded = append(h.loaded, loaded)
 	seats := make([]*gametest.Seat, len(names))
-	for i, bot := range d.Bots {
-		module, err := h.loader.Load(h.t.Context(), d, bot)
-		if err != nil {
-			h.t.Fatal(bot.Name, err)
-		}
-		instance, err := h.pool.Acquire(module, gametest.Dice(number).Stream("seat", i), nil)
+	for i, bot := range loaded.Bots {
+		instance, err := h.pool.Acquire(loaded.Images[i], gametest.Dice(number).Stream("seat", i), nil)
 		if err != nil {
 			h.t.Fatal(bot.Name, err)
 		}

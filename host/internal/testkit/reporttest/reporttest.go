@@ -13,57 +13,48 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 )
 
-// Arena loads a contest of a few blocks of each game, among its house bots and some guests.
-func Arena(t testing.TB, played []game.Game, guests ...contest.Bot) *play.Arena {
+// Admit loads a contest of a few blocks of each game, among its house bots and some guests.
+func Admit(t testing.TB, played []game.Game, guests ...contest.Bot) *play.Contest {
 	t.Helper()
 	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
 	c := &contest.Contest{Seed: "1"}
 	for _, g := range played {
-		d := contest.NewDivision(g)
-		d.Bots = append(contest.HouseBots(d.Name()), guests...)
+		d := contest.NewGame(g)
+		d.Bots = append(contest.HouseBots(g), guests...)
 		d.MatchesPerBot = 2 * d.Seats()
-		c.Divisions = append(c.Divisions, d)
+		c.Games = append(c.Games, d)
 	}
 	loader := new(play.Loader)
 	t.Cleanup(loader.Close)
-	arena, err := loader.Admit(t.Context(), c, false)
+	admitted, err := loader.Admit(t.Context(), c, false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return arena
+	t.Cleanup(admitted.Close)
+	return admitted
 }
 
 // Watch plays a match of a game's house bots, and opens its page in Chromium.
 func Watch(t *testing.T, g game.Game) (*browsertest.Page, *replay.Replay) {
 	t.Helper()
 	browser := browsertest.Start(t)
-	r := Replay(t, Arena(t, []game.Game{g}).Fields[0], 0)
+	r := testkit.Must(Admit(t, []game.Game{g}).Games[0].Replay(t.Context(), 0))
 	return Open(t, browser, r), r
-}
-
-// Replay records one of a field's matches.
-func Replay(t testing.TB, field *play.Field, number int) *replay.Replay {
-	t.Helper()
-	worker := field.NewWorker(t.Context())
-	defer worker.Close()
-	r, err := field.Record(t.Context(), number, worker.Lineup(number))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
 }
 
 // Open shows a match's own page, and waits for its viewer.
 func Open(t *testing.T, browser *browsertest.Browser, r *replay.Replay) *browsertest.Page {
 	t.Helper()
 	var document bytes.Buffer
-	if err := report.WriteMatch(&document, r); err != nil {
+	if err := report.WriteMatch(&document, builtin.Games().Version(r.Game, r.Version), r); err != nil {
 		t.Fatal(err)
 	}
 	page := browser.OpenHTML(t, document.Bytes())

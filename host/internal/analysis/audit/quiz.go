@@ -1,0 +1,89 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/match"
+)
+
+// A quiz grows until it has both enough moves and enough parts, or too many of the parts or of bytes.
+const (
+	enoughMoves  = 8000
+	enoughParts  = 24
+	tooManyParts = 10_000
+	tooManyBytes = 16 << 20
+)
+
+// Quiz is what every bot of a game is asked. It comes from matches between
+// house bots, so it stays the same as entrants come and go. Any goroutine may use it.
+type Quiz struct {
+	info  game.Info
+	seats int
+	parts []part
+	moves int // that count
+}
+
+// part is all that one seat was told in one match.
+type part struct {
+	dice      dice.Source
+	seat      int
+	questions []question
+}
+
+type question struct {
+	message []byte
+	// counts is false for a message that has come before. Otherwise the few
+	// openings, which most strategies play alike, would pad every agreement.
+	counts bool
+}
+
+// NewQuiz records a quiz under a game's rules and limits, whoever is listed there.
+func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed string) (*Quiz, error) {
+	house, err := loader.Load(ctx, g.With(contest.HouseBots(g)...), seed)
+	if err != nil {
+		return nil, err
+	}
+	defer house.Close()
+	job, plan := house.NewJob(ctx), house.Schedule
+	defer job.Close()
+
+	quiz := &Quiz{info: g.Info(), seats: plan.Seats}
+	seen, size := map[string]bool{}, 0
+	for number := 0; (len(seen) < enoughMoves || number < enoughParts) && number < tooManyParts && size < tooManyBytes; number++ {
+		p := part{dice: plan.Dice(number), seat: number % plan.Seats}
+		_, err := job.PlayMatch(number, lineup(plan, number), match.Watch{Asked: func(seat int, message []byte) {
+			if seat == p.seat {
+				p.questions = append(p.questions, question{bytes.Clone(message), !seen[string(message)]})
+				seen[string(message)] = true
+				size += len(message)
+			}
+		}})
+		if err != nil {
+			return nil, err
+		}
+		quiz.parts = append(quiz.parts, p)
+	}
+	quiz.moves = len(seen)
+	return quiz, nil
+}
+
+// lineup fills a match's seats from two house bots. The whole field in one match
+// averages out, and so always leads to the same few positions, in which
+// different strategies may happen to agree. Lopsided matches reach the others.
+func lineup(plan schedule.Plan, number int) []int {
+	stream := dice.Source{Seed: plan.Seed, Game: plan.Game, Scope: dice.Match, Number: number}.Stream("audit", 0)
+	// Taking turns gives every house bot a part, even in a short quiz.
+	pair := [2]int{number % plan.Bots, stream.IntN(plan.Bots)}
+	seats := make([]int, plan.Seats)
+	for seat := range seats {
+		seats[seat] = pair[stream.IntN(len(pair))]
+	}
+	seats[number%plan.Seats] = pair[0]
+	return seats
+}

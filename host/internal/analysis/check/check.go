@@ -1,0 +1,103 @@
+// Package check judges one bot: it admits or refuses it as a contest would, plays it against
+// house bots, and says what it used and what went wrong. Start with Run, which returns a Report.
+package check
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/play"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Options changes a check. The zero value gives the one that uploads get.
+type Options struct {
+	// Matches, if set, is how many to play, each to its end, whatever they cost.
+	Matches int
+}
+
+// Run judges a bot under each game's rules and limits, whoever is listed there.
+// A refusal is part of the report. An error is the machine's trouble, and no verdict.
+func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, games ...*contest.Game) (*Report, error) {
+	report := newReport(bot)
+	for _, g := range games {
+		loaded, err := loader.Load(ctx, g.With(append([]contest.Bot{bot}, contest.HouseBots(g)...)...), "")
+		if refused, ok := errors.AsType[*play.RefusedError](err); ok && refused.Bots[0].SHA256 == bot.SHA256 {
+			r := refused.Bots[0]
+			report.Refusals = append(report.Refusals, Refusal{Game: g.Name(), Reason: r.Reason, Stack: r.Stack, Log: r.Log})
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		played, err := (&session{game: loaded, options: options, profile: loader.Profile}).play(ctx)
+		loaded.Close()
+		if err != nil {
+			return nil, err
+		}
+		report.Games = append(report.Games, played)
+	}
+	report.Admitted = len(report.Refusals) == 0
+	return report, nil
+}
+
+// RunAll judges a bot at every game that it plays, or says why it plays none.
+// Of several games, it leaves out those that settings cannot give.
+func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Game, error)) (*Report, error) {
+	file, _ := bot.Read() // it is at hand
+	played, err := play.GamesOf(loader.Games, file)
+	if err != nil {
+		return Refuse(bot, err.Error()), nil
+	} else if len(played) == 0 {
+		return refuseForAllGames(ctx, loader, bot)
+	}
+	var games []*contest.Game
+	for _, g := range played {
+		var set *contest.Game
+		if set, err = settings(g); err == nil {
+			games = append(games, set)
+		} else if !errors.Is(err, contest.ErrNoSuchGame) {
+			return nil, err
+		}
+	}
+	if len(games) == 0 {
+		return nil, err
+	}
+	return Run(ctx, loader, bot, options, games...)
+}
+
+// refuseForAllGames asks the first game, since the sandbox knows more ways to be wrong than to lack an export.
+func refuseForAllGames(ctx context.Context, loader *play.Loader, bot contest.Bot) (*Report, error) {
+	var moves []string
+	for _, g := range loader.Games.Latest() {
+		moves = append(moves, g.Info().Export)
+	}
+	file, _ := bot.Read()
+	if exports, _ := sandbox.Exports(file); !slices.Contains(exports, "_start") {
+		return Refuse(bot, "plays no game: it must export one of "+strings.Join(moves, ", ")), nil
+	}
+	report, err := Run(ctx, loader, bot, Options{}, contest.NewGame(loader.Games[0]))
+	if err == nil {
+		report.Refusals[0].Game = ""
+	}
+	return report, err
+}
+
+// Refuse returns the report on a bot that can play no game. The reason is a sentence whose subject is the bot.
+func Refuse(bot contest.Bot, reason string) *Report {
+	report := newReport(bot)
+	report.Refusals = append(report.Refusals, Refusal{Reason: reason})
+	return report
+}
+
+func newReport(bot contest.Bot) *Report {
+	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Bot: bot.Name, SHA256: bot.SHA256, Refusals: []Refusal{}, Games: []Game{}}
+	if bot.SHA256 != "" {
+		file, _ := bot.Read() // loading it reports any error
+		report.Size = len(file)
+	}
+	return report
+}

@@ -1,0 +1,7 @@
+package check
+
+const (
+	MostMatches  = mostMatches
+	WorkBudget   = workBudget
+	BytesPerWork = bytesPerWork
+)

@@ -1,0 +1,97 @@
+package commitment
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"ludus/host/internal/archive"
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/files"
+	"ludus/host/internal/game"
+)
+
+// The files that a final adds to its result folder.
+const (
+	RevealFile = "final.json"
+	TermsFile  = "terms.json"
+)
+
+// format is the version of RevealFile, and of the hashes in this package.
+const format = 1
+
+const maxFileSize = 16 << 20
+
+// ErrNoReveal says that a result folder is not a served contest's final.
+var ErrNoReveal = errors.New("it has no " + RevealFile + ", so it is not the final of a served contest")
+
+type revealFile struct {
+	Format  int     `json:"format"`
+	Secret  string  `json:"secret"`
+	Entries []Entry `json:"entries"`
+}
+
+// Files returns the contents of the files that publish a reveal, by name.
+func (r Reveal) Files() map[string][]byte {
+	revealed, _ := json.MarshalIndent(revealFile{format, r.Secret, append([]Entry{}, r.Entries...)}, "", "  ") // strings always have an encoding
+	return map[string][]byte{RevealFile: append(revealed, '\n'), TermsFile: r.Terms}
+}
+
+// Read returns a result folder's reveal, or ErrNoReveal.
+func Read(dir string) (Reveal, error) {
+	data, err := files.Read(filepath.Join(dir, RevealFile), maxFileSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Reveal{}, fmt.Errorf("%s: %w", dir, ErrNoReveal)
+	} else if err != nil {
+		return Reveal{}, err
+	}
+	file, err := results.DecodeFormat[revealFile](data, format)
+	// A secret of any other length could take in the first line of the terms.
+	if err == nil && !blob.IsHash(file.Secret) {
+		err = errors.New("the secret is not 64 hexadecimal digits")
+	}
+	if err != nil {
+		return Reveal{}, fmt.Errorf("%s: %w", filepath.Join(dir, RevealFile), err)
+	}
+	terms, err := files.Read(filepath.Join(dir, TermsFile), maxFileSize)
+	return Reveal{Secret: file.Secret, Terms: terms, Entries: file.Entries}, err
+}
+
+// Check returns a *archive.MismatchError unless the reveal opens the commitment,
+// and the folder's contest is the final that follows from it. It plays nothing.
+func (r Reveal) Check(games game.Catalog, f *archive.ResultFolder, commitment string) error {
+	mismatch := func(differences ...string) error { return &archive.MismatchError{Dir: f.Dir, Differences: differences} }
+	if found := Of(r.Secret, r.Terms); found != commitment {
+		return mismatch(fmt.Sprintf("its secret and terms give the commitment %s, not %s", found, commitment))
+	}
+	promised, err := r.Final(games, f.Contest.Name, nil) // the bots are compared by their hashes
+	if errors.As(err, new(*results.VersionError)) {
+		return fmt.Errorf("%s: %w", filepath.Join(f.Dir, TermsFile), err)
+	} else if err != nil {
+		return mismatch(err.Error())
+	}
+	for i, g := range promised.Games {
+		// This takes the folder's word for who was refused: playing it again tests that.
+		if played, err := f.Contest.Game(g.Name()); err == nil {
+			if promised.Games[i], err = g.Settle(played.Refused); err != nil {
+				return mismatch(err.Error())
+			}
+		}
+	}
+	want, err := stored.Of(promised)
+	if err != nil {
+		return err
+	}
+	got, err := stored.Of(f.Contest)
+	if err != nil {
+		return err
+	}
+	if differences := archive.Changes(want, "by the commitment and the entries", got, "in "+archive.ContestFile); len(differences) > 0 {
+		return mismatch(differences...)
+	}
+	return nil
+}

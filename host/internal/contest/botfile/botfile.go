@@ -1,0 +1,92 @@
+// Package botfile finds the bots that people name: by a path or house:NAME on a
+// command line (Read), and by patterns in a contest file (Enter).
+package botfile
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/files"
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// ErrTooLarge is the error for a file that no sandbox would admit. The bot comes with it, named but unread.
+const ErrTooLarge = files.TooLarge(sandbox.MaxModuleSize)
+
+// Read reads a bot named on a command line. A house bot is looked for in the chosen game, or in all if that is nil.
+func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, error) {
+	if name, ok := strings.CutPrefix(argument, contest.HousePrefix); ok {
+		return findHouseBot(games, chosen, name)
+	}
+	bot := unread(argument)
+	if err := read(&bot); err != nil {
+		return bot, fmt.Errorf("%w%s", err, advice(games, argument))
+	}
+	return bot, nil
+}
+
+// advice ends the message about a bot that cannot be read, if the argument
+// is a project's folder, a module that is still to be built, or a house bot's bare name.
+func advice(games game.Catalog, argument string) string {
+	built := func(dir string) string { return filepath.Join(dir, filepath.Base(dir)+".wasm") }
+	isProject := func(dir string) bool { return files.Exists(filepath.Join(dir, "ludus")) } // the SDK's copy
+	switch dir := filepath.Dir(argument); {
+	case files.Exists(built(argument)):
+		return fmt.Sprintf("; did you mean %q?", built(argument))
+	case isProject(argument):
+		return buildAdvice(argument)
+	case files.Exists(argument):
+		return ""
+	case filepath.Clean(argument) == built(dir) && isProject(dir):
+		return buildAdvice(dir)
+	case slices.Contains(games.HouseNames(), argument):
+		return fmt.Sprintf("; did you mean %q?", contest.HousePrefix+argument)
+	}
+	return ""
+}
+
+func buildAdvice(dir string) string {
+	return fmt.Sprintf("; 'ludus build %s' makes the module", text.Printable(dir))
+}
+
+func findHouseBot(games game.Catalog, chosen game.Game, name string) (contest.Bot, error) {
+	searched, lacks := games.Latest(), "no game has a"
+	if chosen != nil {
+		searched, lacks = game.Catalog{chosen}, chosen.Info().Name+" has no"
+	}
+	advice := text.Suggest(name, searched.HouseNames())
+	if strings.ContainsAny(name, "*?") {
+		advice = "; patterns work only in a contest file"
+	}
+	for i, g := range slices.Concat(searched, games) {
+		if bot, ok := contest.HouseBot(g, name); ok && i < len(searched) {
+			return bot, nil
+		} else if ok {
+			advice = "; that one plays " + g.Info().Name
+		}
+	}
+	return contest.Bot{}, fmt.Errorf("%s house bot %q%s", lacks, name, advice)
+}
+
+// unread returns the bot at a path, named after its file without the extension.
+func unread(path string) contest.Bot {
+	name := filepath.Base(path)
+	if extension := filepath.Ext(name); strings.EqualFold(extension, ".wasm") && extension != name {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return contest.Bot{Name: contest.CleanName(name), Origin: path}
+}
+
+func read(bot *contest.Bot) error {
+	file, err := files.Read(bot.Origin, int64(ErrTooLarge))
+	if err == nil {
+		bot.Blob = blob.Of(file)
+	}
+	return err
+}

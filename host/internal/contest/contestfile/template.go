@@ -1,0 +1,71 @@
+package contestfile
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+)
+
+const templateTop = `# A Ludus contest. Play it with: ludus run --out results
+# A line such as "# key = value" shows a default; remove the "#" to change it.
+
+name = "My contest"
+
+# The seed decides every draw. Keep it from the bots' authors until entries close.
+seed = %q
+
+# What each bot may use. A value here holds for every game, also for those whose
+# defaults are higher (see below). [games.NAME.limits] overrides it for one game.
+[limits]
+# fuel_per_move = %s
+# fuel_per_match = %s
+# fuel_at_start = %s
+# memory = %q
+# max_fault_rate = %v   # a bot that crashes in a larger share of its matches is disqualified
+`
+
+const templateGame = `
+[games.%s]
+# Add your entries, as in ["house:*", "entries/*.wasm"]. Paths start at this file's folder.
+bots = ["house:*"]
+# exclude = []   # names of bots to leave out
+# matches_per_bot = %s   # rounded up to whole blocks
+`
+
+// Template returns a commented contest file for some games, with a new 128-bit seed.
+func Template(listed []game.Game) string {
+	var seed [16]byte
+	rand.Read(seed[:])
+	common := contest.DefaultLimits(game.Info{})
+	var file strings.Builder
+	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), tomlInteger(common.FuelPerMove), tomlInteger(common.FuelPerMatch),
+		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate)
+	for _, g := range listed {
+		info := g.Info()
+		fmt.Fprintf(&file, templateGame, info.Name, tomlInteger(int64(info.MatchesPerBot)))
+		if own := contest.DefaultLimits(info); own != common {
+			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n# fuel_per_match = %s\n",
+				info.Name, tomlInteger(own.FuelPerMove), tomlInteger(own.FuelPerMatch))
+		}
+		fmt.Fprintf(&file, "\n[games.%s.rules]\n", info.Name)
+		keys, fields := structFields(g.DefaultRules())
+		for i, key := range keys {
+			value, _ := json.Marshal(fields[i]) // settings are words and numbers, which TOML spells as JSON does
+			fmt.Fprintf(&file, "# %s = %s\n", key, value)
+		}
+	}
+	return file.String()
+}
+
+func tomlInteger(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s_%03d", tomlInteger(n/1000), n%1000)
+}

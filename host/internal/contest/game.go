@@ -1,0 +1,103 @@
+package contest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/game"
+)
+
+// Bounds on the size of a contest.
+const (
+	MaxBots          = 5000
+	MaxMatchesPerBot = 1_000_000_000
+)
+
+// Game is one game of a contest: a [games.NAME] section of its file.
+type Game struct {
+	game.Game
+	Rules  game.Rules
+	Limits results.Limits
+	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
+	MatchesPerBot int
+	Bots          []Bot
+	Refused       []Refused
+}
+
+// NewGame returns a game with its default rules and limits, and no bots.
+func NewGame(g game.Game) *Game {
+	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info())}
+}
+
+// Name returns the game's name.
+func (g *Game) Name() string { return g.Info().Name }
+
+// Seats returns the size of each match.
+func (g *Game) Seats() int { return g.Rules.Seats(len(g.Bots)) }
+
+// Blocks returns the number of blocks. In one, each bot holds each seat once.
+func (g *Game) Blocks() int {
+	const fewestByDefault = 10 // intervals need some
+	seats := g.Seats()
+	if g.MatchesPerBot == 0 {
+		return max(fewestByDefault, (g.Info().MatchesPerBot+seats-1)/seats)
+	}
+	return (g.MatchesPerBot + seats - 1) / seats
+}
+
+// Matches returns the number of matches.
+func (g *Game) Matches() int { return g.Blocks() * len(g.Bots) }
+
+// Plan returns the game's schedule under a seed.
+func (g *Game) Plan(seed string) schedule.Plan {
+	info := g.Info()
+	return schedule.Plan{Seed: seed, Game: info.Name, Bots: len(g.Bots), Seats: g.Seats(), SharedDice: info.SharedDice}
+}
+
+// With returns the same game, rules and limits with other bots.
+func (g *Game) With(bots ...Bot) *Game {
+	other := *g
+	other.Bots, other.Refused = slices.Clone(bots), nil
+	return &other
+}
+
+// Entered returns all the bots whose files there are, the refused ones too.
+func (g *Game) Entered() []Bot {
+	bots := slices.Clone(g.Bots)
+	for _, refused := range g.Refused {
+		if refused.SHA256 != "" {
+			bots = append(bots, refused.Bot)
+		}
+	}
+	return bots
+}
+
+// Settle returns the game as it is played and recorded, once it is known who is
+// refused: those bots set apart, the rest in order of name, so that the order
+// of entry changes nothing, and the matches in whole blocks.
+func (g *Game) Settle(refused []Refused) (*Game, error) {
+	settled := g.With()
+	settled.Refused = slices.Clone(g.Refused)
+	for _, bot := range g.Bots {
+		if i := slices.IndexFunc(refused, func(r Refused) bool { return r.Name == bot.Name }); i >= 0 {
+			settled.Refused = append(settled.Refused, Refused{Bot: bot, Reason: refused[i].Reason})
+		} else {
+			settled.Bots = append(settled.Bots, bot)
+		}
+	}
+	slices.SortStableFunc(settled.Refused, func(a, b Refused) int { return strings.Compare(a.Name, b.Name) })
+	if err := SortBots(settled.Bots); err != nil {
+		return nil, err
+	}
+	switch count := len(settled.Bots); {
+	case count < 2:
+		return nil, fmt.Errorf("%s needs at least two bots, and has %d", g.Name(), count)
+	case count > MaxBots:
+		return nil, fmt.Errorf("%s takes at most %d bots, and has %d", g.Name(), MaxBots, count)
+	}
+	settled.MatchesPerBot = settled.Blocks() * settled.Seats()
+	return settled, nil
+}

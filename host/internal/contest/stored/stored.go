@@ -1,0 +1,120 @@
+// Package stored is a contest as JSON: contest.json, a served contest's terms, and
+// what workers are sent. Of writes one, and Decode and Restore read one back.
+package stored
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Format is the version of a contest's JSON.
+const Format = 1
+
+// Contest has every default spelt out, and each bot given by its hash.
+type Contest struct {
+	Format int    `json:"format"`
+	Prices int    `json:"prices"`
+	Name   string `json:"name,omitempty"`
+	Seed   string `json:"seed"`
+	Games  []Game `json:"games"`
+}
+
+// Game is a contest.Game as JSON.
+type Game struct {
+	Game          string            `json:"game"`
+	Version       int               `json:"version"`
+	Rules         json.RawMessage   `json:"rules"`
+	Limits        results.Limits    `json:"limits"`
+	MatchesPerBot int               `json:"matches_per_bot"`
+	Bots          []contest.Bot     `json:"bots"`
+	Refused       []contest.Refused `json:"refused,omitempty"`
+}
+
+// Of returns a contest's stored form. The error is that of rules which JSON cannot hold.
+func Of(c *contest.Contest) (*Contest, error) {
+	s := &Contest{Format: Format, Prices: sandbox.PriceVersion, Name: c.Name, Seed: c.Seed}
+	for _, g := range c.Games {
+		rules, err := json.Marshal(g.Rules)
+		if err != nil {
+			return nil, err
+		}
+		s.Games = append(s.Games, Game{
+			Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits,
+			MatchesPerBot: g.MatchesPerBot, Bots: g.Bots, Refused: g.Refused,
+		})
+	}
+	return s, nil
+}
+
+// Decode reads a stored contest. It returns a *results.VersionError for an unknown format.
+func Decode(data []byte) (*Contest, error) { return results.DecodeFormat[Contest](data, Format) }
+
+// CheckVersions returns a *results.VersionError unless the contest's price table and games are known.
+func (s *Contest) CheckVersions(games game.Catalog) error {
+	if s.Prices != sandbox.PriceVersion {
+		return &results.VersionError{What: fmt.Sprintf("price table %d", s.Prices)}
+	}
+	for _, g := range s.Games {
+		if games.Version(g.Game, g.Version) == nil {
+			return &results.VersionError{What: fmt.Sprintf("version %d of the game %s", g.Version, text.Quote(g.Game))}
+		}
+	}
+	return nil
+}
+
+// Restore returns the contest, checked as one from a stranger must be. Its bots are fetched when they are read.
+func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contest, error) {
+	if err := s.CheckVersions(games); err != nil {
+		return nil, err
+	}
+	if err := contest.CheckSeed(s.Seed); err != nil {
+		return nil, fmt.Errorf("seed %w", err)
+	}
+	if len(s.Games) == 0 {
+		return nil, errors.New("no game is listed")
+	}
+	c := &contest.Contest{Name: s.Name, Seed: s.Seed}
+	for _, listed := range s.Games {
+		if _, err := c.Game(listed.Game); err == nil {
+			return nil, fmt.Errorf("%s is listed twice", listed.Game)
+		}
+		g := contest.NewGame(games.Version(listed.Game, listed.Version))
+		if err := listed.restore(g, fetch); err != nil {
+			return nil, fmt.Errorf("%s: %w", listed.Game, err)
+		}
+		c.Games = append(c.Games, g)
+	}
+	return c, nil
+}
+
+func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
+	g.Limits, g.MatchesPerBot, g.Bots, g.Refused = s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
+	for i, bot := range g.Bots {
+		g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)
+	}
+	for i, bot := range g.Refused {
+		g.Refused[i].Blob = blob.Stored(bot.SHA256, fetch)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(s.Rules))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(g.Rules); err != nil {
+		return fmt.Errorf("rules: %w", err)
+	}
+	if err := g.Rules.Validate(); err != nil {
+		return fmt.Errorf("rule %w", err)
+	}
+	if err := contest.CheckLimits(g.Limits); err != nil {
+		return fmt.Errorf("limit %w", err)
+	}
+	return game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot) // rounding up may pass the file's bound
+}

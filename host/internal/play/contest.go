@@ -1,0 +1,71 @@
+package play
+
+import (
+	"context"
+	"fmt"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Contest is a contest whose bots are admitted and loaded.
+type Contest struct {
+	// Settled is the contest as it is played and recorded: see contest.Game.Settle.
+	Settled *contest.Contest
+	Games   []*Game
+}
+
+// Admit loads every bot of a contest, which it leaves unchanged. Unless
+// skipRefused is set, any refusal is a *RefusedError that lists them all.
+func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool) (*Contest, error) {
+	all, refusals := new(RefusedError), make([][]contest.Refused, len(c.Games))
+	for i, g := range c.Games {
+		entered, refused, err := l.loadAll(ctx, g)
+		defer entered.Close()
+		if err != nil {
+			return nil, err
+		}
+		refusals[i], all.Bots = refused, append(append(all.Bots, g.Refused...), refused...)
+	}
+	if len(all.Bots) > 0 && !skipRefused {
+		return nil, all
+	}
+
+	admitted := &Contest{Settled: &contest.Contest{Name: c.Name, Seed: c.Seed, File: c.File}}
+	for i, g := range c.Games {
+		var loaded *Game
+		settled, err := g.Settle(refusals[i])
+		if err == nil {
+			loaded, err = l.Load(ctx, settled, c.Seed)
+		} else if len(all.Bots) > 0 {
+			err = fmt.Errorf("%w after these were refused:\n%s", err, all.Error())
+		}
+		if err != nil {
+			admitted.Close()
+			return nil, c.Explain(err)
+		}
+		admitted.Settled.Games, admitted.Games = append(admitted.Settled.Games, settled), append(admitted.Games, loaded)
+	}
+	return admitted, nil
+}
+
+// Run plays the contest, one game after another.
+func (c *Contest) Run(ctx context.Context, options Options) (*results.Results, error) {
+	all := &results.Results{Format: results.Format, Prices: sandbox.PriceVersion, Name: c.Settled.Name, Seed: c.Settled.Seed}
+	for _, g := range c.Games {
+		result, err := g.Rank(ctx, options, func(int) bool { return true })
+		if err != nil {
+			return nil, err
+		}
+		all.Games = append(all.Games, result)
+	}
+	return all, nil
+}
+
+// Close lets go of the bots.
+func (c *Contest) Close() {
+	for _, g := range c.Games {
+		g.Close()
+	}
+}

@@ -1,0 +1,90 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Game is a contest's game with its seed, and its bots loaded. Any goroutine may use it.
+type Game struct {
+	*contest.Game
+	Schedule schedule.Plan
+	Images   []*sandbox.Image // one for each bot
+
+	loader *Loader
+	holds  []*hold
+}
+
+// RefusedError lists the bots that cannot play.
+type RefusedError struct {
+	Bots []contest.Refused
+}
+
+func (e *RefusedError) Error() string {
+	lines := make([]string, len(e.Bots))
+	for i, bot := range e.Bots {
+		lines[i] = bot.Label() + " " + bot.Reason
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Load loads a game's bots on all cores, and takes them as they are listed: unsorted,
+// and with any repeats. A refusal is a *RefusedError. Whole contests go through Admit.
+func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game, error) {
+	loaded, refused, err := l.loadAll(ctx, g)
+	if err == nil && len(refused) > 0 {
+		err = &RefusedError{refused}
+	}
+	if err != nil {
+		loaded.Close()
+		return nil, err
+	}
+	loaded.Schedule = g.Plan(seed)
+	return loaded, nil
+}
+
+// loadAll returns a game to be closed, even with an error.
+func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest.Refused, error) {
+	loaded := &Game{Game: g, Images: make([]*sandbox.Image, len(g.Bots)), loader: l, holds: make([]*hold, len(g.Bots))}
+	refused := make([]contest.Refused, len(g.Bots))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, bot := range g.Bots {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			h, err := l.load(ctx, g, bot)
+			if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
+				refused[i] = contest.Refused{Bot: bot, Reason: refusal.Reason, Stack: refusal.Stack, Log: refusal.Log}
+			} else if err != nil {
+				return fmt.Errorf("%s %w", bot.Label(), err)
+			} else {
+				loaded.holds[i], loaded.Images[i] = h, h.image
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), err
+}
+
+// Close lets go of the bots. None may be in a match.
+func (g *Game) Close() {
+	for _, h := range g.holds {
+		if h != nil {
+			g.loader.release(h)
+		}
+	}
+	g.holds = nil
+}

@@ -1,0 +1,84 @@
+package play
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"hash"
+	"math"
+
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/play/match"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Job plays a game's matches on one goroutine, and keeps its instances between them.
+type Job struct {
+	game    *Game
+	seating *schedule.Seating
+	runner  *match.Runner
+	seated  []*sandbox.Image
+	digest  hash.Hash
+	record  []byte // scratch for the digest
+}
+
+// NewJob returns a job that abandons its match when ctx ends.
+func (g *Game) NewJob(ctx context.Context) *Job {
+	seats := g.Schedule.Seats
+	return &Job{
+		game:    g,
+		seating: g.Schedule.NewSeating(),
+		runner:  match.NewRunner(ctx, g.Rules.NewReferee(seats), seats),
+		seated:  make([]*sandbox.Image, seats),
+		digest:  sha256.New(),
+	}
+}
+
+// Close frees the job's instances.
+func (j *Job) Close() { j.runner.Close() }
+
+// PlayMatch plays a lineup, which is an index into the bots for each seat, with the
+// dice of a numbered match. The outcomes, by seat, are valid until the job plays again.
+func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]match.Outcome, error) {
+	for seat, bot := range lineup {
+		j.seated[seat] = j.game.Images[bot]
+	}
+	outcomes, err := j.runner.Play(j.seated, j.game.Schedule.Dice(number), watch)
+	if err != nil {
+		return nil, fmt.Errorf("%s, match %d: %w", j.game.Name(), number, err)
+	}
+	return outcomes, nil
+}
+
+// PlayBlock plays a numbered block. Any number will do, also past the game's last.
+func (j *Job) PlayBlock(number int) (*Block, error) {
+	block := newBlock(j.game, number)
+	j.digest.Reset()
+	for played, lineup := range j.seating.Matches(number) {
+		outcomes, err := j.PlayMatch(played, lineup, match.Watch{})
+		if err != nil {
+			return nil, err
+		}
+		j.record = j.record[:0]
+		for seat, bot := range lineup {
+			block.Bots[bot].addSeat(played, seat, &outcomes[seat])
+			j.record = appendOutcome(j.record, bot, &outcomes[seat])
+			if j.game.Schedule.Candidates > 0 {
+				block.Scores = append(block.Scores, outcomes[seat].Score)
+			}
+		}
+		j.digest.Write(j.record)
+	}
+	block.Digest = j.digest.Sum(nil)
+	return block, nil
+}
+
+// appendOutcome writes what the digest covers of one seat. Stored results depend on these bytes.
+func appendOutcome(record []byte, bot int, o *match.Outcome) []byte {
+	record = binary.LittleEndian.AppendUint64(record, math.Float64bits(o.Score))
+	for _, count := range [...]int64{int64(bot), o.Moves, o.Fuel, o.MaxFuel, o.Faults.Fuel, o.Faults.Trap, o.Faults.Illegal} {
+		record = binary.AppendUvarint(record, uint64(count))
+	}
+	return record
+}

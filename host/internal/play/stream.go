@@ -1,0 +1,129 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// Options says how to play. None of it changes a result, and each field may be nil.
+type Options struct {
+	Executor   Executor // Local{} by default
+	Checkpoint Checkpoint
+	// Progress is called when a game begins and after each block, one call at a time.
+	Progress func(Progress)
+}
+
+// Checkpoint keeps finished blocks for a later run of the same contest.
+type Checkpoint interface {
+	// Restore passes on the blocks of a game that earlier runs saved.
+	Restore(game string, deliver func(*Block) error) error
+	// Save may be called from several goroutines at once.
+	Save(*Block) error
+}
+
+// Progress says how far a game has come, in matches.
+type Progress struct {
+	Game            string
+	Played, Matches int
+}
+
+// Play hands the game's first blocks to take, one call at a time, until there have
+// been count of them or take wants no more. Each comes once and in order, however
+// they were played, so neither a sum of floats nor the place to stop depends on the jobs.
+func (g *Game) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
+	s := &stream{game: g, count: count, take: take, early: map[int]*Block{}}
+	if err := s.run(ctx, options); !s.stopped {
+		return err
+	}
+	return nil
+}
+
+var errStopped = errors.New("no more blocks are wanted")
+
+// stream puts blocks in order. They may arrive in any, and more than once.
+type stream struct {
+	game     *Game
+	count    int
+	take     func(*Block) bool
+	progress func(Progress)
+
+	mu      sync.Mutex
+	next    int            // blocks before this one have been taken
+	early   map[int]*Block // arrived before their turn
+	stopped bool
+}
+
+func (s *stream) run(ctx context.Context, options Options) error {
+	if options.Executor == nil {
+		options.Executor = Local{}
+	}
+	saved := options.Checkpoint
+	if saved != nil {
+		if err := saved.Restore(s.game.Name(), func(block *Block) error {
+			_, err := s.add(block)
+			return cmp.Or(err, ctx.Err())
+		}); err != nil {
+			return err
+		}
+	}
+	s.progress = options.Progress
+	s.report()
+	if s.next == s.count {
+		return nil
+	}
+	err := options.Executor.Play(ctx, s.game, s.missing(), func(block *Block) error {
+		isNew, err := s.add(block)
+		if isNew && saved != nil {
+			return cmp.Or(saved.Save(block), err)
+		}
+		return err
+	})
+	if err == nil && s.next < s.count {
+		return fmt.Errorf("block %d of %s was never played", s.next, s.game.Name())
+	}
+	return err
+}
+
+func (s *stream) add(block *Block) (isNew bool, err error) {
+	if err := block.check(s.game, s.count); err != nil {
+		return false, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if isNew = block.Number >= s.next && s.early[block.Number] == nil; isNew {
+		s.early[block.Number] = block
+		s.report()
+	}
+	for ; !s.stopped && s.early[s.next] != nil; s.next++ {
+		s.stopped = !s.take(s.early[s.next])
+		delete(s.early, s.next)
+	}
+	if s.stopped {
+		return isNew, errStopped
+	}
+	return isNew, nil
+}
+
+func (s *stream) report() {
+	if plan := s.game.Schedule; s.progress != nil {
+		s.progress(Progress{Game: plan.Game, Played: (s.next + len(s.early)) * plan.Bots, Matches: s.count * plan.Bots})
+	}
+}
+
+// missing returns the blocks that have not arrived.
+func (s *stream) missing() []Span {
+	var spans []Span
+	from := s.next
+	for _, present := range append(slices.Sorted(maps.Keys(s.early)), s.count) {
+		if present > from {
+			spans = append(spans, Span{From: from, To: present})
+		}
+		from = present + 1
+	}
+	return spans
+}
