@@ -155,7 +155,7 @@ func TestManifestsDescribeTheReleasedMessages(t *testing.T) {
 }
 
 func manifestOf(name string) *manifest.Manifest {
-	return testkit.Must(builtin.Find(name)).Info().Manifest
+	return testkit.Must(builtin.Games().Find(name)).Info().Manifest
 }
 
 func TestWeakestLinkInJSON(t *testing.T) {
@@ -279,7 +279,7 @@ func TestEachGamesPageShowsItsJSON(t *testing.T) {
 
 // BenchmarkJSON is the host's share of a program's move: the message to JSON, and the reply from it.
 func BenchmarkJSON(b *testing.B) {
-	for _, g := range builtin.All() {
+	for _, g := range builtin.Games().Latest() {
 		b.Run(g.Info().Name, func(b *testing.B) {
 			pairs := exchanges(b, g)
 			pair := pairs[len(pairs)-1]
