@@ -12,28 +12,34 @@ import (
 func init() { register(newBuildCommand) }
 
 func newBuildCommand() *cobra.Command {
-	return &cobra.Command{
+	var with []string
+	cmd := &cobra.Command{
 		Use:   "build [DIR]",
-		Short: "Compile a bot's project to WebAssembly",
-		Long: `Runs the language's own compiler on a project that "ludus new" wrote, and prints
-the module's path: DIR/NAME.wasm, where NAME is the folder's name. DIR is the
-current folder unless given.
+		Short: "Compile or pack a bot's project",
+		Long: `Makes one file of a project that "ludus new" wrote, and prints its path. DIR is
+the current folder unless given, and NAME is the folder's name.
 
-A build is not sandboxed, and a project can make it run any program.
+Python and JavaScript need no tools. They give DIR/NAME.zip, which holds the
+project's modules and data files, and not its tests, hidden files or SDK.
+
+Other languages give DIR/NAME.wasm, or with --with a zip of that and its data.
+Their compiler is not sandboxed, and a project can make it run any program.
 Build only projects that you trust.`,
-		Example: "  ludus build fox",
+		Example: "  ludus build fox\n  ludus build --with book.bin owl",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := "."
 			if len(args) > 0 {
 				dir = args[0]
 			}
-			module, err := sdk.Build(cmd.Context(), dir, cmd.ErrOrStderr())
+			bot, err := sdk.Build(cmd.Context(), dir, cmd.ErrOrStderr(), with...)
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), text.Printable(module))
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), text.Printable(bot))
 			return err
 		},
 	}
+	cmd.Flags().StringArrayVar(&with, "with", nil, "pack this file or folder too, by its `path` from DIR; may be repeated")
+	return cmd
 }

@@ -74,7 +74,11 @@ func (a author) standing(resultsJSON []byte, bot string) (standing results.Stand
 func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 	t.Parallel()
 	matches := map[string]int{"weakest-link": 900, "water-balloon": 14, "gladiators": 30}
-	for _, language := range sdk.LanguageNames() {
+	for _, l := range sdk.Languages() {
+		language := l.Name
+		if l.IsScript {
+			continue
+		}
 		for _, g := range builtin.All() {
 			game := g.Info().Name
 			t.Run(language+"/"+game, func(t *testing.T) {

@@ -25,10 +25,11 @@ func (e *ToolchainError) Error() string {
 	return fmt.Sprintf("cannot find %s: %s", e.Missing, e.Install)
 }
 
-// Build compiles the project in dir to dir/NAME.wasm, where NAME is the
-// folder's name, and returns that path. The compiler's messages go to
-// messages. A build that fails leaves the previous module as it was.
-func Build(ctx context.Context, dir string, messages io.Writer) (string, error) {
+// Build makes dir/NAME.wasm of the project in dir, where NAME is the folder's
+// name, and returns that path. It makes dir/NAME.zip of a script, and of a
+// module that is to come with some of the project's files or folders. The
+// compiler's messages go to messages. A build that fails leaves the previous bot as it was.
+func Build(ctx context.Context, dir string, messages io.Writer, with ...string) (string, error) {
 	name, err := botName(dir)
 	if err != nil {
 		return "", err
@@ -41,19 +42,22 @@ func Build(ctx context.Context, dir string, messages io.Writer) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	// Beside the module's final place, because a rename cannot cross file systems.
+	// Beside the bot's final place, because a rename cannot cross file systems.
 	scratch, err := os.MkdirTemp(absolute, ".ludus-build-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
 
-	j := &job{language: language, dir: absolute, output: filepath.Join(scratch, name+".wasm"), messages: messages}
-	if err := language.compile(ctx, j); err != nil {
+	j := &job{language: language, dir: absolute, output: filepath.Join(scratch, name+language.Extension()), messages: messages, with: with}
+	if err = language.compile(ctx, j); err == nil && !language.IsScript && len(with) > 0 {
+		err = packModule(j)
+	}
+	if err != nil {
 		return "", fmt.Errorf("building %s: %w", dir, cmp.Or(ctx.Err(), err))
 	}
-	module := filepath.Join(dir, name+".wasm")
-	return module, os.Rename(j.output, module)
+	bot := filepath.Join(dir, filepath.Base(j.output))
+	return bot, os.Rename(j.output, bot)
 }
 
 // detect tells a project's language by its build file.
@@ -70,9 +74,13 @@ func detect(dir string) (Language, error) {
 	var known, found []string
 	for _, candidate := range Languages() {
 		known = append(known, candidate.marker)
-		if _, err := os.Stat(filepath.Join(dir, candidate.marker)); err == nil {
-			language, found = candidate, append(found, candidate.marker)
+		if _, err := os.Stat(filepath.Join(dir, candidate.marker)); err != nil {
+			continue
 		}
+		if language.IsScript && !candidate.IsScript {
+			found = nil // a script beside a build file is a tool or an output of that build
+		}
+		language, found = candidate, append(found, candidate.marker)
 	}
 	switch len(found) {
 	case 0:
@@ -88,8 +96,9 @@ func detect(dir string) (Language, error) {
 type job struct {
 	language Language
 	dir      string // the project
-	output   string // where the module must go, in an otherwise empty folder
+	output   string // where the bot must go, in an otherwise empty folder
 	messages io.Writer
+	with     []string // files and folders to pack with the bot, by their paths from dir
 }
 
 // command prepares a compiler to run in the project's folder.

@@ -1,4 +1,5 @@
-// Package sdk creates bots' projects, and builds them with the author's own compiler.
+// Package sdk creates bots' projects, and builds them: with the author's own
+// compiler, or for a script by zipping it. Start at Languages, New and Build.
 package sdk
 
 import (
@@ -15,6 +16,9 @@ type Language struct {
 	Title    string // for people
 	Strategy string // the file in a project that holds the strategy
 
+	// IsScript says that its bots are packages of source, which an interpreter runs.
+	IsScript bool
+
 	marker  string            // the file that tells this language's projects from others
 	sdk     map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
 	install string            // how to get the toolchain
@@ -23,9 +27,29 @@ type Language struct {
 	compile    func(context.Context, *job) error
 }
 
+const moduleExtension, packageExtension = ".wasm", ".zip"
+
+// Extension returns how the name of the file that Build writes ends.
+func (l Language) Extension() string {
+	if l.IsScript {
+		return packageExtension
+	}
+	return moduleExtension
+}
+
 // Languages returns every language that has an SDK.
 func Languages() []Language {
 	return []Language{
+		{
+			Name: "python", Title: "Python", Strategy: "bot.py", IsScript: true, marker: "bot.py",
+			sdk:     map[string]string{"sdk/python/ludus": "."},
+			compile: packScript,
+		},
+		{
+			Name: "javascript", Title: "JavaScript", Strategy: "bot.js", IsScript: true, marker: "bot.js",
+			sdk:     map[string]string{"sdk/javascript": "."},
+			compile: packScript,
+		},
 		{
 			Name: "go", Title: "Go", Strategy: "bot.go", marker: "go.mod",
 			// Import paths are the same as in Ludus itself, so nothing is rewritten.
@@ -96,10 +120,16 @@ func FindLanguage(name string) (Language, error) {
 	switch strings.ToLower(name) {
 	case "c++", "cpp", "cxx":
 		suggestion = `; for C++, choose "c" and rename bot.c to bot.cpp`
-	case "as", "ts", "typescript":
+	case "as":
 		suggestion = `; did you mean "assemblyscript"?`
-	case "python", "py", "java", "kotlin", "c#", "csharp", "javascript", "js", "swift", "wat":
-		suggestion = "; it has no SDK, but any compiler that keeps to the ABI (docs/abi.md) will do"
+	case "ts", "typescript":
+		suggestion = `; choose "assemblyscript", or "javascript" and compile to bot.js`
+	case "py":
+		suggestion = `; did you mean "python"?`
+	case "js", "node", "nodejs":
+		suggestion = `; did you mean "javascript"?`
+	case "java", "kotlin", "c#", "csharp", "swift", "wat":
+		suggestion = "; it has no SDK, but any WASI program that answers on stdout will do (docs/abi.md)"
 	}
 	return Language{}, fmt.Errorf("unknown language %q; the languages are %s%s", name, strings.Join(names, ", "), suggestion)
 }

@@ -29,6 +29,9 @@ func readFile(t *testing.T, name ...string) string {
 
 func forEachLanguage(t *testing.T, test func(*testing.T, sdk.Language)) {
 	for _, language := range sdk.Languages() {
+		if language.IsScript {
+			continue
+		}
 		t.Run(language.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, language)

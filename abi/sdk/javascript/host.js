@@ -1,0 +1,51 @@
+// What every game offers a bot: random numbers, a log and its fuel gauge.
+
+import { standIn } from "./testing.js";
+
+/** @type {{ random(): bigint, fuel(): number }} */
+const host = /** @type {any} */ (globalThis).ludusHost ?? standIn;
+
+export const inSandbox = host !== standIn;
+
+/**
+ * The next 64 bits of the seat's own stream, which differs from match to match.
+ * Math.random is seeded from the same stream for each match.
+ * @returns {bigint}
+ */
+export function random() {
+  return host.random();
+}
+
+/**
+ * A random number from 0 to n - 1.
+ * @param {number} n
+ * @returns {number}
+ */
+export function randomBelow(n) {
+  if (!(n >= 1)) throw new RangeError(`randomBelow needs a number above 0, not ${n}`);
+  return Number(host.random() % BigInt(n));
+}
+
+/**
+ * A random number from 0 up to, but not including, 1.
+ * @returns {number}
+ */
+export function randomFloat() {
+  return Number(host.random() >> 11n) / 2 ** 53;
+}
+
+/**
+ * The fuel left in this move.
+ * @returns {number}
+ */
+export function fuel() {
+  return host.fuel();
+}
+
+/**
+ * Adds a line to the seat's log. So does console.log.
+ * @param {unknown[]} values
+ */
+export function log(...values) {
+  console.error(...values);
+}

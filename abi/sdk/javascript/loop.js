@@ -1,0 +1,121 @@
+// Reads each message from stdin, and writes the strategy's reply to stdout.
+
+import { inSandbox } from "./host.js";
+import { refuel } from "./testing.js";
+
+/** @type {any} */
+const globals = globalThis;
+
+/** What a game's messages extend, to have helpers. */
+// biome-ignore lint/complexity/noStaticOnlyClass: it is a base class
+export class Message {
+  /**
+   * Makes a message from its JSON or its fields, as for a test.
+   * @template {object} T
+   * @this {new () => T}
+   * @param {string | Partial<T>} fields
+   * @returns {T}
+   */
+  static from(fields) {
+    return Object.assign(new this(), typeof fields === "string" ? JSON.parse(fields) : fields);
+  }
+}
+
+/** @typedef {(message: any) => unknown} Answer */
+
+/** @type {Map<string, { answer: Answer, prototype?: object }>} */
+const handlers = new Map();
+
+/**
+ * Makes a function the bot. It gets a message and returns the reply: an object, or just the value if there is one field.
+ *
+ * If a game has several kinds of message, one function gets them all, and reads `message.kind`.
+ * Or pass an object that has a method for each kind, named after it.
+ * @template {Answer | Record<string, any>} T
+ * @param {T} strategy
+ * @returns {T}
+ */
+export function bot(strategy) {
+  /** @type {Answer} */
+  const byKind = (message) => {
+    const method = /** @type {Record<string, Answer>} */ (strategy)[message.kind];
+    if (method) return method.call(strategy, message);
+    if (message.kind === undefined) throw new TypeError("this game has one kind of message, so the bot is a function");
+    throw new TypeError(`the bot has no method named ${message.kind}`);
+  };
+  handle("", undefined, typeof strategy === "function" ? /** @type {Answer} */ (strategy) : byKind);
+  return strategy;
+}
+
+/**
+ * Has answer reply to one kind of message, which it gets as an instance of form. A game's own bot calls this.
+ * Under Node.js the bot plays only if the call comes from the main script, so that tests can import it.
+ * @param {string} kind
+ * @param {{ prototype: object } | undefined} form
+ * @param {Answer} answer
+ */
+export function handle(kind, form, answer) {
+  if (!inSandbox && !calledFromMainScript()) return;
+  if (handlers.size === 0) {
+    const write = console.log;
+    console.log = console.info = console.debug = globals.print = console.error;
+    setTimeout(inSandbox ? play : playInNode, 0, write); // the rest of the script may define what the strategy needs
+  }
+  handlers.set(kind, { answer, prototype: form?.prototype });
+}
+
+/** @param {(line: string) => void} write */
+function play(write) {
+  const answer = answerer();
+  for (let line = globals.readline(); line !== null; line = globals.readline()) write(answer(line));
+}
+
+/** @returns {(line: string) => string} */
+function answerer() {
+  const [only] = handlers.size === 1 ? handlers.values() : [];
+  return (line) => {
+    const message = JSON.parse(line);
+    const handler = only ?? handlers.get(message.kind);
+    if (!handler) throw new TypeError(`the bot does not answer the message ${line.slice(0, 60)}`);
+    if (handler.prototype) Object.setPrototypeOf(message, handler.prototype);
+    return encode(handler.answer(message));
+  };
+}
+
+/**
+ * @param {unknown} reply
+ * @returns {string}
+ */
+function encode(reply) {
+  if (reply instanceof Promise) throw new TypeError("a strategy must return its reply, and cannot be async");
+  try {
+    return JSON.stringify(reply) ?? "null";
+  } catch {
+    return JSON.stringify(reply, (_, value) => (typeof value === "bigint" ? wholeNumber(value) : value));
+  }
+}
+
+/**
+ * Ludus reads an i64 or a u64 from a string too.
+ * @param {bigint} value
+ */
+function wholeNumber(value) {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+function calledFromMainScript() {
+  const { argv, getBuiltinModule } = globals.process;
+  const fs = getBuiltinModule("fs");
+  if (!fs.existsSync(argv[1])) return false;
+  return String(new Error().stack).includes(`${getBuiltinModule("url").pathToFileURL(fs.realpathSync(argv[1]))}:`);
+}
+
+/** @param {(line: string) => void} write */
+async function playInNode(write) {
+  const { stdin, getBuiltinModule } = globals.process;
+  const answer = answerer();
+  for await (const line of getBuiltinModule("readline").createInterface({ input: stdin })) {
+    refuel();
+    write(answer(line));
+  }
+}

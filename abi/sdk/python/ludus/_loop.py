@@ -1,0 +1,65 @@
+"""Reads each message from stdin, and writes the strategy's reply to stdout."""
+
+import atexit
+import os
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from . import testing
+from ._host import IN_SANDBOX
+from ._record import DECODER, ENCODER, Record
+
+Strategy = TypeVar("Strategy", bound=Callable[[Any], object])
+
+_handlers: dict[str, tuple[Callable[[Any], object], type[Record]]] = {}
+
+
+def bot(strategy: Strategy) -> Strategy:
+    """Makes a function the bot. It gets a message as a `Record`, and returns the reply.
+
+    A reply is a dict, a Record or a dataclass, or just the value if there is one field.
+
+    If a game has several kinds of message, one function gets them all, and reads
+    `message.kind`. Or decorate one for each kind, and name it after that kind.
+    """
+    handle(getattr(strategy, "__name__", ""), Record, strategy, strategy)
+    return strategy
+
+
+def handle(kind: str, form: type[Record], answer: Callable[[Any], object], origin: object) -> None:
+    """Has `answer` reply to one kind of message, which it gets as a `form`. A game's own `bot` calls this.
+
+    `origin` is the author's function or class. Under an ordinary python3 the bot
+    plays only if that is in the main script, so that tests can import it.
+    """
+    if not IN_SANDBOX and getattr(origin, "__module__", "") != "__main__":
+        return
+    if not _handlers:
+        sys.stdout = sys.stderr
+        atexit.register(_play)  # the rest of the script may define what the strategy needs
+    _handlers[kind] = (answer, form)
+
+
+def _play() -> None:
+    if hasattr(sys, "last_value"):  # the script ended with an exception
+        return
+    only = next(iter(_handlers.values())) if len(_handlers) == 1 else None
+    decode, write = DECODER.raw_decode, os.write
+    for line in sys.stdin.buffer:
+        if not IN_SANDBOX:
+            testing.refuel()
+        message = decode(line.decode())[0]
+        answer, message.__class__ = only or _handler_for(message)
+        reply = answer(message)
+        write(1, b"%d\n" % reply if type(reply) is int else ("".join(ENCODER(reply, 0)) + "\n").encode())
+
+
+def _handler_for(message: Record) -> tuple[Callable[[Any], object], type[Record]]:
+    kind = getattr(message, "kind", None)
+    if kind in _handlers:
+        return _handlers[kind]
+    decorated = " and ".join(_handlers)
+    if kind is None:
+        raise LookupError(f"this game has one kind of message, so only one of {decorated} can be the bot")
+    raise LookupError(f"the bot has functions for {decorated}, and none named {kind}")
