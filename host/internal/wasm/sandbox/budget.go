@@ -37,9 +37,6 @@ func usageOf(image *memory.Image) usage {
 
 // budget keeps the process within the machine, by evicting idle instances.
 // Nothing that it does can change a result: an instance is always made again.
-//
-// Whoever clears an instance's idle flag owns it. So a pool takes its own
-// instances back with no lock, and the budget can take any of them away.
 type budget struct {
 	// age goes up whenever an instance is made or grows. It tells recent instances from old ones.
 	age atomic.Uint64
@@ -48,6 +45,7 @@ type budget struct {
 	machine   machine
 	fixed     usage // code and images, which stay until they are closed
 	seats     usage // instances
+	sheddable int64 // the bytes of those that are written pages
 	matches   int64 // the bytes of every pool's largest match
 	instances []*Instance
 }
@@ -116,7 +114,9 @@ func (b *budget) forgetMatch(bytes int64) {
 func (b *budget) recount(in *Instance) {
 	now := in.module.seatUsage(in.footprint())
 	b.seats = b.seats.plus(now).plus(in.counted.times(-1))
-	in.counted = now
+	sheddable := int64(in.memory.Sheddable())
+	b.sheddable += sheddable - in.sheddable
+	in.counted, in.sheddable = now, sheddable
 	b.age.Add(1)
 }
 
@@ -143,6 +143,7 @@ func (b *budget) remove(in *Instance) {
 	b.instances = slices.Delete(b.instances, last, last+1)
 	in.module.instances = slices.DeleteFunc(in.module.instances, func(other *Instance) bool { return other == in })
 	b.seats = b.seats.plus(in.counted.times(-1))
+	b.sheddable -= in.sheddable
 	in.close()
 }
 
@@ -162,29 +163,43 @@ func (b *budget) trim() {
 		if !inBytes && !inSpace {
 			return
 		}
-		in := b.claimVictim()
+		// Written pages are cheaper to get back than a whole instance, so they go first while they are the bulk.
+		if !inSpace && b.sheddable > b.seats.bytes/2 && b.shed() {
+			continue
+		}
+		in := b.claimVictim(anyInstance)
 		if in == nil {
 			return
 		}
-		// An instance's written pages are often most of it, and cheaper to get back than the rest.
-		const worthShedding = 256 << 10
-		if !inSpace && in.memory.Sheddable() >= worthShedding && in.adopt(in.module.memory) == nil {
-			b.recount(in)
-			in.idle.Store(true)
-		} else {
-			b.remove(in)
-		}
+		b.remove(in)
 	}
 }
 
+// shed drops the written pages of an idle instance, and reports whether there was one with any.
+func (b *budget) shed() bool {
+	in := b.claimVictim(func(in *Instance) bool { return in.sheddable > 0 })
+	if in == nil {
+		return false
+	}
+	if in.adopt(in.module.memory) != nil {
+		b.remove(in)
+		return true
+	}
+	b.recount(in)
+	in.idle.Store(true)
+	return true
+}
+
+func anyInstance(*Instance) bool { return true }
+
 // claimVictim returns the oldest of a few idle instances picked at random, or nil if none is idle.
 // Strictly the oldest would make a field that is one bot too large miss every time that it came round.
-func (b *budget) claimVictim() *Instance {
+func (b *budget) claimVictim(fits func(*Instance) bool) *Instance {
 	const picks = 4
 	for {
 		var oldest *Instance
 		for range picks {
-			in := b.anyIdle()
+			in := b.anyIdle(fits)
 			if in == nil {
 				return nil
 			}
@@ -198,10 +213,10 @@ func (b *budget) claimVictim() *Instance {
 	}
 }
 
-func (b *budget) anyIdle() *Instance {
+func (b *budget) anyIdle(fits func(*Instance) bool) *Instance {
 	start := rand.IntN(len(b.instances) + 1)
 	for i := range b.instances {
-		if in := b.instances[(start+i)%len(b.instances)]; in.idle.Load() {
+		if in := b.instances[(start+i)%len(b.instances)]; in.idle.Load() && fits(in) {
 			return in
 		}
 	}
@@ -225,7 +240,7 @@ func (b *budget) closeHalf() (closedAny bool) {
 	b.lock()
 	defer b.mu.Unlock()
 	for keep := len(b.instances) / 2; len(b.instances) > keep; closedAny = true {
-		in := b.claimVictim()
+		in := b.claimVictim(anyInstance)
 		if in == nil {
 			break
 		}

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -35,17 +34,8 @@ type Instance struct {
 	startState startState
 	marks      api.MutableGlobal // nil if the code keeps none
 
-	// What pools and the budget keep. Only these atomic fields may be read without owning the instance.
-	idle     atomic.Bool
-	released atomic.Uint64        // when, by the budget's age
-	pool     atomic.Pointer[Pool] // the last to seat it
-	shelf    *[]*Instance         // where that pool remembers it
-	counted  usage
-	place    int // among the budget's instances, and guarded by it
+	lease
 }
-
-// claim makes an idle instance the caller's, and reports whether it was idle.
-func (in *Instance) claim() bool { return in.idle.CompareAndSwap(true, false) }
 
 // callContext carries an instance to its imports. It holds no values, since the
 // engine asks for some on every call.

@@ -15,6 +15,23 @@ type Pool struct {
 	match, largestMatch int64 // bytes: of the instances released since the last was acquired, and the most
 }
 
+// lease is what pools and the budget keep about an instance. Whoever clears the
+// idle flag owns the instance. So a pool takes its own back with no lock, and the budget can take any away.
+type lease struct {
+	idle     atomic.Bool
+	released atomic.Uint64        // when, by the budget's age
+	pool     atomic.Pointer[Pool] // the last to seat it
+	shelf    *[]*Instance         // where that pool remembers it
+
+	// These change only under the budget's lock.
+	counted   usage
+	sheddable int64
+	place     int // among the budget's instances
+}
+
+// claim makes an idle instance the caller's, and reports whether it was idle.
+func (l *lease) claim() bool { return l.idle.CompareAndSwap(true, false) }
+
 // NewPool returns a pool whose instances stop, even in mid-move, when ctx ends.
 func NewPool(ctx context.Context) *Pool {
 	return &Pool{ctx: ctx, used: map[*Image]*[]*Instance{}}
