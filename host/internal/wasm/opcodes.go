@@ -98,6 +98,7 @@ const (
 	I32x4Splat    = SIMD + 0x11
 	F32x4Eq       = SIMD + 0x41
 	F64x2Eq       = SIMD + 0x47
+	V128Or        = SIMD + 0x50
 	V128Bitselect = SIMD + 0x52
 )
 

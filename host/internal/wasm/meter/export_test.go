@@ -6,6 +6,8 @@ import (
 	"ludus/host/internal/wasm"
 )
 
+var Fragile = fragile
+
 var Price, LandingPrice = price, landingPrice
 
 // Frames returns what table 2 estimates for each function that a module defines.

@@ -154,12 +154,15 @@ func (f *frameSize) holdResults(m *wasm.Module, body *wasm.Body, in wasm.Instr) 
 	case in.Op == wasm.Select, in.Op == wasm.SelectTyped:
 		f.hold(wasm.Type(in.A))
 		if isFloatSelect(in) {
-			f.bytes += 2 * pointerSize
+			f.bytes += 3 * sizeOf(wasm.Type(in.A))
 		}
 	case isRemainder(in.Op):
 		f.hold(slices.Repeat(in.Op.Signature().Results, 3)...)
 	case in.Op.Signature() != nil:
 		f.hold(in.Op.Signature().Results...)
+		if fragile[in.Op] {
+			f.hold(in.Op.Signature().Params...)
+		}
 		if exposedNaN(body, in) != noShape {
 			f.hold(in.Op.Signature().Results...)
 		}

@@ -66,9 +66,7 @@ func (r *rewriter) rewriteCode(c *code) {
 			r.pay(c, runs[0])
 			runs = runs[1:]
 		}
-		if c.writeAround(body, i, &masks) {
-			continue
-		}
+		risky := masks.follow(body, i)
 		switch top := labels[len(labels)-1]; in.Op {
 		case wasm.Block, wasm.Loop, wasm.If:
 			if r.plan.joins[i].tightLoop {
@@ -93,7 +91,7 @@ func (r *rewriter) rewriteCode(c *code) {
 			}
 		}
 		r.markStore(c, in)
-		c.bytes = wasm.AppendInstr(c.bytes, r.substitute(in), body.Labels)
+		c.writeSafely(r.substitute(in), body, i, risky)
 		if s := exposedNaN(body, in); s != noShape {
 			c.canonicalise(s)
 		}

@@ -1,25 +1,30 @@
 package meter
 
-import "ludus/host/internal/wasm"
+import (
+	"slices"
 
-// The compiler of wazero v1.12.0 gets three things wrong, so a metered module
+	"ludus/host/internal/wasm"
+)
+
+// The compiler of wazero v1.12.0 gets four things wrong, so a metered module
 // has none of them. What stands in has the same results, traps and fuel, and is
 // the same on every processor.
 
-// writeAround writes an instruction that the engine could miscompile, and reports whether it is one.
-func (c *code) writeAround(body *wasm.Body, at int, masks *masks) bool {
-	in := body.Instrs[at]
-	switch risky := masks.follow(body, at); {
+// writeSafely writes what stands for the instruction at a place in the source.
+// It is risky if masks has found it so.
+func (c *code) writeSafely(in wasm.Instr, body *wasm.Body, at int, risky bool) {
+	switch {
 	case isRemainder(in.Op):
 		c.remainder(in.Op, body.Instrs[at-1])
 	case isFloatSelect(in):
 		c.floatSelect(wasm.Type(in.A))
+	case fragile[in.Op]:
+		c.onCopies(in)
 	case risky:
 		c.op(in.Op).i32(0).op(wasm.I32Ne)
 	default:
-		return false
+		c.bytes = wasm.AppendInstr(c.bytes, in, body.Labels)
 	}
-	return true
 }
 
 func isRemainder(op wasm.Op) bool {
@@ -55,15 +60,58 @@ func isFloat(t wasm.Type) bool { return t == wasm.F32 || t == wasm.F64 || t == w
 // the second operand of its own select (wazero's pull request 2535).
 func (c *code) floatSelect(t wasm.Type) {
 	if t == wasm.V128 {
-		c.op(wasm.I32Eqz).i32(1).op(wasm.I32Sub, wasm.I32x4Splat, wasm.V128Bitselect)
+		c.op(wasm.I32Eqz).i32(1).op(wasm.I32Sub, wasm.I32x4Splat).onCopies(wasm.Instr{Op: wasm.V128Bitselect})
 		return
 	}
-	toBits, fromBits := wasm.I32FromF32Bits, wasm.F32FromBits
-	if t == wasm.F64 {
-		toBits, fromBits = wasm.I64FromF64Bits, wasm.F64FromBits
-	}
+	toBits, fromBits := bitsOf(t)
 	condition, second := c.scratch(wasm.I32, 0), c.scratch(t, 0)
 	c.set(condition).set(second).op(toBits).get(second).op(toBits).get(condition).op(wasm.Select, fromBits)
+}
+
+// bitsOf returns the instructions that turn a float into an integer with the same bits, and back.
+func bitsOf(t wasm.Type) (to, from wasm.Op) {
+	if t == wasm.F64 {
+		return wasm.I64FromF64Bits, wasm.F64FromBits
+	}
+	return wasm.I32FromF32Bits, wasm.F32FromBits
+}
+
+// fragile has the instructions whose machine code, on amd64 or arm64, reads an
+// operand while a partial result waits in a register. Fetching that operand from
+// the frame can push the partial result out, and an older one then comes back.
+var fragile = func() (table [wasm.OpCount]bool) {
+	for _, op := range []wasm.Op{0x98, 0xa6, 0xb5, 0xba} { // copysign, and floats from an unsigned i64
+		table[op] = true
+	}
+	for _, op := range []wasm.Op{
+		0x14, 0x1f, 0x20, 0x21, 0x22, // float lanes
+		0x52, 0x62, 0xba, 0xd5, // bitselect, popcnt, dot, i64x2.mul
+		0x65, 0x66, 0x85, 0x86, // narrow
+		0xe8, 0xe9, 0xf4, 0xf5, // min and max
+		0xfb, 0xff, // floats from unsigned integers
+	} {
+		table[wasm.SIMD+op] = true
+	}
+	return table
+}()
+
+// onCopies gives an instruction copies of its operands, which are too new to have left their registers.
+func (c *code) onCopies(in wasm.Instr) {
+	params := in.Op.Signature().Params
+	for i, t := range slices.Backward(params) {
+		c.set(c.scratch(t, i))
+	}
+	for i, t := range params {
+		switch operand := c.scratch(t, i); t {
+		case wasm.V128:
+			c.get(operand, operand).op(wasm.V128Or)
+		case wasm.I64:
+			c.get(operand, operand).op(wasm.I64Or)
+		default:
+			c.get(operand).op(bitsOf(t))
+		}
+	}
+	c.instr(in)
 }
 
 // masks finds the comparisons of order that may be between zero and the result

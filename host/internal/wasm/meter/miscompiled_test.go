@@ -1,10 +1,13 @@
 package meter_test
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"testing"
 
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
 )
 
 // Each of these fails without its part of miscompiled.go, on amd64 or arm64 as that file says.
@@ -100,39 +103,55 @@ func TestBranchesOnComparingAnAndWithZero(t *testing.T) {
 	}
 }
 
-// This looks for more faults of the kind: every instruction, with operands that
-// must be fetched back into full registers and a result that must be put aside.
-func TestEveryInstructionAmongManyLiveValues(t *testing.T) {
+// amongLiveValues uses an instruction many times, with operands that must be
+// fetched back into full registers, and results that must be put aside.
+func (g *generator) amongLiveValues(o wasm.Op, record func(wasm.Type, func())) {
+	s := o.Signature()
+	operand := func(i int, param wasm.Type) {
+		switch divides, truncates := o >= 0x6d && o <= 0x70 || o >= 0x7f && o <= 0x82, o >= 0xa8 && o <= 0xb1; {
+		case divides && i == 1:
+			g.hidden(param, 7)
+		case truncates && param == wasm.F32:
+			g.emit(g.variable(0, wasm.LocalGet), i32(0xffff), op(wasm.I32And), op(0xb2))
+		case truncates && param == wasm.F64:
+			g.emit(g.variable(0, wasm.LocalGet), i32(0xffff), op(wasm.I32And), op(0xb7))
+		case o.AccessesMemory() && i == 0:
+			g.emit(g.variable(0, wasm.LocalGet), i32(0x1fff), op(wasm.I32And))
+		default:
+			g.emit(g.variable(slices.Index(valueTypes, param), wasm.LocalGet))
+		}
+	}
+	for range 40 {
+		g.hidden(wasm.I32, 0)
+		if g.emit(wasm.Opening(wasm.If), op(wasm.Else)); g.IntN(2) == 0 {
+			g.emit(i32(0), op(wasm.Call, 0), op(wasm.Drop))
+		}
+		times := 1 + g.IntN(3)
+		for range times {
+			for i, param := range s.Params {
+				operand(i, param)
+			}
+			g.emit(op(o))
+		}
+		for _, result := range slices.Repeat(s.Results, times) {
+			set := g.variable(slices.Index(valueTypes, result), wasm.LocalSet)
+			g.emit(set)
+			record(result, func() { g.emit(op(wasm.LocalGet, int(set.A))) })
+		}
+		g.emit(op(wasm.End))
+	}
+}
+
+// Only CI tries every instruction. It takes a minute.
+func TestInstructionsAmongManyLiveValues(t *testing.T) {
 	t.Parallel()
-	for seed := range sample(2) {
-		for variable, result := range valueTypes {
-			checkAll(t, seed, true, func(g *generator, record func(wasm.Type, func())) {
-				for _, o := range opsGiving[result] {
-					if o.AccessesMemory() || o >= 0xa8 && o <= 0xb1 && o.Signature().Params[0] < wasm.I64 {
-						continue // these could trap
-					}
-					g.hidden(wasm.I32, 0)
-					g.emit(wasm.Opening(wasm.If), op(wasm.Else))
-					if g.IntN(2) == 0 {
-						g.emit(i32(0), op(wasm.Call, 0), op(wasm.Drop))
-					}
-					for range 3 {
-						for i, param := range o.Signature().Params {
-							if divides := o >= 0x6d && o <= 0x70 || o >= 0x7f && o <= 0x82; divides && i == 1 {
-								g.hidden(param, 7)
-							} else {
-								g.emit(g.variable(slices.Index(valueTypes, param), wasm.LocalGet))
-							}
-						}
-						g.emit(op(o))
-					}
-					for range 3 {
-						g.emit(op(wasm.LocalSet, variable))
-						record(result, func() { g.emit(op(wasm.LocalGet, variable)) })
-					}
-					g.emit(op(wasm.End))
-				}
-			})
+	for _, result := range append(slices.Clone(valueTypes), void) {
+		for _, o := range opsGiving[result] {
+			if meter.Fragile[o] || os.Getenv("CI") != "" {
+				t.Run(fmt.Sprintf("%#x", o), func(t *testing.T) {
+					checkAll(t, uint64(o), true, func(g *generator, record func(wasm.Type, func())) { g.amongLiveValues(o, record) })
+				})
+			}
 		}
 	}
 }
