@@ -128,6 +128,9 @@ func (in *Instance) retell(fault *Fault, err error) {
 	if world.Launcher == nil || fault.Kind == FaultCancelled {
 		return
 	}
+	if strings.HasPrefix(fault.Reason, "stack limit reached") {
+		fault.Reason = "stack limit reached (runaway recursion)" // its depth counts the interpreter's calls
+	}
 	r, reported := errors.AsType[*report](err)
 	if !reported {
 		if r, err = in.locate(); r == nil {

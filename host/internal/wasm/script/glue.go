@@ -1,0 +1,54 @@
+package script
+
+import (
+	"ludus/host/internal/wasm"
+)
+
+// The stock interpreters get a few functions of ours, written here as instructions.
+
+// exportLocate is the function that the sandbox calls after a fault, to learn the script's line.
+const exportLocate = "ludus_locate"
+
+// stackPointer is the global that C code keeps its stack in.
+const stackPointer = 0
+
+type code []wasm.Instr
+
+func i32(n int) code         { return code{{Op: wasm.I32Const, Bits: uint64(n)}} }
+func get(local uint32) code  { return code{{Op: wasm.LocalGet, A: local}} }
+func set(local uint32) code  { return code{{Op: wasm.LocalSet, A: local}} }
+func call(index uint32) code { return code{{Op: wasm.Call, A: index}} }
+func op(o wasm.Op) code      { return code{{Op: o}} }
+
+func load(offset uint32) code  { return code{{Op: 0x28, A: 2, B: offset}} } // i32.load
+func store(offset uint32) code { return code{{Op: 0x36, A: 2, B: offset}} } // i32.store
+
+var (
+	drop     = op(wasm.Drop)
+	end      = op(wasm.End)
+	when     = code{wasm.Opening(wasm.If)}
+	setStack = code{{Op: wasm.GlobalSet, A: stackPointer}}
+)
+
+// addFunction returns the index of a new function with one i32 local after its parameters.
+func addFunction(m *wasm.Module, signature string, steps ...code) uint32 {
+	var body []byte
+	for _, step := range append(steps, end) {
+		for _, in := range step {
+			body = wasm.AppendInstr(body, in, nil)
+		}
+	}
+	m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.EncodeBody([]wasm.Type{wasm.I32}, body)})
+	m.Types = append(m.Types, wasm.ParseSignature(signature))
+	return uint32(len(m.Funcs) - 1)
+}
+
+// asLauncher returns a module's binary, with no exports but those that the sandbox uses.
+func asLauncher(m *wasm.Module, start, locate uint32) []byte {
+	m.Exports = []wasm.Export{
+		{Name: "memory", Kind: wasm.KindMemory},
+		{Name: "_start", Kind: wasm.KindFunc, Index: start},
+		{Name: exportLocate, Kind: wasm.KindFunc, Index: locate},
+	}
+	return m.Encode()
+}

@@ -1,0 +1,129 @@
+// Runs /bot.js in QuickJS. It gives the script its globals, and tells the host why it failed.
+
+import * as os from "qjs:os";
+import * as std from "qjs:std";
+
+/** @type {any} */
+const globals = globalThis;
+const printLine = globals.print;
+const word = new BigUint64Array(1);
+
+const [fuelDevice, randomDevice, reseedDevice, faultDevice] = ["fuel", "random", "reseed", "fault"].map((name) =>
+  os.open(`/.ludus/${name}`, os.O_RDWR),
+);
+
+/** @param {number} device */
+function readWord(device) {
+  os.read(device, word.buffer, 0, 8);
+  return word[0];
+}
+
+/** @param {unknown} value */
+function show(value) {
+  if (typeof value !== "object" || value === null || value instanceof Error) return String(value);
+  try {
+    return JSON.stringify(value instanceof Set || value instanceof Map ? [...value] : value);
+  } catch {
+    return String(value); // a cycle, or a BigInt
+  }
+}
+
+/** @param {unknown[]} values */
+function say(...values) {
+  printLine(values.length === 1 ? show(values[0]) : values.map(show).join(" "));
+}
+
+/** @param {unknown[]} values */
+function log(...values) {
+  std.err.puts(`${values.map(show).join(" ")}\n`);
+}
+
+/** @param {string} path @param {boolean} binary */
+function readFile(path, binary) {
+  const contents = std.loadFile(path, { binary });
+  if (contents === null) throw new Error(`the package has no file ${JSON.stringify(path)}`);
+  return contents;
+}
+
+/**
+ * Ends the move. The host keeps the calls that are in the script's own files.
+ * @param {string} reason
+ * @param {string} stack lines such as "    at vote (/bot.js:3:5)", or "(missing)" for a function that has made no call
+ */
+function report(reason, stack) {
+  let text = reason.slice(0, 300).replaceAll("\n", " ");
+  for (const line of stack.split("\n")) {
+    const call = /^ +at (?:(.*) \()?(?:([^:]*):(\d+):\d+|missing)\)?$/.exec(line);
+    if (call) text += `\n${call[2] ?? ""}\t${call[3] ?? ""}\t${call[1] === "<eval>" ? "" : (call[1] ?? "")}`;
+  }
+  // One write, since the first ends the move.
+  const bytes = Uint8Array.from(unescape(encodeURIComponent(text.toWellFormed())), (c) => c.charCodeAt(0));
+  os.write(faultDevice, bytes.buffer, 0, bytes.length);
+}
+
+/** @type {[RegExp, string][]} */
+const hints = [
+  [/^RangeError: Maximum call stack/, " (runaway recursion)"],
+  [/could not load module/, ' (a bot can import "ludus" and its package\'s files, by paths such as "./book.js")'],
+  [/\b(require|process|Buffer|fetch|window|document) is not defined/, " (this is not Node.js or a browser: use readline() and console.log())"],
+];
+
+/** Memory to report with, once the script has used up the rest. @type {ArrayBuffer | null} */
+let spare = new ArrayBuffer(64 << 10);
+
+/** @param {unknown} error */
+function fail(error) {
+  if (spare) spare = null;
+  // QuickJS throws null if it has no memory left for an error.
+  const reason = error instanceof Error ? String(error) : error === null ? "out of memory" : `threw ${show(error)}`;
+  const hint = hints.find(([pattern]) => pattern.test(reason))?.[1] ?? "";
+  report(reason + hint, error instanceof Error ? String(error.stack) : "");
+}
+
+/** @param {(...values: unknown[]) => void} callback */
+function setTimeout(callback, delay = 0, /** @type {unknown[]} */ ...values) {
+  return os.setTimeout(() => {
+    try {
+      callback(...values);
+    } catch (error) {
+      fail(error);
+    }
+  }, delay);
+}
+
+Object.assign(globals, {
+  readline: std.in.getline.bind(std.in),
+  print: say,
+  console: { log: say, error: log, warn: log, info: log, debug: log },
+  setTimeout,
+  clearTimeout: os.clearTimeout,
+  ludusHost: {
+    fuel: () => Number(readWord(fuelDevice)),
+    random: () => readWord(randomDevice),
+    log,
+    readFile: (/** @type {string} */ path) => readFile(path, true),
+    readText: (/** @type {string} */ path) => readFile(path, false),
+    // The interpreter calls these two: after a fault, and when the script has nothing left to do.
+    locate: () => report("", String(new Error().stack)),
+    end() {
+      if (globals.ludusRejectionHandled === 0) fail(globals.ludusRejection);
+    },
+  },
+});
+globals.Error.stackTraceLimit = 24;
+os.write(reseedDevice, new Uint32Array([globals.ludusRandomState, 8]).buffer, 0, 8);
+
+/** A file that does not parse as a plain script may be a module. */
+function isPlainScript() {
+  try {
+    std.evalScript(readFile("/bot.js", false), { compile_only: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const entry = "/bot.js";
+Promise.resolve()
+  .then(() => (isPlainScript() ? std.loadScript(entry) : import(entry)))
+  .catch(fail);

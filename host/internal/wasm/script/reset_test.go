@@ -1,0 +1,147 @@
+package script_test
+
+import (
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// nosy tells all that it can see of its past, and then misbehaves as it is told.
+var nosy = map[pack.Language]string{
+	py: `import os, random, sys, time, _ludus_host
+book, seen, own = os.open("book", os.O_RDONLY), [], random.Random()
+deep = lambda n: sum(map(deep, [n - 1])) if n else read()
+def read():
+    line = input()
+    seen.append(object())
+    if line == "throw": raise ValueError(line)
+    if line == "exit": os._exit(3)
+    if line == "spin": sum(range(10**12))
+    if line == "half": return os.write(1, b"[1,")
+    if line == "grow": seen.append(bytes(5_000_000))
+    if line == "deep": print(0); return deep(40)
+    print(len(seen), id(seen[-1]), hash("a"), os.read(book, 1), os.open("book", os.O_RDONLY), time.time_ns(), _ludus_host.fuel(), random.random(), own.random())
+    return 0
+while True: read()
+`,
+	js: `import * as os from "qjs:os";
+import * as std from "qjs:std";
+const book = os.open("book", os.O_RDONLY), seen = [], byte = new Uint8Array(1);
+const deep = (n) => (n ? 1 + deep(n - 1) : read());
+function read() {
+  const line = readline();
+  seen.push({});
+  if (line === "throw") throw new Error(line);
+  if (line === "exit") std.exit(3);
+  if (line === "spin") for (;;);
+  if (line === "half") return std.out.puts("[1,");
+  if (line === "grow") seen.push(new ArrayBuffer(5e6));
+  if (line === "deep") return print(0), deep(40);
+  os.read(book, byte.buffer, 0, 1);
+  print(seen.length, byte[0], os.open("book", os.O_RDONLY), performance.now(), ludusHost.fuel(), Math.random());
+}
+for (;;) read();
+`,
+}
+
+// endings are matches that leave a script in a bad way.
+var endings = [][]string{{"look", "throw"}, {"exit"}, {"look", "spin"}, {"half"}, {"grow", "look"}, {"deep", "look"}, {"deep"}, {}}
+
+func loadNosy(t *testing.T, language pack.Language, engine sandbox.Engine) *sandbox.Image {
+	spec := specFor(language)
+	spec.Engine, spec.Limits.FuelPerMove = engine, 20_000_000
+	image, err := tryLoad(t, botOf(language, nosy[language], "book", "abcdef"), spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return image
+}
+
+func TestTheThousandthMatchIsTheFirst(t *testing.T) {
+	forEachLanguage(t, func(t *testing.T, language pack.Language) {
+		image := loadNosy(t, language, sandbox.Compiler)
+		first := play(t, image, 7, "look", "look")
+		if first.Stack != nil || first.Moves[0] == first.Moves[1] {
+			t.Fatalf("%+v", first)
+		}
+		for match := 2; match < 1000; match += 2 {
+			ending := endings[match/2%len(endings)]
+			if os.Getenv("CI") == "" && match > 100 && len(ending) > 1 {
+				ending = ending[:1] // the costly ones
+			}
+			play(t, image, uint64(match), ending...)
+			if got := play(t, image, 7, "look", "look"); !reflect.DeepEqual(got, first) {
+				t.Fatalf("match %d, after %q:\n%+v\nand the first:\n%+v", match+1, ending, got, first)
+			}
+		}
+	})
+}
+
+func TestAResetIsANewInstance(t *testing.T) {
+	forEachLanguage(t, func(t *testing.T, language pack.Language) {
+		reused := loadNosy(t, language, sandbox.Compiler)
+		var interpreted *sandbox.Image // which makes a new instance for each match
+		if language == js || os.Getenv("CI") != "" {
+			interpreted = loadNosy(t, language, sandbox.Interpreter)
+		}
+		var kinds []string
+		for seed, match := range endings {
+			want := play(t, loadNosy(t, language, sandbox.Compiler), uint64(seed), match...)
+			if got := play(t, reused, uint64(seed), match...); !reflect.DeepEqual(got, want) {
+				t.Errorf("%q after a reset:\n%+v\nand when new:\n%+v", match, got, want)
+			}
+			if interpreted != nil {
+				if got := play(t, interpreted, uint64(seed), match...); !reflect.DeepEqual(got, want) {
+					t.Errorf("%q on the interpreter:\n%+v\nand compiled:\n%+v", match, got, want)
+				}
+			}
+			if len(match) > 0 {
+				if kind, _, faulted := strings.Cut(want.Moves[len(match)-1], ": "); faulted {
+					kinds = append(kinds, kind)
+				}
+			}
+		}
+		if !slices.Equal(kinds, []string{"trap", "trap", "fuel", "illegal"}) {
+			t.Errorf("the faults were %q", kinds)
+		}
+	})
+}
+
+func TestRandomFollowsTheSeat(t *testing.T) {
+	for _, c := range []struct {
+		language    pack.Language
+		setUp, draw string
+	}{
+		{py, "import random", "random.random()"},
+		{py, "import random; random.seed(1); table = [random.random() for _ in range(700)]", "random.getrandbits(64)"},
+		{py, "import random; own = random.Random()", "own.random()"},
+		{py, "import random", "random.Random().random()"},
+		{py, "import os", "os.urandom(8)"},
+		{py, "import _ludus_host", "_ludus_host.random()"},
+		{js, "", "Math.random()"},
+		{js, "const { random } = Math; random();", "random()"},
+		{js, "", "ludusHost.random()"},
+	} {
+		t.Run(c.draw, func(t *testing.T) {
+			image := load(t, botOf(c.language, eachMove(c.language, c.setUp, "print("+c.draw+")")))
+			first, other, replay := play(t, image, 1, "1", "2"), play(t, image, 2, "1", "2"), play(t, image, 1, "1", "2")
+			draws := slices.Concat(first.Moves, other.Moves)
+			if slices.Sort(draws); len(slices.Compact(draws)) != 4 || !reflect.DeepEqual(first, replay) {
+				t.Errorf("%v, then %v, and again %v", first, other, replay)
+			}
+		})
+	}
+}
+
+func TestAGeneratorWithItsOwnSeedRepeats(t *testing.T) {
+	image := load(t, botOf(py, inPython("import random; own = random.Random(42)", "print(own.random())")))
+	// This is what python3 gives.
+	if got := play(t, image, 1, turn).Moves[0]; got != "0.6394267984578837" {
+		t.Error(got)
+	}
+}

@@ -1,0 +1,126 @@
+package script
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"ludus/abi"
+	"ludus/host/internal/blob"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// A runtime's blob is a zip of these. The two folders are optional.
+const (
+	runtimeFormat = 1
+	aboutFile     = "runtime.json"
+	moduleFile    = "module.wasm"
+	memoryFolder  = "memory/" // a file for each piece, named by its address
+	filesFolder   = "files/"
+)
+
+// about is the contents of aboutFile.
+type about struct {
+	Format     int           `json:"format"`
+	Language   pack.Language `json:"language"`
+	Title      string        `json:"title"`
+	Args       []string      `json:"args,omitempty"`
+	MemorySize int64         `json:"memory_size,omitempty"`
+	// Recipe says what it was built from, if building takes long enough to keep the result.
+	Recipe string `json:"recipe,omitempty"`
+}
+
+// Runtime is an interpreter with a launcher and an SDK. It never changes, and goroutines may share it.
+type Runtime struct {
+	Language pack.Language
+	Title    string // such as "CPython 3.12.0"
+	Hash     string // of its blob: SHA-256, in hex
+
+	blob, module []byte
+	args         []string
+	launcher     sandbox.Launcher
+	recipe       string
+	frame        int64 // see measuredFrames
+}
+
+// measuredFrames has, by hash, every interpreter's module that a release has made, with its
+// sandbox.Spec.MeasuredFrame. Any other is a stranger's, whose frames are estimated. Old results
+// depend on these lines, so none is ever changed or removed.
+var measuredFrames = map[string]int64{
+	"e72c872100eee90fc299a9c1fb9b728330791297b4f05799259c2a7789e6518c": quickJSFrame,
+	"6088e615cbfe735d5f87da36005ca943017f453628cd9c6b0a7bd7c20cf00ba1": pythonFrame,
+}
+
+const quickJSFrame, pythonFrame = 12 << 10, 16 << 10
+
+// Blob returns the runtime as one file. It must not be changed.
+func (r *Runtime) Blob() []byte { return r.blob }
+
+// Open reads a runtime's blob, which may be a stranger's: it runs in the sandbox
+// as any program does. An error reads on from the file's name.
+func Open(data []byte) (*Runtime, error) {
+	parts, err := pack.Unzip(data)
+	if err != nil {
+		return nil, err
+	}
+	var a about
+	if json.Unmarshal(parts[aboutFile], &a) != nil || a.Format < 1 {
+		return nil, errors.New("is not a runtime: it has no valid " + aboutFile)
+	} else if a.Format > runtimeFormat {
+		return nil, fmt.Errorf("is a runtime in format %d, which needs a newer ludus", a.Format)
+	} else if a.Language != pack.Python && a.Language != pack.JavaScript {
+		return nil, fmt.Errorf("is a runtime for %s, which needs a newer ludus", text.Quote(string(a.Language)))
+	} else if len(parts[moduleFile]) == 0 {
+		return nil, errors.New("is not a runtime: it has no " + moduleFile)
+	}
+	r := &Runtime{
+		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data),
+		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe, frame: measuredFrames[blob.Hash(parts[moduleFile])],
+		launcher: sandbox.Launcher{Memory: sandbox.Memory{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
+	}
+	for name, data := range parts {
+		if name, isFile := strings.CutPrefix(name, filesFolder); isFile {
+			r.launcher.Files[strings.TrimSuffix(name, aliasSuffix)] = data
+		} else if number, isPiece := strings.CutPrefix(name, memoryFolder); isPiece {
+			address, err := strconv.ParseInt(number, 10, 64)
+			if err != nil || strconv.FormatInt(address, 10) != number {
+				return nil, fmt.Errorf("is not a runtime: %s is not an address", text.Quote(name))
+			}
+			r.launcher.Memory.Pieces[address] = data
+		}
+	}
+	return r, nil
+}
+
+// aliasSuffix is dropped from a file's name, so that "ludus" can be a file and a folder at once.
+const aliasSuffix = ".alias"
+
+func assemble(a about, parts map[string][]byte) (*Runtime, error) {
+	a.Format = runtimeFormat
+	var err error
+	if parts[aboutFile], err = json.Marshal(a); err != nil {
+		return nil, err
+	}
+	return Open(pack.Zip(parts))
+}
+
+// sdkFiles returns an SDK's sources, by their paths within a folder of abi.
+func sdkFiles(folder, extension string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	err := fs.WalkDir(abi.Sources, "sdk", func(name string, _ fs.DirEntry, err error) error {
+		if within, ok := strings.CutPrefix(name, folder+"/"); ok && err == nil && path.Ext(name) == extension {
+			files[within], err = abi.Sources.ReadFile(name)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return files, pack.CleanScripts(files) // a checkout on Windows may have other line ends
+}

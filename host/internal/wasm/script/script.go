@@ -1,0 +1,43 @@
+// Package script runs Python and JavaScript bots, as programs whose module is an interpreter.
+//
+// Start at Load. A Runtime is an interpreter with our launcher and SDK inside,
+// as one blob named by its hash. A Store finds and installs runtimes. python.go
+// and javascript.go build the ones of this release, from the files in launchers.
+package script
+
+import (
+	"context"
+	"fmt"
+
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Load admits any bot. A script needs a runtime for its language, and a compiled
+// bot takes nil. The spec's limits are used as they are, with no fuel factor.
+func Load(ctx context.Context, bot *pack.Bot, runtime *Runtime, spec sandbox.Spec) (*sandbox.Image, error) {
+	spec.World.Files = bot.Files
+	if bot.Language == "" {
+		return sandbox.Load(ctx, bot.Module, spec)
+	}
+	if runtime == nil || runtime.Language != bot.Language {
+		return nil, fmt.Errorf("cannot be loaded without a runtime for %s", bot.Language)
+	}
+	spec.World.Args = runtime.args
+	spec.World.Launcher = &runtime.launcher
+	spec.MeasuredFrame = runtime.frame
+	spec.Trusted = false // so that the interpreter's compiled code is cached, and any runtime is admitted
+	return sandbox.Load(ctx, runtime.module, spec)
+}
+
+// DefaultFuelFactor is what a script's fuel limits are multiplied by, in a contest
+// that does not say. It is 1 for a compiled bot. docs/scripts.md has the reasons.
+func DefaultFuelFactor(language pack.Language) int64 {
+	switch language {
+	case pack.Python:
+		return 40
+	case pack.JavaScript:
+		return 25
+	}
+	return 1
+}

@@ -1,0 +1,140 @@
+package script
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ludus/host/internal/files"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
+)
+
+// DirVariable names the environment variable that moves the user's runtimes.
+const DirVariable = "LUDUS_RUNTIME_DIR"
+
+// A runtime's file is named LANGUAGE-RECIPE-HASH.runtime. One that came with a contest has
+// guestRecipe there, so that it is found only by its hash, whatever it claims to be.
+const (
+	extension   = ".runtime"
+	guestRecipe = "guest"
+	// stockPython is kept, so that a new release can build its runtime with no download.
+	stockPython = "python.wasm"
+)
+
+// Store is the runtimes on this machine. JavaScript's is always there.
+type Store struct {
+	// Dirs are searched in order. Only the first is written to.
+	Dirs []string
+}
+
+// DefaultStore is the user's folder, and then the folder "runtimes" beside this program.
+func DefaultStore() Store {
+	own := os.Getenv(DirVariable)
+	if cache, err := os.UserCacheDir(); own == "" && err == nil {
+		own = filepath.Join(cache, "ludus", "runtimes")
+	}
+	s := Store{Dirs: []string{own}}
+	if program, err := os.Executable(); err == nil {
+		if target, err := filepath.EvalSymlinks(program); err == nil {
+			s.Dirs = append(s.Dirs, filepath.Join(filepath.Dir(target), "runtimes"))
+		}
+	}
+	return s
+}
+
+// Missing is the error for a runtime that a Store does not have. One of its fields is set.
+type Missing struct {
+	Language pack.Language
+	Hash     string
+}
+
+func (m *Missing) Error() string {
+	if m.Hash != "" {
+		return fmt.Sprintf("the runtime %s is not installed; run: ludus runtime install python, "+
+			"and name the contest's own runtime file if it is from another release", text.Shorten(text.Printable(m.Hash), 64))
+	}
+	return fmt.Sprintf("the runtime for %[1]s is not installed; run: ludus runtime install %[1]s", m.Language)
+}
+
+// Default returns this release's runtime for a language. Reading Python's takes
+// some milliseconds and 40 MiB, so keep it for all the bots that need it.
+func (s Store) Default(ctx context.Context, language pack.Language) (*Runtime, error) {
+	if language == pack.JavaScript {
+		return javaScript()
+	} else if language != pack.Python {
+		return nil, unknownLanguage(language)
+	}
+	recipe, err := pythonRecipe()
+	if err != nil {
+		return nil, err
+	}
+	if r := s.find(fmt.Sprintf("%s-%s-", language, recipe), extension); r != nil {
+		return r, nil
+	}
+	for _, dir := range s.Dirs {
+		if stock := filepath.Join(dir, stockPython); dir != "" && files.Exists(stock) {
+			return s.Install(ctx, language, stock)
+		}
+	}
+	return nil, &Missing{Language: language}
+}
+
+func unknownLanguage(language pack.Language) error {
+	return fmt.Errorf("there is no runtime for %s; there are %s and %s", text.Quote(string(language)), pack.Python, pack.JavaScript)
+}
+
+// Find returns the runtime with this hash.
+func (s Store) Find(hash string) (*Runtime, error) {
+	if r := s.find("", "-"+hash+extension); r != nil && r.Hash == hash {
+		return r, nil
+	}
+	if r, err := javaScript(); err != nil || r.Hash == hash {
+		return r, err
+	}
+	return nil, &Missing{Hash: hash}
+}
+
+// find passes over damaged files, which installing again replaces.
+func (s Store) find(prefix, suffix string) *Runtime {
+	for _, dir := range s.Dirs {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be read has no runtimes
+		for _, entry := range entries {
+			name := entry.Name()
+			if !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, suffix) {
+				continue
+			}
+			data, err := files.Read(filepath.Join(dir, name), pack.MaxSize)
+			if err != nil {
+				continue
+			}
+			if r, err := Open(data); err == nil && strings.HasSuffix(name, r.Hash+extension) {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// Add keeps a runtime that came with a contest, for Find. It never becomes a Default.
+func (s Store) Add(r *Runtime) error { return s.keep(r, guestRecipe) }
+
+func (s Store) keep(r *Runtime, recipe string) error {
+	return s.write(fmt.Sprintf("%s-%s-%s%s", r.Language, recipe, r.Hash, extension), r.blob)
+}
+
+func (s Store) write(name string, data []byte) error {
+	if len(s.Dirs) == 0 || s.Dirs[0] == "" {
+		return fmt.Errorf("there is no folder for runtimes; set %s", DirVariable)
+	}
+	err := os.MkdirAll(s.Dirs[0], 0o755)
+	if err == nil {
+		err = files.WriteAtomically(filepath.Join(s.Dirs[0], name), data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot keep the runtime (%s names another folder): %w", DirVariable, err)
+	}
+	return nil
+}
