@@ -19,6 +19,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Exit codes.
@@ -39,6 +40,7 @@ func usageErrorf(format string, args ...any) error {
 var errReported = errors.New("already reported")
 
 func main() {
+	sandbox.ServeAdmission()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	os.Exit(execute(ctx, builtin.Games(), os.Args[1:], os.Stdout, os.Stderr))

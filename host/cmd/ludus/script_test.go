@@ -12,10 +12,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // TestMain puts this test binary on PATH as "ludus", for scripts and for exec.Command.
 func TestMain(m *testing.M) {
+	sandbox.ServeAdmission()
 	testscript.Main(m, map[string]func(){"ludus": main})
 }
 

@@ -10,12 +10,13 @@ import (
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/contesttest"
+	"ludus/host/internal/testkit/sandboxtest"
 )
 
 // loader is shared, so that each module is compiled once.
 var loader = Loader{Games: builtin.Games()}
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 // entered enters bots as a command line names them, or else all house bots.
 func entered(game string, matchesPerBot int, bots ...string) *contest.Game {

@@ -11,12 +11,12 @@ import (
 	"ludus/abi"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/sdk"
-	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/sdktest"
 	"ludus/host/internal/wasm/sandbox"
 )
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 func readFile(t *testing.T, name ...string) string {
 	t.Helper()

@@ -20,13 +20,14 @@ import (
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/sdktest"
 )
 
 // loader is shared, so that each module is compiled once.
 var loader = play.Loader{Games: builtin.Games()}
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 // entered plays one block.
 func entered(game string, bots ...contest.Bot) *contest.Game {

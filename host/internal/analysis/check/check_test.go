@@ -21,6 +21,7 @@ import (
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/sandbox"
@@ -29,7 +30,7 @@ import (
 // loader is shared, so that each module is compiled once.
 var loader = play.Loader{Games: builtin.Games()}
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 func entered(game string) *contest.Game {
 	return contesttest.Game(game)

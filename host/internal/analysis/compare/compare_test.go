@@ -20,12 +20,13 @@ import (
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/hostile"
+	"ludus/host/internal/testkit/sandboxtest"
 )
 
 // loader is shared, so that each module is compiled once.
 var loader = play.Loader{Games: builtin.Games()}
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 func houseGame(game string) *contest.Game {
 	d := contesttest.Game(game)

@@ -21,7 +21,8 @@ import (
 // The compiler can panic or run out of memory, and Go survives neither. So a
 // stranger's module is first compiled and started by a copy of this program.
 const (
-	childVariable = "LUDUS_ADMISSION_CHILD"
+	// childFlag is the copy's one argument. A program that does not expect it stops at once.
+	childFlag = "--admission-child"
 	// wrapperVariable holds a command to start the copy with: an emulator, say, or a jail.
 	wrapperVariable = "LUDUS_ADMISSION_WRAPPER"
 
@@ -64,9 +65,10 @@ var caps = func(a admission) childCaps {
 	return childCaps{Time: time.Duration(seconds) * time.Second, Memory: 768<<20 + 64*int64(len(a.Binary))}
 }
 
-// Running before main lets any program that links this package, tests included, be its own child.
-func init() {
-	if os.Getenv(childVariable) != "" {
+// ServeAdmission comes first in the main of any program that loads strangers'
+// modules. If this process is the copy that Load started, it does that work and exits.
+func ServeAdmission() {
+	if len(os.Args) == 2 && os.Args[1] == childFlag {
 		serveAdmission(os.Stdin, os.Stdout)
 	}
 }
@@ -81,9 +83,8 @@ func admit(ctx context.Context, a admission) (v verdict, err error) {
 	limited, cancel := context.WithTimeout(ctx, allowed.Time)
 	defer cancel()
 
-	words := append(strings.Fields(os.Getenv(wrapperVariable)), program)
+	words := append(strings.Fields(os.Getenv(wrapperVariable)), program, childFlag)
 	child := exec.CommandContext(limited, words[0], words[1:]...)
-	child.Env = append(os.Environ(), childVariable+"=1")
 	var answer, complaints bytes.Buffer
 	child.Stdout, child.Stderr, child.WaitDelay = &answer, &complaints, time.Second
 	task, err := child.StdinPipe()
@@ -128,7 +129,7 @@ func serveAdmission(stdin io.Reader, stdout io.Writer) {
 	var a admission
 	decoder := gob.NewDecoder(stdin)
 	if err := errors.Join(decoder.Decode(&allowed), decoder.Decode(&a)); err != nil {
-		fmt.Fprintf(os.Stderr, "%s is set, and no task came: %v\n", childVariable, err)
+		fmt.Fprintf(os.Stderr, "%s is for Ludus itself, and no task came: %v\n", childFlag, err)
 		os.Exit(1)
 	}
 	go func() {

@@ -10,7 +10,10 @@ import (
 	"ludus/host/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) {
+	ServeAdmission()
+	testkit.RunWithPrivateCache(m)
+}
 
 var engines = map[string]Engine{"compiler": Compiler, "interpreter": Interpreter}
 
