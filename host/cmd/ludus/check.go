@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -111,6 +112,9 @@ func (c *checkCommand) noteReplays(cmd *cobra.Command, report *check.Report, bot
 		words := []string{"ludus", "play", "--game", t.Game, "--shuffle", "--seed", t.Incidents[0].Seed}
 		if c.settings.file != "" {
 			words = append(words, "--contest", c.settings.file)
+		}
+		if c.settings.prices != 0 {
+			words = append(words, "--prices", strconv.Itoa(c.settings.prices))
 		}
 		for _, rule := range c.settings.rules {
 			words = append(words, "--rule", rule)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/sdktest"
 	"ludus/host/internal/testkit/servertest"
@@ -78,6 +79,14 @@ func TestAReleasesResultFolderVerifiesAndReplays(t *testing.T) {
 			keeps(t, game, readJSON[any](t, s.Path("replays/"+game+".json")), readJSON[any](t, today))
 		}
 	})
+}
+
+func TestPriceTable1GivesTheFirstReleasesHouseContest(t *testing.T) {
+	a := newAuthor(t)
+	a.write("contest.toml", append([]byte("prices = 1\n"), testkit.Must(os.ReadFile("testdata/releases/8e9b3aa/house.toml"))...))
+	if got := blob.Hash(a.run("ludus", "run", "--json")); got != "73930088df9998244ab27607b150684cceffc1e94b38936190ce72611a25fabf" {
+		t.Errorf("results.json has the SHA-256 %s", got)
+	}
 }
 
 func TestAReleasesFinalVerifies(t *testing.T) {

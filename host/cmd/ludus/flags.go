@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -100,17 +101,19 @@ func addSeedFlag(cmd *cobra.Command, seed *string, usage string) {
 	}}, "seed", usage)
 }
 
-// settingsFlags are --contest and --rule.
+// settingsFlags are --contest, --rule and --prices.
 type settingsFlags struct {
-	games game.Catalog
-	file  string
-	rules []string
+	games  game.Catalog
+	file   string
+	rules  []string
+	prices int
 }
 
 func (s *settingsFlags) add(cmd *cobra.Command, games game.Catalog, what string) {
 	s.games = games
 	addPathFlag(cmd, &s.file, "contest", "take the "+what+" from this contest file")
 	cmd.Flags().StringArrayVar(&s.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+	addCountFlag(cmd, &s.prices, sandbox.DefaultPrices, "prices", "count fuel by this price table (default: the contest file's, or the latest)")
 }
 
 // of returns a game under the flags' rules and limits.
@@ -122,7 +125,7 @@ func (s *settingsFlags) of(chosen game.Game) (*contest.Game, error) {
 	if err := contestfile.SetRules(g, s.rules); err != nil {
 		return nil, usageErrorf("--rule, for %s: %w", g.Name(), err)
 	}
-	return g, nil
+	return g, g.SetPrices(cmp.Or(s.prices, g.Prices))
 }
 
 // readBots reads the bots that a command's arguments name.

@@ -79,6 +79,9 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.seed != "" {
 		c.Seed = r.seed
 	}
+	if r.output.Dir != "" && (r.output.Resume || !r.output.Force) && c.KeepPrices(r.output.Prices()) {
+		notef(cmd, "Note: %s was begun under price table %d, so this run keeps that. To choose, set prices in the contest file.", r.output.Dir, c.Prices())
+	}
 	defer r.loader.Close()
 	admitted, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
 	if errors.As(err, new(*play.RefusedError)) {

@@ -161,7 +161,7 @@ func TestServeRefusesToRestartChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer database.Close()
-	if _, err := database.Exec(`UPDATE contest SET terms = CAST(replace(terms, ?, '"prices": 999') AS BLOB)`, fmt.Sprint(`"prices": `, sandbox.PriceVersion)); err != nil {
+	if _, err := database.Exec(`UPDATE contest SET terms = CAST(replace(terms, ?, '"prices": 999') AS BLOB)`, fmt.Sprint(`"prices": `, sandbox.DefaultPrices)); err != nil {
 		t.Fatal(err)
 	}
 	wantWords(t, s.Ludus(1, servertest.ServeArgs("--as-opened")...), "opened by another release", "price table 999")

@@ -48,7 +48,7 @@ type gameVersion struct {
 func currentVersions(games game.Catalog) versions {
 	v := versions{
 		Program: programVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-		ABI: abi.Version, Prices: sandbox.PriceVersion, Results: results.Format, Protocol: cluster.Protocol,
+		ABI: abi.Version, Prices: sandbox.DefaultPrices, Results: results.Format, Protocol: cluster.Protocol,
 	}
 	for _, g := range games.Latest() {
 		v.Games = append(v.Games, gameVersion{g.Info().Name, g.Info().Version})

@@ -76,6 +76,17 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	return outcome, nil
 }
 
+// Prices returns the price table of the run or the results that the folder holds, or 0.
+func (o Output) Prices() int {
+	if saved, err := openCheckpoint(o.path(checkpointFile)); err == nil {
+		defer saved.file.Close()
+		return saved.contest.Prices
+	} else if earlier, err := readContest(o.Dir); err == nil {
+		return earlier.Prices
+	}
+	return 0
+}
+
 func (o Output) path(name string) string { return filepath.Join(o.Dir, name) }
 
 func (o Output) cannotWrite(err error) error {

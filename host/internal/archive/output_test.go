@@ -103,7 +103,7 @@ func TestAChangedContestIsRefusedByName(t *testing.T) {
 
 func TestACheckpointOfAnotherVersionIsRefusedByName(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
-		{`"prices":1`, `"prices":7`, "the price table is 7 in the saved run"},
+		{`"prices":2`, `"prices":7`, "the price table is 7 in the saved run"},
 		{`"version":1`, `"version":7`, "weakest-link: the version is 7"},
 		{`"format":1`, `"format":7`, "format 7, which this version of ludus does not know"},
 		{`{`, `?`, "first line is damaged"},

@@ -31,6 +31,8 @@ type Refused struct {
 	Reason string `json:"reason"` // a sentence whose subject is the bot: "imports env.foo, which …"
 	// Stack and Log are set if start-up failed just now: function names, innermost first, and the last lines.
 	Stack, Log []string `json:"-"`
+	// LacksMove says that the bot may be sound, but does not export this game's move.
+	LacksMove bool `json:"-"`
 }
 
 // NewBot names a file's contents.

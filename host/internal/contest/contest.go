@@ -25,6 +25,8 @@ type Contest struct {
 	Name  string
 	Seed  string
 	Games []*Game
+	// NamesPrices says that the organiser chose the price table. Otherwise a contest that has begun keeps its own.
+	NamesPrices bool
 	// File is where the contest was read from, for messages. It may be empty.
 	File string
 }
@@ -46,6 +48,18 @@ func (c *Contest) Game(name string) (*Game, error) {
 		}
 	}
 	return nil, c.Explain(fmt.Errorf("%w %s; it has %s", ErrNoSuchGame, text.Quote(name), strings.Join(c.Catalog().Names(), ", ")))
+}
+
+// Prices returns the number of the contest's price table.
+func (c *Contest) Prices() int { return c.Games[0].Prices }
+
+// KeepPrices goes on under the price table that an earlier run had, unless the
+// organiser chose one or this release lacks it. It reports whether that changed anything.
+func (c *Contest) KeepPrices(earlier int) (changed bool) {
+	for _, g := range c.Games {
+		changed = !c.NamesPrices && g.Prices != earlier && g.SetPrices(earlier) == nil
+	}
+	return changed
 }
 
 // Explain puts the contest's file, if it has one, before an error.

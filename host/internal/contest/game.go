@@ -8,6 +8,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Bounds on the size of a contest.
@@ -21,6 +22,8 @@ type Game struct {
 	game.Game
 	Rules  game.Rules
 	Limits results.Limits
+	// Prices is the number of the price table. All games of a contest have the same.
+	Prices int
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
 	Bots          []Bot
@@ -29,7 +32,16 @@ type Game struct {
 
 // NewGame returns a game with its default rules and limits, and no bots.
 func NewGame(g game.Game) *Game {
-	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info())}
+	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Prices: sandbox.DefaultPrices}
+}
+
+// SetPrices chooses the price table.
+func (g *Game) SetPrices(number int) error {
+	if !sandbox.KnownPrices(number) {
+		return game.CheckRange("prices", number, 1, sandbox.DefaultPrices)
+	}
+	g.Prices = number
+	return nil
 }
 
 // Name returns the game's name.

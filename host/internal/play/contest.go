@@ -6,7 +6,6 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Contest is a contest whose bots are admitted and loaded.
@@ -52,7 +51,14 @@ func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool
 
 // Run plays the contest, one game after another.
 func (c *Contest) Run(ctx context.Context, options Options) (*results.Results, error) {
-	all := &results.Results{Format: results.Format, Prices: sandbox.PriceVersion, Name: c.Settled.Name, Seed: c.Settled.Seed}
+	all := &results.Results{Format: results.Format, Prices: c.Settled.Prices(), Name: c.Settled.Name, Seed: c.Settled.Seed}
+	if local, ok := options.executor().(Local); ok {
+		for _, g := range c.Games {
+			if err := local.checkRoom(g, g.Blocks()); err != nil {
+				return nil, err
+			}
+		}
+	}
 	for _, g := range c.Games {
 		result, err := g.Rank(ctx, options, func(int) bool { return true })
 		if err != nil {

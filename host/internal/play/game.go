@@ -66,7 +66,7 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 			}
 			h, err := l.load(ctx, g, bot)
 			if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
-				refused[i] = contest.Refused{Bot: bot, Reason: refusal.Reason, Stack: refusal.Stack, Log: refusal.Log}
+				refused[i] = contest.Refused{Bot: bot, Reason: refusal.Reason, Stack: refusal.Stack, Log: refusal.Log, LacksMove: refusal.LacksMove}
 			} else if err != nil {
 				return fmt.Errorf("%s %w", bot.Label(), err)
 			} else {
@@ -77,6 +77,14 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 	}
 	err := group.Wait()
 	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), err
+}
+
+// CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
+func (g *Game) CheckRoom(jobs int) error {
+	if err := sandbox.CheckRoom(g.Images, g.Schedule.Seats, jobs); err != nil {
+		return fmt.Errorf("%s: %w", g.Name(), err)
+	}
+	return nil
 }
 
 // Close lets go of the bots. None may be in a match.

@@ -39,6 +39,7 @@ type imageKey struct {
 	sha256     string
 	export     string
 	bufferSize int
+	prices     int
 	limits     sandbox.Limits
 }
 
@@ -59,7 +60,7 @@ type hold struct {
 // load returns a hold on a bot's image. A *sandbox.Refusal is final, and any other error may pass.
 func (l *Loader) load(ctx context.Context, g *contest.Game, bot contest.Bot) (_ *hold, err error) {
 	info, limits := g.Info(), g.Limits
-	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(imageKey{bot.SHA256, info.Export, info.BufferSize, sandbox.Limits{
+	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(imageKey{bot.SHA256, info.Export, info.BufferSize, g.Prices, sandbox.Limits{
 		FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, Memory: limits.Memory,
 	}})}
 	select {
@@ -87,11 +88,11 @@ func (l *Loader) makeImage(ctx context.Context, info game.Info, bot contest.Bot,
 	}
 	own, isOwn := bots.Module(info.Name, bot.Name)
 	image, err := sandbox.Load(ctx, file, sandbox.Spec{
-		Engine: l.Engine, Profile: l.Profile, Export: key.export, BufferSize: key.bufferSize, Limits: key.limits,
+		Engine: l.Engine, Profile: l.Profile, Export: key.export, BufferSize: key.bufferSize, Prices: key.prices, Limits: key.limits,
 		Trusted: isOwn && bytes.Equal(own, file),
 	})
-	if errors.As(err, new(*sandbox.Refusal)) {
-		if played, _ := GamesOf(l.Games, file); len(played) > 0 && !slices.Contains(played.Names(), info.Name) {
+	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok && refusal.LacksMove {
+		if played, _ := GamesOf(l.Games, file); len(played) > 0 {
 			other := played[0].Info()
 			err = &sandbox.Refusal{Reason: fmt.Sprintf("plays %s, not %s: it exports %s but no %s", other.Name, info.Name, other.Export, info.Export)}
 		}

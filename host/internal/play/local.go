@@ -35,8 +35,11 @@ func (l Local) Play(ctx context.Context, g *Game, spans []Span, deliver func(*Bl
 	for _, span := range spans {
 		blocks += span.To - span.From
 	}
+	if err := l.checkRoom(g, blocks); err != nil {
+		return err
+	}
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)), blocks) {
+	for range l.jobsFor(blocks) {
 		group.Go(func() error {
 			job := g.NewJob(ctx)
 			defer job.Close()
@@ -54,6 +57,10 @@ func (l Local) Play(ctx context.Context, g *Game, spans []Span, deliver func(*Bl
 	}
 	return group.Wait()
 }
+
+func (l Local) jobsFor(blocks int) int { return min(cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)), blocks) }
+
+func (l Local) checkRoom(g *Game, blocks int) error { return g.CheckRoom(l.jobsFor(blocks)) }
 
 type blockQueue struct {
 	mu    sync.Mutex

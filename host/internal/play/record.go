@@ -7,7 +7,6 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Replay plays one match of a settled game again. It loads only the bots that are seated there.
@@ -37,7 +36,7 @@ func (l *Loader) Record(ctx context.Context, g *contest.Game, seed string, numbe
 		return nil, fmt.Errorf("%s, match %d: %w", g.Name(), number, err)
 	}
 	recorded := &replay.Replay{
-		Format: replay.Format, Prices: sandbox.PriceVersion, Game: g.Name(), Version: g.Info().Version,
+		Format: replay.Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version,
 		Seed: seed, Match: number, Rules: g.Rules, Events: recording.Entries(),
 	}
 	for seat, bot := range seated {

@@ -18,6 +18,13 @@ type Options struct {
 	Progress func(Progress)
 }
 
+func (o Options) executor() Executor {
+	if o.Executor == nil {
+		return Local{}
+	}
+	return o.Executor
+}
+
 // Checkpoint keeps finished blocks for a later run of the same contest.
 type Checkpoint interface {
 	// Restore passes on the blocks of a game that earlier runs saved.
@@ -59,9 +66,6 @@ type stream struct {
 }
 
 func (s *stream) run(ctx context.Context, options Options) error {
-	if options.Executor == nil {
-		options.Executor = Local{}
-	}
 	saved := options.Checkpoint
 	if saved != nil {
 		if err := saved.Restore(s.game.Name(), func(block *Block) error {
@@ -76,7 +80,7 @@ func (s *stream) run(ctx context.Context, options Options) error {
 	if s.next == s.count {
 		return nil
 	}
-	err := options.Executor.Play(ctx, s.game, s.missing(), func(block *Block) error {
+	err := options.executor().Play(ctx, s.game, s.missing(), func(block *Block) error {
 		isNew, err := s.add(block)
 		if isNew && saved != nil {
 			return cmp.Or(saved.Save(block), err)

@@ -27,7 +27,7 @@ func runNatively(t *testing.T, language, dir, input string, args ...string) (std
 func TestScriptStartersPassTheirUnitTests(t *testing.T) {
 	t.Parallel()
 	for language, how := range native {
-		for _, g := range builtin.All() {
+		for _, g := range builtin.Games().Latest() {
 			t.Run(language+"/"+g.Info().Name, func(t *testing.T) {
 				dir := newProject(t, findLanguage(t, language), g.Info().Name)
 				if !strings.Contains(readFile(t, dir, "README.md"), how.program+" "+how.unitTests+"\n") {

@@ -40,7 +40,7 @@ func forEachLanguage(t *testing.T, test func(*testing.T, sdk.Language)) {
 }
 
 func spec(export string) sandbox.Spec {
-	return sandbox.Spec{Limits: sandbox.DefaultLimits(), Export: export, BufferSize: abi.MaxBufferSize}
+	return sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: sandbox.DefaultLimits(), Export: export, BufferSize: abi.MaxBufferSize}
 }
 
 func load(t *testing.T, wasm []byte, spec sandbox.Spec) *sandbox.Image {

@@ -86,6 +86,7 @@ func admitListed(ctx context.Context, loader *play.Loader, c *contest.Contest) (
 }
 
 func checkUnchanged(opened *stored.Contest, c *contest.Contest) error {
+	c.KeepPrices(opened.Prices)
 	now, err := stored.Of(c)
 	if err != nil {
 		return err

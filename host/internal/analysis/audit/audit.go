@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ludus/host/internal/play"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Format is the version of a report's JSON.
@@ -61,7 +60,7 @@ type Options struct {
 func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Options) (*Report, error) {
 	options.Threshold = cmp.Or(options.Threshold, CopyShare)
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Seed: c.Settled.Seed, Threshold: options.Threshold}
+	report := &Report{Format: Format, Prices: c.Settled.Prices(), Seed: c.Settled.Seed, Threshold: options.Threshold}
 	for _, played := range c.Games {
 		g := Game{Game: played.Name(), Version: played.Info().Version, Bots: len(played.Images), Pairs: []Pair{}, Unjudged: []string{}}
 		if err := g.findCopies(ctx, loader, played, options); err != nil {

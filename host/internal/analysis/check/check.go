@@ -5,7 +5,6 @@ package check
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"ludus/host/internal/contest"
@@ -25,6 +24,7 @@ type Options struct {
 func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, games ...*contest.Game) (*Report, error) {
 	report := newReport(bot)
 	for _, g := range games {
+		report.Prices = g.Prices
 		loaded, err := loader.Load(ctx, g.With(append([]contest.Bot{bot}, contest.HouseBots(g)...)...), "")
 		if refused, ok := errors.AsType[*play.RefusedError](err); ok && refused.Bots[0].SHA256 == bot.SHA256 {
 			r := refused.Bots[0]
@@ -75,15 +75,15 @@ func refuseForAllGames(ctx context.Context, loader *play.Loader, bot contest.Bot
 	for _, g := range loader.Games.Latest() {
 		moves = append(moves, g.Info().Export)
 	}
-	file, _ := bot.Read()
-	if exports, _ := sandbox.Exports(file); !slices.Contains(exports, "_start") {
+	_, err := loader.Load(ctx, contest.NewGame(loader.Games[0]).With(bot), "")
+	switch refused, ok := errors.AsType[*play.RefusedError](err); {
+	case !ok:
+		return nil, err
+	case refused.Bots[0].LacksMove:
 		return Refuse(bot, "plays no game: it must export one of "+strings.Join(moves, ", ")), nil
+	default:
+		return Refuse(bot, refused.Bots[0].Reason), nil
 	}
-	report, err := Run(ctx, loader, bot, Options{}, contest.NewGame(loader.Games[0]))
-	if err == nil {
-		report.Refusals[0].Game = ""
-	}
-	return report, err
 }
 
 // Refuse returns the report on a bot that can play no game. The reason is a sentence whose subject is the bot.
@@ -94,7 +94,7 @@ func Refuse(bot contest.Bot, reason string) *Report {
 }
 
 func newReport(bot contest.Bot) *Report {
-	report := &Report{Format: Format, Prices: sandbox.PriceVersion, Bot: bot.Name, SHA256: bot.SHA256, Refusals: []Refusal{}, Games: []Game{}}
+	report := &Report{Format: Format, Prices: sandbox.DefaultPrices, Bot: bot.Name, SHA256: bot.SHA256, Refusals: []Refusal{}, Games: []Game{}}
 	if bot.SHA256 != "" {
 		file, _ := bot.Read() // loading it reports any error
 		report.Size = len(file)

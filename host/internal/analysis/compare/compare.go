@@ -13,7 +13,6 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/play"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Format is the version of a result's JSON.
@@ -83,7 +82,7 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game, oldBot, newB
 	loaded.Schedule.Candidates = 2
 
 	t := &tally{game: withOne, margin: options.Margin, result: Result{
-		Format: Format, Prices: sandbox.PriceVersion, Game: g.Name(), Version: g.Info().Version, Seed: seed, Opponents: len(g.Bots),
+		Format: Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, Seed: seed, Opponents: len(g.Bots),
 		Old: Side{Bot: oldBot.Name, SHA256: oldBot.SHA256}, New: Side{Bot: newBot.Name, SHA256: newBot.SHA256},
 	}}
 	var result *Result

@@ -25,7 +25,7 @@ const Default = "contest.toml"
 const maxFileSize = 1 << 20
 
 var (
-	topKeys  = []string{"name", "seed", "limits", "games"}
+	topKeys  = []string{"name", "seed", "prices", "limits", "games"}
 	gameKeys = []string{"matches_per_bot", "bots", "exclude", "limits", "rules"}
 )
 
@@ -153,9 +153,15 @@ func (f *file) readGame(g *contest.Game, top, listed section) error {
 	var patterns, excluded []string
 	own, err := listed.child(g.Name())
 	err = cmp.Or(err, own.allowOnly(gameKeys...), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
-		own.get("bots", &patterns), own.get("exclude", &excluded))
+		f.readPrices(g, top), own.get("bots", &patterns), own.get("exclude", &excluded))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
+}
+
+func (f *file) readPrices(g *contest.Game, top section) error {
+	number := g.Prices
+	_, f.NamesPrices = top.values["prices"]
+	return cmp.Or(top.get("prices", &number), g.SetPrices(number))
 }
 
 func readMatches(g *contest.Game, own section) error {

@@ -10,6 +10,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 const templateTop = `# A Ludus contest. Play it with: ludus run --out results
@@ -19,6 +20,9 @@ name = "My contest"
 
 # The seed decides every draw. Keep it from the bots' authors until entries close.
 seed = %q
+
+# The price table says what each instruction costs. Naming it keeps results the same under later releases.
+prices = %d
 
 # What each bot may use. A value here holds for every game, also for those whose
 # defaults are higher (see below). [games.NAME.limits] overrides it for one game.
@@ -44,7 +48,7 @@ func Template(listed []game.Game) string {
 	rand.Read(seed[:])
 	common := contest.DefaultLimits(game.Info{})
 	var file strings.Builder
-	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), tomlInteger(common.FuelPerMove), tomlInteger(common.FuelPerMatch),
+	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, tomlInteger(common.FuelPerMove), tomlInteger(common.FuelPerMatch),
 		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate)
 	for _, g := range listed {
 		info := g.Info()

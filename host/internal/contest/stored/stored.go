@@ -4,6 +4,7 @@ package stored
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ type Game struct {
 
 // Of returns a contest's stored form. The error is that of rules which JSON cannot hold.
 func Of(c *contest.Contest) (*Contest, error) {
-	s := &Contest{Format: Format, Prices: sandbox.PriceVersion, Name: c.Name, Seed: c.Seed}
+	s := &Contest{Format: Format, Prices: c.Prices(), Name: c.Name, Seed: c.Seed}
 	for _, g := range c.Games {
 		rules, err := json.Marshal(g.Rules)
 		if err != nil {
@@ -61,7 +62,7 @@ func Decode(data []byte) (*Contest, error) { return results.DecodeFormat[Contest
 
 // CheckVersions returns a *results.VersionError unless the contest's price table and games are known.
 func (s *Contest) CheckVersions(games game.Catalog) error {
-	if s.Prices != sandbox.PriceVersion {
+	if !sandbox.KnownPrices(s.Prices) {
 		return &results.VersionError{What: fmt.Sprintf("price table %d", s.Prices)}
 	}
 	for _, g := range s.Games {
@@ -89,7 +90,7 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 			return nil, fmt.Errorf("%s is listed twice", listed.Game)
 		}
 		g := contest.NewGame(games.Version(listed.Game, listed.Version))
-		if err := listed.restore(g, fetch); err != nil {
+		if err := cmp.Or(listed.restore(g, fetch), g.SetPrices(s.Prices)); err != nil {
 			return nil, fmt.Errorf("%s: %w", listed.Game, err)
 		}
 		c.Games = append(c.Games, g)

@@ -35,7 +35,7 @@ func TestDefaultFuelIsWellAboveAGoCollection(t *testing.T) {
 	}
 	limits := sandbox.DefaultLimits()
 	limits.FuelPerMove, limits.FuelPerMatch = sandbox.MaxFuel, sandbox.MaxFuel
-	module, err := sandbox.Load(t.Context(), wasm, sandbox.Spec{Limits: limits, Export: "move", BufferSize: 1 << 10, Trusted: true})
+	module, err := sandbox.Load(t.Context(), wasm, sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: limits, Export: "move", BufferSize: 1 << 10, Trusted: true})
 	if err != nil {
 		t.Fatal(err)
 	}

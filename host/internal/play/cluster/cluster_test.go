@@ -21,7 +21,7 @@ func TestEveryGameGivesLocalResults(t *testing.T) {
 	hub := natstest.Start(t)
 	startWorker(t, hub, "a", 1)
 	startWorker(t, hub, "b", 3)
-	admitted := admit(t, "all", houseDivision("weakest-link", 900), houseDivision("water-balloon", 20), houseDivision("gladiators", 4))
+	admitted := admit(t, "all", houseGame("weakest-link", 900), houseGame("water-balloon", 20), houseGame("gladiators", 4))
 	startContest(t, hub, admitted, 0).mustMatchLocalRun(t)
 	mustHaveNoStreams(t, hub)
 }
@@ -147,7 +147,7 @@ func TestOutcomesLargerThanAMessage(t *testing.T) {
 	t.Parallel()
 	const payload = 1500
 	hub := natstest.Start(t, func(o *server.Options) { o.MaxPayload = payload })
-	admitted := admit(t, "1", houseDivision("weakest-link", 90))
+	admitted := admit(t, "1", houseGame("weakest-link", 90))
 	player := admitted.Games[0].NewJob(t.Context())
 	defer player.Close()
 	if size := len(testkit.Must(newMessage("", testkit.Must(player.PlayBlock(0)))).Data); size <= payload {
@@ -182,7 +182,7 @@ func TestRunGoesOnWhenItsStreamsAreEmptiedOrRemoved(t *testing.T) {
 func TestFullServerFailsTheRun(t *testing.T) {
 	t.Parallel()
 	hub := natstest.Start(t, func(o *server.Options) { o.JetStreamMaxStore, o.JetStreamMaxMemory = 1000, 1000 })
-	err := startContest(t, hub, admit(t, "1", houseDivision("weakest-link", 9)), 0).wait()
+	err := startContest(t, hub, admit(t, "1", houseGame("weakest-link", 9)), 0).wait()
 	if err == nil || !strings.Contains(err.Error(), "cannot put the contest on NATS at "+hub.URL) || !strings.Contains(err.Error(), "resources") {
 		t.Errorf("got %v", err)
 	}

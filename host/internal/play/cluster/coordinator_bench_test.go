@@ -18,7 +18,7 @@ import (
 func BenchmarkBatch(b *testing.B) {
 	for _, bots := range []int{26, 260} {
 		b.Run(fmt.Sprint(bots, "-bots"), func(b *testing.B) {
-			d := houseDivision("weakest-link", 9*b.N)
+			d := houseGame("weakest-link", 9*b.N)
 			for i := len(d.Bots); i < bots; i++ {
 				d.Bots = append(d.Bots, d.Bots[i%26])
 				d.Bots[i].Name = fmt.Sprint("copy-", i)

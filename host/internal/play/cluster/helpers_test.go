@@ -42,7 +42,7 @@ func await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-func houseDivision(game string, matchesPerBot int) *contest.Game {
+func houseGame(game string, matchesPerBot int) *contest.Game {
 	d := contesttest.Game(game)
 	d.MatchesPerBot, d.Bots = matchesPerBot, contest.HouseBots(d)
 	return d
@@ -50,7 +50,7 @@ func houseDivision(game string, matchesPerBot int) *contest.Game {
 
 // duel is Weakest Link between a house bot and a stranger that spends all of fuelPerMove.
 func duel(blocks int, fuelPerMove int64) *contest.Game {
-	d := houseDivision("weakest-link", 9*blocks)
+	d := houseGame("weakest-link", 9*blocks)
 	d.Bots = []contest.Bot{d.Bots[0], contesttest.Bot("testdata/thinker.wasm")}
 	d.Limits.FuelPerMove, d.Limits.FuelPerMatch = fuelPerMove, 7*fuelPerMove
 	return d

@@ -123,6 +123,9 @@ func (r *joinedRun) play() error {
 		return err
 	}
 	defer g.Close()
+	if err := g.CheckRoom(r.status.Jobs); err != nil {
+		return err
+	}
 	r.setProblem("")
 	r.Conn.notef("Joined run %s: %s with %d bots.", r.id, g.Name(), len(g.Bots))
 	return r.playBatches(streams, g)

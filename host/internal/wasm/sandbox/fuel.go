@@ -16,12 +16,7 @@ const DefaultPrices = 2
 func KnownPrices(number int) bool { return meter.PriceTable(number) != nil }
 
 // priceTable returns nil if there is no such table.
-func (s *Spec) priceTable() *meter.Table {
-	if s.Prices == 0 {
-		return meter.PriceTable(PriceVersion)
-	}
-	return meter.PriceTable(s.Prices)
-}
+func (s *Spec) priceTable() *meter.Table { return meter.PriceTable(s.Prices) }
 
 func (in *Instance) prices() *meter.Table { return in.module.spec.priceTable() }
 

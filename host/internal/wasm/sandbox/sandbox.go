@@ -21,8 +21,6 @@ import (
 )
 
 const (
-	// PriceVersion names the fuel prices. Results record it.
-	PriceVersion = 1
 	// MaxModuleSize is the largest module accepted, in bytes.
 	MaxModuleSize = wasm.MaxModuleSize
 	// MaxMemory is the highest memory limit, in bytes.
@@ -77,7 +75,7 @@ type Random interface{ Uint64() uint64 }
 // Refusal says why a module can never play under a Spec. Any other error from
 // Load is the machine's trouble, and may pass on another try.
 type Refusal struct {
-	// Reason reads on from the bot's name: "fox.wasm" + " " + "imports env.foo, which …".
+	// Reason is a sentence whose subject is the bot: "fox.wasm" + " " + "imports env.foo, which …".
 	Reason string
 	// Stack and Log are set if start-up failed: function names, innermost first, and the last lines.
 	Stack, Log []string
