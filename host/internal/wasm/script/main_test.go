@@ -10,13 +10,14 @@ import (
 	"testing"
 
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
 
-func TestMain(m *testing.M) { testkit.RunWithPrivateCache(m) }
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 const (
 	py = pack.Python
