@@ -1,0 +1,13 @@
+// A stock program: for each line it answers with its count of moves, the line's length and the next byte of a file.
+#include <stdio.h>
+#include <string.h>
+
+int main(void) {
+  FILE *book = fopen("data/book.txt", "r");
+  if (!book || fopen("new", "w")) return 1;
+  char line[256];
+  for (int moves = 1; fgets(line, sizeof line, stdin); moves++) {
+    fputs("thinking\n", stderr);
+    printf("%d %zu %c\n", moves, strlen(line) - 1, fgetc(book));
+  }
+}
