@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -60,10 +61,35 @@ func (in *Instance) writeDevice(d device, data []byte) {
 	}
 }
 
+// reseed expands the first number of the seat's stream, and puts it back, so
+// that a script then draws the same numbers as a module in its seat would.
 func (in *Instance) reseed() {
+	if len(in.program.first.reseeded) == 0 {
+		return
+	}
+	stream := &putBack{first: in.random.Uint64(), rest: in.random}
+	var seed [32]byte
+	le.PutUint64(seed[:], stream.first)
+	in.random = rand.NewChaCha8(seed)
 	for _, s := range in.program.first.reseeded {
 		in.draw(in.bytes(s.address, uint64(s.length)))
 	}
+	in.random = stream
+}
+
+// putBack is a stream whose first number has been looked at.
+type putBack struct {
+	first uint64
+	drawn bool
+	rest  Random
+}
+
+func (p *putBack) Uint64() uint64 {
+	if p.drawn {
+		return p.rest.Uint64()
+	}
+	p.drawn = true
+	return p.first
 }
 
 // report is a launcher's account of a failure. Its first line is the reason.
