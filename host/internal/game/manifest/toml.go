@@ -42,8 +42,11 @@ func parseTOML(data []byte) (entry, error) {
 			line, _ = bad.Position()
 		}
 		problem := strings.TrimPrefix(err.Error(), "toml: ")
-		if strings.HasSuffix(problem, "at start of value") {
-			problem += `; text needs straight "quotes"`
+		switch { // the library names a byte, which says little
+		case strings.HasSuffix(problem, "at start of value"):
+			problem = `expected a value; text needs straight "quotes", and a space must not be a no-break space`
+		case strings.HasSuffix(problem, "U+000D"):
+			problem = "lines must end with LF or CRLF, not CR"
 		}
 		return entry{}, atLine(line, problem)
 	}
