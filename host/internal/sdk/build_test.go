@@ -58,7 +58,7 @@ func TestReadmeSaysHowToBuildByHand(t *testing.T) {
 	t.Parallel()
 	recipe := regexp.MustCompile("(?s)## Building without Ludus.*?writes `(.*?)`.*?```sh\n(.*?)```")
 	docs := readFile(t, testkit.Path(t, "docs/sdks.md"))
-	forEachLanguage(t, func(t *testing.T, language sdk.Language) {
+	forEachCompiler(t, func(t *testing.T, language sdk.Language) {
 		shell := testkit.Require(t, "sh")
 		if language.Name == "assemblyscript" {
 			testkit.Require(t, "asc")

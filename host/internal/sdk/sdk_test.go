@@ -97,7 +97,7 @@ func TestRandomNumbersAndFuelGauge(t *testing.T) {
 				log := s.numbers()
 				log.expect("the stream's first number", stream(match).Uint64()>>32)
 				rolls, fractions = append(rolls, log.rest[0]), append(fractions, log.rest[1])
-				budget := float64(sandbox.DefaultLimits().FuelPerMove)
+				budget := float64(limitsFor(language).FuelPerMove)
 				if before, after := log.rest[2], log.rest[3]; before >= budget || after >= before || after < budget/2 {
 					t.Fatalf("the gauge read %v and then %v, of %v", before, after, budget)
 				}
@@ -116,6 +116,7 @@ func TestPanicShowsItsMessageAndFunction(t *testing.T) {
 	t.Parallel()
 	function := map[string]string{
 		"go": "main.giveUp", "rust": "bot::give_up", "c": "give_up", "zig": "bot.giveUp", "assemblyscript": "bot/vote",
+		"python": "give_up", "javascript": "giveUp",
 	}
 	forEachLanguage(t, func(t *testing.T, language sdk.Language) {
 		withSeat(t, loadProbe(t, language, wl.Export), 0, func(s *seat) {
@@ -123,8 +124,8 @@ func TestPanicShowsItsMessageAndFunction(t *testing.T) {
 			if fault == nil || fault.Kind != sandbox.FaultTrap {
 				t.Fatalf("the fault is %v, want a trap", fault)
 			}
-			if log := strings.Join(s.log, "\n"); !strings.Contains(log, "no plan for seat 4") {
-				t.Errorf("the log lacks the message:\n%s\nreason: %s", log, fault.Reason)
+			if log := strings.Join(s.log, "\n"); !strings.Contains(map[bool]string{false: log, true: fault.Reason}[language.IsScript], "no plan for seat 4") {
+				t.Errorf("the message is missing:\n%s\nreason: %s", log, fault.Reason)
 			}
 			if !strings.Contains(strings.Join(fault.Stack, "\n"), function[language.Name]) {
 				t.Errorf("the stack %q lacks %s", fault.Stack, function[language.Name])

@@ -29,13 +29,21 @@ func readFile(t *testing.T, name ...string) string {
 
 func forEachLanguage(t *testing.T, test func(*testing.T, sdk.Language)) {
 	for _, language := range sdk.Languages() {
-		if language.IsScript {
-			continue
-		}
 		t.Run(language.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, language)
 		})
+	}
+}
+
+func forEachCompiler(t *testing.T, test func(*testing.T, sdk.Language)) {
+	for _, language := range sdk.Languages() {
+		if !language.IsScript {
+			t.Run(language.Name, func(t *testing.T) {
+				t.Parallel()
+				test(t, language)
+			})
+		}
 	}
 }
 
@@ -57,14 +65,18 @@ func load(t *testing.T, wasm []byte, spec sandbox.Spec) *sandbox.Image {
 func loadProbe(t *testing.T, language sdk.Language, export string) *sandbox.Image {
 	t.Helper()
 	source := readFile(t, "testdata", "probe", path.Base(language.Strategy))
+	if language.IsScript { // which plays one game
+		return loadScript(t, language, source+"\nstart('"+export+"')\n")
+	}
 	return load(t, sdktest.Bot(t, language.Name, source), spec(export))
 }
 
 // seat is a bot's place in one match, and keeps the log of its latest move.
 type seat struct {
 	*sandbox.Instance
-	t   *testing.T
-	log []string
+	t         *testing.T
+	log       []string
+	isProgram bool
 }
 
 func stream(number int) *dice.Stream {
@@ -76,7 +88,7 @@ func withSeat(t *testing.T, module *sandbox.Image, number int, play func(*seat))
 	t.Helper()
 	pool := sandbox.NewPool(context.Background())
 	defer pool.Close()
-	s := &seat{t: t}
+	s := &seat{t: t, isProgram: module.IsProgram()}
 	var err error
 	s.Instance, err = pool.Acquire(module, stream(number), func(line string) { s.log = append(s.log, line) })
 	if err != nil {
@@ -91,6 +103,9 @@ type encoder interface{ Encode([]byte) int }
 func (s *seat) try(message encoder) ([]byte, *sandbox.Fault) {
 	s.log = nil
 	buffer := make([]byte, abi.MaxBufferSize)
+	if s.isProgram {
+		return s.tryAsJSON(manifestFor(message), buffer[:message.Encode(buffer)])
+	}
 	reply, _, fault := s.Move(buffer[:message.Encode(buffer)])
 	return reply, fault
 }
