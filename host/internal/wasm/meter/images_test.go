@@ -6,7 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"ludus/host/internal/testkit/enginetest"
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -116,4 +118,24 @@ func playSeats(t *testing.T, binary []byte, spec sandbox.Spec, seats, moves int)
 		}
 	}
 	return matches
+}
+
+// Only a function that cannot recur may have a larger frame for its marks, and so the stack's limit stays the counted one.
+func TestMarksLeaveRecursiveFramesWithinTheirEstimates(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(20) {
+		plain, _ := newGenerator(seed, true).modules(func(g *generator) {
+			g.randomMove()
+			g.mayRepeat()
+			g.emit(wasm.Opening(wasm.If), i32(0), op(wasm.Call, 1), op(wasm.Drop), op(wasm.End))
+		})
+		m, _ := wasm.Decode(plain)
+		metered, err := meter.Rewrite(m, meter.Options{Prices: meter.PriceTable(2), MaxPages: 4, Marks: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if native, estimate := enginetest.Frames(t, metered.Binary)[1], meter.Frames(m)[1]; native > estimate {
+			t.Errorf("seed %d: the move takes %d bytes, and counts for %d", seed, native, estimate)
+		}
+	}
 }

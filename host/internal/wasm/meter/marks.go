@@ -1,6 +1,11 @@
 package meter
 
-import "ludus/host/internal/wasm"
+import (
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
+	"ludus/host/internal/wasm"
+)
 
 // ExportMarks is an i64 global, with Options.Marks. A write that begins at an
 // address sets bit address / MarkBytes % 64, and only the host clears it. One
@@ -15,6 +20,19 @@ const (
 	markShift = 10
 )
 
+// MaxMarkedCode is the most code, in bytes, that Options.Marks may be used on.
+//
+// Marks add values to a frame that its estimate does not count. A function that
+// can be on the stack twice therefore just sets all marks, which takes no value.
+// The others add a few bytes for each of their code, which the engine's stack has to spare.
+const MaxMarkedCode = 512 << 10
+
+// marking is what Options.Marks adds to the rewriter.
+type marking struct {
+	marks     uint32 // the global
+	reentrant map[uint32]bool
+}
+
 // Instructions that only marks need.
 const (
 	opI32ShrU wasm.Op = 0x76
@@ -25,9 +43,47 @@ const (
 
 func (r *rewriter) addMarks() {
 	if r.options.Marks {
-		r.marks = r.addVariable(wasm.I64)
+		r.marks, r.reentrant = r.addVariable(wasm.I64), reentrantFunctions(r.source)
 		r.export(ExportMarks, wasm.KindGlobal, r.marks)
 	}
+}
+
+// reentrantFunctions returns those that may call themselves, by any route.
+func reentrantFunctions(m *wasm.Module) map[uint32]bool {
+	const anyReference = -1 // a node between every indirect call and every function that has a reference
+	reentrant, calls := map[uint32]bool{}, simple.NewDirectedGraph()
+	note := func(function simple.Node, in wasm.Instr) {
+		switch target := simple.Node(in.A); {
+		case in.Op == wasm.RefFunc:
+			calls.SetEdge(calls.NewEdge(simple.Node(anyReference), target))
+		case in.Op == wasm.CallIndirect:
+			calls.SetEdge(calls.NewEdge(function, simple.Node(anyReference)))
+		case in.Op == wasm.Call && target == function:
+			reentrant[in.A] = true
+		case in.Op == wasm.Call:
+			calls.SetEdge(calls.NewEdge(function, target))
+		}
+	}
+	for in := range m.Constants {
+		note(anyReference, *in)
+	}
+	var body wasm.Body
+	for function := m.ImportedFuncs(); function < len(m.Funcs); function++ {
+		if m.ReadBody(uint32(function), &body) != nil {
+			break // Rewrite comes to it too, and says what is wrong
+		}
+		for _, in := range body.Instrs {
+			note(simple.Node(function), in)
+		}
+	}
+	for _, component := range topo.TarjanSCC(calls) {
+		for _, node := range component {
+			if len(component) > 1 && node.ID() != anyReference {
+				reentrant[uint32(node.ID())] = true
+			}
+		}
+	}
+	return reentrant
 }
 
 func (r *rewriter) isMarks(global uint32) bool { return r.options.Marks && global == r.marks }
@@ -35,6 +91,10 @@ func (r *rewriter) isMarks(global uint32) bool { return r.options.Marks && globa
 // markStore goes before an instruction, and does nothing unless that is a store.
 func (r *rewriter) markStore(c *code, in wasm.Instr) {
 	if !r.options.Marks || !in.Op.AccessesMemory() || len(in.Op.Signature().Results) > 0 {
+		return
+	}
+	if r.reentrant[r.function] {
+		c.i64(-1).setGlobal(r.marks)
 		return
 	}
 	value, address := c.scratch(in.Op.Signature().Params[1], 0), c.scratch(wasm.I32, 1)

@@ -88,7 +88,6 @@ type rewriter struct {
 
 	imported, shift uint32 // functions that the source imports, and that the meter does
 	fuel, stack     uint32 // globals
-	marks           uint32 // a global, with Options.Marks
 	shadows         []shadow
 	maxPages        uint32
 	grows           bool
@@ -96,11 +95,13 @@ type rewriter struct {
 	types      map[string]uint32
 	references map[uint32]uint32 // for a function, the global that refers to it
 	helpers
+	marking
 	effort effort
 
 	// Reused from function to function.
-	body wasm.Body
-	plan plan
+	function uint32
+	body     wasm.Body
+	plan     plan
 }
 
 // Rewrite validates a module's code and returns the metered module. An error
@@ -128,6 +129,7 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		if options.Prices.Number >= 2 {
 			r.plan.refine(source, index, &r.body, options.MeasuredFrame)
 		}
+		r.function = index
 		body := r.rewriteFunction(index)
 		r.out.Funcs[r.moved(index)].Body = body
 		if len(r.helperOrder) > maxHelpers {
@@ -136,6 +138,9 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 	}
 	r.writeHelpers()
 	r.addSaveAndRestore()
+	if options.Marks {
+		r.effort.total -= int64(len(r.out.Funcs)) // what its global adds, which must not refuse a module
+	}
 	if err := r.effort.checkTotal(r.out); err != nil {
 		return nil, err
 	}

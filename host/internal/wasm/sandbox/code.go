@@ -44,12 +44,14 @@ type codeKey struct {
 	module  [sha256.Size]byte
 	engine  Engine
 	options meter.Options
+	// comparesAll is set where the system cannot help to restore a memory.
+	comparesAll bool
 }
 
 func (k codeKey) String() string {
 	options := k.options
 	options.Prices = nil // an address
-	return fmt.Sprintf("%x %d %d %+v", k.module, k.engine, k.options.Prices.Number, options)
+	return fmt.Sprintf("%x %d %t %d %+v", k.module, k.engine, k.comparesAll, k.options.Prices.Number, options)
 }
 
 func (s *Spec) meterOptions() meter.Options {
@@ -66,7 +68,7 @@ var sharedCode = struct {
 
 // shareCode returns the process's one code for a module, which may not be loaded yet.
 func shareCode(binary []byte, spec *Spec) *code {
-	key := codeKey{sha256.Sum256(binary), spec.Engine, spec.meterOptions()}
+	key := codeKey{sha256.Sum256(binary), spec.Engine, spec.meterOptions(), spec.memoryMethod() == memory.Compare}
 	sharedCode.Lock()
 	defer sharedCode.Unlock()
 	c := sharedCode.byKey[key]
@@ -124,7 +126,7 @@ func (c *code) meter(binary []byte, spec *Spec) (*memory.Memory, error) {
 		return nil, refuse(err)
 	}
 	options := c.key.options
-	options.Marks = marksPay(source)
+	options.Marks = marksPay(source, c.key.comparesAll)
 	if c.metered, err = meter.Rewrite(source, options); err != nil {
 		return nil, refuse(err)
 	}
@@ -143,11 +145,14 @@ func (c *code) meter(binary []byte, spec *Spec) (*memory.Memory, error) {
 	return initial, nil
 }
 
-// marksPay guesses whether marking every store costs a bot less than comparing
-// its memory after every match. That takes a small memory, and quick moves, which little code suggests.
-func marksPay(source *wasm.Module) bool {
-	const littleCode = 2 << 10
-	return int(source.Memories[0].Min)*wasm.PageSize <= memory.SmallSize && source.CodeSize() <= littleCode
+// marksPay guesses whether marking every store costs a bot less than comparing its memory after
+// every match. It is a variable so that a benchmark can measure both sides.
+var marksPay = func(source *wasm.Module, comparesAll bool) bool {
+	if int64(source.Memories[0].Min)*wasm.PageSize <= memory.SmallSize {
+		const littleCode = 2 << 10 // which suggests quick moves
+		return source.CodeSize() <= littleCode
+	}
+	return comparesAll && source.CodeSize() <= meter.MaxMarkedCode
 }
 
 // outlineOf keeps what the contract and stack traces need, and no part of the binary.
@@ -218,8 +223,9 @@ func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) (er
 	if err := provideImports(ctx, c.runtime, imports, c.isProgram); err != nil {
 		return fmt.Errorf("cannot set up the imports: %w", err)
 	}
-	const mostWorkers = 2 // each may hold the largest function's working memory
-	compiling := experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), mostWorkers))
+	// Each worker may hold the largest function's working memory, and takes longer to set up than a small module to compile.
+	const mostWorkers, bytesPerWorker = 2, 64 << 10
+	compiling := experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(metered)/bytesPerWorker))
 	if c.compiled, err = c.runtime.CompileModule(compiling, metered); err != nil {
 		return fmt.Errorf("cannot be compiled: %w", err)
 	}

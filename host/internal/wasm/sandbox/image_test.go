@@ -16,10 +16,12 @@ import (
 	"ludus/host/internal/wasm/sandbox/memory"
 )
 
+var methodNames = [...]string{memory.Scan: "scan", memory.Remap: "remap", memory.Compare: "compare"}
+
 // forEachMethod runs a test as on new Linux, on other Unix systems and on Windows.
 func forEachMethod(t *testing.T, spec Spec, test func(*testing.T, Spec)) {
 	for spec.method = memory.Best(); spec.method <= memory.Compare; spec.method++ {
-		t.Run([]string{"scan", "remap", "compare"}[spec.method], func(t *testing.T) { test(t, spec) })
+		t.Run(methodNames[spec.method], func(t *testing.T) { test(t, spec) })
 	}
 }
 
@@ -103,6 +105,17 @@ func TestLargeImageIsSharedThroughAFile(t *testing.T) {
 			if shares := in.footprint() < 1<<20; shares != (spec.method != memory.Compare) {
 				t.Errorf("an instance holds %d bytes", in.footprint())
 			}
+		}
+	})
+}
+
+func TestLargeMemoryIsMarkedOnlyWhereTheSystemCannotHelp(t *testing.T) {
+	bot := hostile.Bot(nil, "\x41\xfe\xff\xff\x02\x41\x7f\x36\x02\x00") // stores across the boundary at 6 MiB
+	bot.Memories[0].Min = 128
+	forEachMethod(t, testSpec(), func(t *testing.T, spec Spec) {
+		m := load(t, bot.Encode(), spec)
+		if expectLikeOwnStartUp(t, m); (m.instances[0].marks != nil) != (spec.method == memory.Compare) {
+			t.Error("the wrong code is marked")
 		}
 	})
 }

@@ -15,6 +15,8 @@ const (
 	SmallSize = 128 << 10
 	// remapSize is the most that is quicker to compare whole than to fault in again.
 	remapSize = 512 << 10
+	// In a large memory each mark stands for one region in 64. Past so many, comparing all is quicker than rewriting those.
+	mostStripes = 24
 )
 
 // Method is how a large memory is restored. A system that has one has the later ones too.
@@ -25,7 +27,7 @@ const (
 	Scan Method = iota
 	// Remap maps the image afresh, which drops the written pages. It needs Unix.
 	Remap
-	// Compare reads the whole memory. The memory is on Go's heap, and shares nothing with its image.
+	// Compare reads the whole memory, unless it has marks. The memory is on Go's heap, and shares nothing with its image.
 	Compare
 )
 
@@ -131,7 +133,8 @@ func (m *Memory) Restore(marks uint64) error {
 	marks, m.marks = marks|m.marks, 0
 	size := len(m.Bytes)
 	switch {
-	case size <= SmallSize && marks != AllMarks:
+	case size <= SmallSize && marks != AllMarks,
+		m.method == Compare && bits.OnesCount64(marks) <= mostStripes:
 		m.rewriteMarked(marks)
 	case size > SmallSize && m.method == Scan:
 		size = m.rewriteScanned()
