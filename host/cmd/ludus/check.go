@@ -36,7 +36,7 @@ func newCheckCommand(games game.Catalog) *cobra.Command {
 		Long: `Admit or refuse a bot as a contest would, play it against house bots, and report its
 memory, fuel and faults. The exit code is 1 if it is refused.
 
-BOT is a .wasm file or house:NAME. It is tried at every game that it plays.`,
+BOT is a .py, .js, .zip or .wasm file, or house:NAME. It is tried at every game that it plays.`,
 		Example: `  ludus check fox.wasm
   ludus check --contest contest.toml --strict fox.wasm
   ludus check --profile --pprof fuel.pprof fox.wasm`,

@@ -34,7 +34,7 @@ func newCompareCommand(games game.Catalog) *cobra.Command {
 		Long: `Put OLD and NEW in turn into the same field, seats and dice, until it is clear that NEW is
 better, worse, or no different beyond a margin.
 
-A bot is a .wasm file or house:NAME. The field is the game's house bots, or a contest file's bots.`,
+A bot is a .py, .js, .zip or .wasm file, or house:NAME. The field is the game's house bots, or a contest file's bots.`,
 		Example: `  ludus compare --game weakest-link house:sniper fox.wasm
   ludus compare --game gladiators --contest contest.toml --margin 0.01 old.wasm new.wasm`,
 		Args: cobra.ExactArgs(2),
@@ -79,7 +79,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
 		g.Bots, g.Refused = compare.Opponents(entered.Games[0].Bots, bots), entered.Games[0].Refused
 	}
 	if bots[0].SHA256 == bots[1].SHA256 {
-		notef(cmd, "Note: %s and %s are the same module.", bots[0].Label(), bots[1].Label())
+		notef(cmd, "Note: %s and %s are the same bot.", bots[0].Label(), bots[1].Label())
 	}
 
 	defer c.loader.Close()

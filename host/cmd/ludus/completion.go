@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 )
 
@@ -25,7 +26,7 @@ type completer struct{ games game.Catalog }
 // ofArgument goes by the words in a command's usage line.
 func (c completer) ofArgument(word string) cobra.CompletionFunc {
 	return map[string]cobra.CompletionFunc{
-		"BOT": c.bot, "BOT.wasm": c.bot, "OLD": c.bot, "NEW": c.bot, "FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
+		"BOT": c.bot, "OLD": c.bot, "NEW": c.bot, "FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
 	}[word]
 }
 
@@ -75,7 +76,7 @@ func (c completer) gamesInQuestion(cmd *cobra.Command) game.Catalog {
 	return c.games.Latest()
 }
 
-// bot offers house bots and modules. A shell takes either words or a
+// bot offers house bots and files. A shell takes either words or a
 // filter for files, so while "house:" is still possible this lists the files itself.
 func (c completer) bot(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
@@ -90,12 +91,15 @@ func (c completer) bot(cmd *cobra.Command, _ []string, typed string) ([]string, 
 		for _, file := range files {
 			if file.IsDir() && !strings.HasPrefix(file.Name(), ".") {
 				words = append(words, file.Name()+"/")
-			} else if strings.HasSuffix(file.Name(), ".wasm") {
+			} else if botfile.IsBotName(file.Name()) {
 				words = append(words, file.Name())
 			}
 		}
 	default:
-		return []string{"wasm"}, cobra.ShellCompDirectiveFilterFileExt
+		for _, extension := range botfile.Extensions {
+			words = append(words, extension[1:])
+		}
+		return words, cobra.ShellCompDirectiveFilterFileExt
 	}
 	return offerWords(words, typed)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
 )
 
 // parsedFlag is a flag that a function reads. Its errors are errors of usage.
@@ -72,7 +72,7 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 
 // newLoader returns a command's loader, with the flag that chooses its engine.
 func newLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
-	loader := &play.Loader{Games: games}
+	loader := &play.Loader{Games: games, Runtimes: script.DefaultStore()}
 	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
 	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { loader.Engine = engines[name] })
 	return loader
@@ -150,14 +150,14 @@ func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
 	}}, name, usage)
 }
 
-// addOutputFlag adds a flag for a file to write. It refuses a module's name:
+// addOutputFlag adds a flag for a file to write. It refuses a bot's name:
 // whoever takes the flag for a switch, as in "--html fox.wasm", would lose the bot.
 func addOutputFlag(cmd *cobra.Command, path *string, name, usage string) {
 	addPathFlag(cmd, path, name, usage)
 	flag := cmd.Flag(name).Value.(*parsedFlag)
 	setPath := flag.parse
 	flag.parse = func(value string) error {
-		if strings.EqualFold(filepath.Ext(value), ".wasm") {
+		if botfile.IsBotName(value) {
 			return errors.New("it takes the name of a file to write, and that is a bot's")
 		}
 		return setPath(value)

@@ -1,4 +1,4 @@
-// Ludus runs contests between bots compiled to WebAssembly.
+// Ludus runs contests between bots: scripts, or anything compiled to WebAssembly.
 //
 // Each command has a file of its own, which reads its flags, calls a package under
 // host/internal and prints the result. newRootCommand lists them.
@@ -77,14 +77,15 @@ func execute(ctx context.Context, games game.Catalog, args []string, stdout, std
 func newRootCommand(games game.Catalog) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "ludus",
-		Short:         "Ludus runs contests between bots compiled to WebAssembly",
+		Short:         "Ludus runs contests between bots: scripts, or anything compiled to WebAssembly",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
 		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
 		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
-		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games), newVersionCommand(games),
+		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games),
+		newRuntimeCommand(), newVersionCommand(games),
 	)
 	addVersionFlag(root, games)
 	completer{games}.add(root)

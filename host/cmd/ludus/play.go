@@ -24,7 +24,7 @@ func newPlayCommand(games game.Catalog) *cobra.Command {
 		Short: "Play one match and tell it move by move",
 		Long: `Play one match and tell it move by move, with each bot's logs, fuel and faults.
 
-A BOT is a .wasm file or house:NAME. The bots take the seats in order, and house bots fill the rest.`,
+A BOT is a .py, .js, .zip or .wasm file, or house:NAME. The bots take the seats in order, and house bots fill the rest.`,
 		Example: `  ludus play --game weakest-link --shuffle fox.wasm
   ludus play --game water-balloon --rule steps=50 house:chaser house:lobber
   ludus play --game gladiators --html match.html`,

@@ -20,6 +20,7 @@ import (
 	"ludus/host/internal/server"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
 )
 
 type serveCommand struct {
@@ -33,7 +34,7 @@ type serveCommand struct {
 }
 
 func newServeCommand(games game.Catalog) *cobra.Command {
-	s := &serveCommand{options: server.Options{Games: games}}
+	s := &serveCommand{options: server.Options{Loader: &play.Loader{Games: games, Runtimes: script.DefaultStore()}}}
 	cmd := &cobra.Command{
 		Use:   "serve [FILE] --data DIR",
 		Short: "Open a contest to strangers' bots, with live standings and a final",
@@ -129,10 +130,11 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.asOpened && len(args) > 0 {
 		return usageErrorf("--as-opened takes no contest file")
 	} else if !s.asOpened {
-		if s.options.Contest, err = loadContest(s.options.Games, args, nil); err != nil {
+		if s.options.Contest, err = loadContest(s.options.Loader.Games, args, nil); err != nil {
 			return err
 		}
 	}
+	defer s.options.Loader.Close()
 	s.options.Log = s.newLog(cmd)
 	s.hub.logTo(s.options.Log)
 	executor, disconnect, err := s.hub.executor(cmd)

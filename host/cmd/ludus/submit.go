@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ type submitCommand struct {
 func newSubmitCommand(games game.Catalog) *cobra.Command {
 	s := &submitCommand{games: games}
 	cmd := &cobra.Command{
-		Use:     "submit BOT.wasm --server URL",
+		Use:     "submit BOT --server URL",
 		Short:   "Send a bot to a served contest",
 		Long:    "Send a bot to a served contest, where it replaces your last one. Your token is read from $" + tokenVariable + " or --token-file.",
 		Example: "  ludus submit mybot/mybot.wasm --server https://contest.example.org",
@@ -88,10 +89,8 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
-	if s.server == "" {
-		if s.server = os.Getenv(serverVariable); s.server == "" {
-			return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
-		}
+	if s.server = cmp.Or(s.server, os.Getenv(serverVariable)); s.server == "" {
+		return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
 	}
 	address, err := api.ParseAddress(s.server)
 	if err != nil {
@@ -129,11 +128,13 @@ func (s *submitCommand) chooseGame(cmd *cobra.Command, client api.Client, bot co
 		return "", fmt.Errorf("%s lists no game", client.Address)
 	}
 	file, _ := bot.Read() // it is at hand
-	played, _ := play.GamesOf(s.games, file)
+	played, isProgram := play.GamesOf(s.games, file)
 	playable := slices.DeleteFunc(played.Names(), func(name string) bool {
 		return !slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == name })
 	})
-	if len(playable) > 1 {
+	if len(playable) > 1 && isProgram {
+		return "", usageErrorf("%s does not say which game it plays; add --game with one of %s", bot.Label(), strings.Join(playable, ", "))
+	} else if len(playable) > 1 {
 		return "", usageErrorf("%s plays %s; choose one with --game", bot.Label(), strings.Join(playable, " and "))
 	}
 	return append(playable, about.Games[0].Game)[0], nil

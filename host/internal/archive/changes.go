@@ -65,6 +65,7 @@ func contestFacts(c, other *stored.Contest) facts {
 		f[d.Game+": matches_per_bot"] = strconv.Itoa(d.MatchesPerBot)
 		f.addFields(d.Game+": rule", d.Rules)
 		f.addFields(d.Game+": limit", d.Limits)
+		f.addFields(d.Game+": the runtime for", d.Runtimes)
 		for _, bot := range d.Bots {
 			f[botFact(d.Game, bot.Name)] += "module " + bot.SHA256
 		}

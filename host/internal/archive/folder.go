@@ -16,7 +16,6 @@ import (
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // The files of a result folder. It is finished if it has ResultsFile, which is written last.
@@ -26,7 +25,6 @@ const (
 	ReportFile     = "report.html"
 	checkpointFile = "checkpoint"
 	lockFile       = ".lock"
-	botsDir        = "bots"
 )
 
 const maxJSONSize = 256 << 20
@@ -59,7 +57,7 @@ func Open(games game.Catalog, dir string) (*ResultFolder, error) {
 		return nil, err
 	}
 	path := filepath.Join(dir, ContestFile)
-	f.Contest, err = settings.Restore(games, func(sha256 string) ([]byte, error) { return files.Read(modulePath(dir, sha256), sandbox.MaxModuleSize) })
+	f.Contest, err = settings.Restore(games, func(sha256 string) ([]byte, error) { return readBlob(dir, sha256) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -102,14 +100,11 @@ func readJSON(dir, name string) ([]byte, error) {
 	return files.Read(filepath.Join(dir, name), maxJSONSize)
 }
 
-// modulePath names a module by its hash, which every file system can spell, unlike a bot's name.
-func modulePath(dir, sha256 string) string { return filepath.Join(dir, botsDir, sha256+".wasm") }
-
 // claimedContest returns the contest that results say they came from.
 func claimedContest(r *results.Results) *stored.Contest {
 	claimed := &stored.Contest{Format: stored.Format, Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
-		d := stored.Game{Game: g.Game, Version: g.Version, Rules: g.Rules, Limits: g.Limits, MatchesPerBot: g.Blocks * g.Seats}
+		d := stored.Game{Game: g.Game, Version: g.Version, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Blocks * g.Seats}
 		for _, s := range g.Standings {
 			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}})
 		}

@@ -8,17 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"ludus/host/internal/blob"
-	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Output is a result folder to be written.
@@ -52,7 +48,8 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 		return nil, err
 	}
 	defer saved.close()
-	if err := o.writeModules(c.Settled); err != nil {
+	written, err := writeBlobs(o.Dir, c.Settled)
+	if err != nil {
 		return nil, o.cannotWrite(err)
 	}
 
@@ -72,7 +69,7 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	if err := o.finish(settings, outcome, page); err != nil {
 		return nil, o.cannotWrite(err)
 	}
-	o.removeOtherModules(c.Settled)
+	removeOtherBlobs(o.Dir, written)
 	return outcome, nil
 }
 
@@ -172,29 +169,6 @@ func (o Output) checkOverwrite(settings *stored.Contest) error {
 	return nil
 }
 
-func (o Output) writeModules(c *contest.Contest) error {
-	if err := os.MkdirAll(o.path(botsDir), 0o777); err != nil {
-		return err
-	}
-	for _, d := range c.Games {
-		for _, bot := range d.Entered() {
-			path := modulePath(o.Dir, bot.SHA256)
-			if present, err := files.Read(path, sandbox.MaxModuleSize); err == nil && blob.Hash(present) == bot.SHA256 {
-				continue
-			}
-			file, err := bot.Read()
-			if err != nil {
-				return fmt.Errorf("%s %w", bot.Label(), err)
-			}
-			if err := files.WriteAtomically(path, file); err != nil {
-				return err
-			}
-		}
-	}
-	files.SyncDir(o.path(botsDir))
-	return nil
-}
-
 // finish never shows results beside another contest's files, and keeps the
 // checkpoint until the results are safe.
 func (o Output) finish(settings *stored.Contest, outcome *results.Results, page []byte) error {
@@ -219,20 +193,4 @@ func (o Output) finish(settings *stored.Contest, outcome *results.Results, page 
 		files.SyncDir(o.Dir)
 	}
 	return os.Remove(o.path(checkpointFile))
-}
-
-// removeOtherModules clears away an earlier contest's bots, which the folder's owner may not mean to publish.
-func (o Output) removeOtherModules(c *contest.Contest) {
-	current := map[string]bool{}
-	for _, d := range c.Games {
-		for _, bot := range d.Entered() {
-			current[bot.SHA256] = true
-		}
-	}
-	kept, _ := os.ReadDir(o.path(botsDir))
-	for _, file := range kept {
-		if hash, ok := strings.CutSuffix(file.Name(), ".wasm"); ok && blob.IsHash(hash) && !current[hash] {
-			os.Remove(modulePath(o.Dir, hash))
-		}
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -58,14 +57,10 @@ func (f *ResultFolder) mismatch(differences []string) error {
 	return &MismatchError{Dir: f.Dir, Differences: differences}
 }
 
-// checkBots reads every bot's file, which a loader that has the bot already would not.
+// checkBots reads every file that the contest needs, which a loader that has them already would not.
 func (f *ResultFolder) checkBots() error {
-	for _, g := range f.Contest.Games {
-		for _, bot := range g.Entered() {
-			if _, err := bot.Read(); err != nil {
-				return f.Contest.Explain(fmt.Errorf("%s: bot %q %w", g.Name(), bot.Name, err))
-			}
-		}
+	if err := eachBlob(f.Contest, func(string, string, []byte) error { return nil }); err != nil {
+		return f.Contest.Explain(err)
 	}
 	return nil
 }

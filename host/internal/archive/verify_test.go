@@ -67,8 +67,10 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		{"digest", editing(`"seed": "1"`, `"seed": "2"`, ResultsFile, ContestFile)},
 		{"digest", editing("keep-smarter", "remove-smarter", ResultsFile, ContestFile)},
 		{"digest", editing(sniper.SHA256, spy.SHA256, ResultsFile, ContestFile)},
-		{`bot "sniper" has been changed`, func(dir string) { check(os.WriteFile(modulePath(dir, sniper.SHA256), contesttest.File(spy), 0o666)) }},
-		{`bot "sniper" cannot be read`, func(dir string) { check(os.Remove(modulePath(dir, sniper.SHA256))) }},
+		{`bot "sniper" has been changed`, func(dir string) {
+			check(os.WriteFile(blobPaths(dir, sniper.SHA256)[".wasm"], contesttest.File(spy), 0o666))
+		}},
+		{`bot "sniper" cannot be read`, func(dir string) { check(os.Remove(blobPaths(dir, sniper.SHA256)[".wasm"])) }},
 		{"malformed hash", editing(sniper.SHA256, "../results", ContestFile)},
 		{"limit memory must be", editing(`"memory": 67108864`, `"memory": -1`, ContestFile)},
 		{`bot "junk" is refused module ` + spy.SHA256, editing(blob.Hash([]byte("junk")), spy.SHA256, ResultsFile, ContestFile)},
@@ -89,7 +91,7 @@ func TestAnUnknownVersionIsNoForgery(t *testing.T) {
 	for _, name := range []string{ResultsFile, ContestFile} {
 		for want, change := range map[string][2]string{
 			"format 99":                             {`"format": 1`, `"format": 99, "games": "of another shape"`},
-			"price table 99":                        {`"prices": 1`, `"prices": 99`},
+			"price table 99":                        {`"prices": 2`, `"prices": 99`},
 			`version 99 of the game "weakest-link"`: {`"version": 1`, `"version": 99`},
 			`the game "chess"`:                      {`"gladiators"`, `"chess"`},
 		} {

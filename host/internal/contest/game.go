@@ -23,7 +23,8 @@ type Game struct {
 	Rules  game.Rules
 	Limits results.Limits
 	// Prices is the number of the price table. All games of a contest have the same.
-	Prices int
+	Prices   int
+	Runtimes Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
 	Bots          []Bot
@@ -40,7 +41,11 @@ func (g *Game) SetPrices(number int) error {
 	if !sandbox.KnownPrices(number) {
 		return game.CheckRange("prices", number, 1, sandbox.DefaultPrices)
 	}
-	g.Prices = number
+	if g.Prices = number; !g.TakesScripts() {
+		g.Limits.FuelFactor = results.FuelFactor{}
+	} else if g.Limits.FuelFactor == (results.FuelFactor{}) {
+		g.Limits.FuelFactor = DefaultLimits(g.Info()).FuelFactor
+	}
 	return nil
 }
 

@@ -7,7 +7,9 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
 )
 
 const (
@@ -24,11 +26,15 @@ func DefaultLimits(info game.Info) results.Limits {
 		FuelAtStart:  common.FuelAtStart,
 		Memory:       common.Memory,
 		MaxFaultRate: defaultMaxFaultRate,
+		FuelFactor: results.FuelFactor{
+			Python: float64(script.DefaultFuelFactor(pack.Python)), JavaScript: float64(script.DefaultFuelFactor(pack.JavaScript)),
+		},
 	}
 }
 
 // CheckLimits returns a *game.RuleError for the first limit that is out of range.
-func CheckLimits(limits results.Limits) error {
+func (g *Game) CheckLimits() error {
+	limits := g.Limits
 	for _, fuel := range []struct {
 		key   string
 		value int64
@@ -48,10 +54,12 @@ func CheckLimits(limits results.Limits) error {
 		return &game.RuleError{Key: "memory", Problem: fmt.Sprintf("must be a whole number of 64KiB pages, such as %q, not %s",
 			text.Size(memory-memory%pageSize), text.Size(memory))}
 	}
-	if rate := limits.MaxFaultRate; rate < 0 || rate > 1 {
-		return outOfRange("max_fault_rate", 0, 1, rate)
+	for _, language := range Languages {
+		if factor := limits.FuelFactor.Of(language); g.TakesScripts() && !(factor >= 0.001 && factor <= 100_000) {
+			return outOfRange("fuel_factor."+string(language), 0.001, 100_000, factor)
+		}
 	}
-	return nil
+	return game.CheckRange("max_fault_rate", limits.MaxFaultRate, 0, 1)
 }
 
 func outOfRange(key string, least, most, value any) error {

@@ -18,21 +18,21 @@ type Contest struct {
 // Admit loads every bot of a contest, which it leaves unchanged. Unless
 // skipRefused is set, any refusal is a *RefusedError that lists them all.
 func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool) (*Contest, error) {
-	all, refusals := new(RefusedError), make([][]contest.Refused, len(c.Games))
+	all, refusals, games := new(RefusedError), make([][]contest.Refused, len(c.Games)), make([]*contest.Game, len(c.Games))
 	for i, g := range c.Games {
 		entered, refused, err := l.loadAll(ctx, g)
 		defer entered.Close()
 		if err != nil {
 			return nil, err
 		}
-		refusals[i], all.Bots = refused, append(append(all.Bots, g.Refused...), refused...)
+		games[i], refusals[i], all.Bots = entered.Game, refused, append(append(all.Bots, g.Refused...), refused...)
 	}
 	if len(all.Bots) > 0 && !skipRefused {
 		return nil, all
 	}
 
 	admitted := &Contest{Settled: &contest.Contest{Name: c.Name, Seed: c.Seed, File: c.File}}
-	for i, g := range c.Games {
+	for i, g := range games {
 		var loaded *Game
 		settled, err := g.Settle(refusals[i])
 		if err == nil {

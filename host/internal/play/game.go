@@ -12,14 +12,16 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
 
 // Game is a contest's game with its seed, and its bots loaded. Any goroutine may use it.
 type Game struct {
 	*contest.Game
-	Schedule schedule.Plan
-	Images   []*sandbox.Image // one for each bot
+	Schedule  schedule.Plan
+	Images    []*sandbox.Image // one for each bot, like Languages
+	Languages []pack.Language
 
 	loader *Loader
 	holds  []*hold
@@ -55,7 +57,12 @@ func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game,
 
 // loadAll returns a game to be closed, even with an error.
 func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest.Refused, error) {
-	loaded := &Game{Game: g, Images: make([]*sandbox.Image, len(g.Bots)), loader: l, holds: make([]*hold, len(g.Bots))}
+	g, err := l.withRuntimes(ctx, g)
+	if err != nil {
+		return new(Game), nil, err
+	}
+	count := len(g.Bots)
+	loaded := &Game{Game: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
 	refused := make([]contest.Refused, len(g.Bots))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -70,12 +77,12 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 			} else if err != nil {
 				return fmt.Errorf("%s %w", bot.Label(), err)
 			} else {
-				loaded.holds[i], loaded.Images[i] = h, h.image
+				loaded.holds[i], loaded.Images[i], loaded.Languages[i] = h, h.image, h.language
 			}
 			return nil
 		})
 	}
-	err := group.Wait()
+	err = group.Wait()
 	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), err
 }
 

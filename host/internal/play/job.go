@@ -29,7 +29,7 @@ func (g *Game) NewJob(ctx context.Context) *Job {
 	return &Job{
 		game:    g,
 		seating: g.Schedule.NewSeating(),
-		runner:  match.NewRunner(ctx, g.Rules.NewReferee(seats), seats),
+		runner:  match.NewRunner(ctx, g.Info().Manifest, g.Rules.NewReferee(seats), seats),
 		seated:  make([]*sandbox.Image, seats),
 		digest:  sha256.New(),
 	}

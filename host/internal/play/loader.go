@@ -4,18 +4,17 @@
 package play
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
-	"ludus/bots"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
 )
 
 // Loader is the one cache of loaded bots. A bot stays loaded while a Game holds it, and
@@ -25,9 +24,12 @@ type Loader struct {
 	Games   game.Catalog
 	Engine  sandbox.Engine
 	Profile bool
+	// Runtimes is where a game that names none gets them.
+	Runtimes script.Store
 
-	mu     sync.Mutex
-	cached map[imageKey]*cachedBot
+	runtimes runtimeCache
+	mu       sync.Mutex
+	cached   map[imageKey]*cachedBot
 	// unused has one hold for each game and name, so that a stream of new versions cannot pile up.
 	unused map[string]*hold
 }
@@ -40,14 +42,16 @@ type imageKey struct {
 	export     string
 	bufferSize int
 	prices     int
-	limits     sandbox.Limits
+	limits     results.Limits
+	runtimes   string // their hashes
 }
 
 type cachedBot struct {
-	key     imageKey
-	holds   int
-	loading chan struct{} // a lock that a cancelled caller can stop waiting for
-	image   *sandbox.Image
+	key      imageKey
+	holds    int
+	loading  chan struct{} // a lock that a cancelled caller can stop waiting for
+	image    *sandbox.Image
+	language pack.Language
 }
 
 // hold is one reason to keep a bot loaded.
@@ -59,14 +63,13 @@ type hold struct {
 
 // load returns a hold on a bot's image. A *sandbox.Refusal is final, and any other error may pass.
 func (l *Loader) load(ctx context.Context, g *contest.Game, bot contest.Bot) (_ *hold, err error) {
-	info, limits := g.Info(), g.Limits
-	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(imageKey{bot.SHA256, info.Export, info.BufferSize, g.Prices, sandbox.Limits{
-		FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, Memory: limits.Memory,
-	}})}
+	info := g.Info()
+	key := imageKey{bot.SHA256, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
+	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(key)}
 	select {
 	case h.loading <- struct{}{}:
 		if h.image == nil {
-			h.image, err = l.makeImage(ctx, info, bot, h.key)
+			h.image, h.language, err = l.makeImage(ctx, g, bot)
 		}
 		<-h.loading
 	case <-ctx.Done():
@@ -79,31 +82,6 @@ func (l *Loader) load(ctx context.Context, g *contest.Game, bot contest.Bot) (_ 
 		return nil, err
 	}
 	return h, nil
-}
-
-func (l *Loader) makeImage(ctx context.Context, info game.Info, bot contest.Bot, key imageKey) (*sandbox.Image, error) {
-	file, err := bot.Read()
-	if err != nil {
-		return nil, err
-	}
-	own, isOwn := bots.Module(info.Name, bot.Name)
-	image, err := sandbox.Load(ctx, file, sandbox.Spec{
-		Engine: l.Engine, Profile: l.Profile, Export: key.export, BufferSize: key.bufferSize, Prices: key.prices, Limits: key.limits,
-		Trusted: isOwn && bytes.Equal(own, file),
-	})
-	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok && refusal.LacksMove {
-		if played, _ := GamesOf(l.Games, file); len(played) > 0 {
-			other := played[0].Info()
-			err = &sandbox.Refusal{Reason: fmt.Sprintf("plays %s, not %s: it exports %s but no %s", other.Name, info.Name, other.Export, info.Export)}
-		}
-	}
-	return image, err
-}
-
-// GamesOf returns the games whose move functions a bot's file exports. An error is a *sandbox.Refusal.
-func GamesOf(games game.Catalog, file []byte) (game.Catalog, error) {
-	exports, err := sandbox.Exports(file)
-	return slices.DeleteFunc(games.Latest(), func(g game.Game) bool { return !slices.Contains(exports, g.Info().Export) }), err
 }
 
 func (l *Loader) take(key imageKey) *cachedBot {

@@ -28,7 +28,7 @@ func (l *Loader) Record(ctx context.Context, g *contest.Game, seed string, numbe
 		return nil, err
 	}
 	defer loaded.Close()
-	runner := match.NewRunner(ctx, g.Rules.NewReferee(len(seated)), len(seated))
+	runner := match.NewRunner(ctx, g.Info().Manifest, g.Rules.NewReferee(len(seated)), len(seated))
 	defer runner.Close()
 	recording := new(match.Recording)
 	outcomes, err := runner.Play(loaded.Images, g.Plan(seed).Dice(number), match.Watch{Recording: recording})

@@ -35,7 +35,7 @@ func (g *Game) Rank(ctx context.Context, options Options, goOn func(blocks int) 
 	}
 	rules, err := json.Marshal(g.Rules)
 	result := results.Game{
-		Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits,
+		Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
 		Seats: g.Seats(), Blocks: t.blocks, Matches: t.blocks * len(g.Bots),
 		Digest:    hex.EncodeToString(t.digest.Sum(nil)),
 		Standings: t.standings(),
@@ -94,7 +94,7 @@ func (t *tally) standings() []results.Standing {
 func (t *tally) unranked(bot int) results.Standing {
 	totals := &t.totals[bot]
 	s := results.Standing{
-		Bot: t.game.Bots[bot].Name, SHA256: t.game.Bots[bot].SHA256,
+		Bot: t.game.Bots[bot].Name, SHA256: t.game.Bots[bot].SHA256, Language: t.game.Languages[bot],
 		Matches: t.blocks * t.game.Seats(), Total: totals.Sum(),
 		Faults: totals.Faults, FirstFaults: totals.FirstFaults,
 		Moves: totals.Moves,

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"ludus/host/internal/archive"
@@ -12,21 +14,22 @@ import (
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/script"
 )
 
 // open begins the contest in a new data folder, or checks that it is still the
 // one that began there. It returns the terms, which are always played as they were stored.
-func open(ctx context.Context, s *store.Store, loader *play.Loader, options Options) (store.Opening, *contest.Contest, error) {
+func open(ctx context.Context, s *store.Store, options Options) (store.Opening, *contest.Contest, error) {
 	opening, err := s.Opening()
 	if errors.Is(err, store.ErrNotOpened) && options.Contest != nil {
-		opening, err = begin(ctx, s, loader, options)
+		opening, err = begin(ctx, s, options)
 	}
 	if err != nil {
 		return opening, nil, err
 	}
 	settings, err := stored.Decode(opening.Terms)
 	if err == nil {
-		err = settings.CheckVersions(options.Games)
+		err = settings.CheckVersions(options.Loader.Games)
 	}
 	if err != nil {
 		return opening, nil, fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
@@ -45,16 +48,19 @@ func open(ctx context.Context, s *store.Store, loader *play.Loader, options Opti
 		}
 	}
 	settings.Seed = contest.DefaultSeed // never played: each run brings its own
-	terms, err := settings.Restore(options.Games, s.Module)
+	terms, err := settings.Restore(options.Loader.Games, s.File)
 	if err == nil {
 		opening, err = s.Opening()
 	}
 	return opening, terms, err
 }
 
-func begin(ctx context.Context, s *store.Store, loader *play.Loader, options Options) (store.Opening, error) {
+func begin(ctx context.Context, s *store.Store, options Options) (store.Opening, error) {
 	c := options.Contest
-	bots, err := admitListed(ctx, loader, c)
+	if err := fixRuntimes(ctx, options); err != nil {
+		return store.Opening{}, err
+	}
+	bots, err := admitListed(ctx, options.Loader, c)
 	if err != nil {
 		return store.Opening{}, c.Explain(err)
 	}
@@ -66,7 +72,29 @@ func begin(ctx context.Context, s *store.Store, loader *play.Loader, options Opt
 	if options.Deadline != nil {
 		deadline = *options.Deadline
 	}
-	return opening, s.Begin(opening, bots, deadline)
+	return opening, s.Begin(opening, bots, slices.Collect(maps.Values(c.Games[0].Runtimes)), deadline)
+}
+
+// fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
+func fixRuntimes(ctx context.Context, options Options) error {
+	c, runtimes := options.Contest, contest.Runtimes{}
+	for _, language := range contest.Languages {
+		if !c.Games[0].TakesScripts() {
+			break
+		}
+		switch runtime, err := options.Loader.DefaultRuntime(ctx, language); {
+		case errors.As(err, new(*script.Missing)):
+			options.Log.Warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder", language, err))
+		case err != nil:
+			return err
+		default:
+			runtimes[language] = runtime
+		}
+	}
+	for _, g := range c.Games {
+		g.Runtimes = runtimes
+	}
+	return nil
 }
 
 // admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
@@ -92,6 +120,9 @@ func checkUnchanged(opened *stored.Contest, c *contest.Contest) error {
 		return err
 	}
 	now.Name, now.Seed = opened.Name, opened.Seed
+	for i := range now.Games {
+		now.Games[i].Runtimes = opened.Games[0].Runtimes // they are in the data folder, and in no contest file
+	}
 	if changes := archive.Changes(opened, "at the opening", now, "now"); len(changes) > 0 {
 		return c.Explain(fmt.Errorf("the contest is not the one that was committed to:%s\n"+
 			"Undo the change, serve the contest --as-opened, or open a new one in another data folder", archive.Indent(changes)))

@@ -15,7 +15,6 @@ import (
 
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/copies"
@@ -36,7 +35,8 @@ const (
 
 // Options says what to serve, and how.
 type Options struct {
-	Games game.Catalog
+	// Loader has the games and runtimes on offer.
+	Loader *play.Loader
 	// Contest is the contest file. If it is nil, the data folder's contest is served as it was opened.
 	Contest *contest.Contest
 	DataDir string
@@ -75,14 +75,12 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	defer unlock()
-	loader := &play.Loader{Games: options.Games}
-	defer loader.Close()
-	opening, terms, err := open(ctx, s, loader, options)
+	opening, terms, err := open(ctx, s, options)
 	if err != nil {
 		return err
 	}
 
-	log := options.Log
+	log, loader := options.Log, options.Loader
 	uploads, err := intake.New(s, loader, options.Site.Limits, log)
 	if err != nil {
 		return err
@@ -95,7 +93,7 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	finder := &copies.Finder{Store: s, Loader: loader, Terms: terms, Seed: commitment.NewSecret(), Log: log}
-	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Games, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
+	site := web.NewServer(web.Config{Settings: options.Site, Games: loader.Games, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
 
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup

@@ -109,9 +109,9 @@ func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Game, jobs int) 
 	prints := make([]Fingerprint, len(played.Images))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	for i, image := range played.Images {
+	for i := range played.Bots {
 		group.Go(func() (err error) {
-			if prints[i], err = q.Fingerprint(ctx, image); err != nil {
+			if prints[i], err = q.Fingerprint(ctx, played, i); err != nil {
 				return fmt.Errorf("%s: %w", played.Bots[i].Label(), err)
 			}
 			return nil

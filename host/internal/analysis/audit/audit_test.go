@@ -132,7 +132,7 @@ func TestSeatsAreWorthWhatTheContestPaysThem(t *testing.T) {
 }
 
 func fingerprint(t testing.TB, quiz *audit.Quiz, d *contest.Game, bot contest.Bot) audit.Fingerprint {
-	return testkit.Must(quiz.Fingerprint(t.Context(), testkit.Must(loader.Load(t.Context(), d.With(bot), "")).Images[0]))
+	return testkit.Must(quiz.Fingerprint(t.Context(), testkit.Must(loader.Load(t.Context(), d.With(bot), "")), 0))
 }
 
 func TestAQuizFollowsTheSeedAndNotTheEntrants(t *testing.T) {
@@ -160,7 +160,7 @@ func TestACostlyBotsFingerprintEndsEarly(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := quiz.Fingerprint(ctx, testkit.Must(loader.Load(t.Context(), d.With(hostileBot(t, "trap")), "")).Images[0]); !errors.Is(err, context.Canceled) {
+	if _, err := quiz.Fingerprint(ctx, testkit.Must(loader.Load(t.Context(), d.With(hostileBot(t, "trap")), "")), 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled fingerprint gave %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 
 	"ludus/host/internal/game"
+	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -28,22 +29,22 @@ const (
 // Fingerprint is a bot's replies to a quiz: a mark for each move that counts. It ends early if the bot is very costly.
 type Fingerprint []uint16
 
-// Fingerprint asks a bot the quiz's messages. It must have been loaded for the quiz's game.
-func (q *Quiz) Fingerprint(ctx context.Context, image *sandbox.Image) (Fingerprint, error) {
+// Fingerprint asks the quiz's messages of one of a game's bots, given by its index.
+func (q *Quiz) Fingerprint(ctx context.Context, g *play.Game, bot int) (Fingerprint, error) {
 	asker := &asker{decision: q.info.Decision}
-	runner := match.NewRunner(ctx, asker, q.seats)
+	runner := match.NewRunner(ctx, q.info.Manifest, asker, q.seats)
 	defer runner.Close()
 	var spent int64
 	watch := match.Watch{Ended: func(_ int, instance *sandbox.Instance) { spent += instance.MemorySize() / bytesPerFuel }}
 	for i := 0; i < len(q.parts) && spent < fuelBudget; i++ {
 		asker.part = q.parts[i]
 		lineup := make([]*sandbox.Image, q.seats)
-		lineup[asker.seat] = image
+		lineup[asker.seat] = g.Images[bot]
 		outcomes, err := runner.Play(lineup, asker.dice, watch)
 		if err != nil {
 			return nil, err
 		}
-		spent += outcomes[asker.seat].Fuel
+		spent += int64(float64(outcomes[asker.seat].Fuel) / g.Limits.FuelFactor.Of(g.Languages[bot]))
 	}
 	return asker.marks, nil
 }

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// Matches, if set, is how many to play, each to its end, whatever they cost.
 	Matches int
+	// probe withdraws the bot from each match after a few moves, and plays few.
+	probe bool
 }
 
 // Run judges a bot under each game's rules and limits, whoever is listed there.
@@ -44,14 +46,12 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 	return report, nil
 }
 
-// RunAll judges a bot at every game that it plays, or says why it plays none.
-// Of several games, it leaves out those that settings cannot give.
-func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Game, error)) (*Report, error) {
+// RunAll judges a bot at every game that it plays, or says why it plays none. Of
+// several games, it leaves out those that settings cannot give.
+func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Game, error)) (report *Report, err error) {
 	file, _ := bot.Read() // it is at hand
-	played, err := play.GamesOf(loader.Games, file)
-	if err != nil {
-		return Refuse(bot, err.Error()), nil
-	} else if len(played) == 0 {
+	played, isProgram := play.GamesOf(loader.Games, file)
+	if len(played) == 0 {
 		return refuseForAllGames(ctx, loader, bot)
 	}
 	var games []*contest.Game
@@ -66,7 +66,31 @@ func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options O
 	if len(games) == 0 {
 		return nil, err
 	}
+	if isProgram && len(games) > 1 {
+		if games, err = understood(ctx, loader, bot, games); err != nil {
+			return nil, err
+		}
+	}
 	return Run(ctx, loader, bot, options, games...)
+}
+
+// understood returns the games in which a program makes a legal move, since
+// its file does not say what it plays. If there is none, all will show why.
+func understood(ctx context.Context, loader *play.Loader, bot contest.Bot, games []*contest.Game) (found []*contest.Game, err error) {
+	for _, g := range games {
+		switch report, err := Run(ctx, loader, bot, Options{probe: true}, g); {
+		case err != nil:
+			return nil, err
+		case !report.Admitted:
+			return games[:1], nil // start-up is the same in every game
+		case report.Games[0].Moves > report.Games[0].Faults.Total():
+			found = append(found, g)
+		}
+	}
+	if len(found) == 0 {
+		return games, nil
+	}
+	return found, nil
 }
 
 // refuseForAllGames asks the first game, since the sandbox knows more ways to be wrong than to lack an export.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/wasm/pack"
 )
 
 // Format is the version of a report's JSON.
@@ -31,11 +32,14 @@ type Refusal struct {
 
 // Game is how an admitted bot fared at one game.
 type Game struct {
-	Game    string         `json:"game"`
-	Version int            `json:"version"`
-	Limits  results.Limits `json:"limits"`
-	Matches int            `json:"matches"`
-	Moves   int64          `json:"moves"`
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	// Language and Runtime, a hash, are set for a script. Its Limits have the fuel factor in them.
+	Language pack.Language  `json:"language,omitempty"`
+	Runtime  string         `json:"runtime,omitempty"`
+	Limits   results.Limits `json:"limits"`
+	Matches  int            `json:"matches"`
+	Moves    int64          `json:"moves"`
 	// CutShort says that the check's fuel ran out in the last match, so the bot
 	// may have been spared some of its moves there.
 	CutShort bool `json:"cut_short"`

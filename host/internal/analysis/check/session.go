@@ -16,6 +16,8 @@ import (
 // A check's work is counted in fuel, so that its report is the same on every machine.
 const (
 	mostMatches = 100
+	// probeMoves is how many of its moves show whether a program understands a game.
+	probeMoves = 12
 	// workBudget may be passed by one move of the bot, and by the house bots as they finish the match.
 	workBudget = 250_000_000
 	// workPerMove stands for the host's part of any seat's move.
@@ -51,7 +53,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 			return Game{}, err
 		}
 		if runner == nil {
-			runner = match.NewRunner(ctx, alone.Rules.NewReferee(len(seated)), len(seated))
+			runner = match.NewRunner(ctx, alone.Info().Manifest, alone.Rules.NewReferee(len(seated)), len(seated))
 			defer runner.Close()
 		}
 		seat := slices.Index(order, 0)
@@ -69,7 +71,12 @@ func (s *session) play(ctx context.Context) (Game, error) {
 	return s.finish(), nil
 }
 
-func (s *session) affords(work int64) bool { return s.options.Matches > 0 || s.work+work <= workBudget }
+func (s *session) affords(work int64) bool {
+	if s.options.probe {
+		return s.total.Moves+s.incidents.move < probeMoves
+	}
+	return s.options.Matches > 0 || s.work+work <= workBudget
+}
 
 func (s *session) imagesOf(bots []contest.Bot) (images []*sandbox.Image) {
 	for _, bot := range bots {
@@ -79,12 +86,14 @@ func (s *session) imagesOf(bots []contest.Bot) (images []*sandbox.Image) {
 }
 
 func (s *session) watch(own int) match.Watch {
+	factor := s.game.Limits.FuelFactor.Of(s.game.Languages[0])
 	return match.Watch{
 		Moved: func(seat int, fuel int64) (stay bool) {
-			s.work += fuel + workPerMove
 			if seat != own {
+				s.work += fuel + workPerMove
 				return true
 			}
+			s.work += int64(float64(fuel)/factor) + workPerMove
 			s.incidents.move++
 			s.result.CutShort = !s.affords(0)
 			return !s.result.CutShort
@@ -112,7 +121,8 @@ func (s *session) watch(own int) match.Watch {
 }
 
 func (s *session) finish() Game {
-	t, limits := s.result, s.game.Limits
+	t, limits := s.result, s.game.Limits.For(s.game.Languages[0])
+	t.Language, t.Runtime = s.game.Languages[0], s.game.Runtimes[s.game.Languages[0]].SHA256
 	t.Game, t.Version, t.Limits = s.game.Name(), s.game.Info().Version, limits
 	t.Moves, t.Faults = s.total.Moves, s.total.Faults
 	t.Memory = newPeak(s.memory, limits.Memory)

@@ -13,11 +13,20 @@ import (
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
 
 // ErrTooLarge is the error for a file that no sandbox would admit. The bot comes with it, named but unread.
 const ErrTooLarge = files.TooLarge(sandbox.MaxModuleSize)
+
+// Extensions end the names of bots' files.
+var Extensions = []string{".wasm", ".py", ".js", ".mjs", ".zip"}
+
+// IsBotName reports whether a file's name ends as a bot's does, in any case.
+func IsBotName(name string) bool {
+	return slices.Contains(Extensions, strings.ToLower(filepath.Ext(name)))
+}
 
 // Read reads a bot named on a command line. A house bot is looked for in the chosen game, or in all if that is nil.
 func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, error) {
@@ -32,18 +41,21 @@ func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, e
 }
 
 // advice ends the message about a bot that cannot be read, if the argument
-// is a project's folder, a module that is still to be built, or a house bot's bare name.
+// is a project's folder, a bot that is still to be built, or a house bot's bare name.
 func advice(games game.Catalog, argument string) string {
-	built := func(dir string) string { return filepath.Join(dir, filepath.Base(dir)+".wasm") }
+	stem := func(dir string) string { return filepath.Join(dir, filepath.Base(dir)) }
 	isProject := func(dir string) bool { return files.Exists(filepath.Join(dir, "ludus")) } // the SDK's copy
+	for _, built := range []string{stem(argument) + ".zip", stem(argument) + ".wasm"} {
+		if files.Exists(built) {
+			return fmt.Sprintf("; did you mean %q?", built)
+		}
+	}
 	switch dir := filepath.Dir(argument); {
-	case files.Exists(built(argument)):
-		return fmt.Sprintf("; did you mean %q?", built(argument))
 	case isProject(argument):
 		return buildAdvice(argument)
 	case files.Exists(argument):
 		return ""
-	case filepath.Clean(argument) == built(dir) && isProject(dir):
+	case strings.TrimSuffix(filepath.Clean(argument), filepath.Ext(argument)) == stem(dir) && isProject(dir):
 		return buildAdvice(dir)
 	case slices.Contains(games.HouseNames(), argument):
 		return fmt.Sprintf("; did you mean %q?", contest.HousePrefix+argument)
@@ -52,7 +64,7 @@ func advice(games game.Catalog, argument string) string {
 }
 
 func buildAdvice(dir string) string {
-	return fmt.Sprintf("; 'ludus build %s' makes the module", text.Printable(dir))
+	return fmt.Sprintf("; 'ludus build %s' makes the bot", text.Printable(dir))
 }
 
 func findHouseBot(games game.Catalog, chosen game.Game, name string) (contest.Bot, error) {
@@ -77,7 +89,7 @@ func findHouseBot(games game.Catalog, chosen game.Game, name string) (contest.Bo
 // unread returns the bot at a path, named after its file without the extension.
 func unread(path string) contest.Bot {
 	name := filepath.Base(path)
-	if extension := filepath.Ext(name); strings.EqualFold(extension, ".wasm") && extension != name {
+	if extension := filepath.Ext(name); IsBotName(name) && extension != name {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return contest.Bot{Name: contest.CleanName(name), Origin: path}
@@ -86,7 +98,16 @@ func unread(path string) contest.Bot {
 func read(bot *contest.Bot) error {
 	file, err := files.Read(bot.Origin, int64(ErrTooLarge))
 	if err == nil {
-		bot.Blob = blob.Of(file)
+		bot.Blob = blob.Of(Canonical(bot.Origin, file))
 	}
 	return err
+}
+
+// Canonical returns the bytes by which a bot's file is known: the same however a script was saved
+// or a package zipped. A file that has no such form stays as it is, to be refused when it is loaded.
+func Canonical(name string, file []byte) []byte {
+	if canonical, err := pack.Canonical(name, file); err == nil && !strings.EqualFold(filepath.Ext(name), ".wasm") {
+		return canonical
+	}
+	return file
 }

@@ -110,11 +110,12 @@ func matchPattern(g game.Game, dir, pattern string) (entries []contest.Bot, err 
 	case len(entries) > 0:
 		return entries, nil
 	case folders > 0:
-		return nil, fmt.Errorf("%s is a folder; did you mean %q?", text.Quote(pattern), path.Join(pattern, "*.wasm"))
+		kind := path.Ext(append(nearbyBots(dir, append(parts, ""), ""), ".wasm")[0])
+		return nil, fmt.Errorf("%s is a folder; did you mean %q?", text.Quote(pattern), path.Join(pattern, "*"+kind))
 	case g.Info().HouseBots[pattern] != nil:
 		return nil, fmt.Errorf("%s matches no file; did you mean %q?", text.Quote(pattern), contest.HousePrefix+pattern)
 	}
-	choices := nearbyModules(dir, parts, path.Dir(filepath.ToSlash(pattern)))
+	choices := nearbyBots(dir, parts, path.Dir(filepath.ToSlash(pattern)))
 	return nil, fmt.Errorf("%s matches no file%s", text.Quote(pattern), text.Suggest(pattern, choices))
 }
 
@@ -140,7 +141,7 @@ func expand(dir string, parts []string) []string {
 
 // matches works as a shell does: a wildcard skips hidden files, such as the
 // "._fox.wasm" that macOS puts in archives. Accents match however they are
-// composed, and ".wasm" in any case, so that no entry is passed over in silence.
+// composed, and extensions in any case, so that no entry is passed over in silence.
 func matches(pattern, name string) bool {
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
 		return false
@@ -151,17 +152,19 @@ func matches(pattern, name string) bool {
 }
 
 func usualSpelling(name string) string {
-	if extension := path.Ext(name); strings.EqualFold(extension, ".wasm") {
-		name = strings.TrimSuffix(name, extension) + ".wasm"
+	if extension := path.Ext(name); IsBotName(name) {
+		name = strings.TrimSuffix(name, extension) + strings.ToLower(extension)
 	}
 	return norm.NFC.String(name)
 }
 
-// nearbyModules lists the modules in the folder that a pattern points to, under that folder's given spelling.
-func nearbyModules(dir string, parts []string, spelling string) []string {
+// nearbyBots lists the bots in the folder that a pattern points to, under that folder's given spelling.
+func nearbyBots(dir string, parts []string, spelling string) []string {
 	var choices []string
-	for _, found := range expand(dir, append(slices.Clone(parts[:len(parts)-1]), "*.wasm")) {
-		choices = append(choices, path.Join(spelling, filepath.Base(found)))
+	for _, found := range expand(dir, append(slices.Clone(parts[:len(parts)-1]), "*")) {
+		if IsBotName(found) {
+			choices = append(choices, path.Join(spelling, filepath.Base(found)))
+		}
 	}
 	return choices
 }

@@ -152,8 +152,8 @@ func (f *file) readSeed(top section) error {
 func (f *file) readGame(g *contest.Game, top, listed section) error {
 	var patterns, excluded []string
 	own, err := listed.child(g.Name())
-	err = cmp.Or(err, own.allowOnly(gameKeys...), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
-		f.readPrices(g, top), own.get("bots", &patterns), own.get("exclude", &excluded))
+	err = cmp.Or(err, own.allowOnly(gameKeys...), f.readPrices(g, top), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
+		own.get("bots", &patterns), own.get("exclude", &excluded))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
 }
@@ -177,8 +177,16 @@ func readLimits(g *contest.Game, parent section) error {
 	if err != nil {
 		return err
 	}
+	factors, err := limits.child("fuel_factor")
+	if err == nil && factors.values != nil && !g.TakesScripts() {
+		err = fmt.Errorf("%s needs price table 2 or later; table %d takes no scripts", factors.path, g.Prices)
+	}
+	if err := cmp.Or(err, factors.fill(&g.Limits.FuelFactor)); err != nil {
+		return err
+	}
+	limits.values = maps.Clone(limits.values)
+	delete(limits.values, "fuel_factor")
 	if size, ok := limits.values["memory"].(string); ok {
-		limits.values = maps.Clone(limits.values)
 		if limits.values["memory"], err = parseSize(size); err != nil {
 			return fmt.Errorf("%s %w", limits.fullKey("memory"), err)
 		}
@@ -186,7 +194,7 @@ func readLimits(g *contest.Game, parent section) error {
 	if err := limits.fill(&g.Limits); err != nil {
 		return err
 	}
-	return limits.explain(contest.CheckLimits(g.Limits))
+	return limits.explain(g.CheckLimits())
 }
 
 func readRules(g *contest.Game, own section) error {

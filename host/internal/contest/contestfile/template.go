@@ -32,11 +32,12 @@ prices = %d
 # fuel_at_start = %s
 # memory = %q
 # max_fault_rate = %v   # a bot that crashes in a larger share of its matches is disqualified
+# fuel_factor = { python = %v, javascript = %v }   # scripts get this many times the fuel
 `
 
 const templateGame = `
 [games.%s]
-# Add your entries, as in ["house:*", "entries/*.wasm"]. Paths start at this file's folder.
+# Add your entries, as in ["house:*", "entries/*.wasm", "entries/*.py"]. Paths start at this file's folder.
 bots = ["house:*"]
 # exclude = []   # names of bots to leave out
 # matches_per_bot = %s   # rounded up to whole blocks
@@ -49,7 +50,7 @@ func Template(listed []game.Game) string {
 	common := contest.DefaultLimits(game.Info{})
 	var file strings.Builder
 	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, tomlInteger(common.FuelPerMove), tomlInteger(common.FuelPerMatch),
-		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate)
+		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
 	for _, g := range listed {
 		info := g.Info()
 		fmt.Fprintf(&file, templateGame, info.Name, tomlInteger(int64(info.MatchesPerBot)))

@@ -7,6 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Format is the version of results.json.
@@ -27,9 +31,11 @@ type Game struct {
 	Version int             `json:"version"`
 	Rules   json.RawMessage `json:"rules"`
 	Limits  Limits          `json:"limits"`
-	Seats   int             `json:"seats"` // in each match
-	Blocks  int             `json:"blocks"`
-	Matches int             `json:"matches"`
+	// Runtimes has the hash of each language's runtime, if the game takes scripts.
+	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
+	Seats    int                      `json:"seats"` // in each match
+	Blocks   int                      `json:"blocks"`
+	Matches  int                      `json:"matches"`
 	// Digest is a SHA-256 over every match's scores, faults and fuel.
 	Digest string `json:"digest"`
 	// Standings run from the highest mean down, with disqualified bots last.
@@ -45,6 +51,33 @@ type Limits struct {
 	Memory       int64 `json:"memory"` // bytes
 	// MaxFaultRate is the share of its matches that a bot may crash in.
 	MaxFaultRate float64 `json:"max_fault_rate"`
+	// FuelFactor is zero under price table 1, which takes no scripts.
+	FuelFactor FuelFactor `json:"fuel_factor,omitzero"`
+}
+
+// FuelFactor is what a script's fuel limits are multiplied by, since an interpreter needs more for the same thought.
+type FuelFactor struct {
+	Python     float64 `json:"python"`
+	JavaScript float64 `json:"javascript"`
+}
+
+// Of returns a language's factor: 1 for a compiled bot.
+func (f FuelFactor) Of(language pack.Language) float64 {
+	switch language {
+	case pack.Python:
+		return f.Python
+	case pack.JavaScript:
+		return f.JavaScript
+	}
+	return 1
+}
+
+// For returns the limits that hold for a bot in a language.
+func (l Limits) For(language pack.Language) Limits {
+	for _, fuel := range []*int64{&l.FuelPerMove, &l.FuelPerMatch, &l.FuelAtStart} {
+		*fuel = int64(min(max(1, math.Round(float64(*fuel)*l.FuelFactor.Of(language))), sandbox.MaxFuel))
+	}
+	return l
 }
 
 // Disqualifies reports whether a bot crashed in too many of its matches.
@@ -54,12 +87,13 @@ func (l Limits) Disqualifies(faults Faults, matches int) bool {
 
 // Standing is how one bot did.
 type Standing struct {
-	Rank    *int    `json:"rank"` // nil if disqualified
-	Bot     string  `json:"bot"`
-	SHA256  string  `json:"sha256"`
-	Matches int     `json:"matches"` // seats held
-	Total   float64 `json:"total"`
-	Mean    float64 `json:"mean"`
+	Rank     *int          `json:"rank"` // nil if disqualified
+	Bot      string        `json:"bot"`
+	SHA256   string        `json:"sha256"`
+	Language pack.Language `json:"language,omitempty"` // of a script
+	Matches  int           `json:"matches"`            // seats held
+	Total    float64       `json:"total"`
+	Mean     float64       `json:"mean"`
 	// CI95 is the 95% interval of the mean; nil with a single block.
 	CI95 *[2]float64 `json:"ci95"`
 	// RankRange is the best and the worst rank that the bot could truly hold,

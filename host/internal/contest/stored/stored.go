@@ -4,7 +4,6 @@ package stored
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -32,13 +32,14 @@ type Contest struct {
 
 // Game is a contest.Game as JSON.
 type Game struct {
-	Game          string            `json:"game"`
-	Version       int               `json:"version"`
-	Rules         json.RawMessage   `json:"rules"`
-	Limits        results.Limits    `json:"limits"`
-	MatchesPerBot int               `json:"matches_per_bot"`
-	Bots          []contest.Bot     `json:"bots"`
-	Refused       []contest.Refused `json:"refused,omitempty"`
+	Game          string                   `json:"game"`
+	Version       int                      `json:"version"`
+	Rules         json.RawMessage          `json:"rules"`
+	Limits        results.Limits           `json:"limits"`
+	Runtimes      map[pack.Language]string `json:"runtimes,omitempty"` // their hashes
+	MatchesPerBot int                      `json:"matches_per_bot"`
+	Bots          []contest.Bot            `json:"bots"`
+	Refused       []contest.Refused        `json:"refused,omitempty"`
 }
 
 // Of returns a contest's stored form. The error is that of rules which JSON cannot hold.
@@ -50,7 +51,7 @@ func Of(c *contest.Contest) (*Contest, error) {
 			return nil, err
 		}
 		s.Games = append(s.Games, Game{
-			Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits,
+			Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
 			MatchesPerBot: g.MatchesPerBot, Bots: g.Bots, Refused: g.Refused,
 		})
 	}
@@ -73,7 +74,7 @@ func (s *Contest) CheckVersions(games game.Catalog) error {
 	return nil
 }
 
-// Restore returns the contest, checked as one from a stranger must be. Its bots are fetched when they are read.
+// Restore returns the contest, checked as one from a stranger must be. Its bots and runtimes are fetched when they are read.
 func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contest, error) {
 	if err := s.CheckVersions(games); err != nil {
 		return nil, err
@@ -90,7 +91,7 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 			return nil, fmt.Errorf("%s is listed twice", listed.Game)
 		}
 		g := contest.NewGame(games.Version(listed.Game, listed.Version))
-		if err := cmp.Or(listed.restore(g, fetch), g.SetPrices(s.Prices)); err != nil {
+		if err := listed.restore(g, s.Prices, fetch); err != nil {
 			return nil, fmt.Errorf("%s: %w", listed.Game, err)
 		}
 		c.Games = append(c.Games, g)
@@ -98,13 +99,17 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 	return c, nil
 }
 
-func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
-	g.Limits, g.MatchesPerBot, g.Bots, g.Refused = s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
+func (s Game) restore(g *contest.Game, prices int, fetch blob.Fetch) error {
+	g.Prices, g.Limits, g.MatchesPerBot, g.Bots, g.Refused = prices, s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
 	for i, bot := range g.Bots {
 		g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)
 	}
 	for i, bot := range g.Refused {
 		g.Refused[i].Blob = blob.Stored(bot.SHA256, fetch)
+	}
+	g.Runtimes = contest.Runtimes{}
+	for language, sha256 := range s.Runtimes {
+		g.Runtimes[language] = blob.Stored(sha256, fetch)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(s.Rules))
 	decoder.DisallowUnknownFields()
@@ -114,7 +119,7 @@ func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
 	if err := g.Rules.Validate(); err != nil {
 		return fmt.Errorf("rule %w", err)
 	}
-	if err := contest.CheckLimits(g.Limits); err != nil {
+	if err := g.CheckLimits(); err != nil {
 		return fmt.Errorf("limit %w", err)
 	}
 	return game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot) // rounding up may pass the file's bound

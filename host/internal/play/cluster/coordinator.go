@@ -54,8 +54,11 @@ func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
 	}
 	document, err := json.Marshal(settings)
 	objects := map[string]blob.Blob{contestObject: blob.Of(document)}
-	for _, bot := range g.Bots {
+	for i, bot := range g.Bots {
 		objects[bot.SHA256] = bot.Blob
+		if runtime, isScript := g.Runtimes[g.Languages[i]]; isScript {
+			objects[runtime.SHA256] = runtime
+		}
 	}
 	return objects, err
 }

@@ -1,7 +1,7 @@
 // Package cluster plays blocks on other machines, through NATS JetStream.
 //
 // A Coordinator turns each game into a run: a work queue of batches and their
-// outcomes, and an object store with the contest and its modules. It offers the
+// outcomes, and an object store with the contest and its bots. It offers the
 // run to all workers again and again, and each answers with its status. Delivery,
 // leases and retries of batches are JetStream's. Start with Coordinator.Play and Worker.Serve.
 package cluster
@@ -54,7 +54,7 @@ const (
 	probeTopic   = "alive" // answered for as long as the coordinator lives
 )
 
-// contestObject holds a stored.Contest of one game. Modules are named by their hashes.
+// contestObject holds a stored.Contest of one game. Bots and runtimes are named by their hashes.
 const contestObject = "contest.json"
 
 // offer tells workers of a run. They answer to its reply subject.

@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
+	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -56,6 +57,7 @@ type Watch struct {
 // matches without faults allocate nothing.
 type Runner struct {
 	ctx      context.Context
+	messages *manifest.Manifest // to give programs JSON
 	pool     *sandbox.Pool
 	referee  game.Referee
 	seats    []seat
@@ -67,9 +69,10 @@ type Runner struct {
 }
 
 // NewRunner returns a runner for matches of one size. When ctx ends, it abandons them.
-func NewRunner(ctx context.Context, referee game.Referee, seats int) *Runner {
+func NewRunner(ctx context.Context, messages *manifest.Manifest, referee game.Referee, seats int) *Runner {
 	r := &Runner{
 		ctx:      ctx,
+		messages: messages,
 		pool:     sandbox.NewPool(ctx),
 		referee:  referee,
 		seats:    make([]seat, seats),

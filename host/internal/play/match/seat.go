@@ -13,6 +13,9 @@ type seat struct {
 	instance *sandbox.Instance
 	out      bool // the bot is not called again in this match
 	random   dice.Stream
+
+	isProgram   bool
+	line, reply []byte // scratch for a program's message as JSON, and its reply in binary
 }
 
 func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
@@ -20,6 +23,7 @@ func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	if s.out = image == nil; s.out {
 		return nil
 	}
+	s.isProgram = image.IsProgram()
 	s.random.Reset(source, "seat", s.index)
 	var log sandbox.Log
 	if recording := s.runner.watch.Recording; recording != nil {
@@ -39,7 +43,7 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 	if watch.Asked != nil {
 		watch.Asked(s.index, message)
 	}
-	reply, fuel, fault := s.instance.Move(message)
+	reply, fuel, fault := s.move(message)
 	s.outcome.Moves++
 	s.outcome.Fuel += fuel
 	s.outcome.MaxFuel = max(s.outcome.MaxFuel, fuel)
@@ -54,6 +58,29 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 		return nil, false
 	}
 	return reply, true
+}
+
+// move speaks binary to a module, and JSON to a program.
+func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fault) {
+	if !s.isProgram {
+		return s.instance.Move(message)
+	}
+	kind, err := s.runner.messages.MessageOf(message)
+	if err == nil {
+		s.line, err = kind.Ask.AppendJSON(s.line[:0], message)
+	}
+	if err != nil {
+		return nil, 0, &sandbox.Fault{Kind: sandbox.FaultCancelled, Reason: "the game's message does not fit its manifest: " + err.Error()}
+	}
+	answer, fuel, fault := s.instance.Move(s.line)
+	if fault != nil {
+		return nil, fuel, fault
+	}
+	if reply, err = kind.Reply.AppendBinary(s.reply[:0], answer); err != nil {
+		return nil, fuel, &sandbox.Fault{Kind: sandbox.FaultIllegal, Reason: err.Error()}
+	}
+	s.reply = reply
+	return reply, fuel, nil
 }
 
 func (s *seat) Illegal(reason string) {

@@ -31,6 +31,9 @@ func Check(r *check.Report) string {
 		}
 		if t.Profile != nil {
 			parts = append(parts, profileText(t.Profile))
+			if t.Language != "" {
+				parts = append(parts, "These are the interpreter's functions. To see what a part of a script costs, read the SDK's fuel() before and after it.\n")
+			}
 		}
 	}
 	return strings.Join(parts, "\n")
@@ -51,6 +54,9 @@ func usage(t check.Game) string {
 
 func summary(t check.Game) string {
 	summary := fmt.Sprintf("%s, %s, %s.\n", text.Plural(t.Matches, "trial match", "trial matches"), text.Plural(t.Moves, "move", "moves"), faults(t.Faults))
+	if t.Language != "" {
+		summary += fmt.Sprintf("Its fuel limits are %v times a compiled bot's: the fuel_factor of %s.\n", t.Limits.FuelFactor.Of(t.Language), t.Language)
+	}
 	if t.CutShort {
 		summary += "The check's own fuel ran out in its last match; 'ludus check --matches N' plays whole matches.\n"
 	}

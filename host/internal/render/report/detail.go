@@ -56,7 +56,7 @@ func newDetail(g results.Game, s results.Standing, links Links, decimals int) de
 		Interval:  interval(s, decimals),
 		FaultRows: faultsOf(s),
 		MeanFuel:  figure(s.Fuel.Mean, 1),
-		FuelLimit: g.Limits.FuelPerMove,
+		FuelLimit: g.Limits.For(s.Language).FuelPerMove,
 	}
 	if s.Total == math.Trunc(s.Total) {
 		d.Sum = figure(s.Total, 0)
@@ -121,11 +121,15 @@ func settingsOf(g results.Game) ([]setting, error) {
 	for _, key := range slices.Sorted(maps.Keys(rules)) {
 		settings = append(settings, setting{key, string(rules[key])})
 	}
-	return append(settings,
+	settings = append(settings,
 		setting{"fuel_per_move", text.Count(g.Limits.FuelPerMove)},
 		setting{"fuel_per_match", text.Count(g.Limits.FuelPerMatch)},
 		setting{"fuel_at_start", text.Count(g.Limits.FuelAtStart)},
 		setting{"memory", fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20))},
 		setting{"max_fault_rate", fmt.Sprint(g.Limits.MaxFaultRate)},
-	), nil
+	)
+	for _, language := range slices.Sorted(maps.Keys(g.Runtimes)) {
+		settings = append(settings, setting{"fuel_factor." + text.Printable(string(language)), fmt.Sprint(g.Limits.FuelFactor.Of(language))})
+	}
+	return settings, nil
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/wasm/pack"
 )
 
 // Prefix begins the path of every route of this version.
@@ -28,6 +29,8 @@ type Contest struct {
 	OpenSignUp bool       `json:"open_sign_up"`
 	Limits     Limits     `json:"limits"`
 	Games      []Game     `json:"games"`
+	// Runtimes has the hash of the runtime for each language that scripts may be in.
+	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
 	// Secret and Seed are there once the contest has finished.
 	Secret string `json:"secret,omitempty"`
 	Seed   string `json:"seed,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/blob"
+	"ludus/host/internal/wasm/pack"
 )
 
 const maxAnswerSize = 64 << 20
@@ -36,6 +37,7 @@ type Client struct {
 var noRedirects = http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // Call sends a request to a path under Prefix, and decodes the answer into answer, unless that is nil.
+// A *[]byte takes the answer as it is.
 func (c Client) Call(ctx context.Context, method, path string, body []byte, answer any) error {
 	request, err := http.NewRequestWithContext(ctx, method, c.Address+Prefix+path, bytes.NewReader(body))
 	if err != nil {
@@ -56,7 +58,10 @@ func (c Client) Call(ctx context.Context, method, path string, body []byte, answ
 	defer response.Body.Close()
 	decoder := json.NewDecoder(io.LimitReader(response.Body, maxAnswerSize))
 	if response.StatusCode/100 == 2 {
-		if answer == nil || decoder.Decode(answer) == nil {
+		if file, ok := answer.(*[]byte); ok {
+			*file, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerSize))
+			return err
+		} else if answer == nil || decoder.Decode(answer) == nil {
 			return nil
 		}
 	} else if failure := new(Failure); decoder.Decode(failure) == nil && failure.Code != "" {
@@ -73,11 +78,29 @@ func (c Client) Contest(ctx context.Context) (about Contest, err error) {
 	return about, err
 }
 
-// Submit uploads a module, and checks that the receipt is for those bytes.
+// Runtime fetches what the contest runs a language on, and checks it against the hash that the contest names.
+func (c Client) Runtime(ctx context.Context, language pack.Language) ([]byte, error) {
+	about, err := c.Contest(ctx)
+	if err != nil {
+		return nil, err
+	} else if about.Runtimes[language] == "" {
+		return nil, fmt.Errorf("the contest at %s takes no bots in %s", c.Address, language)
+	}
+	file, err := blob.Stored(about.Runtimes[language], func(string) (file []byte, err error) {
+		err = c.Call(ctx, http.MethodGet, "/runtimes/"+url.PathEscape(string(language)), nil, &file)
+		return file, err
+	}).Read()
+	if err != nil {
+		return nil, fmt.Errorf("the runtime at %s %w", c.Address, err)
+	}
+	return file, nil
+}
+
+// Submit uploads a bot, and checks that the receipt is for those bytes.
 func (c Client) Submit(ctx context.Context, game string, wasm []byte) (receipt Receipt, err error) {
 	err = c.Call(ctx, http.MethodPost, "/games/"+url.PathEscape(game)+"/submissions", wasm, &receipt)
 	if sent := blob.Hash(wasm); err == nil && receipt.SHA256 != sent {
-		err = fmt.Errorf("the receipt is for the module %q, and %s was sent; submit it again", receipt.SHA256, sent)
+		err = fmt.Errorf("the receipt is for the file %q, and %s was sent; submit it again", receipt.SHA256, sent)
 	}
 	return receipt, err
 }

@@ -129,5 +129,5 @@ func (f *Finder) takePrint(ctx context.Context, g *game, bot contest.Bot) (audit
 		return nil, err
 	}
 	defer loaded.Close()
-	return g.quiz.Fingerprint(ctx, loaded.Images[0])
+	return g.quiz.Fingerprint(ctx, loaded, 0)
 }

@@ -16,6 +16,7 @@ import (
 	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/play"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/api"
@@ -61,16 +62,17 @@ func (in *Intake) Drain() {
 	defer in.judging.Unlock()
 }
 
-// CheckSize returns a denial for a module past the limit.
+// CheckSize returns a denial for a bot past the limit.
 func (in *Intake) CheckSize(bytes int64) error {
 	if bytes <= in.limits.UploadBytes {
 		return nil
 	}
-	return denial.New(denial.TooLarge, "the module is larger than this server's limit of %s", text.Size(in.limits.UploadBytes))
+	return denial.New(denial.TooLarge, "the bot is larger than this server's limit of %s; a package counts unpacked", text.Size(in.limits.UploadBytes))
 }
 
-// Submit reads a module and makes it the entrant's bot. Without an error, it is on the disk.
-func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, module io.Reader) (_ store.Submission, explanation string, _ error) {
+// Submit reads a file and makes it the entrant's bot. The file's name says whether
+// it is a lone script, and may be empty. Without an error, the bot is on the disk.
+func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, name string, body io.Reader) (_ store.Submission, explanation string, _ error) {
 	if err := in.checkOpen(); err != nil {
 		return store.Submission{}, "", err
 	}
@@ -88,7 +90,7 @@ func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, m
 
 	path := filepath.Join(in.spool, blob.Hash([]byte(entrant))) // Windows has names that no file may bear
 	defer os.Remove(path)
-	if err := in.receive(path, module); err != nil {
+	if err := in.receive(path, body); err != nil {
 		return store.Submission{}, "", err
 	}
 
@@ -104,12 +106,16 @@ func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, m
 		return store.Submission{}, "", err
 	}
 	defer leave()
-	wasm, err := os.ReadFile(path)
+	file, err := os.ReadFile(path)
 	if err != nil {
 		return store.Submission{}, "", err
 	}
-	upload.Bot = contest.NewBot(entrant, wasm)
-	if err := in.checkRoom(upload.Bot, len(wasm)); err != nil {
+	file = botfile.Canonical(name, file)
+	if err := in.CheckSize(int64(len(file))); err != nil {
+		return store.Submission{}, "", err
+	}
+	upload.Bot = contest.NewBot(entrant, file)
+	if err := in.checkRoom(upload.Bot, len(file)); err != nil {
 		return store.Submission{}, "", err
 	}
 	if upload.Explanation, err = in.judge(ctx, g, upload.Bot); err != nil {
@@ -130,12 +136,12 @@ func (in *Intake) checkOpen() error {
 	return phase.CheckOpen()
 }
 
-func (in *Intake) receive(path string, module io.Reader) error {
+func (in *Intake) receive(path string, body io.Reader) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	size, err := io.Copy(file, io.LimitReader(module, in.limits.UploadBytes+1))
+	size, err := io.Copy(file, io.LimitReader(body, in.limits.UploadBytes+1))
 	if err := errors.Join(err, file.Close()); err != nil {
 		return fmt.Errorf("receiving an upload: %w", err)
 	}
@@ -153,14 +159,14 @@ func (in *Intake) judge(ctx context.Context, g *contest.Game, bot contest.Bot) (
 		return "", denial.New(denial.Unavailable, "the server could not check your bot just now, and has neither accepted nor refused it").After(time.Minute)
 	case !report.Admitted:
 		in.log.Info("upload refused", "entrant", bot.Name, "game", g.Name(), "sha256", bot.SHA256)
-		refusal := denial.New(denial.Refused, "the module %s", report.Refusals[0].Reason)
+		refusal := denial.New(denial.Refused, "the bot %s", report.Refusals[0].Reason)
 		refusal.Explanation = findings.Check(report)
 		return "", refusal
 	}
 	return findings.Check(report), nil
 }
 
-// checkRoom counts each module once, so that going back to an earlier version is always possible.
+// checkRoom counts each file once, so that going back to an earlier version is always possible.
 func (in *Intake) checkRoom(bot contest.Bot, size int) error {
 	account, err := in.store.Account(bot.Name)
 	if err != nil {

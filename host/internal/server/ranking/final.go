@@ -78,7 +78,7 @@ func (r *Ranker) final() (commitment.Reveal, *contest.Contest, error) {
 	for _, entry := range entries {
 		reveal.Entries = append(reveal.Entries, commitment.Entry{Game: entry.Game, Bot: entry.Entrant, SHA256: entry.SHA256})
 	}
-	final, err := reveal.Final(r.Terms.Catalog(), r.Opening.Name, r.Store.Module)
+	final, err := reveal.Final(r.Terms.Catalog(), r.Opening.Name, r.Store.File)
 	return reveal, final, err
 }
 

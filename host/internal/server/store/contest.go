@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/denial"
@@ -41,8 +42,8 @@ func (p Phase) CheckOpen() error {
 	return denial.New(denial.Closed, "entries closed at %s", p.ClosedAt.Format(time.RFC3339))
 }
 
-// Begin opens the contest, and keeps the modules of the contest file's bots.
-func (s *Store) Begin(o Opening, bots []contest.Bot, deadline time.Time) error {
+// Begin opens the contest, and keeps the contest file's bots and the runtimes.
+func (s *Store) Begin(o Opening, bots []contest.Bot, runtimes []blob.Blob, deadline time.Time) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
@@ -55,7 +56,12 @@ func (s *Store) Begin(o Opening, bots []contest.Bot, deadline time.Time) error {
 			if name != "" {
 				return fmt.Errorf("the bot %s has a name too like the entrant %q; rename the bot", bot.Label(), name)
 			}
-			if _, err := addModule(tx, bot); err != nil {
+			if _, err := addFile(tx, bot.Blob); err != nil {
+				return err
+			}
+		}
+		for _, runtime := range runtimes {
+			if _, err := addFile(tx, runtime); err != nil {
 				return err
 			}
 		}

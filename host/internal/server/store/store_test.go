@@ -38,7 +38,7 @@ func opened(t *testing.T) (*Store, *time.Time) {
 	t.Cleanup(func() { s.Close() })
 	now := time.Date(2031, 5, 1, 17, 0, 0, 0, time.UTC)
 	s.now = func() time.Time { return now }
-	check(s.Begin(Opening{Secret: "secret", Terms: []byte(testTerms)}, nil, now.Add(time.Hour)))
+	check(s.Begin(Opening{Secret: "secret", Terms: []byte(testTerms)}, nil, nil, now.Add(time.Hour)))
 	must(s.AddEntrant("alice", false))
 	must(s.AddEntrant("bob", false))
 	return s, &now
@@ -59,7 +59,7 @@ func wantEntries(t *testing.T, s *Store, want ...string) {
 	t.Helper()
 	var got []string
 	for _, entry := range must(s.Entries()) {
-		got = append(got, string(must(s.Module(entry.SHA256))))
+		got = append(got, string(must(s.File(entry.SHA256))))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the entries are %q, want %q", got, want)
@@ -86,7 +86,7 @@ func TestOpeningRefusesABotNamedLikeAnEntrant(t *testing.T) {
 	s := must(Create(t.TempDir()))
 	defer s.Close()
 	must(s.AddEntrant("fox", false))
-	err := s.Begin(Opening{Terms: []byte(testTerms)}, []contest.Bot{contest.NewBot("F0X", []byte("x"))}, time.Time{})
+	err := s.Begin(Opening{Terms: []byte(testTerms)}, []contest.Bot{contest.NewBot("F0X", []byte("x"))}, nil, time.Time{})
 	if _, opened := s.Opening(); err == nil || !strings.Contains(err.Error(), `too like the entrant "fox"`) || opened == nil {
 		t.Errorf("Begin gave %v, and Opening %v", err, opened)
 	}
@@ -190,7 +190,7 @@ func TestADamagedModuleIsNotHandedOut(t *testing.T) {
 	s, _ := opened(t)
 	hash := must(submit(s, "alice", "a1")).SHA256
 	must(s.db.Exec(`UPDATE modules SET wasm = x'00'`))
-	if _, err := s.Module(hash); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := s.File(hash); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -60,7 +60,7 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if err := checkRoom(tx, u); err != nil {
 			return err
 		}
-		size, err := addModule(tx, u.Bot)
+		size, err := addFile(tx, u.Bot.Blob)
 		if err != nil {
 			return err
 		}
@@ -109,19 +109,19 @@ func checkRoom(tx *sql.Tx, u Upload) error {
 	return err
 }
 
-func addModule(tx *sql.Tx, bot contest.Bot) (size int, err error) {
-	file, err := bot.Read()
+func addFile(tx *sql.Tx, contents blob.Blob) (size int, err error) {
+	file, err := contents.Read()
 	if err == nil {
-		_, err = tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, bot.SHA256, file)
+		_, err = tx.Exec(`INSERT INTO modules (sha256, wasm) VALUES (?, ?) ON CONFLICT DO NOTHING`, contents.SHA256, file)
 	}
 	return len(file), err
 }
 
-// Module returns the module of a submission, or of one of the contest file's bots.
-func (s *Store) Module(sha256 string) ([]byte, error) {
-	wasm, err := one(s.db, fmt.Errorf("module %s is missing from the data folder", sha256), column[[]byte], `SELECT wasm FROM modules WHERE sha256 = ?`, sha256)
+// File returns the file of a submission, of one of the contest file's bots, or of a runtime.
+func (s *Store) File(sha256 string) ([]byte, error) {
+	wasm, err := one(s.db, fmt.Errorf("the file %s is missing from the data folder", sha256), column[[]byte], `SELECT wasm FROM modules WHERE sha256 = ?`, sha256)
 	if err == nil && blob.Hash(wasm) != sha256 {
-		return nil, fmt.Errorf("module %s is damaged in the data folder", sha256)
+		return nil, fmt.Errorf("the file %s is damaged in the data folder", sha256)
 	}
 	return wasm, err
 }
@@ -133,7 +133,7 @@ func NoSubmission() error {
 
 // Bot returns a submission as a bot, whose file is read from the store when it is needed.
 func (s *Store) Bot(name, sha256 string) contest.Bot {
-	return contest.Bot{Name: name, Blob: blob.Stored(sha256, s.Module)}
+	return contest.Bot{Name: name, Blob: blob.Stored(sha256, s.File)}
 }
 
 // Submission returns a submission by its number.

@@ -57,7 +57,7 @@ func (s *site) submitForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	receipt, err := s.submit(x, module)
+	receipt, err := s.submit(x, module.FileName(), module)
 	if err != nil {
 		return err
 	}

@@ -45,14 +45,14 @@ func (s *site) signIn(x *exchange, token string) error {
 	return err
 }
 
-// submit enters a module in the game that the path names.
-func (s *site) submit(x *exchange, module io.Reader) (api.Receipt, error) {
+// submit enters a file in the game that the path names.
+func (s *site) submit(x *exchange, name string, file io.Reader) (api.Receipt, error) {
 	d, err := s.game(x)
 	if err != nil {
 		return api.Receipt{}, err
 	}
 	x.allowAnyTime()
-	added, explanation, err := s.Intake.Submit(x.r.Context(), x.viewer.Name, d, module)
+	added, explanation, err := s.Intake.Submit(x.r.Context(), x.viewer.Name, d, name, file)
 	receipt := receiptOf(added)
 	receipt.Explanation = explanation
 	return receipt, err

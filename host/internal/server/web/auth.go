@@ -3,6 +3,7 @@ package web
 import (
 	"crypto/subtle"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"strings"
 
@@ -101,11 +102,11 @@ func (s *site) readForm(x *exchange) (key string, err error) {
 }
 
 // nextPart returns the next field of a form with a file, which must have the given name.
-func (x *exchange) nextPart(name string) (io.Reader, error) {
+func (x *exchange) nextPart(name string) (*clientReader, error) {
 	if x.parts != nil {
 		part, err := x.parts.NextPart()
 		if err == nil && part.FormName() == name {
-			return clientReader{part}, nil
+			return &clientReader{part}, nil
 		} else if err != nil && err != io.EOF { // a wrapped EOF is a body cut short
 			return nil, bodyError(err)
 		}
@@ -114,10 +115,10 @@ func (x *exchange) nextPart(name string) (io.Reader, error) {
 }
 
 // clientReader turns the errors of a form's field into denials.
-type clientReader struct{ io.Reader }
+type clientReader struct{ *multipart.Part }
 
 func (c clientReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
+	n, err := c.Part.Read(p)
 	return n, bodyError(err)
 }
 

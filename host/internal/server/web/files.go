@@ -13,6 +13,7 @@ import (
 	"ludus/host/internal/archive"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/pack"
 )
 
 //go:embed static templates
@@ -23,7 +24,7 @@ const htmlType = "text/html; charset=utf-8"
 // fileTypes does not rely on the system's table, which may be wrong about scripts.
 var fileTypes = map[string]string{
 	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".html": htmlType,
-	".json": jsonType, ".wasm": "application/wasm", ".zip": "application/zip",
+	".json": jsonType, ".wasm": "application/wasm", ".zip": "application/zip", ".runtime": "application/zip",
 }
 
 func (s *site) noRoute(x *exchange) error {
@@ -68,24 +69,38 @@ func (s *site) moduleFile(x *exchange) error {
 	if inFinal := phase.Frozen && submission.Active; !inFinal && !x.mayRead(submission.Entrant) {
 		return store.NoSubmission()
 	}
+	return s.sendStored(x, submission.SHA256, func(file []byte) string { return submission.Entrant + pack.Extension(file) })
+}
+
+// runtimeFile gives anyone what the contest runs a language's scripts on.
+func (s *site) runtimeFile(x *exchange) error {
+	language := x.r.PathValue("language")
+	runtime, ok := s.Terms.Games[0].Runtimes[pack.Language(language)]
+	if !ok {
+		return denial.New(denial.NotFound, "the contest has no runtime for %q", shortened(language))
+	}
+	return s.sendStored(x, runtime.SHA256, func([]byte) string { return language + ".runtime" })
+}
+
+func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) string) error {
 	x.allowAnyTime()
 	leave, err := s.downloads.Enter(x.r.Context())
 	if err != nil {
 		return err
 	}
 	defer leave()
-	wasm, err := s.Store.Module(submission.SHA256)
+	file, err := s.Store.File(sha256)
 	if err != nil {
 		return err
 	}
-	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.wasm"`, submission.Entrant))
-	x.send(http.StatusOK, fileTypes[".wasm"], wasm)
+	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, nameOf(file)))
+	x.send(http.StatusOK, fileTypes[pack.Extension(file)], file)
 	return nil
 }
 
 func (s *site) finalArchive(x *exchange) error { return s.sendPublished(x, s.Ranker.FinalArchive()) }
 
-var publishedFile = regexp.MustCompile(`^(bots/)?[a-z0-9]+\.(json|html|wasm)$`)
+var publishedFile = regexp.MustCompile(`^(bots/|runtimes/)?[a-z0-9]+\.(json|html|wasm|zip|runtime)$`)
 
 func (s *site) finalFile(x *exchange) error {
 	name := x.r.PathValue("file")

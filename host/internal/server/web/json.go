@@ -3,10 +3,14 @@ package web
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"mime/multipart"
 	"net/http"
+	"strings"
 
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )
 
@@ -64,16 +68,43 @@ func (s *site) getMe(x *exchange) error {
 }
 
 func (s *site) postSubmission(x *exchange) error {
-	if err := s.Intake.CheckSize(x.r.ContentLength); err != nil {
+	name, file, err := s.uploadedFile(x)
+	if err != nil {
 		return err
 	}
-	x.limitBody(s.Limits.UploadBytes + 1) // the intake words the denial
-	receipt, err := s.submit(x, x.r.Body)
+	receipt, err := s.submit(x, name, file)
 	if err != nil {
 		return err
 	}
 	x.w.Header().Set("Location", fmt.Sprintf("%s/submissions/%d", api.Prefix, receipt.ID))
 	return x.sendJSON(http.StatusCreated, receipt)
+}
+
+// uploadedFile returns a request's body, or the first file in it if it is a form.
+func (s *site) uploadedFile(x *exchange) (name string, file io.Reader, err error) {
+	var wrapping int64
+	isForm := strings.HasPrefix(x.r.Header.Get("Content-Type"), "multipart/form-data")
+	if isForm {
+		wrapping = maxFormBytes
+	}
+	if err := s.Intake.CheckSize(x.r.ContentLength - wrapping); err != nil {
+		return "", nil, err
+	}
+	x.limitBody(s.Limits.UploadBytes + wrapping + 1) // the intake words the denial
+	if !isForm {
+		return x.r.URL.Query().Get("file"), x.r.Body, nil
+	}
+	parts, err := x.r.MultipartReader()
+	for err == nil {
+		var part *multipart.Part
+		if part, err = parts.NextPart(); err == nil && part.FileName() != "" {
+			return part.FileName(), clientReader{part}, nil
+		}
+	}
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
+		return "", nil, denial.New(denial.Invalid, "the form has no file; with curl, write -F bot=@fox.py")
+	}
+	return "", nil, bodyError(err)
 }
 
 func (s *site) getSubmission(x *exchange) error {

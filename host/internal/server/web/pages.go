@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"path/filepath"
 	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
@@ -40,7 +42,7 @@ func (s *site) rulesPage(x *exchange) error {
 			return err
 		}
 		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots}
-		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits}); err != nil {
+		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
 			return err
 		}
 		body.Games = append(body.Games, g)
@@ -65,6 +67,7 @@ type botBody struct {
 	Standing results.Standing
 	Detail   template.HTML
 	Matches  []int
+	Download string // the bot's file in the published final
 
 	Entry *entry // for the bot's owner and the organiser only
 }
@@ -102,6 +105,11 @@ func (s *site) addStanding(body *botBody) (err error) {
 		return nil
 	}
 	body.Ranked, body.Standing = ranked, ranked.Result.Standings[row]
+	for _, kind := range []string{".wasm", ".zip"} {
+		if name := "bots/" + body.Standing.SHA256 + kind; ranked.Final && files.Exists(filepath.Join(s.Ranker.FinalDir(), name)) {
+			body.Download = name
+		}
+	}
 	if body.Detail, err = report.Detail(ranked.Result, body.Standing, linksOf(ranked)); err != nil {
 		return err
 	}

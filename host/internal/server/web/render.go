@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"time"
 
 	"ludus/host/internal/contest"
@@ -33,6 +34,7 @@ func newTemplates(terms *contest.Contest) *template.Template {
 			}
 			return g.Info().Title, nil
 		},
+		"extension": path.Ext,
 		"botPath":   botPath,
 		"matchPath": matchPath,
 		"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },

@@ -32,16 +32,17 @@ func (s Store) Install(ctx context.Context, language pack.Language, file string)
 		if err != nil {
 			return nil, err
 		}
-		return s.install(ctx, language, "what npm fetched", data)
+		return s.InstallBytes(ctx, language, "what npm fetched", data)
 	}
 	data, err := files.Read(file, pack.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	return s.install(ctx, language, file, data)
+	return s.InstallBytes(ctx, language, file, data)
 }
 
-func (s Store) install(ctx context.Context, language pack.Language, name string, data []byte) (*Runtime, error) {
+// InstallBytes is Install for a file that has been read. Messages call it by name.
+func (s Store) InstallBytes(ctx context.Context, language pack.Language, name string, data []byte) (*Runtime, error) {
 	var r *Runtime
 	var stock []byte
 	var err error

@@ -1,0 +1,35 @@
+package contest
+
+import (
+	"ludus/host/internal/blob"
+	"ludus/host/internal/wasm/pack"
+)
+
+// Languages are those that scripts may be written in.
+var Languages = []pack.Language{pack.Python, pack.JavaScript}
+
+// Runtimes are what a game's scripts run on. A script in any other language is refused.
+// Nil leaves the choice open: whoever loads the bots then takes this release's own.
+type Runtimes map[pack.Language]blob.Blob
+
+// Hashes names the runtimes, as results and stored contests do. It is nil if there are none.
+func (r Runtimes) Hashes() (hashes map[pack.Language]string) {
+	for language, runtime := range r {
+		if hashes == nil {
+			hashes = map[pack.Language]string{}
+		}
+		hashes[language] = runtime.SHA256
+	}
+	return hashes
+}
+
+// TakesScripts reports whether the game's price table has programs, scripts and packages.
+func (g *Game) TakesScripts() bool { return g.Prices > 1 }
+
+// LanguageOf returns what a bot's file is written in: nothing if it is compiled, or unreadable.
+func LanguageOf(file []byte) pack.Language {
+	if bot, err := pack.Open(file); err == nil {
+		return bot.Language
+	}
+	return ""
+}

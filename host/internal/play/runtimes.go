@@ -1,0 +1,85 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
+)
+
+// runtimeCache keeps the runtimes that a loader has read: there are few, and each is large.
+type runtimeCache struct {
+	mu       sync.Mutex
+	byHash   map[string]*script.Runtime
+	defaults contest.Runtimes
+}
+
+func (c *runtimeCache) lock() (unlock func()) {
+	c.mu.Lock()
+	if c.byHash == nil {
+		c.byHash, c.defaults = map[string]*script.Runtime{}, contest.Runtimes{}
+	}
+	return c.mu.Unlock
+}
+
+// DefaultRuntime returns this release's runtime for a language, or a *script.Missing.
+func (l *Loader) DefaultRuntime(ctx context.Context, language pack.Language) (blob.Blob, error) {
+	defer l.runtimes.lock()()
+	if _, known := l.runtimes.defaults[language]; !known {
+		runtime, err := l.Runtimes.Default(ctx, language)
+		if err != nil {
+			return blob.Blob{}, err
+		}
+		l.runtimes.byHash[runtime.Hash] = runtime
+		l.runtimes.defaults[language] = blob.Stored(runtime.Hash, func(string) ([]byte, error) { return runtime.Blob(), nil })
+	}
+	return l.runtimes.defaults[language], nil
+}
+
+// withRuntimes gives a game that names no runtimes those that its bots need, and
+// no others: what else is installed must not show in its results.
+func (l *Loader) withRuntimes(ctx context.Context, g *contest.Game) (*contest.Game, error) {
+	if g.Runtimes != nil || !g.TakesScripts() {
+		return g, nil
+	}
+	chosen := *g
+	chosen.Runtimes = contest.Runtimes{}
+	for _, bot := range g.Bots {
+		file, err := bot.Read()
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", bot.Label(), err)
+		}
+		if language := contest.LanguageOf(file); language != "" {
+			if chosen.Runtimes[language], err = l.DefaultRuntime(ctx, language); err != nil {
+				return nil, fmt.Errorf("%s: %w", bot.Label(), err)
+			}
+		}
+	}
+	return &chosen, nil
+}
+
+// runtimeOf returns what a game runs a language on: nil for a compiled bot.
+func (l *Loader) runtimeOf(g *contest.Game, language pack.Language) (*script.Runtime, error) {
+	named, taken := g.Runtimes[language]
+	if language == "" {
+		return nil, nil
+	} else if !taken {
+		return nil, &sandbox.Refusal{Reason: fmt.Sprintf("is written in %s, and this contest was opened without a runtime for that", language)}
+	}
+	defer l.runtimes.lock()()
+	if l.runtimes.byHash[named.SHA256] == nil {
+		file, err := named.Read()
+		if err == nil {
+			l.runtimes.byHash[named.SHA256], err = script.Open(file)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("needs the runtime for %s, which %w", language, err)
+		}
+	}
+	return l.runtimes.byHash[named.SHA256], nil
+}
