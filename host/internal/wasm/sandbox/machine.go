@@ -17,6 +17,8 @@ import (
 // machine is the most that this process can have.
 type machine struct {
 	usage
+	// ownAddresses is the address space that Go has taken for itself, where the system tells.
+	ownAddresses int64
 	// reservable is the address space that idle instances are held to. The system may allow more.
 	reservable int64
 	// idleBytes is the RAM that is worth spending to keep instances between matches.
@@ -36,16 +38,21 @@ func thisMachine() machine {
 	if limit, err := os.ReadFile("/proc/sys/vm/max_map_count"); err == nil {
 		_, _ = fmt.Sscan(string(limit), &m.mappings) // it stays unlimited
 	}
+	if sizes, err := os.ReadFile("/proc/self/statm"); err == nil {
+		_, _ = fmt.Sscan(string(sizes), &m.ownAddresses)
+		m.ownAddresses *= int64(os.Getpagesize())
+	}
 	var data int64
 	m.addresses, data, m.files = processLimits()
 	m.addresses = min(m.addresses, 1<<min(bits.UintSize-1, 47))
-	m.bytes, m.reservable = min(m.bytes, data), min(m.addresses, data)
+	m.bytes, m.reservable = min(m.bytes, data), min(m.addresses-m.ownAddresses, data)
 	m.idleBytes = min(m.bytes/8, int64(max(m.cores, 2))*256<<20)
 	return m
 }
 
 // shortOf says what the machine has too little of, as "so much, and this machine has so much", or returns "".
 func (m *machine) shortOf(need usage) string {
+	need.addresses += m.ownAddresses
 	switch {
 	case need.bytes > m.bytes:
 		return fmt.Sprintf("about %s of RAM, and this machine has %s", roughSize(need.bytes), roughSize(m.bytes))
