@@ -150,8 +150,9 @@ func (in *Instance) rewind() error {
 	}
 	// The engine makes each copy of a stack 16 bytes longer than the last. Once
 	// that has cost about as much as a start-up, a new instance is cheaper.
-	const instanceFuel = 1 << 22
-	if p.rewinds++; p.first.stack == nil || p.rewinds*p.rewinds > in.startUp.Fuel+instanceFuel {
+	const fuelPerByte, fuelPerInstance = 4, 1 << 22 // roughly, in time
+	p.rewinds++
+	if wasted := 8 * p.rewinds * p.rewinds; p.first.stack == nil || (wasted-in.startUp.Memory)*fuelPerByte > in.startUp.Fuel+fuelPerInstance {
 		return errRenew
 	}
 	// After a fault _start is called anew, and with no fuel its first act is to ask the host for some.

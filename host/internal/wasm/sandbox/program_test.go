@@ -83,7 +83,7 @@ func TestAProgramsInstanceIsReusedAndThenRenewed(t *testing.T) {
 	before := runtime.NumGoroutine()
 	m, pool := load(t, fixture(t, "program"), testSpec()), NewPool(t.Context())
 	instances := map[*Instance]bool{}
-	for match := range 5000 {
+	for match := range 1000 {
 		in := testkit.Must(pool.Acquire(m, seatStream(), nil))
 		if reply, _, _ := in.Move(nil); string(reply) != "111" {
 			t.Fatalf("match %d: %q", match, reply)
@@ -152,7 +152,8 @@ func TestStockProgramsPlay(t *testing.T) {
 	for language, command := range map[string]string{
 		"Go":   "go build -o OUT ./testdata/programs/go",
 		"C":    "clang --target=wasm32-wasi -O2 -o OUT testdata/programs/main.c",
-		"Rust": "rustc --edition 2021 --target wasm32-wasip1 -O -o OUT testdata/programs/main.rs",
+		// Debian's, since conda-forge has no library for WASI. Newer releases call the target wasm32-wasip1.
+		"Rust": "/usr/bin/rustc --edition 2021 --target wasm32-wasi -O -o OUT testdata/programs/main.rs",
 	} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()

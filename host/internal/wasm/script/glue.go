@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"ludus/host/internal/wasm"
 )
 
@@ -26,19 +28,21 @@ func store(offset uint32) code { return code{{Op: 0x36, A: 2, B: offset}} } // i
 var (
 	drop     = op(wasm.Drop)
 	end      = op(wasm.End)
+	add      = op(wasm.I32Add)
+	loop     = code{wasm.Opening(wasm.Loop)}
 	when     = code{wasm.Opening(wasm.If)}
 	setStack = code{{Op: wasm.GlobalSet, A: stackPointer}}
 )
 
-// addFunction returns the index of a new function with one i32 local after its parameters.
-func addFunction(m *wasm.Module, signature string, steps ...code) uint32 {
+// addFunction returns the index of a new function with some i32 locals after its parameters.
+func addFunction(m *wasm.Module, signature string, locals int, steps ...code) uint32 {
 	var body []byte
 	for _, step := range append(steps, end) {
 		for _, in := range step {
 			body = wasm.AppendInstr(body, in, nil)
 		}
 	}
-	m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.EncodeBody([]wasm.Type{wasm.I32}, body)})
+	m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.EncodeBody(slices.Repeat([]wasm.Type{wasm.I32}, locals), body)})
 	m.Types = append(m.Types, wasm.ParseSignature(signature))
 	return uint32(len(m.Funcs) - 1)
 }

@@ -22,7 +22,7 @@ func meet(t *testing.T, language pack.Language, outcomes []outcome) {
 	for _, o := range outcomes {
 		t.Run(o.name, func(t *testing.T) {
 			spec := specFor(language)
-			spec.Limits.FuelAtStart = 1e9
+			spec.Limits.FuelAtStart, spec.Limits.FuelPerMove = 1e9, 4e8
 			if strings.Contains(o.want, "out of memory") {
 				spec.Limits.FuelPerMove = 1e10
 			}
@@ -99,6 +99,16 @@ func TestJavaScriptAsAuthorsWriteIt(t *testing.T) {
 		},
 		{name: "recursion", source: inJavaScript("const f = (n) => n && 1 + f(n - 1);", "console.log(f(900))"), want: "900"},
 		{name: "recursion in map", source: inJavaScript("const f = (n) => n && 1 + [n - 1].map(f)[0];", "console.log(f(900))"), want: "900"},
+	})
+}
+
+func TestALongMessageArrivesWhole(t *testing.T) {
+	forEachLanguage(t, func(t *testing.T, language pack.Language) {
+		image := load(t, botOf(language, eachMove(language, "", "print(line)")))
+		lines := []string{strings.Repeat("é€", 10_000), strings.Repeat("a", 16<<10-1), strings.Repeat("a", 16<<10), "1"}
+		if got := play(t, image, 1, lines...).Moves; !slices.Equal(got, lines) {
+			t.Errorf("%.80q", got)
+		}
 	})
 }
 

@@ -51,7 +51,7 @@ const (
 )
 
 // pythonSteps is to be raised with any change to what buildPython does, so that installed runtimes are built again.
-const pythonSteps = 1
+const pythonSteps = 2
 
 //go:embed launchers/launcher.py
 var pythonLauncher []byte
@@ -141,10 +141,10 @@ func pythonProgram(stock []byte) (module, memory []byte, err error) {
 	m.Data = nil
 
 	stockStart, _ := m.Export("_start", wasm.KindFunc)
-	start := addFunction(m, ">",
+	start := addFunction(m, ">", 0,
 		i32(runCommandAt), load(0), op(wasm.I32Eqz), when, call(stockStart), op(wasm.Return), end,
 		i32(runCommandAt), setStack,
 		i32(runCommandAt), i32(0), call(runSimpleString), drop)
-	locate := addFunction(m, ">", i32(locateCommandAt), i32(0), call(runSimpleString), drop)
+	locate := addFunction(m, ">", 0, i32(locateCommandAt), i32(0), call(runSimpleString), drop)
 	return asLauncher(m, start, locate), memory, nil
 }

@@ -35,9 +35,9 @@ func Load(ctx context.Context, bot *pack.Bot, runtime *Runtime, spec sandbox.Spe
 func DefaultFuelFactor(language pack.Language) int64 {
 	switch language {
 	case pack.Python:
-		return 40
+		return 100
 	case pack.JavaScript:
-		return 25
+		return 50
 	}
 	return 1
 }

@@ -1,10 +1,12 @@
-// Runs /bot.js in QuickJS. It gives the script its globals, and tells the host why it failed.
+// Runs /bot.js in QuickJS. It gives the script its globals, apart from readline, and tells the host why it failed.
 
+/// <reference path="./quickjs.d.ts" />
 import * as os from "qjs:os";
 import * as std from "qjs:std";
 
 /** @type {any} */
 const globals = globalThis;
+const entry = "/bot.js";
 const printLine = globals.print;
 const word = new BigUint64Array(1);
 
@@ -57,7 +59,9 @@ function report(reason, stack) {
     if (call) text += `\n${call[2] ?? ""}\t${call[3] ?? ""}\t${call[1] === "<eval>" ? "" : (call[1] ?? "")}`;
   }
   // One write, since the first ends the move.
-  const bytes = Uint8Array.from(unescape(encodeURIComponent(text.toWellFormed())), (c) => c.charCodeAt(0));
+  const bytes = Uint8Array.from(unescape(encodeURIComponent(text.replace(/\p{Surrogate}/gu, "?"))), (c) =>
+    c.charCodeAt(0),
+  );
   os.write(faultDevice, bytes.buffer, 0, bytes.length);
 }
 
@@ -65,7 +69,10 @@ function report(reason, stack) {
 const hints = [
   [/^RangeError: Maximum call stack/, " (runaway recursion)"],
   [/could not load module/, ' (a bot can import "ludus" and its package\'s files, by paths such as "./book.js")'],
-  [/\b(require|process|Buffer|fetch|window|document) is not defined/, " (this is not Node.js or a browser: use readline() and console.log())"],
+  [
+    /\b(require|process|Buffer|fetch|window|document) is not defined/,
+    " (this is not Node.js or a browser: use readline() and console.log())",
+  ],
 ];
 
 /** Memory to report with, once the script has used up the rest. @type {ArrayBuffer | null} */
@@ -92,7 +99,6 @@ function setTimeout(callback, delay = 0, /** @type {unknown[]} */ ...values) {
 }
 
 Object.assign(globals, {
-  readline: std.in.getline.bind(std.in),
   print: say,
   console: { log: say, error: log, warn: log, info: log, debug: log },
   setTimeout,
@@ -116,14 +122,13 @@ os.write(reseedDevice, new Uint32Array([globals.ludusRandomState, 8]).buffer, 0,
 /** A file that does not parse as a plain script may be a module. */
 function isPlainScript() {
   try {
-    std.evalScript(readFile("/bot.js", false), { compile_only: true });
+    std.evalScript(String(readFile(entry, false)), { compile_only: true });
     return true;
   } catch {
     return false;
   }
 }
 
-const entry = "/bot.js";
 Promise.resolve()
   .then(() => (isPlainScript() ? std.loadScript(entry) : import(entry)))
   .catch(fail);

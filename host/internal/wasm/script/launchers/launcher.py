@@ -146,7 +146,7 @@ def locate() -> NoReturn:
 def run() -> NoReturn:
     for name in ("fuel", "random", "reseed", "fault"):
         devices[name] = os.open("/.ludus/" + name, os.O_RDWR)
-    reseed_for_each_match(random._inst)  # type: ignore[attr-defined]
+    reseed_for_each_match(random._inst)
     # As under python3, a package's queue.py comes before the library's.
     for file in os.listdir("/"):
         if file.endswith(".py") and file not in ("ludus.py", "__main__.py"):

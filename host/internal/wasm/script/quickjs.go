@@ -1,0 +1,137 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+
+	quickjs "github.com/aperturerobotics/go-quickjs-wasi-reactor"
+
+	"ludus/host/internal/wasm"
+)
+
+// Where this build of QuickJS keeps things. Tests of recursion and of Math.random fail if an upgrade moves them.
+const (
+	contextRuntime    = 16  // JSContext.rt
+	contextRandom     = 288 // JSContext.random_state
+	runtimeStackLimit = 128 // JSRuntime.stack_limit
+)
+
+// The stock stack is 64 KiB, and its guard is off: some 240 calls overwrite the interpreter's data.
+const (
+	quickJSStack = 1 << 20
+	stackMargin  = 128 << 10 // for C code that does not look at the guard
+)
+
+// quickJS is the stock build, while our glue is added to it.
+type quickJS struct {
+	*wasm.Module
+	functions map[string]uint32
+	constants wasm.Data
+	err       error // for a function that it lacks
+}
+
+// quickJSProgram turns the stock build, which is a library, into a program that runs our launcher.
+func quickJSProgram() ([]byte, error) {
+	m, err := wasm.Decode(quickjs.QuickJSWASM)
+	if err != nil {
+		return nil, err
+	}
+	q := &quickJS{Module: m, functions: map[string]uint32{}}
+	for index, name := range m.Names {
+		q.functions[name] = max(q.functions[name], index) // static functions may share a name
+	}
+	// Our constants go at the far end of the stock stack, which only the first steps use.
+	const stockStack = 64 << 10
+	q.constants.Offset = i32(int(m.Globals[stackPointer].Init.Bits) - stockStack)[0]
+	q.markStatements()
+
+	const stack, asScript, asModule = 0, 0, 1
+	runtime := slices.Concat(q.context(), load(contextRuntime))
+	start := addFunction(m, ">", 1,
+		q.call("_initialize"),
+		i32(quickJSStack), q.call("malloc"), set(stack),
+		get(stack), i32(quickJSStack), add, setStack,
+		i32(0), i32(0), q.call("qjs_init_argv"), drop,
+		runtime, get(stack), i32(stackMargin), add, store(runtimeStackLimit),
+		runtime, q.pointerTo(q.rejectionTracker()), i32(0), q.call("JS_SetHostPromiseRejectionTracker"),
+		q.setGlobal("readline", q.context(), q.pointerTo(q.readline()), q.constant("readline"), i32(0), i32(0), i32(0), q.call("JS_NewCFunction2")),
+		q.setGlobal("ludusRandomState", q.context(), i32(contextRandom), add, asJSInteger),
+		q.eval(`import "/.ludus/launcher.js"`, asModule),
+		q.context(), q.call("js_std_loop"), drop,
+		q.eval("ludusHost.end()", asScript))
+	locate := addFunction(m, ">", 0, runtime, i32(0), store(runtimeStackLimit), q.eval("ludusHost.locate()", asScript))
+	m.Data = append(m.Data, q.constants)
+	return asLauncher(m, start, locate), q.err
+}
+
+// asJSInteger makes an i32 a JSValue, whose upper half is then the tag of an integer.
+var asJSInteger = op(wasm.I64ExtendU)
+
+func (q *quickJS) function(name string) uint32 {
+	index, found := q.functions[name]
+	if !found {
+		q.err = fmt.Errorf("QuickJS has no function %s", name)
+	}
+	return index
+}
+
+func (q *quickJS) call(name string) code { return call(q.function(name)) }
+
+func (q *quickJS) context() code { return q.call("qjs_get_context") }
+
+// constant gives the address of a C string.
+func (q *quickJS) constant(s string) code {
+	address := int(q.constants.Offset.Bits) + len(q.constants.Bytes)
+	q.constants.Bytes = append(q.constants.Bytes, s+"\x00"...)
+	return i32(address)
+}
+
+// pointerTo gives a C pointer to a function.
+func (q *quickJS) pointerTo(function uint32) code {
+	table := &q.Tables[0]
+	pointer := i32(int(table.Min))
+	q.Elements = append(q.Elements, wasm.Element{Type: wasm.FuncRef, Offset: pointer[0], Items: code{{Op: wasm.RefFunc, A: function}}})
+	table.Min, table.Max = table.Min+1, table.Max+1
+	return pointer
+}
+
+func (q *quickJS) eval(source string, flags int) code {
+	return slices.Concat(q.context(), q.constant(source), i32(len(source)), q.constant("/.ludus/start"), i32(flags), q.call("JS_Eval"), drop)
+}
+
+func (q *quickJS) setGlobal(name string, value ...code) code {
+	return slices.Concat(q.context(), q.context(), q.call("JS_GetGlobalObject"), q.constant(name), slices.Concat(value...), q.call("JS_SetPropertyStr"), drop)
+}
+
+// rejectionTracker leaves the last rejected promise's reason for the launcher. The stock one would print it, and exit.
+func (q *quickJS) rejectionTracker() uint32 {
+	const reason, handled = 2, 3
+	return addFunction(q.Module, "iIIii>", 0,
+		q.setGlobal("ludusRejection", q.context(), get(reason), q.call("JS_DupValue")),
+		q.setGlobal("ludusRejectionHandled", get(handled), asJSInteger))
+}
+
+// readline takes a line in one read, where the stock getline takes a call for each byte.
+// The host gives one line at a time, so a read never passes a line's end.
+func (q *quickJS) readline() uint32 {
+	const context, line, length, piece, stdin = 0, 4, 5, 16 << 10, 0
+	const loadByte, notEqual = 0x2d, 0x47
+	last := slices.Concat(get(length), i32(-1), add)
+	return addFunction(q.Module, "iIii>I", 2,
+		loop,
+		get(line), get(length), i32(piece), add, q.call("realloc"), set(line),
+		get(line), op(wasm.I32Eqz), when, get(context), q.call("JS_ThrowOutOfMemory"), op(wasm.Return), end,
+		i32(stdin), get(line), get(length), add, i32(piece), q.call("read"), get(length), add, set(length),
+		get(line), last, add, op(loadByte), i32('\n'), op(notEqual), op(wasm.BrIf),
+		end,
+		get(context), get(line), last, q.call("JS_NewStringLen"),
+		get(line), q.call("free"))
+}
+
+// markStatements has the parser note where each statement begins. Unaided, it
+// notes only some, and blames an error in a "return" or a "const" on an earlier line.
+func (q *quickJS) markStatements() {
+	parse, moved := q.function("js_parse_statement_or_decl"), uint32(len(q.Funcs))
+	addFunction(q.Module, "ii>i", 0, get(0), q.call("emit_source_loc"), get(0), get(1), call(moved))
+	q.Funcs[parse], q.Funcs[moved] = q.Funcs[moved], q.Funcs[parse]
+}
