@@ -55,6 +55,7 @@ var routeTrials = map[string]struct {
 
 	"GET /api/v1/contest":                       {"", [3]int{200, 401, 200}},
 	"GET /api/v1/terms":                         {"", [3]int{200, 401, 200}},
+	"GET /api/v1/runtimes/{language}":           {"", [3]int{200, 401, 200}},
 	"GET /api/v1/games/{game}/standings":        {"", [3]int{200, 401, 200}},
 	"GET /api/v1/games/{game}/matches/{number}": {"", [3]int{200, 401, 200}},
 	"POST /api/v1/entrants":                     {`{"name": "alice"}`, [3]int{409, 401, 409}},
@@ -75,7 +76,7 @@ var routeTrials = map[string]struct {
 	"/":                  {"", [3]int{404, 404, 404}},
 }
 
-var alicesPaths = strings.NewReplacer("{$}", "", "{game}", servertest.Game, "{name}", "alice", "{number}", "0", "{id}", "1",
+var alicesPaths = strings.NewReplacer("{$}", "", "{game}", servertest.Game, "{name}", "alice", "{number}", "0", "{id}", "1", "{language}", "javascript",
 	"{file...}", "contest.json", "{file}", "site.css", "/assets/", "/assets/ludus.css")
 
 // visitor is one way to be known to the server: by token to the API, and by session to the pages.

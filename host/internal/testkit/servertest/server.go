@@ -4,6 +4,7 @@ package servertest
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,6 +17,7 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/script"
 )
 
 // Game is the game of Contest, and of the test bots.
@@ -35,6 +37,8 @@ type Server struct {
 	Dir string
 	// Wrapper is a command to start the program with.
 	Wrapper []string
+	// Runtimes is the folder of installed runtimes. By default it is empty, so there is no Python.
+	Runtimes string
 	// URL and Commitment are what the last start printed.
 	URL, Commitment string
 
@@ -77,7 +81,7 @@ func (s *Server) check(err error) {
 func (s *Server) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.Dir
-	cmd.Env = append(os.Environ(), "LUDUS_CACHE_DIR="+s.Path("cache"))
+	cmd.Env = append(os.Environ(), "LUDUS_CACHE_DIR="+s.Path("cache"), script.DirVariable+"="+cmp.Or(s.Runtimes, s.Path("runtimes")))
 	return cmd
 }
 
