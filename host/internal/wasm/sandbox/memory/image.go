@@ -86,21 +86,14 @@ func Write(path string, memory []byte) error {
 	return write(file, memory)
 }
 
-// write leaves holes for long runs of zeros, and closes the file.
-func write(file *os.File, memory []byte) (err error) {
-	const pieceSize = 256 << 10
-	defer func() { err = errors.Join(err, file.Close()) }()
+// write closes the file. It leaves no holes for zeros: on a full tmpfs, reading one through a mapping kills the process.
+func write(file *os.File, memory []byte) error {
 	start, end := usedSpan(memory)
-	for at := start; at < end; at += pieceSize {
-		if piece := memory[at:min(at+pieceSize, end)]; !isZero(piece) {
-			if _, err := file.WriteAt(piece, int64(at-start)); err != nil {
-				return err
-			}
-		}
+	_, err := file.Write(memory[start:end])
+	if err == nil {
+		err = binary.Write(file, binary.LittleEndian, [2]uint64{uint64(len(memory)), uint64(start)})
 	}
-	trailer := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, uint64(len(memory))), uint64(start))
-	_, err = file.WriteAt(trailer, int64(end-start))
-	return err
+	return errors.Join(err, file.Close())
 }
 
 // Open returns the image in a file. The file may then be removed, but not changed.
