@@ -161,6 +161,7 @@ func (in *Instance) rewind() error {
 	if err := p.CallWithStack(in.callContext, nil); err != nil || p.rewinding {
 		return errRenew
 	}
+	in.stackSize = p.first.stackSize // a larger one, from the match, is gone
 	return nil
 }
 
@@ -170,10 +171,18 @@ func (p *program) stackUpkeep() int64 {
 	return p.first.stackSize / bytesPerFuel
 }
 
-// seatProgram gives a program the counters that go with its native stack.
+// footprint is the bytes that a program adds to an instance: the spare stack, the coroutine and the buffers.
+func (p *program) footprint() int64 {
+	const coroutine = 16 << 10
+	if p == nil {
+		return 0
+	}
+	return 2*p.first.stackSize + coroutine + int64(cap(p.message)+cap(p.output))
+}
+
+// seatProgram gives a program the counter and the profile that go with its native stack.
 func (in *Instance) seatProgram() {
 	first := &in.program.first
-	in.stackSize = first.stackSize
 	in.setStackTaken(first.stackTaken)
 	for _, function := range first.calls {
 		in.profile.enter(function, 0)

@@ -150,8 +150,8 @@ func TestProgramsThatCannotStart(t *testing.T) {
 
 func TestStockProgramsPlay(t *testing.T) {
 	for language, command := range map[string]string{
-		"Go":   "go build -o OUT ./testdata/programs/go",
-		"C":    "clang --target=wasm32-wasi -O2 -o OUT testdata/programs/main.c",
+		"Go": "go build -o OUT ./testdata/programs/go",
+		"C":  "clang --target=wasm32-wasi -O2 -o OUT testdata/programs/main.c",
 		// Debian's, since conda-forge has no library for WASI. Newer releases call the target wasm32-wasip1.
 		"Rust": "/usr/bin/rustc --edition 2021 --target wasm32-wasi -O -o OUT testdata/programs/main.rs",
 	} {

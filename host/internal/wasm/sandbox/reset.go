@@ -131,7 +131,7 @@ const engineState = 64 << 10
 // footprint estimates the bytes of RAM that an idle instance holds.
 func (in *Instance) footprint() int64 {
 	// The engine doubles its stack as it fills, and never gives it back.
-	return engineState + int64(in.memory.Resident()) + 2*in.stackSize + in.module.metered.InstanceSize
+	return engineState + int64(in.memory.Resident()) + 2*in.stackSize + in.program.footprint() + in.module.metered.InstanceSize
 }
 
 // leastFootprint is that of a new instance.

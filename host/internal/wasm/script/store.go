@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,7 +72,7 @@ func (s Store) Default(ctx context.Context, language pack.Language) (*Runtime, e
 	if err != nil {
 		return nil, err
 	}
-	if r := s.find(fmt.Sprintf("%s-%s-", language, recipe), extension); r != nil {
+	if r := s.find(prefixOf(language, recipe), extension); r != nil {
 		return r, nil
 	}
 	for _, dir := range s.Dirs {
@@ -121,8 +122,23 @@ func (s Store) find(prefix, suffix string) *Runtime {
 // Add keeps a runtime that came with a contest, for Find. It never becomes a Default.
 func (s Store) Add(r *Runtime) error { return s.keep(r, guestRecipe) }
 
+// keep makes a runtime the only one under its recipe. An earlier one stays, as a guest.
 func (s Store) keep(r *Runtime, recipe string) error {
-	return s.write(fmt.Sprintf("%s-%s-%s%s", r.Language, recipe, r.Hash, extension), r.blob)
+	prefix, guest := prefixOf(r.Language, recipe), prefixOf(r.Language, guestRecipe)
+	if err := s.write(prefix+r.Hash+extension, r.blob); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(s.Dirs[0])
+	for _, entry := range entries {
+		if rest, rival := strings.CutPrefix(entry.Name(), prefix); rival && rest != r.Hash+extension && strings.HasSuffix(rest, extension) {
+			err = errors.Join(err, os.Rename(filepath.Join(s.Dirs[0], entry.Name()), filepath.Join(s.Dirs[0], guest+rest)))
+		}
+	}
+	return err
+}
+
+func prefixOf(language pack.Language, recipe string) string {
+	return fmt.Sprintf("%s-%s-", language, recipe)
 }
 
 func (s Store) write(name string, data []byte) error {

@@ -113,9 +113,11 @@ func TestOnlyInstallingMakesADefault(t *testing.T) {
 	if _, err := store.Default(t.Context(), py); !errors.As(err, new(*script.Missing)) {
 		t.Errorf("a contest's runtime became the default: %v", err)
 	}
-	testkit.Must(release.Install(t.Context(), py, fileOf(t, python.Blob())))
-	if got, err := store.Default(t.Context(), py); err != nil || got.Hash != python.Hash {
-		t.Error(err)
+	for _, data := range [][]byte{python.Blob(), altered(python, "extra", ""), python.Blob()} {
+		installed := testkit.Must(release.InstallBytes(t.Context(), py, "file", data))
+		if got, err := store.Default(t.Context(), py); err != nil || got.Hash != installed.Hash {
+			t.Errorf("the default is not the last that was installed: %v", err)
+		}
 	}
 }
 
