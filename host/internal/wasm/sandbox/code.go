@@ -37,6 +37,8 @@ type code struct {
 	runtime  wazero.Runtime
 	cache    wazero.CompilationCache
 	compiled wazero.CompiledModule
+	// relayFile is the native code of a program's relay, if compile was given an empty folder.
+	relayFile string
 }
 
 // codeKey is all that code depends on, within one build of this program.
@@ -222,6 +224,9 @@ func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) (er
 	}
 	if err := provideImports(ctx, c.runtime, imports, c.isProgram); err != nil {
 		return fmt.Errorf("cannot set up the imports: %w", err)
+	}
+	if c.isProgram && cacheDir != "" {
+		c.relayFile, _ = onlyFile(cacheDir, "")
 	}
 	// Each worker may hold the largest function's working memory, and takes longer to set up than a small module to compile.
 	const mostWorkers, bytesPerWorker = 2, 64 << 10

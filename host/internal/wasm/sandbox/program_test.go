@@ -14,6 +14,7 @@ import (
 
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/sandbox/cache"
 )
 
 // converse plays one match with a program, and returns its replies and faults, and then its fuel.
@@ -117,6 +118,28 @@ func TestAProgramsProfileKeepsTheCallsThatWait(t *testing.T) {
 		}
 		s.Move([]byte("exit"))
 		s.nextMatch()
+	}
+}
+
+// The engine names native code by a hash, so the relay's file comes first for some programs and last for others.
+func TestProgramsPlayFromTheCache(t *testing.T) {
+	spec := testSpec()
+	spec.Trusted = false
+	for padding := range 6 {
+		m := testkit.Must(wasm.Decode(fixture(t, "program")))
+		m.Data = append(m.Data, wasm.Data{Mode: wasm.Passive, Bytes: make([]byte, shellFrom+padding)})
+		first := load(t, m.Encode(), spec)
+		entry := first.codeEntry()
+		first.Close()
+
+		cached := newImage(m.Encode(), spec)
+		if !cached.openCode(t.Context(), cache.Find(entry)) {
+			t.Error("its code is not in the cache")
+		}
+		cached.Close()
+		if got, _ := converse(t, load(t, m.Encode(), spec), "{}"); got[0] != "111" {
+			t.Error(got)
+		}
 	}
 }
 

@@ -37,7 +37,7 @@ func (c *code) compileAndStore(ctx context.Context, dir string, initial []byte) 
 	}
 	record := codeRecord{Outline: c.outline, Metered: *c.metered}
 	record.Metered.Shell = nil
-	if native, size := onlyFile(filepath.Join(dir, nativeDir)); native == "" {
+	if native, size := onlyFile(filepath.Join(dir, nativeDir), c.relayFile); native == "" {
 		const interpretedPerByte = 20
 		record.EngineSize = interpretedPerByte * int64(len(c.metered.Binary))
 	} else if record.EngineSize = size; len(c.metered.Binary) > shellFrom {
@@ -65,14 +65,14 @@ func (c *code) fileUnderShell(ctx context.Context, native, cacheDir string) erro
 	if err := shell.compile(ctx, c.metered.Shell, cacheDir); err != nil {
 		return err
 	}
-	name, _ := onlyFile(cacheDir)
+	name, _ := onlyFile(cacheDir, c.relayFile)
 	return os.Rename(aside, name)
 }
 
-// onlyFile finds the file that the engine has left somewhere in a folder, if it has.
-func onlyFile(dir string) (path string, size int64) {
+// onlyFile finds the file that the engine has left somewhere in a folder, if it has, apart from one other.
+func onlyFile(dir, other string) (path string, size int64) {
 	_ = filepath.Walk(dir, func(found string, info fs.FileInfo, err error) error {
-		if err == nil && !info.IsDir() {
+		if err == nil && !info.IsDir() && found != other {
 			path, size = found, info.Size()
 		}
 		return nil

@@ -119,7 +119,7 @@ func TestShellWithoutItsNativeCodeIsNotLoaded(t *testing.T) {
 	m := load(t, binary, spec)
 	c, dir := &code{key: m.key}, cache.Find(m.codeEntry())
 	defer c.unload()
-	native, _ := onlyFile(filepath.Join(dir, nativeDir))
+	native, _ := onlyFile(filepath.Join(dir, nativeDir), "")
 	if native == "" {
 		t.Skip("the engine has no compiler here")
 	}
