@@ -37,8 +37,6 @@ type code struct {
 	runtime  wazero.Runtime
 	cache    wazero.CompilationCache
 	compiled wazero.CompiledModule
-	// relayFile is the native code of a program's relay, if compile was given an empty folder.
-	relayFile string
 }
 
 // codeKey is all that code depends on, within one build of this program.
@@ -205,7 +203,14 @@ func (c *code) account() error {
 var firstRuntime = sync.OnceFunc(func() { _ = wazero.NewRuntime(context.Background()).Close(context.Background()) })
 
 // compile has the engine keep native code in cacheDir, and look for it there, unless that is empty.
-func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) (err error) {
+func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) error {
+	if err := c.startEngine(ctx, cacheDir); err != nil {
+		return err
+	}
+	return c.compileModule(ctx, metered)
+}
+
+func (c *code) startEngine(ctx context.Context, cacheDir string) (err error) {
 	firstRuntime()
 	c.closeEngine()
 	config := wazero.NewRuntimeConfig()
@@ -225,9 +230,10 @@ func (c *code) compile(ctx context.Context, metered []byte, cacheDir string) (er
 	if err := provideImports(ctx, c.runtime, imports, c.isProgram); err != nil {
 		return fmt.Errorf("cannot set up the imports: %w", err)
 	}
-	if c.isProgram && cacheDir != "" {
-		c.relayFile, _ = onlyFile(cacheDir, "")
-	}
+	return nil
+}
+
+func (c *code) compileModule(ctx context.Context, metered []byte) (err error) {
 	// Each worker may hold the largest function's working memory, and takes longer to set up than a small module to compile.
 	const mostWorkers, bytesPerWorker = 2, 64 << 10
 	compiling := experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(metered)/bytesPerWorker))

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
@@ -32,21 +33,53 @@ var errNoRoom = errors.New("no folder to store it in")
 
 // compileAndStore reports whether dir holds the code. If not, it is compiled all the same.
 func (c *code) compileAndStore(ctx context.Context, dir string, initial []byte) (stored bool, err error) {
-	if dir == "" || c.compile(ctx, c.metered.Binary, filepath.Join(dir, nativeDir)) != nil {
+	var native string
+	if dir != "" {
+		native, err = c.compileToFile(ctx, c.metered.Binary, filepath.Join(dir, nativeDir))
+	}
+	if dir == "" || err != nil {
 		return false, c.compile(ctx, c.metered.Binary, "") // in case the disk was the trouble
 	}
-	record := codeRecord{Outline: c.outline, Metered: *c.metered}
+	const interpretedPerByte = 20
+	record := codeRecord{Outline: c.outline, Metered: *c.metered, EngineSize: interpretedPerByte * int64(len(c.metered.Binary))}
 	record.Metered.Shell = nil
-	if native, size := onlyFile(filepath.Join(dir, nativeDir), c.relayFile); native == "" {
-		const interpretedPerByte = 20
-		record.EngineSize = interpretedPerByte * int64(len(c.metered.Binary))
-	} else if record.EngineSize = size; len(c.metered.Binary) > shellFrom {
-		if c.fileUnderShell(ctx, native, filepath.Join(dir, nativeDir)) != nil {
-			return false, nil
+	if info, err := os.Stat(native); err == nil {
+		record.EngineSize = info.Size()
+		if len(c.metered.Binary) > shellFrom {
+			if c.fileUnderShell(ctx, native, filepath.Join(dir, nativeDir)) != nil {
+				return false, nil
+			}
+			record.Metered.Binary = c.metered.Shell
 		}
-		record.Metered.Binary = c.metered.Shell
 	}
 	return store(dir, record, initial) == nil, nil
+}
+
+// compileToFile returns the file of the module's native code, or "" if the engine interprets.
+// The engine names it in a way of its own, and the imports may have files beside it.
+func (c *code) compileToFile(ctx context.Context, metered []byte, cacheDir string) (native string, err error) {
+	if err := c.startEngine(ctx, cacheDir); err != nil {
+		return "", err
+	}
+	before := filesIn(cacheDir)
+	if err := c.compileModule(ctx, metered); err != nil {
+		return "", err
+	}
+	added := slices.DeleteFunc(filesIn(cacheDir), func(path string) bool { return slices.Contains(before, path) })
+	if len(added) != 1 {
+		return "", nil
+	}
+	return added[0], nil
+}
+
+func filesIn(dir string) (paths []string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			paths = append(paths, path)
+		}
+		return nil // a file that cannot be listed is just not found
+	})
+	return paths
 }
 
 // shellFrom is the size of module from which fileUnderShell saves more than it costs.
@@ -56,28 +89,13 @@ const shellFrom = 32 << 10
 // its shell. Even with native code at hand, the engine validates every
 // function and keeps a copy. Given the shell, it has next to nothing to do.
 func (c *code) fileUnderShell(ctx context.Context, native, cacheDir string) error {
-	aside := cacheDir + ".aside"
-	if err := os.Rename(native, aside); err != nil {
-		return err
-	}
 	shell := &code{key: c.key, outline: c.outline, isProgram: c.isProgram}
 	defer shell.closeEngine()
-	if err := shell.compile(ctx, c.metered.Shell, cacheDir); err != nil {
+	name, err := shell.compileToFile(ctx, c.metered.Shell, cacheDir)
+	if err != nil {
 		return err
 	}
-	name, _ := onlyFile(cacheDir, c.relayFile)
-	return os.Rename(aside, name)
-}
-
-// onlyFile finds the file that the engine has left somewhere in a folder, if it has, apart from one other.
-func onlyFile(dir, other string) (path string, size int64) {
-	_ = filepath.Walk(dir, func(found string, info fs.FileInfo, err error) error {
-		if err == nil && !info.IsDir() && found != other {
-			path, size = found, info.Size()
-		}
-		return nil
-	})
-	return path, size
+	return os.Rename(native, name)
 }
 
 // openCode loads what compileAndStore stored. Whatever goes wrong, the module just counts as new.

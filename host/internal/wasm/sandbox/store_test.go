@@ -3,7 +3,6 @@ package sandbox
 import (
 	"bytes"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,13 +14,15 @@ import (
 	"ludus/host/internal/wasm/sandbox/cache"
 )
 
-// longBot is the probe of start-up, with enough code to be stored as a shell and enough memory to be mapped.
-func longBot(t *testing.T) []byte {
-	m, err := wasm.Decode(fixture(t, "start-up"))
+func longBot(t *testing.T) []byte { return lengthened(t, "start-up") }
+
+// lengthened gives a module enough code to be stored as a shell, and enough memory to be mapped.
+func lengthened(t *testing.T, name string) []byte {
+	m, err := wasm.Decode(fixture(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.Memories[0].Min = 8
+	m.Memories[0].Bounds = wasm.Bounds{Min: 8}
 	body := wasm.EncodeBody(nil, append(bytes.Repeat([]byte("\x41\x00\x41\x00\x28\x02\x00\x36\x02\x00"), shellFrom/200), byte(wasm.End)))
 	m.Types = append(m.Types, wasm.Signature{})
 	m.Funcs = append(m.Funcs, slices.Repeat([]wasm.Func{{Type: uint32(len(m.Types) - 1), Body: body}}, 25)...)
@@ -37,18 +38,7 @@ func ranStartUp(t *testing.T, binary []byte, spec Spec) bool {
 	return len(m.instances) > 0
 }
 
-func cachedFiles(t *testing.T) (paths []string) {
-	err := filepath.WalkDir(os.Getenv(cache.Variable), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			paths = append(paths, path)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return paths
-}
+func cachedFiles() []string { return filesIn(os.Getenv(cache.Variable)) }
 
 func TestStartUpRunsOnce(t *testing.T) {
 	binary, spec := longBot(t), strangerSpec(t)
@@ -89,7 +79,7 @@ func TestNoDamageToTheCacheChangesAResult(t *testing.T) {
 	binary := longBot(t)
 	want, spec := playOnce(t, binary, testSpec(), nil), strangerSpec(t)
 	playOnce(t, binary, spec, nil)
-	paths := cachedFiles(t)
+	paths := cachedFiles()
 	if len(paths) < 7 {
 		t.Fatalf("the cache holds only %q", paths)
 	}
@@ -113,21 +103,37 @@ func TestNoDamageToTheCacheChangesAResult(t *testing.T) {
 	}
 }
 
+// A program's imports have native code of their own, in a file that may sort before or after the module's.
+func TestProgramsLoadFromTheCache(t *testing.T) {
+	for pages := range int64(6) {
+		binary, spec := lengthened(t, "program"), strangerSpec(t)
+		spec.Limits.Memory -= pages * wasm.PageSize // for another name
+		t.Setenv(wrapperVariable, "")
+		load(t, binary, spec).Close()
+		forbidChild(t)
+		m := load(t, binary, spec)
+		if said, _ := converse(t, m, "{}"); !slices.Equal(said, []string{"111"}) {
+			t.Errorf("got %q", said)
+		}
+		m.Close()
+	}
+}
+
 // Native code can go missing after its seal has been checked. The shell must then never play.
 func TestShellWithoutItsNativeCodeIsNotLoaded(t *testing.T) {
 	binary, spec := longBot(t), strangerSpec(t)
 	m := load(t, binary, spec)
 	c, dir := &code{key: m.key}, cache.Find(m.codeEntry())
 	defer c.unload()
-	native, _ := onlyFile(filepath.Join(dir, nativeDir), "")
-	if native == "" {
+	native := filesIn(filepath.Join(dir, nativeDir))
+	if len(native) == 0 {
 		t.Skip("the engine has no compiler here")
 	}
 	if !c.openCode(t.Context(), dir) || len(c.metered.Binary) > shellFrom/10 {
 		t.Fatal("the module was not stored as a shell")
 	}
 	c.unload()
-	if err := os.Remove(native); err != nil || c.openCode(t.Context(), dir) {
+	if err := os.Remove(native[0]); err != nil || c.openCode(t.Context(), dir) {
 		t.Errorf("the shell was loaded: %v", err)
 	}
 }
@@ -148,7 +154,7 @@ func TestFullDiskStopsNothing(t *testing.T) {
 		if got := playOnce(t, binary, spec, nil); !bytes.Equal(got, want) {
 			t.Errorf("got %x, want %x", got, want)
 		}
-		for _, path := range cachedFiles(t) {
+		for _, path := range cachedFiles() {
 			if strings.Contains(path, nativeDir) || strings.Contains(path, "ludus-new") {
 				t.Errorf("left %s", path)
 			}
