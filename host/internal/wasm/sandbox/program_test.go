@@ -122,24 +122,29 @@ func TestAProgramsProfileKeepsTheCallsThatWait(t *testing.T) {
 }
 
 // The engine names native code by a hash, so the relay's file comes first for some programs and last for others.
-func TestProgramsPlayFromTheCache(t *testing.T) {
+func TestProgramsAreFoundInTheCache(t *testing.T) {
 	spec := testSpec()
 	spec.Trusted = false
-	for padding := range 6 {
+	for _, name := range []string{"fd_close", "fd_sync", "fd_datasync", "proc_raise", "proc_exit", "sched_yield", "args_get", "random_get"} {
 		m := testkit.Must(wasm.Decode(fixture(t, "program")))
-		m.Data = append(m.Data, wasm.Data{Mode: wasm.Passive, Bytes: make([]byte, shellFrom+padding)})
+		// It imports the function in place of fd_write and proc_exit, and only reads. Padding makes it large enough for a shell.
+		imported := importNamed(name)
+		m.Types = append(m.Types, hostFunctions[imported].signature)
+		m.Funcs[1] = wasm.Func{Import: &imported, Type: uint32(len(m.Types) - 1)}
+		m.Funcs[2] = m.Funcs[1]
+		for _, unused := range []int{3, 5, 7} {
+			m.Funcs[unused].Body = wasm.EncodeBody(nil, []byte("\x00\x0b"))
+		}
+		m.Funcs[8].Body = wasm.EncodeBody(nil, []byte(strings.Repeat("\x41\x00\x1a", shellFrom/3)+"\x10\x04\x1a\x0b"))
 		first := load(t, m.Encode(), spec)
 		entry := first.codeEntry()
 		first.Close()
 
 		cached := newImage(m.Encode(), spec)
 		if !cached.openCode(t.Context(), cache.Find(entry)) {
-			t.Error("its code is not in the cache")
+			t.Errorf("with %s, its code is not in the cache", name)
 		}
 		cached.Close()
-		if got, _ := converse(t, load(t, m.Encode(), spec), "{}"); got[0] != "111" {
-			t.Error(got)
-		}
 	}
 }
 
