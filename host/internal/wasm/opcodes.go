@@ -52,6 +52,7 @@ const (
 	I64Eq          Op = 0x51
 	I64LtS         Op = 0x53
 	I64GtU         Op = 0x56
+	I64GeS         Op = 0x59
 	I64GeU         Op = 0x5a
 	F32Ne          Op = 0x5c
 	F64Ne          Op = 0x62
@@ -74,6 +75,7 @@ const (
 	I64Or          Op = 0x84
 	I64Shl         Op = 0x86
 	I64ShrU        Op = 0x88
+	I32WrapI64     Op = 0xa7
 	I64ExtendU     Op = 0xad
 	I32FromF32Bits Op = 0xbc
 	I64FromF64Bits Op = 0xbd

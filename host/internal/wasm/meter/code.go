@@ -51,14 +51,33 @@ func (c *code) i64(n int64) *code { return c.instr(wasm.Instr{Op: wasm.I64Const,
 
 // take and give change a counter. The engine writes shorter code for a positive constant.
 func (c *code) take(counter uint32, n int64) *code {
-	return c.getGlobal(counter).i64(n).op(wasm.I64Sub).setGlobal(counter)
+	switch {
+	case n > 0:
+		c.getGlobal(counter).i64(n).op(wasm.I64Sub).setGlobal(counter)
+	case n < 0:
+		c.getGlobal(counter).i64(-n).op(wasm.I64Add).setGlobal(counter)
+	}
+	return c
 }
 
-func (c *code) give(counter uint32, n int64) *code {
-	return c.getGlobal(counter).i64(n).op(wasm.I64Add).setGlobal(counter)
-}
+func (c *code) give(counter uint32, n int64) *code { return c.take(counter, -n) }
 
 func (c *code) isNegative() *code { return c.i64(0).op(wasm.I64LtS) }
+
+// copyOf leaves a local's value. The engine takes it for a new one, unless it is a reference.
+func (c *code) copyOf(local uint32, t wasm.Type) *code {
+	switch c.get(local); t {
+	case wasm.I32:
+		c.get(local).op(wasm.I32Or)
+	case wasm.I64:
+		c.get(local).op(wasm.I64Or)
+	case wasm.F32, wasm.F64:
+		c.op(bitsOf(t))
+	case wasm.V128:
+		c.get(local).op(wasm.V128Or)
+	}
+	return c
+}
 
 type scratchName struct {
 	typ    wasm.Type

@@ -19,6 +19,7 @@ type move struct {
 	Memory [sha256.Size]byte
 	Trap   string
 	Fuel   int64
+	Calls  int64 // that only the reference counts
 }
 
 const movesPerMatch = 3
@@ -36,8 +37,8 @@ func playUnmetered(t *testing.T, binary []byte) (moves []move) {
 			return append(moves, move{Trap: reason})
 		}
 		memory, _ := instance.Memory().Read(0, replySize)
-		fuel := int64(instance.ExportedGlobal("counted").Get()) - counted
-		moves, counted = append(moves, move{Memory: sha256.Sum256(memory), Fuel: fuel}), counted+fuel
+		more := int64(instance.ExportedGlobal("counted").Get()) - counted
+		moves, counted = append(moves, move{Memory: sha256.Sum256(memory), Fuel: more % oneCall, Calls: more / oneCall}), counted+more
 	}
 	return moves
 }
@@ -77,7 +78,7 @@ func playMetered(t *testing.T, binary []byte, prices int, engine sandbox.Engine,
 func withoutFuel(moves []move) []move {
 	moves = slices.Clone(moves)
 	for i := range moves {
-		moves[i].Fuel = 0
+		moves[i].Fuel, moves[i].Calls = 0, 0
 	}
 	return moves
 }
@@ -102,7 +103,8 @@ func checkGenerated(t *testing.T, seed uint64, crowded bool, writeMove func(*gen
 	for i, w := range want {
 		first, second := byTable[1][i].Fuel, byTable[2][i].Fuel
 		// At a trap, table 1 has charged for the whole run of code.
-		if second > first || counted && w.Trap == "" && first != w.Fuel {
+		// Between the tables, only the price of the locals differs here.
+		if second > first || counted && w.Trap == "" && (first != w.Fuel || second != w.Fuel-w.Calls*int64(len(valueTypes)-1)) {
 			t.Fatalf("seed %d: move %d costs %d by table 1, %d by table 2, and %d by the reference", seed, i, first, second, w.Fuel)
 		}
 	}

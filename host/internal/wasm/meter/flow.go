@@ -1,6 +1,7 @@
 package meter
 
 import (
+	"iter"
 	"slices"
 
 	"ludus/host/internal/wasm"
@@ -14,9 +15,9 @@ type flow struct {
 	body  *wasm.Body
 	joins []join
 
-	variableOf []int32     // by local; negative for a temporary
-	types      []wasm.Type // by variable
-	closing    []int32     // by instruction: for an else or an end, what opened its construct
+	variableOf []int32  // by local; negative for a temporary
+	locals     []uint32 // by variable
+	closing    []int32  // by instruction: for an else or an end, what opened its construct
 	// By join: the variables that may be read before they are set again. A loop keeps only those that it sets.
 	needed []variableSet
 }
@@ -38,13 +39,13 @@ func (s variableSet) addAll(other variableSet) {
 func (f *flow) findMerges(m *wasm.Module, body *wasm.Body, locals []localUse, joins []join) {
 	n := len(body.Instrs)
 	*f = flow{
-		m: m, body: body, joins: joins, variableOf: f.variableOf[:0], types: f.types[:0],
+		m: m, body: body, joins: joins, variableOf: f.variableOf[:0], locals: f.locals[:0],
 		closing: append(f.closing[:0], make([]int32, n)...), needed: append(f.needed[:0], make([]variableSet, n)...),
 	}
 	for i, local := range locals {
 		f.variableOf = append(f.variableOf, -1)
 		if local.variable {
-			f.variableOf[i], f.types = int32(len(f.types)), append(f.types, body.Locals[i])
+			f.variableOf[i], f.locals = int32(len(f.locals)), append(f.locals, uint32(i))
 		}
 	}
 	f.matchEnds()
@@ -52,6 +53,17 @@ func (f *flow) findMerges(m *wasm.Module, body *wasm.Body, locals []localUse, jo
 	f.findNeeded(false)
 	f.findNeeded(true)
 	f.followValues()
+}
+
+// mergedAtLoop yields the locals that go round a loop.
+func (f *flow) mergedAtLoop(opening int) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for v, local := range f.locals {
+			if f.needed[opening].has(v) && !yield(local) {
+				return
+			}
+		}
+	}
 }
 
 func (f *flow) code() []wasm.Instr { return f.body.Instrs[:len(f.body.Instrs)-1] }
@@ -78,8 +90,8 @@ func (f *flow) findNeeded(waysBack bool) {
 		atLabel, atElse, inLoop variableSet
 	}
 	open := []construct{{}}
-	live := make(variableSet, (len(f.types)+63)/64)
-	nextSet := slices.Repeat([]int{len(f.body.Instrs)}, len(f.types))
+	live := make(variableSet, (len(f.locals)+63)/64)
+	nextSet := slices.Repeat([]int{len(f.body.Instrs)}, len(f.locals))
 	for i, in := range slices.Backward(f.code()) {
 		if jumps(in.Op) {
 			clear(live)
@@ -153,7 +165,7 @@ func (f *flow) followValues() {
 		atElse, atEnd values
 	}
 	open := []construct{{loop: true}} // nothing is merged at the function's end either
-	now := make(values, len(f.types))
+	now := make(values, len(f.locals))
 	for i, in := range f.code() {
 		for _, depth := range targets(f.body, in) {
 			if target := &open[len(open)-1-int(depth)]; !target.loop {
@@ -205,7 +217,7 @@ func (f *flow) merge(at int, opening wasm.Instr, now values) {
 		now[v] = int32(at + 1)
 		if f.needed[at].has(v) {
 			j.merged++
-			j.mergedBytes += sizeOf(f.types[v])
+			j.mergedBytes += sizeOf(f.body.Locals[f.locals[v]])
 		}
 	}
 }

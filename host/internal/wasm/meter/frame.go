@@ -112,7 +112,7 @@ func (p *plan) closeFrame(m *wasm.Module, function uint32, body *wasm.Body) int6
 			// On each way back to a loop's head, every move goes through a place of its own.
 			f.bytes += j.mergedBytes * (1 + j.waysBack)
 			if j.tightLoop {
-				f.bytes += 2 * j.mergedBytes // for the loop that refuels it
+				f.bytes += 3 * j.mergedBytes // for the loop that refuels it
 			}
 			knowsMemory = false
 		}

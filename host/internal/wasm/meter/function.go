@@ -31,16 +31,12 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 		}
 	}
 
-	// A block around the code leads all its returns to one place.
+	// A block around the code leads all its branches out to one place.
 	c.instr(wasm.OpeningOf(wasm.Block, r.typeIndex(wasm.Signature{Results: signature.Results})))
 	r.rewriteCode(c)
 
-	if plan.frame > 0 {
-		c.give(r.stack, plan.stackTaken())
-	}
-	if r.options.Profile {
-		c.call(r.leaveFunc())
-	}
+	r.pay(c, plan.exit)
+	r.leave(c)
 	if outOfLine {
 		c.op(wasm.Return, wasm.End).call(r.refuelFunc()).give(r.stack, plan.stackTaken()).give(r.fuel, entry.cost)
 		c.indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable)
@@ -48,10 +44,21 @@ func (r *rewriter) rewriteFunction(index uint32) []byte {
 	return c.finish()
 }
 
+func (r *rewriter) leave(c *code) {
+	if r.plan.frame > 0 {
+		c.give(r.stack, r.plan.stackTaken())
+	}
+	if r.options.Profile {
+		c.call(r.leaveFunc())
+	}
+}
+
 // label is an open construct of the source.
 type label struct {
-	level    uint32 // how many constructs are around it in the metered code
-	loopCost int64  // of its first run, if it is a loop with the refuelling outside
+	level uint32 // how many constructs are around it in the metered code
+	// For a loop with the refuelling outside: where it begins, and what its first run pays.
+	opening  int
+	loopCost int64
 }
 
 func (r *rewriter) rewriteCode(c *code) {
@@ -71,18 +78,22 @@ func (r *rewriter) rewriteCode(c *code) {
 		case wasm.Block, wasm.Loop, wasm.If:
 			if r.plan.joins[i].tightLoop {
 				r.openTightLoop(c, in, runs[0].cost)
-				labels, runs = append(labels, label{top.level + tightLoopLevels, runs[0].cost}), runs[1:]
+				labels, runs = append(labels, label{top.level + tightLoopLevels, i, runs[0].cost}), runs[1:]
 				continue
 			}
 			labels = append(labels, label{level: top.level + 1})
 		case wasm.End:
 			labels = labels[:len(labels)-1]
 			if len(labels) > 0 && top.level-labels[len(labels)-1].level == tightLoopLevels {
-				r.closeTightLoop(c, top.loopCost)
+				r.closeTightLoop(c, top)
 				continue
 			}
 		case wasm.Return:
-			in = wasm.Instr{Op: wasm.Br, A: top.level}
+			if r.plan.exit.check {
+				in = wasm.Instr{Op: wasm.Br, A: top.level}
+			} else {
+				r.leave(c)
+			}
 		case wasm.Br, wasm.BrIf:
 			in.A = newDepth(in.A)
 		case wasm.BrTable:
@@ -99,16 +110,15 @@ func (r *rewriter) rewriteCode(c *code) {
 }
 
 func (r *rewriter) pay(c *code, run run) {
-	if run.cost != 0 {
-		c.take(r.fuel, run.cost)
-	}
+	c.take(r.fuel, run.cost)
 	if run.check {
 		r.refuelIfNegative(c.getGlobal(r.fuel))
 	}
 }
 
+// The engine settles which values are in registers after an if by its first arm, so the call goes in the second.
 func (r *rewriter) refuelIfNegative(c *code) {
-	c.isNegative().open(wasm.If).call(r.refuelFunc()).op(wasm.End)
+	c.i64(0).op(wasm.I64GeS).open(wasm.If).op(wasm.Else).call(r.refuelFunc()).op(wasm.End)
 }
 
 // A call inside a loop, however rarely made, has the compiler keep the loop's
@@ -124,9 +134,15 @@ func (r *rewriter) openTightLoop(c *code, loop wasm.Instr, cost int64) {
 	c.take(r.fuel, cost).getGlobal(r.fuel).isNegative().indexed(wasm.BrIf, 1)
 }
 
-func (r *rewriter) closeTightLoop(c *code, cost int64) {
+func (r *rewriter) closeTightLoop(c *code, loop label) {
 	c.op(wasm.End).indexed(wasm.Br, 2).op(wasm.End)
-	c.call(r.refuelFunc()).give(r.fuel, cost).indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable, wasm.End)
+	// If the loop's own values outlived the call, the engine would store them in every round.
+	if r.plan.joins[loop.opening].merged > 0 {
+		for local := range r.plan.flow.mergedAtLoop(loop.opening) {
+			c.copyOf(local, r.body.Locals[local]).set(local)
+		}
+	}
+	c.call(r.refuelFunc()).give(r.fuel, loop.loopCost).indexed(wasm.Br, 0).op(wasm.End, wasm.Unreachable, wasm.End)
 }
 
 // substitute returns what stands for an instruction in the metered module.

@@ -10,6 +10,7 @@ import (
 
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
 )
 
 func seedModules(t testing.TB) (modules [][]byte) {
@@ -29,7 +30,7 @@ func seedModules(t testing.TB) (modules [][]byte) {
 // checkBytes holds for any input: the meter refuses it, or else writes a module
 // that the engine accepts, and that decodes and encodes to the same bytes again.
 func checkBytes(t *testing.T, binary []byte) (accepted bool) {
-	metered, err := rewrite(binary)
+	metered, err := rewrite(binary, meter.PriceTable(2)) // whose plan begins as table 1's
 	if err != nil {
 		return false
 	}

@@ -28,7 +28,8 @@ type generator struct {
 
 const (
 	void      wasm.Type = 0
-	functions           = 5 // the buffer, the move, and three that they call
+	functions           = 5       // the buffer, the move, and three that they call
+	oneCall             = 1 << 40 // the reference counts calls above its fuel
 	replySize           = wasm.PageSize
 )
 
@@ -420,7 +421,7 @@ func (g *generator) modules(writeMove func(*generator)) (plain, reference []byte
 	locals := slices.Repeat(valueTypes, g.copies)[1:]
 	for g.function = range functions {
 		g.plain, g.reference, g.labels = nil, nil, nil
-		g.count(int64(g.locals()))
+		g.count(oneCall + int64(g.locals()))
 		switch g.function {
 		case 0:
 			g.emit(i32(0))

@@ -102,14 +102,7 @@ func (c *code) onCopies(in wasm.Instr) {
 		c.set(c.scratch(t, i))
 	}
 	for i, t := range params {
-		switch operand := c.scratch(t, i); t {
-		case wasm.V128:
-			c.get(operand, operand).op(wasm.V128Or)
-		case wasm.I64:
-			c.get(operand, operand).op(wasm.I64Or)
-		default:
-			c.get(operand).op(bitsOf(t))
-		}
+		c.copyOf(c.scratch(t, i), t)
 	}
 	c.instr(in)
 }

@@ -21,6 +21,7 @@ type plan struct {
 	landing int64 // the module's landingPrice
 
 	runs []run
+	exit run // what is still owed on the way out
 	// frame is what a call takes from the stack counter. It is 0 for a small
 	// function that calls nothing, since there can be only one on the stack.
 	frame int64
@@ -34,9 +35,13 @@ type plan struct {
 
 // join marks a loop or an end after which paths meet.
 type join struct {
-	exists    bool
-	tightLoop bool  // holds no other loop and no call
-	variables int32 // how many may differ between the paths, going by the assignments alone
+	exists  bool
+	hasElse bool // marks an if, which is no join itself
+	// A tight loop holds no other loop and no call. One that dispatches holds no other loop, and a
+	// br_table. Table 2 takes it to be tight, since it often goes round without making any of its calls.
+	tightLoop, dispatches bool
+
+	variables int64 // how many may differ between the paths, going by the assignments alone
 	waysBack  int64 // the branches to a loop
 	// The values that the engine merges here, and their size. Only table 2 finds them.
 	merged, mergedBytes int64
@@ -59,9 +64,13 @@ func (p *plan) make(m *wasm.Module, function uint32, body *wasm.Body) {
 	p.runs[0].check = p.frame > 0 || loops || total > maxUncheckedLeaf
 }
 
-// refine turns table 1's plan into table 2's, which follows more closely what the engine does.
+// refine turns table 1's plan into table 2's, which follows more closely what
+// the engine does. It only ever lowers a price, and only ever puts a payment off.
 func (p *plan) refine(m *wasm.Module, function uint32, body *wasm.Body, measuredFrame int64) {
 	p.flow.findMerges(m, body, p.survey.locals, p.joins)
+	for i := range p.joins {
+		p.joins[i].tightLoop = p.joins[i].tightLoop || p.joins[i].dispatches
+	}
 	if p.frame > 0 {
 		// Table 2's stack is more than a quarter larger, so whatever nested under table 1 still does.
 		size := min(p.closeFrame(m, function, body), p.frame*5/4)
@@ -70,6 +79,15 @@ func (p *plan) refine(m *wasm.Module, function uint32, body *wasm.Body, measured
 		}
 		p.setFrame(size)
 	}
+
+	p.runs[0].cost -= int64(len(body.Locals)) - entryPrice(m, function, body)
+	for i, r := range p.runs[1:] {
+		if j := p.joins[r.start-1]; j.exists && Z != "old" {
+			p.runs[1+i].cost -= j.variables/variablesPerFuel - min(j.merged, j.variables)/variablesPerFuel
+		}
+	}
+	p.discountLoads(body)
+	p.postpone(body)
 }
 
 // targets yields the depths that an instruction can branch to.
@@ -97,15 +115,19 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 		branches          int64
 	}
 	open := []construct{{start: -1}}
-	sets, lastObstacle := 0, -1
+	sets, lastCall, lastLoop, lastTable := 0, -1, -1, -1
 	for i, in := range body.Instrs[:len(body.Instrs)-1] {
 		switch in.Op {
 		case wasm.LocalSet, wasm.LocalTee:
 			sets++
 		case wasm.Block, wasm.Loop, wasm.If:
 			open = append(open, construct{start: i, setsBefore: sets})
+		case wasm.Else:
+			p.joins[open[len(open)-1].start].hasElse = true
 		case wasm.Call, wasm.CallIndirect:
-			lastObstacle = i
+			lastCall = i
+		case wasm.BrTable:
+			lastTable = i
 		case wasm.End:
 			c := open[len(open)-1]
 			open = open[:len(open)-1]
@@ -116,12 +138,13 @@ func (p *plan) findJoins(m *wasm.Module, body *wasm.Body) {
 			at, values := i, len(carried(m, opening))
 			if opening.Op == wasm.Loop {
 				at = c.start
-				p.joins[at].tightLoop = lastObstacle < at && values == 0
+				innermost := lastLoop < at && values == 0
+				p.joins[at].tightLoop, p.joins[at].dispatches = innermost && lastCall < at, innermost && lastTable > at
 				p.joins[at].waysBack = c.branches
-				lastObstacle = i
+				lastLoop = i
 			}
 			variables := min(sets-c.setsBefore, len(body.Locals)) + values
-			p.joins[at].exists, p.joins[at].variables = true, int32(variables)
+			p.joins[at].exists, p.joins[at].variables = true, int64(variables)
 		}
 		for _, depth := range targets(body, in) {
 			open[len(open)-1-int(depth)].branches++
@@ -183,12 +206,12 @@ func (p *plan) divide(m *wasm.Module, function uint32, body *wasm.Body) {
 		switch join := p.joins[i]; {
 		case jumps(in.Op): // only an else or an end can follow
 		case join.exists && in.Op == wasm.Loop:
-			begin(i+1, int64(join.variables/variablesPerFuel), true)
+			begin(i+1, join.variables/variablesPerFuel, true)
 		case join.exists:
 			if !jumps(body.Instrs[i-1].Op) {
 				p.runs[len(p.runs)-1].cost -= p.landing // running on into it is no jump
 			}
-			begin(i+1, int64(join.variables/variablesPerFuel)+p.landing, false)
+			begin(i+1, join.variables/variablesPerFuel+p.landing, false)
 		case in.Op == wasm.Else:
 			begin(i+1, p.landing, false)
 		case in.Op == wasm.If, in.Op == wasm.BrIf, unchecked > maxUnchecked,

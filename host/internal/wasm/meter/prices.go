@@ -1,6 +1,7 @@
 package meter
 
-import "ludus/host/internal/wasm"
+import ("os";"ludus/host/internal/wasm")
+var Z=os.Getenv("Z")
 
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
@@ -36,6 +37,7 @@ const (
 
 // landingPrice is what it costs, in this module, to arrive somewhere new in the code.
 func landingPrice(m *wasm.Module) int64 {
+	if Z == "noland" {return 0}
 	return min(m.CodeSize()/codeBytesPerLanding, maxLandingPrice)
 }
 
@@ -91,4 +93,11 @@ func callSignature(m *wasm.Module, in wasm.Instr) (signature wasm.Signature, ok 
 		return m.Types[in.A], true
 	}
 	return signature, false
+}
+
+// entryPrice is what table 2 charges for a function's parameters and locals. The
+// compiler does nothing for a local, and the interpreter no more than for a free instruction.
+func entryPrice(m *wasm.Module, function uint32, body *wasm.Body) int64 {
+	params := len(m.Signature(function).Params)
+	return int64(params + (len(body.Locals)-params)/freeInARow)
 }

@@ -63,35 +63,39 @@ func TestSpecSuite(t *testing.T) {
 	scripts, _ := filepath.Glob(filepath.Join(dir, "v2", "testdata", "*.json"))
 
 	for name, config := range map[string]wazero.RuntimeConfig{"compiler": wazero.NewRuntimeConfig(), "interpreter": wazero.NewRuntimeConfigInterpreter()} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			counts := map[string]int{}
-			for _, script := range scripts {
-				runSpecScript(t, config, script, filepath.Join(dir, "testdata", "spectest.wasm"), counts)
-			}
-			if !maps.Equal(counts, specCounts) {
-				t.Errorf("counts are %#v", counts)
-			}
-		})
+		for prices := 1; prices <= 2; prices++ {
+			t.Run(fmt.Sprint(name, " ", prices), func(t *testing.T) {
+				t.Parallel()
+				counts := map[string]int{}
+				for _, script := range scripts {
+					runSpecScript(t, config, meter.PriceTable(prices), script, filepath.Join(dir, "testdata", "spectest.wasm"), counts)
+				}
+				if !maps.Equal(counts, specCounts) {
+					t.Errorf("counts are %#v", counts)
+				}
+			})
+		}
 	}
 }
 
 type specRun struct {
-	t       *testing.T
-	ctx     context.Context
-	runtime wazero.Runtime
-	dir     string
-	all     []api.Module
-	named   map[string]api.Module
-	latest  api.Module
+	t          *testing.T
+	ctx        context.Context
+	runtime    wazero.Runtime
+	prices     *meter.Table
+	interprets bool
+	dir        string
+	all        []api.Module
+	named      map[string]api.Module
+	latest     api.Module
 }
 
-func runSpecScript(t *testing.T, config wazero.RuntimeConfig, path, hostModule string, counts map[string]int) {
+func runSpecScript(t *testing.T, config wazero.RuntimeConfig, prices *meter.Table, path, hostModule string, counts map[string]int) {
 	var script struct{ Commands []specCommand }
 	if err := json.Unmarshal(readFile(t, path), &script); err != nil {
 		t.Fatal(err)
 	}
-	r := &specRun{t: t, runtime: wazero.NewRuntimeWithConfig(t.Context(), config), dir: filepath.Dir(path), named: map[string]api.Module{}}
+	r := &specRun{t: t, prices: prices, interprets: strings.Contains(t.Name(), "interpreter"), runtime: wazero.NewRuntimeWithConfig(t.Context(), config), dir: filepath.Dir(path), named: map[string]api.Module{}}
 	defer func() { _ = r.runtime.Close(t.Context()) }()
 	r.ctx = experimental.WithImportResolver(t.Context(), func(name string) api.Module { return r.named[name] })
 	if _, err := r.runtime.InstantiateWithConfig(r.ctx, readFile(t, hostModule), wazero.NewModuleConfig().WithName("spectest")); err != nil {
@@ -136,12 +140,12 @@ func readFile(t testing.TB, path string) []byte {
 	return contents
 }
 
-func rewrite(binary []byte) (*meter.Output, error) {
+func rewrite(binary []byte, prices *meter.Table) (*meter.Output, error) {
 	m, err := wasm.Decode(binary)
 	if err != nil {
 		return nil, err
 	}
-	return meter.Rewrite(m, meter.Options{Prices: meter.PriceTable(1), MaxPages: 1024})
+	return meter.Rewrite(m, meter.Options{Prices: prices, MaxPages: 1024})
 }
 
 func (r *specRun) run(c specCommand) error {
@@ -160,10 +164,13 @@ func (r *specRun) run(c specCommand) error {
 		return compareSpecValues(got, c.Expected)
 	case "assert_trap", "assert_exhaustion":
 		_, err := r.act(c)
+		if c.Type == "assert_exhaustion" && r.interprets && r.prices.Number >= 2 && compareTrap(err, "stack overflow") == nil {
+			return nil // the interpreter's own limit came first
+		}
 		return compareTrap(err, c.Text)
 	}
 
-	metered, err := rewrite(readFile(r.t, filepath.Join(r.dir, c.Filename)))
+	metered, err := rewrite(readFile(r.t, filepath.Join(r.dir, c.Filename)), r.prices)
 	if c.Type == "assert_invalid" || c.Type == "assert_malformed" || c.Type == "assert_uninstantiable" && err != nil {
 		return mustFail(err, c.Text) // by the meter alone: the engine is not asked
 	} else if err != nil {
@@ -227,7 +234,7 @@ func (r *specRun) act(c specCommand) ([]uint64, error) {
 
 func (r *specRun) call(function api.Function, arguments []uint64) ([]uint64, error) {
 	for _, m := range r.all {
-		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(uint64(meter.StackCounter(meter.PriceTable(1).MaxStack)))
+		m.ExportedGlobal(meter.ExportStack).(api.MutableGlobal).Set(uint64(meter.StackCounter(r.prices.MaxStack)))
 	}
 	return function.Call(r.ctx, arguments...)
 }
