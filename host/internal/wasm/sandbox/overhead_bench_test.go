@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -42,9 +41,9 @@ func race(b *testing.B, rivals ...func()) []float64 {
 	times := make([][]float64, len(rivals))
 	for b.Loop() {
 		for i, rival := range rivals {
-			start := time.Now()
+			start := benchClock()
 			rival()
-			times[i] = append(times[i], float64(time.Since(start)))
+			times[i] = append(times[i], float64(benchClock()-start))
 		}
 	}
 	medians := make([]float64, len(rivals))

@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -17,21 +19,22 @@ type mix struct {
 	export string
 	// perMatch times a whole match, its reset included, against all that it paid.
 	perMatch bool
+	prices   int // the only table that it suits, if there is one
 }
 
 func worstMixes(b *testing.B) (mixes []mix) {
 	worst := fixture(b, "worst")
 	exports, _ := Exports(worst)
 	for _, export := range exports {
-		if export != "plain" && export != "ludus_buffer" && export != "_initialize" {
+		if export != "ludus_buffer" && export != "_initialize" {
 			mixes = append(mixes, mix{name: export, binary: worst, export: export})
 		}
 	}
 	for _, name := range []string{"dirty-pages", "dirty-growth"} {
-		mixes = append(mixes, mix{name, fixture(b, name), "weakest_link_v1", true})
+		mixes = append(mixes, mix{name: name, binary: fixture(b, name), export: "weakest_link_v1", perMatch: true})
 	}
 	for _, name := range []string{"call-tree", "fill-loop", "copy-loop", "table-fill-loop", "ref-func-loop", "log-flood", "log-flood-empty", "write-flood", "random-flood", "poll-flood"} {
-		mixes = append(mixes, mix{name, hostile.Named(b, name).Binary, "weakest_link_v1", true})
+		mixes = append(mixes, mix{name: name, binary: hostile.Named(b, name).Binary, export: "weakest_link_v1", perMatch: true})
 	}
 	for name, function := range hostFunctions {
 		if name.Name == "proc_exit" || name.Name == "abort" {
@@ -44,7 +47,7 @@ func worstMixes(b *testing.B) (mixes []mix) {
 		call += "\x10\x00" + strings.Repeat("\x1a", len(function.signature.Results)) + "\x0c\x00\x0b"
 		mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1"})
 	}
-	return slices.Concat(mixes, coldCode(), chains())
+	return slices.Concat(mixes, coldCode(), chains(), merges(), recursions())
 }
 
 // coldCode jumps from place to place in more machine code than the processor's
@@ -101,9 +104,38 @@ func chains() (mixes []mix) {
 	return mixes
 }
 
+// merges has bots whose variables all change places in every round of a loop.
+func merges() (mixes []mix) {
+	local := func(op wasm.Op, index int) string {
+		return string(wasm.AppendInstr(nil, wasm.Instr{Op: op, A: uint32(index)}, nil))
+	}
+	for _, variables := range []int{7, 15, 200} {
+		var load, rotate, store string
+		for i := 1; i <= variables; i++ {
+			load += "\x41\x00\xfd\x00\x00\x00" + local(wasm.LocalSet, i)
+			rotate += local(wasm.LocalGet, i%variables+1) + local(wasm.LocalSet, i)
+			store += "\x41\x00" + local(wasm.LocalGet, i) + "\xfd\x0b\x00\x00"
+		}
+		bot := hostile.Bot(slices.Repeat([]wasm.Type{wasm.V128}, variables), load+"\x03\x40"+rotate+"\x20\x00\x45\x0d\x00\x0b"+store)
+		mixes = append(mixes, mix{name: "merges", binary: bot.Encode(), export: "weakest_link_v1"})
+	}
+	return mixes
+}
+
+// recursions has bots that go down nearly the whole stack and back, for ever.
+func recursions() (mixes []mix) {
+	const descend = "\x00\x20\x00\x04\x40\x20\x00\x41\x01\x6b\x10\x02\x1a\x0b\x20\x00\x0b"
+	for prices, depth := range map[int]uint64{1: 1500, 2: 100_000} {
+		bot := hostile.Bot(nil, "\x03\x40"+string(wasm.AppendInstr(nil, wasm.Instr{Op: wasm.I32Const, Bits: depth}, nil))+"\x10\x02\x0c\x00\x0b")
+		bot.Funcs = append(bot.Funcs, wasm.Func{Body: []byte(descend)})
+		mixes = append(mixes, mix{name: "deep-recursion", binary: bot.Encode(), export: "weakest_link_v1", prices: prices})
+	}
+	return mixes
+}
+
 // burner returns a function that burns fuel in one way, and where it leaves the amount.
-func burner(b *testing.B, m mix) (burn func(), paid *int64) {
-	spec := testSpec()
+func burner(b *testing.B, m mix, prices int) (burn func(), paid *int64) {
+	spec := specUnder(prices, Compiler)
 	spec.Export, spec.Limits.FuelPerMatch = m.export, MaxFuel
 	s, paid := sit(b, m.binary, spec), new(int64)
 	return func() {
@@ -123,7 +155,7 @@ func burner(b *testing.B, m mix) (burn func(), paid *int64) {
 	}, paid
 }
 
-// BenchmarkFuelBoundsTime gives the time of a unit of fuel as a multiple of its time in a plain integer loop.
+// BenchmarkFuelBoundsTime gives the time of a unit of fuel in the worst mix of each kind, under each table.
 func BenchmarkFuelBoundsTime(b *testing.B) {
 	mixes := worstMixes(b)
 	var names []string
@@ -132,20 +164,24 @@ func BenchmarkFuelBoundsTime(b *testing.B) {
 	}
 	for _, name := range slices.Compact(names) {
 		b.Run(name, func(b *testing.B) {
-			plain, plainFuel := burner(b, mix{binary: fixture(b, "worst"), export: "plain"})
-			rivals, fuels := []func(){plain}, []*int64{plainFuel}
+			var rivals []func()
+			var fuels []*int64
+			var tables []int
 			for _, m := range mixes {
-				if m.name == name {
-					burn, fuel := burner(b, m)
-					rivals, fuels = append(rivals, burn), append(fuels, fuel)
+				for prices := 1; KnownPrices(prices); prices++ {
+					if m.name == name && cmp.Or(m.prices, prices) == prices {
+						burn, fuel := burner(b, m, prices)
+						rivals, fuels, tables = append(rivals, burn), append(fuels, fuel), append(tables, prices)
+					}
 				}
 			}
-			perFuel := race(b, rivals...)
-			for i, fuel := range fuels {
-				perFuel[i] /= float64(*fuel)
+			worst := map[int]float64{}
+			for i, time := range race(b, rivals...) {
+				worst[tables[i]] = max(worst[tables[i]], time/float64(*fuels[i]))
 			}
-			b.ReportMetric(slices.Max(perFuel[1:]), "ns/fuel")
-			b.ReportMetric(slices.Max(perFuel[1:])/perFuel[0], "x-plain")
+			for prices, time := range worst {
+				b.ReportMetric(time, fmt.Sprint("ns/fuel-table", prices))
+			}
 		})
 	}
 }

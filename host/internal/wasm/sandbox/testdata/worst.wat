@@ -42,6 +42,37 @@
       (br $again))
     (local.get $n))
 
+  ;; Loads near each other, which table 2 takes to overlap. They cover ten cache lines in two pages.
+  (func (export "loads-nearby") (param $n i32) (result i32) (local $at i32)
+    (local.set $n (global.get $sink))
+    (loop $again
+      (local.set $at (i32.and (i32.shr_u (local.get $n) (i32.const 6)) (i32.const 0x3ffe000)))
+      (i32.mul (local.get $n) (i32.const 1664525))
+      (i32.add (i32.load offset=0xffe (local.get $at)))
+      (i32.add (i32.load offset=0xf3e (local.get $at)))
+      (i32.add (i32.load offset=0xfbe (local.get $at)))
+      (i32.add (i32.load offset=0x107e (local.get $at)))
+      (i32.add (i32.load offset=0x10fe (local.get $at)))
+      (global.set $sink (local.tee $n (i32.add (i32.const 1013904223))))
+      (br $again))
+    (local.get $n))
+
+  ;; A chain whose links go by way of table 2's cheap loads. Only one load in each is at the full price.
+  (func (export "loads-again") (param $n i32) (result i32)
+    (local.set $n (global.get $sink))
+    (loop $again
+      (i32.load (local.get $n))
+      (local.set $n (i32.load offset=32 (local.get $n)))
+      (i32.load (local.get $n))
+      (local.set $n (i32.load offset=32 (local.get $n)))
+      (i32.load (local.get $n))
+      (local.set $n (i32.load offset=32 (local.get $n)))
+      (i32.load (local.get $n))
+      (local.set $n (i32.load offset=32 (local.get $n)))
+      (global.set $sink (local.get $n))
+      (br $again))
+    (local.get $n))
+
   ;; Stores that each straddle two pages.
   (func (export "store-miss") (param $n i32) (result i32) (local $at i32)
     (loop $again
