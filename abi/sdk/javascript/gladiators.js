@@ -1,6 +1,6 @@
 // Makes a script a Gladiators bot. The entrance is at (0, 0); x runs right and y down.
 
-import { handle, Message } from "./loop.js";
+import { handle, Message, recognise } from "./loop.js";
 
 /** The field's width and height. */
 export const SIDE = 10;
@@ -123,12 +123,14 @@ export class Field extends Message {
   }
 }
 
+recognise(Field);
+
 /** @type {number[][]} */
 let route = [];
 
 /**
  * Has replays draw the cells that the bot means to walk, this step's first.
- * It lasts for this move, and keeps the first 100 cells that are on the field.
+ * It lasts for this move, and keeps the first 100 cells that are on the field. It works only with this module's bot.
  * @param {Iterable<Place>} cells
  */
 export function showRoute(cells) {

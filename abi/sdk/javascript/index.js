@@ -7,10 +7,15 @@
 //       return Math.max(...turn.players.filter((p) => p !== turn.smartness));
 //     });
 //
-// That works for any game. "ludus/weakest-link", "ludus/water-balloon" and "ludus/gladiators" each have a
-// bot of their own, whose messages have types and helpers. "ludus/testing" is for unit tests.
+// That works for any game. The messages of the built-in games also have helpers, which "ludus/weakest-link",
+// "ludus/water-balloon" and "ludus/gladiators" describe. Each of those has a bot of its own, with types.
+// "ludus/testing" is for unit tests.
 //
 // Variables last from move to move, and every match starts from the state that the script's top level left.
 
+import "./gladiators.js";
+import "./water-balloon.js";
+import "./weakest-link.js";
+
 export { fuel, log, random, randomBelow, randomFloat } from "./host.js";
-export { bot, handle, Message } from "./loop.js";
+export { bot, handle, Message, recognise } from "./loop.js";

@@ -26,6 +26,20 @@ export class Message {
 /** @type {Map<string, { answer: Answer, prototype?: object }>} */
 const handlers = new Map();
 
+/** @type {Map<string, object>} Prototypes, by their fields' names. */
+const forms = new Map();
+
+/**
+ * Has bot give a message that has just the fields of one of these classes as an instance of it.
+ * @param {(new () => Message)[]} classes
+ */
+export function recognise(...classes) {
+  for (const form of classes) {
+    const names = Object.keys(new form()).join();
+    forms.set(names, form.prototype).set(`kind,${names}`, form.prototype);
+  }
+}
+
 /**
  * Makes a function the bot. It gets a message and returns the reply: an object, or just the value if there is one field.
  *
@@ -73,11 +87,19 @@ function play(write) {
 /** @returns {(line: string) => string} */
 function answerer() {
   const [only] = handlers.size === 1 ? handlers.values() : [];
+  /** @type {unknown} */
+  let kind;
+  /** @type {object} That of the last kind of message. */
+  let prototype;
   return (line) => {
     const message = JSON.parse(line);
     const handler = only ?? handlers.get(message.kind);
     if (!handler) throw new TypeError(`the bot does not answer the message ${line.slice(0, 60)}`);
-    if (handler.prototype) Object.setPrototypeOf(message, handler.prototype);
+    if (!prototype || message.kind !== kind) {
+      kind = message.kind;
+      prototype = handler.prototype ?? forms.get(Object.keys(message).join()) ?? Object.prototype;
+    }
+    Object.setPrototypeOf(message, prototype);
     return encode(handler.answer(message));
   };
 }

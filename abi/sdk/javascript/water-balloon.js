@@ -1,6 +1,6 @@
 // Makes a script a Water Balloon Wars bot.
 
-import { handle, Message } from "./loop.js";
+import { handle, Message, recognise } from "./loop.js";
 
 /** The most that speed, strength and luck may add up to. */
 export const STAT_POINTS = 10;
@@ -100,6 +100,8 @@ export class State extends Setup {
     return move((x - me.x) * share, (y - me.y) * share);
   }
 }
+
+recognise(Setup, State);
 
 /**
  * A strategy.

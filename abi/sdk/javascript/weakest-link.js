@@ -1,6 +1,6 @@
 // Makes a script a Weakest Link bot. Players are known by their smartness, from 1 to 9.
 
-import { handle, Message } from "./loop.js";
+import { handle, Message, recognise } from "./loop.js";
 
 /** The number of players that a match begins with. */
 export const PLAYERS = 9;
@@ -71,6 +71,8 @@ export class Turn extends Message {
     return this.voteOf(this.turn - 1, this.smartness);
   }
 }
+
+recognise(Turn);
 
 /**
  * @param {number[][]} rows

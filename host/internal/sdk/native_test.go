@@ -43,7 +43,7 @@ func TestScriptStartersPassTheirUnitTests(t *testing.T) {
 	}
 }
 
-// anyGame has bots for a game that no SDK knows, with what they answer and log. Both runtimes and both native interpreters run them.
+// anyGame has bots that use only the core of an SDK, with what they answer and log. Both runtimes and both native interpreters run them.
 var anyGame = []struct {
 	name, messages, replies, log string
 	source                       map[string]string
@@ -62,6 +62,24 @@ def later(n): return 2 * n`,
 			"javascript": `import { bot } from "ludus";
 bot((m) => { console.log("seen", m.items[0].type); return later(m.in); });
 const later = (n) => 2 * n;`,
+		},
+	},
+	{
+		name: "helpers where the fields are a built-in game's",
+		messages: `{"turn":0,"smartness":1,"pot":3,"players":[1,2],"votes":[],"tie":"keep-smarter"}` + "\n" +
+			`{"kind":"other","players":[1,2]}` + "\n" +
+			`{"kind":"state","player_count":1,"steps":1,"my_index":0,"step":0,"balloon":{},"players":[{"x":7}]}` + "\n",
+		replies: "[2]\nnull\n7\n", log: "\n",
+		source: map[string]string{
+			"python": `import ludus
+@ludus.bot
+def move(m):
+    if hasattr(m, "opponents"):
+        print()
+        return m.opponents()
+    return m.me().x if hasattr(m, "me") else None`,
+			"javascript": `import { bot } from "ludus";
+bot((m) => (m.opponents ? (console.log(""), m.opponents()) : m.me?.().x));`,
 		},
 	},
 	{

@@ -7,16 +7,31 @@
         print("pot:", turn.pot)  # goes to the log
         return max(p for p in turn.players if p != turn.smartness)
 
-That works for any game. ludus.weakest_link, ludus.water_balloon and
-ludus.gladiators each have a `bot` of their own, whose messages have types and
-helpers. ludus.testing is for unit tests.
+That works for any game. The messages of the built-in games also have helpers,
+which ludus.weakest_link, ludus.water_balloon and ludus.gladiators describe.
+Each of those has a `bot` of its own, with types. ludus.testing is for unit tests.
 
 Global variables last from move to move, and every match starts from the state
 that the script's top level left.
 """
 
+from . import gladiators, testing, water_balloon, weakest_link
 from ._host import fuel, log, random, random_below, random_float
-from ._loop import bot, handle
+from ._loop import bot, handle, recognise
 from ._record import Record
 
-__all__ = ["Record", "bot", "fuel", "handle", "log", "random", "random_below", "random_float"]
+__all__ = [
+    "Record",
+    "bot",
+    "fuel",
+    "gladiators",
+    "handle",
+    "log",
+    "random",
+    "random_below",
+    "random_float",
+    "recognise",
+    "testing",
+    "water_balloon",
+    "weakest_link",
+]

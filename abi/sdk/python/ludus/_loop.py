@@ -1,6 +1,7 @@
 """Reads each message from stdin, and writes the strategy's reply to stdout."""
 
 import atexit
+import dataclasses
 import os
 import sys
 from collections.abc import Callable
@@ -12,7 +13,10 @@ from ._record import DECODER, ENCODER, Record
 
 Strategy = TypeVar("Strategy", bound=Callable[[Any], object])
 
-_handlers: dict[str, tuple[Callable[[Any], object], type[Record]]] = {}
+_Handler = tuple[Callable[[Any], object], type[Record] | None]
+
+_handlers: dict[str, _Handler] = {}
+_forms: dict[tuple[str, ...], type[Record]] = {}  # by their fields' names
 
 
 def bot(strategy: Strategy) -> Strategy:
@@ -23,11 +27,18 @@ def bot(strategy: Strategy) -> Strategy:
     If a game has several kinds of message, one function gets them all, and reads
     `message.kind`. Or decorate one for each kind, and name it after that kind.
     """
-    handle(getattr(strategy, "__name__", ""), Record, strategy, strategy)
+    handle(getattr(strategy, "__name__", ""), None, strategy, strategy)
     return strategy
 
 
-def handle(kind: str, form: type[Record], answer: Callable[[Any], object], origin: object) -> None:
+def recognise(*forms: Any) -> None:
+    """Has `bot` give a message that has just the fields of one of these Record dataclasses as that class."""
+    for form in forms:
+        names = tuple(field.name for field in dataclasses.fields(form))
+        _forms[names] = _forms["kind", *names] = form
+
+
+def handle(kind: str, form: type[Record] | None, answer: Callable[[Any], object], origin: object) -> None:
     """Has `answer` reply to one kind of message, which it gets as a `form`. A game's own `bot` calls this.
 
     `origin` is the author's function or class. Under an ordinary python3 the bot
@@ -36,6 +47,7 @@ def handle(kind: str, form: type[Record], answer: Callable[[Any], object], origi
     if not IN_SANDBOX and getattr(origin, "__module__", "") != "__main__":
         return
     if not _handlers:
+        sys.stdout.flush()
         sys.stdout = sys.stderr
         atexit.register(_play)  # the rest of the script may define what the strategy needs
     _handlers[kind] = (answer, form)
@@ -50,12 +62,13 @@ def _play() -> None:
         if not IN_SANDBOX:
             testing.refuel()
         message = decode(line.decode())[0]
-        answer, message.__class__ = only or _handler_for(message)
+        answer, form = only or _handler_for(message)
+        message.__class__ = form or _forms.get(tuple(message.__dict__), Record)
         reply = answer(message)
         write(1, b"%d\n" % reply if type(reply) is int else ("".join(ENCODER(reply, 0)) + "\n").encode())
 
 
-def _handler_for(message: Record) -> tuple[Callable[[Any], object], type[Record]]:
+def _handler_for(message: Record) -> _Handler:
     kind = getattr(message, "kind", None)
     if kind in _handlers:
         return _handlers[kind]

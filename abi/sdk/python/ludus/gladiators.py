@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from . import Record, handle
+from ._loop import handle, recognise
+from ._record import Record
 
 SIDE = 10
 """The field's width and height."""
@@ -106,6 +107,9 @@ class Field(Record):
         return self.damage[y][x] + self.fatigue
 
 
+recognise(Field)
+
+
 _route: list[tuple[int, int]] = []
 
 
@@ -113,6 +117,7 @@ def show_route(route: Iterable[tuple[int, int]]) -> None:
     """Has replays draw the cells that the bot means to walk, this step's first.
 
     It lasts for this move, and keeps the first 100 cells that are on the field.
+    It works only with this module's `bot`.
     """
     _route[:] = [(x, y) for x, y in route if 0 <= x < SIDE and 0 <= y < SIDE][: SIDE * SIDE]
 

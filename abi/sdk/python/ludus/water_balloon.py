@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
-from . import Record, handle
+from ._loop import handle, recognise
+from ._record import Record
 
 STAT_POINTS = 10
 """The most that speed, strength and luck may add up to."""
@@ -111,6 +112,9 @@ class State(Setup):
         me, distance = self.me(), self.distance_to(x, y)
         share = me.stats.speed / distance if distance > me.stats.speed else 1
         return move((x - me.x) * share, (y - me.y) * share)
+
+
+recognise(Setup, State)
 
 
 class Bot(Protocol):

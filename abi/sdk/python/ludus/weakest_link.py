@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from . import Record, handle
+from ._loop import handle, recognise
+from ._record import Record
 
 PLAYERS = 9
 """The number of players that a match begins with."""
@@ -81,6 +82,9 @@ class Turn(Record):
             for voter, target in enumerate(row, 1)
             if target
         ]
+
+
+recognise(Turn)
 
 
 def bot(vote: Callable[[Turn], int]) -> Callable[[Turn], int]:
