@@ -128,7 +128,7 @@ func TestManifestsDescribeTheReleasedMessages(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
 		info := g.Info()
 		if info.Export != released[info.Name].export {
-			t.Errorf("the export is %s", info.Export)
+			t.Fatalf("released does not list the game with the export %s", info.Export)
 		}
 		check := func(layout *manifest.Layout, data []byte, want object) {
 			line := testkit.Must(layout.AppendJSON(nil, data))
