@@ -16,23 +16,30 @@ import (
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/sdk"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/testkit/sdktest"
+	"ludus/host/internal/wasm/script"
 )
 
 // author works in an empty folder outside the checkout, with package managers offline.
 type author struct {
-	t          *testing.T
-	dir, cache string
+	t           *testing.T
+	dir         string
+	environment []string
 }
 
-func newAuthor(t *testing.T) author { return author{t, t.TempDir(), t.TempDir()} }
+func newAuthor(t *testing.T) author {
+	return author{t, t.TempDir(), []string{
+		"LUDUS_CACHE_DIR=" + t.TempDir(), script.DirVariable + "=" + scripttest.Store.Dirs[0], "GOPROXY=off", "CARGO_NET_OFFLINE=true",
+	}}
+}
 
 // run returns a command's stdout. It ends the test if the command fails or finds no toolchain.
 func (a author) run(program string, args ...string) []byte {
 	a.t.Helper()
 	cmd := exec.CommandContext(a.t.Context(), program, args...)
 	cmd.Dir = a.dir
-	cmd.Env = append(cmd.Environ(), "LUDUS_CACHE_DIR="+a.cache, "GOPROXY=off", "CARGO_NET_OFFLINE=true")
+	cmd.Env = append(cmd.Environ(), a.environment...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
@@ -77,7 +84,7 @@ func TestEveryStarterPlaysWithoutFaults(t *testing.T) {
 	for _, l := range sdk.Languages() {
 		language := l.Name
 		if l.IsScript {
-			continue
+			continue // TestScriptLanguages has them
 		}
 		for _, g := range builtin.Games().Latest() {
 			game := g.Info().Name

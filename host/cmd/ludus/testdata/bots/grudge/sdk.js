@@ -1,0 +1,13 @@
+import { bot } from "ludus";
+
+const grudge = Array(10).fill(0);
+
+bot((turn) => {
+  console.log("pot:", turn.pot);
+  for (const [i, target] of (turn.votes.at(-1) ?? []).entries()) grudge[i + 1] += Number(target === turn.smartness);
+  const lean = turn.pot + turn.turn + Number(turn.tie === "remove-smarter");
+  /** @type {number[]} */
+  const players = turn.players;
+  const weights = players.map((p) => (p === turn.smartness ? -1 : 3 * grudge[p] + ((p * lean) % 5)));
+  return players[weights.indexOf(Math.max(...weights))];
+});
