@@ -51,7 +51,7 @@ const (
 )
 
 // pythonSteps is to be raised with any change to what buildPython does, so that installed runtimes are built again.
-const pythonSteps = 2
+const pythonSteps = 3
 
 //go:embed launchers/launcher.py
 var pythonLauncher []byte
