@@ -98,7 +98,7 @@ func unread(path string) contest.Bot {
 func read(bot *contest.Bot) error {
 	file, err := files.Read(bot.Origin, int64(ErrTooLarge))
 	if err == nil {
-		bot.Blob = blob.Of(Canonical(bot.Origin, file))
+		bot.Blob = blob.Spooled(Canonical(bot.Origin, file))
 	}
 	return err
 }

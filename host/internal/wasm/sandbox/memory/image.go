@@ -107,13 +107,14 @@ func Open(path string) (*Image, error) {
 		image.Close()
 		return nil, err
 	}
+	// Reading the trailer through the view would bring the pages around it into the process.
+	var trailer [trailerSize]byte
 	length := len(image.view) - trailerSize
-	if length >= 0 {
+	if _, err = file.ReadAt(trailer[:], int64(length)); err == nil {
 		image.span = image.view[:length]
-		image.size = int(binary.LittleEndian.Uint64(image.view[length:]))
-		image.start = int(binary.LittleEndian.Uint64(image.view[length+8:]))
+		image.size, image.start = int(binary.LittleEndian.Uint64(trailer[:])), int(binary.LittleEndian.Uint64(trailer[8:]))
 	}
-	if length < 0 || image.start < 0 || image.start > image.size-length || (image.start|length)%os.Getpagesize() != 0 {
+	if err != nil || image.start < 0 || image.start > image.size-length || (image.start|length)%os.Getpagesize() != 0 {
 		image.Close()
 		return nil, errors.New(path + " is not an image")
 	}
