@@ -100,7 +100,8 @@ function answerer() {
       prototype = handler.prototype ?? forms.get(Object.keys(message).join()) ?? Object.prototype;
     }
     Object.setPrototypeOf(message, prototype);
-    return encode(handler.answer(message));
+    const reply = handler.answer(message);
+    return typeof reply === "number" ? String(reply) : encode(reply); // JSON.stringify is slow to start
   };
 }
 
