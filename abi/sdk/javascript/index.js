@@ -19,3 +19,4 @@ import "./weakest-link.js";
 
 export { fuel, log, random, randomBelow, randomFloat } from "./host.js";
 export { bot, handle, Message, recognise } from "./loop.js";
+export { game, Match } from "./referee.js";

@@ -15,7 +15,7 @@ import (
 )
 
 type auditCommand struct {
-	only    game.Game
+	only    gameFlag
 	seed    string
 	options audit.Options
 	loader  *play.Loader
@@ -54,7 +54,7 @@ func (a *auditCommand) setThreshold(value string) error {
 }
 
 func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
-	c, err := loadContest(a.loader.Games, args, a.only)
+	c, err := loadContest(args, a.only)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
 	report, err := audit.Run(cmd.Context(), a.loader, admitted, a.options)
 	bar.clear()
 	if err != nil {
-		return err
+		return withReplay(err, args, a.seed)
 	}
 	return printFindings(cmd, report, findings.Audit, a.json)
 }

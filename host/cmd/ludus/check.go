@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -13,13 +15,14 @@ import (
 	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/render/findings"
 )
 
 type checkCommand struct {
-	game     game.Game
+	game     gameFlag
 	settings settingsFlags
 	options  check.Options
 	loader   *play.Loader
@@ -59,7 +62,9 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	c.loader.Profile = c.loader.Profile || c.pprof != ""
 	defer c.loader.Close()
 	report, err := c.judge(cmd, args[0])
-	if err != nil {
+	if failed, ok := errors.AsType[*check.MatchError](err); ok && errors.As(err, new(*game.Failure)) {
+		return fmt.Errorf("%w\nTo watch it: %s", err, c.playCommand(failed.Game, failed.Seed, args[0]))
+	} else if err != nil {
 		return err
 	}
 	if err := printFindings(cmd, report, findings.Check, c.json); err != nil {
@@ -79,16 +84,27 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*check.Report, error) {
-	bot, err := botfile.Read(c.loader.Games, c.game, argument)
+	if c.settings.file != "" {
+		listed, err := contestfile.Games(c.loader.Games, c.settings.file)
+		if err != nil {
+			return nil, err
+		}
+		c.loader.Games = c.loader.Games.With(listed)
+	}
+	chosen, err := c.game.find(c.loader.Games)
+	if err != nil {
+		return nil, err
+	}
+	bot, err := botfile.Read(c.loader.Games, chosen, argument)
 	switch {
 	case errors.Is(err, botfile.ErrTooLarge):
 		return check.Refuse(bot, botfile.ErrTooLarge.Error()), nil
 	case err != nil:
 		return nil, err
-	case c.game == nil:
+	case chosen == nil:
 		return check.RunAll(cmd.Context(), c.loader, bot, c.options, c.settings.of)
 	}
-	g, err := c.settings.of(c.game)
+	g, err := c.settings.of(chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -106,21 +122,25 @@ func writePprof(path string, report *check.Report) error {
 // noteReplays gives, for each game, the command that plays the match of its first fault.
 func (c *checkCommand) noteReplays(cmd *cobra.Command, report *check.Report, bot string) {
 	for _, t := range report.Games {
-		if len(t.Incidents) == 0 || c.json {
-			continue
+		if len(t.Incidents) > 0 && !c.json {
+			notef(cmd, "\nTo watch the first fault: %s", c.playCommand(t.Game, t.Incidents[0].Seed, bot))
 		}
-		words := []string{"ludus", "play", "--game", t.Game, "--shuffle", "--seed", t.Incidents[0].Seed}
-		if c.settings.file != "" {
-			words = append(words, "--contest", c.settings.file)
-		}
-		if c.settings.prices != 0 {
-			words = append(words, "--prices", strconv.Itoa(c.settings.prices))
-		}
-		for _, rule := range c.settings.rules {
-			words = append(words, "--rule", rule)
-		}
-		notef(cmd, "\nTo watch the first fault: %s", joinWords(append(words, bot)))
 	}
+}
+
+// playCommand returns the command line that tells one of the check's matches.
+func (c *checkCommand) playCommand(game, seed, bot string) string {
+	words := []string{"ludus", "play", "--game", cmp.Or(c.game.value, game), "--shuffle", "--seed", seed}
+	if c.settings.file != "" {
+		words = append(words, "--contest", c.settings.file)
+	}
+	if c.settings.prices != 0 {
+		words = append(words, "--prices", strconv.Itoa(c.settings.prices))
+	}
+	for _, rule := range c.settings.rules {
+		words = append(words, "--rule", rule)
+	}
+	return joinWords(append(words, bot))
 }
 
 // joinWords writes a command line that a shell splits into the same words.

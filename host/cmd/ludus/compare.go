@@ -19,7 +19,7 @@ import (
 )
 
 type compareCommand struct {
-	game     game.Game
+	game     gameFlag
 	settings settingsFlags
 	options  compare.Options
 	loader   *play.Loader
@@ -62,17 +62,21 @@ func (c *compareCommand) setMargin(value string) (err error) {
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
-	bots, err := readBots(c.loader.Games, c.game, args)
+	chosen, err := c.game.findIn(c.settings.file)
 	if err != nil {
 		return err
 	}
-	g, err := c.settings.of(c.game)
+	bots, err := readBots(c.loader.Games, chosen, args)
+	if err != nil {
+		return err
+	}
+	g, err := c.settings.of(chosen)
 	if err != nil {
 		return err
 	}
 	g.Bots = contest.HouseBots(g)
 	if c.settings.file != "" {
-		entered, err := contestfile.Load(c.loader.Games, c.settings.file, c.game)
+		entered, err := contestfile.Load(c.loader.Games, c.settings.file, chosen)
 		if err != nil {
 			return err
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/pack"
 )
 
 var (
@@ -26,7 +26,7 @@ type completer struct{ games game.Catalog }
 // ofArgument goes by the words in a command's usage line.
 func (c completer) ofArgument(word string) cobra.CompletionFunc {
 	return map[string]cobra.CompletionFunc{
-		"BOT": c.bot, "OLD": c.bot, "NEW": c.bot, "FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder,
+		"BOT": c.bot, "OLD": c.bot, "NEW": c.bot, "FILE": completeContestFile, "DIR": completeFolder, "COPY": completeFolder, "GAME": completeFile,
 	}[word]
 }
 
@@ -69,7 +69,7 @@ func (c completer) argument(cmd *cobra.Command, args []string, typed string) ([]
 // gamesInQuestion is the game of --game, or else all of them.
 func (c completer) gamesInQuestion(cmd *cobra.Command) game.Catalog {
 	if flag := cmd.Flag("game"); flag != nil {
-		if g, err := c.games.Find(flag.Value.String()); err == nil {
+		if g, _ := (&gameFlag{c.games, flag.Value.String()}).find(nil); g != nil {
 			return []game.Game{g}
 		}
 	}
@@ -91,12 +91,12 @@ func (c completer) bot(cmd *cobra.Command, _ []string, typed string) ([]string, 
 		for _, file := range files {
 			if file.IsDir() && !strings.HasPrefix(file.Name(), ".") {
 				words = append(words, file.Name()+"/")
-			} else if botfile.IsBotName(file.Name()) {
+			} else if pack.IsBotName(file.Name()) {
 				words = append(words, file.Name())
 			}
 		}
 	default:
-		for _, extension := range botfile.Extensions {
+		for _, extension := range pack.BotExtensions {
 			words = append(words, extension[1:])
 		}
 		return words, cobra.ShellCompDirectiveFilterFileExt

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -77,15 +78,12 @@ func revokeEntrant(cmd *cobra.Command, s *store.Store, args []string) error {
 }
 
 // gameOrAll returns a game's name for the store, and for a message.
-func gameOrAll(only game.Game) (name, phrase string) {
-	if only == nil {
-		return "", "every game"
-	}
-	return only.Info().Name, only.Info().Name
+func gameOrAll(only gameFlag) (name, phrase string) {
+	return only.name(), cmp.Or(only.name(), "every game")
 }
 
 func newDisqualifyCommand(games game.Catalog) *cobra.Command {
-	var only game.Game
+	var only gameFlag
 	var reason string
 	cmd := &cobra.Command{Use: "disqualify NAME", Short: "Take an entrant's bots out of the contest, and refuse new ones", Args: cobra.ExactArgs(1)}
 	addGameFlag(cmd, games, &only, "only from this game")
@@ -97,7 +95,7 @@ func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 }
 
 func newReinstateCommand(games game.Catalog) *cobra.Command {
-	var only game.Game
+	var only gameFlag
 	cmd := &cobra.Command{Use: "reinstate NAME", Short: "Undo a disqualification", Args: cobra.ExactArgs(1)}
 	addGameFlag(cmd, games, &only, "only in this game")
 	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
@@ -44,11 +43,6 @@ func addChoiceFlag(cmd *cobra.Command, name, initial, usage string, choices []st
 		return nil
 	}}, name, usage+": "+strings.Join(choices, ", "))
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-// addGameFlag adds --game. Without the flag, chosen stays nil.
-func addGameFlag(cmd *cobra.Command, games game.Catalog, chosen *game.Game, usage string) {
-	addChoiceFlag(cmd, "game", "", usage, games.Names(), func(name string) { *chosen, _ = games.Find(name) })
 }
 
 // requireFlags makes it an error of usage to leave out one of a command's flags.
@@ -101,45 +95,6 @@ func addSeedFlag(cmd *cobra.Command, seed *string, usage string) {
 	}}, "seed", usage)
 }
 
-// settingsFlags are --contest, --rule and --prices.
-type settingsFlags struct {
-	games  game.Catalog
-	file   string
-	rules  []string
-	prices int
-}
-
-func (s *settingsFlags) add(cmd *cobra.Command, games game.Catalog, what string) {
-	s.games = games
-	addPathFlag(cmd, &s.file, "contest", "take the "+what+" from this contest file")
-	cmd.Flags().StringArrayVar(&s.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
-	addCountFlag(cmd, &s.prices, sandbox.DefaultPrices, "prices", "count fuel by this price table (default: the contest file's, or the latest)")
-}
-
-// of returns a game under the flags' rules and limits.
-func (s *settingsFlags) of(chosen game.Game) (*contest.Game, error) {
-	g, err := contestfile.Settings(s.games, s.file, chosen)
-	if err != nil {
-		return nil, err
-	}
-	if err := contestfile.SetRules(g, s.rules); err != nil {
-		return nil, usageErrorf("--rule, for %s: %w", g.Name(), err)
-	}
-	return g, g.SetPrices(cmp.Or(s.prices, g.Prices))
-}
-
-// readBots reads the bots that a command's arguments name.
-func readBots(games game.Catalog, chosen game.Game, arguments []string) (bots []contest.Bot, err error) {
-	for _, argument := range arguments {
-		bot, err := botfile.Read(games, chosen, argument)
-		if err != nil {
-			return nil, err
-		}
-		bots = append(bots, bot)
-	}
-	return bots, nil
-}
-
 // addPathFlag adds a flag for a file or folder. An empty one, as an unset shell variable gives, is refused.
 func addPathFlag(cmd *cobra.Command, path *string, name, usage string) {
 	cmd.Flags().Var(&parsedFlag{kind: "path", parse: func(value string) error {
@@ -157,7 +112,7 @@ func addOutputFlag(cmd *cobra.Command, path *string, name, usage string) {
 	flag := cmd.Flag(name).Value.(*parsedFlag)
 	setPath := flag.parse
 	flag.parse = func(value string) error {
-		if botfile.IsBotName(value) {
+		if pack.IsBotName(value) {
 			return errors.New("it takes the name of a file to write, and that is a bot's")
 		}
 		return setPath(value)

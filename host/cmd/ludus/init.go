@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,7 @@ import (
 )
 
 func newInitCommand(games game.Catalog) *cobra.Command {
-	var only game.Game
+	var only gameFlag
 	cmd := &cobra.Command{
 		Use:   "init [FILE]",
 		Short: "Write a contest file that runs as it is",
@@ -23,11 +24,13 @@ func newInitCommand(games game.Catalog) *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			listed := games.Latest()
-			if only != nil {
-				listed = []game.Game{only}
+			if chosen, err := only.find(nil); err != nil {
+				return err
+			} else if chosen != nil {
+				listed = game.Catalog{chosen}
 			}
 			path := contestFileArg(args)
-			if err := createFile(path, contestfile.Template(listed)); err != nil {
+			if err := createFile(path, contestfile.Template(listed, filepath.Dir(path))); err != nil {
 				return err
 			}
 			notef(cmd, "Wrote %s. To play it:\n\t%s", path, joinWords([]string{"ludus", "run", path}))

@@ -85,7 +85,7 @@ func newRootCommand(games game.Catalog) *cobra.Command {
 		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
 		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
 		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games),
-		newRuntimeCommand(), newVersionCommand(games),
+		newGameCommand(games), newRuntimeCommand(), newVersionCommand(games),
 	)
 	addVersionFlag(root, games)
 	completer{games}.add(root)

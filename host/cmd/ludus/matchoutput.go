@@ -39,7 +39,15 @@ func (o *matchOutput) check(g game.Game) error {
 	return nil
 }
 
+// write fails, once the match is shown, if its referee did.
 func (o *matchOutput) write(cmd *cobra.Command, g game.Game, match *replay.Replay) error {
+	if err := o.show(cmd, g, match); err != nil || match.Failure == nil {
+		return err
+	}
+	return match.Failure
+}
+
+func (o *matchOutput) show(cmd *cobra.Command, g game.Game, match *replay.Replay) error {
 	if o.html != "" {
 		var page bytes.Buffer
 		if err := report.WriteMatch(&page, g, match); err != nil {

@@ -12,7 +12,7 @@ import (
 
 func newNewCommand(games game.Catalog) *cobra.Command {
 	var language sdk.Language
-	var chosen game.Game
+	var chosen gameFlag
 	cmd := &cobra.Command{
 		Use:   "new --lang LANGUAGE --game GAME DIR",
 		Short: "Start a bot's project",
@@ -22,7 +22,11 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
-			if err := sdk.New(dir, language, chosen.Info().Name); err != nil {
+			g, err := chosen.find(nil)
+			if err != nil {
+				return err
+			}
+			if err := sdk.New(dir, language, g.Info().Name); err != nil {
 				return err
 			}
 			notef(cmd, "The strategy is in %s. To build it:\n\t%s", filepath.Join(dir, language.Strategy), joinWords([]string{"ludus", "build", dir}))

@@ -9,7 +9,7 @@ import (
 )
 
 type playCommand struct {
-	game     game.Game
+	game     gameFlag
 	seed     string
 	settings settingsFlags
 	shuffle  bool
@@ -41,14 +41,18 @@ A BOT is a .py, .js, .zip or .wasm file, or house:NAME. The bots take the seats 
 }
 
 func (p *playCommand) run(cmd *cobra.Command, args []string) (err error) {
-	if err := p.output.check(p.game); err != nil {
-		return err
-	}
-	g, err := p.settings.of(p.game)
+	chosen, err := p.game.findIn(p.settings.file)
 	if err != nil {
 		return err
 	}
-	if g.Bots, err = readBots(p.loader.Games, p.game, args); err != nil {
+	if err := p.output.check(chosen); err != nil {
+		return err
+	}
+	g, err := p.settings.of(chosen)
+	if err != nil {
+		return err
+	}
+	if g.Bots, err = readBots(p.loader.Games, chosen, args); err != nil {
 		return err
 	}
 	if g.Bots, _, err = g.SingleMatch(p.seed, p.shuffle); err != nil {
@@ -59,5 +63,5 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.output.write(cmd, p.game, match)
+	return p.output.write(cmd, chosen, match)
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,7 @@ var standingsFormats = map[string]func(io.Writer, game.Catalog, *results.Results
 }
 
 type runCommand struct {
-	only        game.Game
+	only        gameFlag
 	seed        string
 	jobs        int
 	loader      *play.Loader
@@ -72,7 +73,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.output.Dir == "" && (r.output.Resume || r.output.Force) {
 		return usageErrorf("--resume and --force need --out")
 	}
-	c, err := loadContest(r.loader.Games, args, r.only)
+	c, err := loadContest(args, r.only)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 		if errors.Is(err, context.Canceled) && r.output.Dir != "" {
 			notef(cmd, "Finished blocks are saved in %s. To go on, run again with --resume.", r.output.Dir)
 		}
-		return err
+		return withReplay(err, args, r.seed)
 	}
 	if r.json {
 		r.format = "json"
@@ -112,8 +113,11 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // loadContest reads the contest that a command's optional argument names: all its games, or only one.
-func loadContest(games game.Catalog, args []string, only game.Game) (*contest.Contest, error) {
-	c, err := contestfile.Load(games, contestFileArg(args), only)
+func loadContest(args []string, only gameFlag) (c *contest.Contest, err error) {
+	chosen, err := only.findIn(contestFileArg(args))
+	if err == nil {
+		c, err = contestfile.Load(only.builtIn, contestFileArg(args), chosen)
+	}
 	if len(args) == 0 && errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; 'ludus init' writes a contest file", err)
 	}
@@ -139,6 +143,19 @@ func (r *runCommand) play(cmd *cobra.Command, admitted *play.Contest) (*results.
 		return admitted.Run(cmd.Context(), options)
 	}
 	return r.output.Run(cmd.Context(), admitted, options)
+}
+
+// withReplay adds to a referee's failure in a contest the command that shows its match.
+func withReplay(err error, args []string, seed string) error {
+	failed, ok := errors.AsType[*play.FailedError](err)
+	if !ok {
+		return err
+	}
+	words := []string{"ludus", "replay", contestFileArg(args), "--game", failed.Game, "--match", strconv.Itoa(failed.Match)}
+	if seed != "" {
+		words = append(words, "--seed", seed)
+	}
+	return fmt.Errorf("%w\nTo watch it: %s", err, joinWords(words))
 }
 
 // noteEntries tells of bots that were left out, and of a seed that an entrant could guess.

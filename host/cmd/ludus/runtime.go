@@ -8,7 +8,6 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/render"
-	"ludus/host/internal/server/api"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/script"
 )
@@ -59,11 +58,11 @@ func installRuntime(cmd *cobra.Command, language pack.Language, file, server str
 	} else if file != "" {
 		return nil, usageErrorf("give a file or --server, not both")
 	}
-	address, err := api.ParseAddress(server)
+	client, err := clientOf(server)
 	if err != nil {
-		return nil, usageErrorf("the server %w", err)
+		return nil, err
 	}
-	data, err := api.Client{Address: address.String()}.Runtime(cmd.Context(), language)
+	data, err := client.Runtime(cmd.Context(), language)
 	if err != nil {
 		return nil, err
 	}

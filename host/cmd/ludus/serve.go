@@ -130,7 +130,7 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.asOpened && len(args) > 0 {
 		return usageErrorf("--as-opened takes no contest file")
 	} else if !s.asOpened {
-		if s.options.Contest, err = loadContest(s.options.Loader.Games, args, nil); err != nil {
+		if s.options.Contest, err = loadContest(args, gameFlag{builtIn: s.options.Loader.Games}); err != nil {
 			return err
 		}
 	}

@@ -56,6 +56,7 @@ var routeTrials = map[string]struct {
 	"GET /api/v1/contest":                       {"", [3]int{200, 401, 200}},
 	"GET /api/v1/terms":                         {"", [3]int{200, 401, 200}},
 	"GET /api/v1/runtimes/{language}":           {"", [3]int{200, 401, 200}},
+	"GET /api/v1/games/{game}/file":             {"", [3]int{404, 401, 404}},
 	"GET /api/v1/games/{game}/standings":        {"", [3]int{200, 401, 200}},
 	"GET /api/v1/games/{game}/matches/{number}": {"", [3]int{200, 401, 200}},
 	"POST /api/v1/entrants":                     {`{"name": "alice"}`, [3]int{409, 401, 409}},

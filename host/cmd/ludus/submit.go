@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -29,15 +28,14 @@ const (
 )
 
 type submitCommand struct {
-	games     game.Catalog
 	server    string
 	tokenFile string
-	game      game.Game
+	game      gameFlag
 	json      bool
 }
 
 func newSubmitCommand(games game.Catalog) *cobra.Command {
-	s := &submitCommand{games: games}
+	s := new(submitCommand)
 	cmd := &cobra.Command{
 		Use:     "submit BOT --server URL",
 		Short:   "Send a bot to a served contest",
@@ -46,7 +44,7 @@ func newSubmitCommand(games game.Catalog) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE:    s.run,
 	}
-	cmd.Flags().StringVar(&s.server, "server", "", "the contest's address (default: $"+serverVariable+")")
+	addServerFlag(cmd, &s.server)
 	addPathFlag(cmd, &s.tokenFile, "token-file", "read your token from this file")
 	addGameFlag(cmd, games, &s.game, "the game to enter, if the bot plays several")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print the server's answer as JSON")
@@ -58,17 +56,20 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(args[0], contest.HousePrefix) && s.game == nil {
-		return usageErrorf("a house bot needs --game")
+	var chosen game.Game
+	if strings.HasPrefix(args[0], contest.HousePrefix) {
+		if chosen, err = s.game.find(nil); chosen == nil {
+			return cmp.Or(err, usageErrorf("a house bot needs --game"))
+		}
 	}
-	name, _ := gameOrAll(s.game)
-	bot, err := botfile.Read(s.games, s.game, args[0])
+	name := s.game.name()
+	bot, err := botfile.Read(s.game.builtIn, chosen, args[0])
 	if err != nil {
 		return err
 	}
 	file, _ := bot.Read() // it is at hand
 	if name == "" {
-		if name, err = s.chooseGame(cmd, client, bot); err != nil {
+		if name, err = chooseGame(cmd, client, bot); err != nil {
 			return err
 		}
 	}
@@ -89,12 +90,9 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
-	if s.server = cmp.Or(s.server, os.Getenv(serverVariable)); s.server == "" {
-		return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
-	}
-	address, err := api.ParseAddress(s.server)
+	client, err := clientOf(s.server)
 	if err != nil {
-		return api.Client{}, usageErrorf("the server %w", err)
+		return client, err
 	}
 	token := os.Getenv(tokenVariable)
 	if s.tokenFile != "" {
@@ -107,10 +105,27 @@ func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
 	if len(words) != 1 {
 		return api.Client{}, usageErrorf("put your token, and nothing else, in $%s or in a --token-file", tokenVariable)
 	}
-	if isInTheClear(address) {
+	if address, _ := url.Parse(client.Address); isInTheClear(address) {
 		notef(cmd, "Note: %s is not https, so your token and your bot cross the network in the clear.", address)
 	}
-	return api.Client{Address: address.String(), Token: words[0]}, nil
+	client.Token = words[0]
+	return client, nil
+}
+
+func addServerFlag(cmd *cobra.Command, server *string) {
+	cmd.Flags().StringVar(server, "server", "", "the contest's address (default: $"+serverVariable+")")
+}
+
+// clientOf returns a client, with no token, of the server that --server names.
+func clientOf(server string) (api.Client, error) {
+	if server = cmp.Or(server, os.Getenv(serverVariable)); server == "" {
+		return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
+	}
+	address, err := api.ParseAddress(server)
+	if err != nil {
+		return api.Client{}, usageErrorf("the server %w", err)
+	}
+	return api.Client{Address: address.String()}, nil
 }
 
 func isInTheClear(address *url.URL) bool {
@@ -119,7 +134,7 @@ func isInTheClear(address *url.URL) bool {
 
 // chooseGame finds the one game of the contest that a bot plays. If it plays
 // none, any will do: the server explains what is wrong.
-func (s *submitCommand) chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string, error) {
+func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string, error) {
 	about, err := client.Contest(cmd.Context())
 	if err != nil {
 		return "", err
@@ -128,10 +143,13 @@ func (s *submitCommand) chooseGame(cmd *cobra.Command, client api.Client, bot co
 		return "", fmt.Errorf("%s lists no game", client.Address)
 	}
 	file, _ := bot.Read() // it is at hand
-	played, isProgram := play.GamesOf(s.games, file)
-	playable := slices.DeleteFunc(played.Names(), func(name string) bool {
-		return !slices.ContainsFunc(about.Games, func(served api.Game) bool { return served.Game == name })
-	})
+	played, isProgram := play.GamesOf(about.Games, func(served api.Game) string {
+		return cmp.Or(served.Export, strings.ReplaceAll(served.Game, "-", "_")+"_v1") // the first release's server does not say
+	}, file)
+	var playable []string
+	for _, served := range played {
+		playable = append(playable, served.Game)
+	}
 	if len(playable) > 1 && isProgram {
 		return "", usageErrorf("%s does not say which game it plays; add --game with one of %s", bot.Label(), strings.Join(playable, ", "))
 	} else if len(playable) > 1 {

@@ -2,8 +2,10 @@ package archive
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/blob"
@@ -12,35 +14,47 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// Bots and runtimes are named by their hashes, which every file system can spell, unlike a bot's name.
+// Bots, games and runtimes are named by their hashes, which every file system can spell, unlike a bot's name.
 const (
 	botsDir     = "bots"
+	gamesDir    = "games"
 	runtimesDir = "runtimes"
 )
 
-// blobPaths lists where a folder may have the contents with a hash: a module, a package or a runtime.
+var blobDirs = []string{botsDir, gamesDir, runtimesDir}
+
+// blobPaths lists where a folder may have the contents with a hash: a module, a package, a runtime or a game.
 func blobPaths(dir, sha256 string) map[string]string {
 	return map[string]string{
 		".wasm":    filepath.Join(dir, botsDir, sha256+".wasm"),
 		".zip":     filepath.Join(dir, botsDir, sha256+".zip"),
 		".runtime": filepath.Join(dir, runtimesDir, sha256+".runtime"),
+		gamesDir:   filepath.Join(dir, gamesDir, sha256+".zip"),
 	}
 }
 
 func readBlob(dir, sha256 string) ([]byte, error) {
 	paths := blobPaths(dir, sha256)
-	for _, kind := range []string{".wasm", ".zip", ".runtime"} {
+	for _, kind := range []string{".wasm", ".zip", ".runtime", gamesDir} {
 		if files.Exists(paths[kind]) {
 			return files.Read(paths[kind], pack.MaxSize)
 		}
 	}
-	return nil, fmt.Errorf("%s has no file named %s, in %s or %s", dir, sha256, botsDir, runtimesDir)
+	return nil, fmt.Errorf("%s has no file named %s, in %s, %s or %s", dir, sha256, botsDir, gamesDir, runtimesDir)
 }
 
-// eachBlob visits a contest's bots, and the runtimes that they need, each with its file and that file's extension.
-func eachBlob(c *contest.Contest, visit func(sha256, extension string, file []byte) error) error {
+// eachBlob visits a contest's bots, its own games and the runtimes that they need, each with its kind in blobPaths.
+func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) error) error {
 	seen := map[string]bool{}
 	for _, g := range c.Games {
+		languages := map[pack.Language]bool{}
+		if own := g.Plugin(); own != nil {
+			file, _ := own.File.Read() // it is at hand
+			if err := visit(own.File.SHA256, gamesDir, file); err != nil {
+				return err
+			}
+			languages[own.Referee.Language] = true
+		}
 		for _, bot := range g.Entered() {
 			file, err := bot.Read()
 			if err != nil {
@@ -49,15 +63,20 @@ func eachBlob(c *contest.Contest, visit func(sha256, extension string, file []by
 			if err := visit(bot.SHA256, pack.Extension(file), file); err != nil {
 				return err
 			}
-			language := contest.LanguageOf(file)
-			if runtime, needed := g.Runtimes[language]; needed && !seen[runtime.SHA256] {
-				seen[runtime.SHA256] = true
-				if file, err = runtime.Read(); err != nil {
-					return fmt.Errorf("%s: the runtime for %s %w", g.Name(), language, err)
-				}
-				if err := visit(runtime.SHA256, ".runtime", file); err != nil {
-					return err
-				}
+			languages[contest.LanguageOf(file)] = true
+		}
+		for _, language := range contest.Languages {
+			runtime, named := g.Runtimes[language]
+			if seen[runtime.SHA256] || !named || !languages[language] {
+				continue
+			}
+			seen[runtime.SHA256] = true
+			file, err := runtime.Read()
+			if err != nil {
+				return fmt.Errorf("%s: the runtime for %s %w", g.Name(), language, err)
+			}
+			if err := visit(runtime.SHA256, ".runtime", file); err != nil {
+				return err
 			}
 		}
 	}
@@ -67,8 +86,8 @@ func eachBlob(c *contest.Contest, visit func(sha256, extension string, file []by
 // writeBlobs returns the paths of all the files that the contest needs.
 func writeBlobs(dir string, c *contest.Contest) (needed map[string]bool, err error) {
 	needed = map[string]bool{}
-	err = eachBlob(c, func(sha256, extension string, file []byte) error {
-		path := blobPaths(dir, sha256)[extension]
+	err = eachBlob(c, func(sha256, kind string, file []byte) error {
+		path := blobPaths(dir, sha256)[kind]
 		needed[path] = true
 		if present, err := files.Read(path, pack.MaxSize); err == nil && blob.Hash(present) == sha256 {
 			return nil
@@ -78,21 +97,22 @@ func writeBlobs(dir string, c *contest.Contest) (needed map[string]bool, err err
 		}
 		return files.WriteAtomically(path, file)
 	})
-	files.SyncDir(filepath.Join(dir, botsDir))
-	files.SyncDir(filepath.Join(dir, runtimesDir))
+	for _, folder := range blobDirs {
+		files.SyncDir(filepath.Join(dir, folder))
+	}
 	return needed, err
 }
 
 // removeOtherBlobs clears away an earlier contest's bots, which the folder's owner may not mean to publish.
 func removeOtherBlobs(dir string, needed map[string]bool) {
-	for _, folder := range []string{botsDir, runtimesDir} {
+	for _, folder := range blobDirs {
 		kept, _ := os.ReadDir(filepath.Join(dir, folder))
 		for _, file := range kept {
 			hash, _, _ := strings.Cut(file.Name(), ".")
-			if path := blobPaths(dir, hash)[filepath.Ext(file.Name())]; blob.IsHash(hash) && !needed[path] {
+			if path := filepath.Join(dir, folder, file.Name()); blob.IsHash(hash) && !needed[path] && slices.Contains(slices.Collect(maps.Values(blobPaths(dir, hash))), path) {
 				os.Remove(path)
 			}
 		}
+		os.Remove(filepath.Join(dir, folder)) // if it is empty
 	}
-	os.Remove(filepath.Join(dir, runtimesDir)) // if it is empty
 }

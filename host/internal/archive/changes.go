@@ -62,6 +62,7 @@ func contestFacts(c, other *stored.Contest) facts {
 			continue
 		}
 		f[d.Game+": the version"] = strconv.Itoa(d.Version)
+		f[d.Game+": the game's hash"] = d.SHA256
 		f[d.Game+": matches_per_bot"] = strconv.Itoa(d.MatchesPerBot)
 		f.addFields(d.Game+": rule", d.Rules)
 		f.addFields(d.Game+": limit", d.Limits)

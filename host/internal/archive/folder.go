@@ -57,7 +57,7 @@ func Open(games game.Catalog, dir string) (*ResultFolder, error) {
 		return nil, err
 	}
 	path := filepath.Join(dir, ContestFile)
-	f.Contest, err = settings.Restore(games, func(sha256 string) ([]byte, error) { return readBlob(dir, sha256) })
+	f.Contest, err = settings.Restore(games, f.Fetch)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -69,6 +69,9 @@ func Open(games game.Catalog, dir string) (*ResultFolder, error) {
 	}
 	return f, nil
 }
+
+// Fetch reads a bot, a game or a runtime by its hash.
+func (f *ResultFolder) Fetch(sha256 string) ([]byte, error) { return readBlob(f.Dir, sha256) }
 
 func explainNoResults(dir string, err error) error {
 	switch info, statErr := os.Stat(dir); {
@@ -104,7 +107,7 @@ func readJSON(dir, name string) ([]byte, error) {
 func claimedContest(r *results.Results) *stored.Contest {
 	claimed := &stored.Contest{Format: stored.Format, Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
-		d := stored.Game{Game: g.Game, Version: g.Version, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Blocks * g.Seats}
+		d := stored.Game{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Blocks * g.Seats}
 		for _, s := range g.Standings {
 			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}})
 		}

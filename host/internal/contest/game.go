@@ -8,6 +8,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -27,13 +28,21 @@ type Game struct {
 	Runtimes Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
-	Bots          []Bot
-	Refused       []Refused
+	// SkipFailed leaves a match whose referee failed out of the means, where it would otherwise stop the contest.
+	SkipFailed bool
+	Bots       []Bot
+	Refused    []Refused
 }
 
 // NewGame returns a game with its default rules and limits, and no bots.
 func NewGame(g game.Game) *Game {
 	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Prices: sandbox.DefaultPrices}
+}
+
+// Plugin returns the game if it is an organiser's own, and otherwise nil.
+func (g *Game) Plugin() *plugin.Game {
+	own, _ := g.Game.(*plugin.Game)
+	return own
 }
 
 // SetPrices chooses the price table.

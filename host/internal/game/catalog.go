@@ -53,6 +53,12 @@ func (c Catalog) Version(name string, version int) Game {
 	return nil
 }
 
+// With returns the catalog with more games, which take the place of any that have their names.
+func (c Catalog) With(more Catalog) Catalog {
+	names := more.Names()
+	return append(slices.DeleteFunc(slices.Clone(c), func(g Game) bool { return slices.Contains(names, g.Info().Name) }), more...)
+}
+
 // HouseNames lists the names of the games' house bots, each game's sorted.
 func (c Catalog) HouseNames() []string {
 	var names []string

@@ -6,6 +6,7 @@
 package game
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -54,6 +55,9 @@ type Info struct {
 	Summary []string
 	// Viewer holds the files that draw a replay: viewer.js, what it imports, and viewer.css.
 	Viewer fs.FS
+	// SHA256 is the hash of an organiser's own game, and empty for a built-in one. Such a game has no
+	// Summary or Viewer, but may have a RulesPage in Markdown, and a ViewerScript. Both are a stranger's text.
+	SHA256, RulesPage, ViewerScript string
 	// Formats are the game's own ways to write a recorded match, by name.
 	Formats map[string]Format
 }
@@ -116,19 +120,35 @@ type Match struct {
 	Recorder Recorder
 	// Scores has one finite number for each seat when Play returns.
 	Scores []float64
-	// Stop is closed when nobody wants the result any more. It may be nil.
-	Stop <-chan struct{}
+	// Context ends when nobody wants the result any more. It may be nil.
+	Context context.Context
+
+	// A referee that runs in the sandbox leaves here what it used, and why it
+	// could not finish: a *Failure, or else the machine's trouble.
+	Fuel int64
+	Err  error
 }
 
 // Abandoned reports whether Play may return at once, with any scores. A game
 // that can run long without a bot's help looks every few milliseconds.
-func (m *Match) Abandoned() bool {
-	select {
-	case <-m.Stop:
-		return true
-	default:
-		return false
+func (m *Match) Abandoned() bool { return m.Context != nil && m.Context.Err() != nil }
+
+// Failure is a mistake of an organiser's referee, and never a bot's fault. Its text is printable.
+type Failure struct {
+	Reason string   `json:"reason"`
+	Stack  []string `json:"stack,omitempty"` // innermost first
+	Log    []string `json:"log,omitempty"`   // the referee's last lines
+}
+
+func (f *Failure) Error() string {
+	message := "the referee failed: " + f.Reason
+	for _, call := range f.Stack {
+		message += "\n  in " + call
 	}
+	for _, line := range f.Log {
+		message += "\n  | " + line
+	}
+	return message
 }
 
 // Seat is a bot's place in a match.

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 )
 
@@ -18,6 +20,15 @@ type Block struct {
 	Bots   []Totals `json:"bots"` // in the game's order
 	// Scores has every seat's, match by match. Only a schedule with candidates keeps them.
 	Scores []float64 `json:"scores,omitempty"`
+	// Failed lists the matches that the referee failed in. Unless the game skips those, the block ends at the first.
+	Failed []FailedMatch `json:"failed,omitempty"`
+}
+
+// FailedMatch is a match that has no result.
+type FailedMatch struct {
+	Match   int           `json:"match"`
+	Lineup  []int         `json:"lineup"`
+	Failure *game.Failure `json:"failure,omitempty"` // unless the game skips such matches
 }
 
 // Totals is how one bot did in a block.
@@ -44,14 +55,40 @@ func newBlock(g *Game, number int) *Block {
 func (b *Block) check(g *Game, blocks int) error {
 	plan := g.Schedule
 	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size || len(b.Bots) != len(g.Bots) ||
-		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != plan.Seats }) {
+		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != plan.Seats }) ||
+		slices.ContainsFunc(b.Failed, func(f FailedMatch) bool { return !f.fits(g) }) {
 		return fmt.Errorf("block %d of %q does not belong to this contest", b.Number, b.Game)
 	}
 	return nil
 }
 
-// Mean returns the bot's mean score in the block.
-func (t *Totals) Mean() float64 { return t.Sum() / float64(len(t.Scores)) }
+func (f FailedMatch) fits(g *Game) bool {
+	return len(f.Lineup) == g.Schedule.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SkipFailed
+}
+
+// FailedError is a referee's failure that stops a contest.
+type FailedError struct {
+	Game   string
+	Match  int
+	Seated []string
+	*game.Failure
+}
+
+func (e *FailedError) Error() string {
+	return fmt.Sprintf("%s, match %d, between %s: %v", e.Game, e.Match, strings.Join(e.Seated, ", "), e.Failure)
+}
+
+// failure returns the error that the block stops the contest with, if it does.
+func (b *Block) failure(g *Game) error {
+	if len(b.Failed) == 0 || g.SkipFailed {
+		return nil
+	}
+	failed := &FailedError{Game: b.Game, Match: b.Failed[0].Match, Failure: b.Failed[0].Failure}
+	for _, bot := range b.Failed[0].Lineup {
+		failed.Seated = append(failed.Seated, g.Bots[bot].Name)
+	}
+	return failed
+}
 
 // Sum returns the bot's total score.
 func (t *Totals) Sum() (total float64) {

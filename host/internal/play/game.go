@@ -63,6 +63,9 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 	}
 	count := len(g.Bots)
 	loaded := &Game{Game: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
+	if err := loaded.loadReferee(ctx); err != nil {
+		return loaded, nil, err
+	}
 	refused := make([]contest.Refused, len(g.Bots))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -71,7 +74,7 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			h, err := l.load(ctx, g, bot)
+			h, err := l.loadBot(ctx, g, bot)
 			if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
 				refused[i] = contest.Refused{Bot: bot, Reason: refusal.Reason, Stack: refusal.Stack, Log: refusal.Log, LacksMove: refusal.LacksMove}
 			} else if err != nil {

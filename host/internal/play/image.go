@@ -10,10 +10,44 @@ import (
 	"ludus/bots"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
+
+func (l *Loader) loadBot(ctx context.Context, g *contest.Game, bot contest.Bot) (*hold, error) {
+	return l.load(ctx, g.Name()+"/"+bot.Name, keyOf(g, bot.SHA256), func() (*sandbox.Image, pack.Language, error) { return l.makeImage(ctx, g, bot) })
+}
+
+// loadReferee admits the referee of an organiser's own game, and gives it to the rules.
+func (g *Game) loadReferee(ctx context.Context) error {
+	own, l := g.Plugin(), g.loader
+	if own == nil {
+		return nil
+	} else if !g.TakesScripts() {
+		return fmt.Errorf("%s is not a built-in game, and price table %d has no others", g.Name(), g.Prices)
+	}
+	h, err := l.load(ctx, g.Name(), keyOf(g.Game, own.File.SHA256), func() (*sandbox.Image, pack.Language, error) {
+		runtime, err := l.runtimeOf(g.Game, own.Referee.Language)
+		if err != nil {
+			return nil, "", err
+		}
+		spec := own.Spec()
+		spec.Engine, spec.Prices = l.Engine, g.Prices
+		image, err := script.Load(ctx, own.Referee, runtime, spec)
+		return image, own.Referee.Language, err
+	})
+	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
+		return fmt.Errorf("%s: %w", g.Name(), own.Explain(own.RefereeFile+" "+refusal.Reason, refusal.Stack, refusal.Log))
+	} else if err != nil {
+		return fmt.Errorf("%s: %s %w", g.Name(), own.RefereeFile, err)
+	}
+	bound := *g.Game
+	bound.Rules = plugin.Bind(g.Rules, h.image)
+	g.Game, g.holds = &bound, append(g.holds, h)
+	return nil
+}
 
 // makeImage admits a bot of any form to a game.
 func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot) (*sandbox.Image, pack.Language, error) {
@@ -37,7 +71,7 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 		Trusted: isOwn && bytes.Equal(own, file),
 	})
 	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok && refusal.LacksMove {
-		if played, _ := GamesOf(l.Games, file); len(played) > 0 {
+		if played, _ := l.GamesOf(file); len(played) > 0 {
 			other := played[0].Info()
 			err = &sandbox.Refusal{Reason: fmt.Sprintf("plays %s, not %s: it exports %s but no %s", other.Name, info.Name, other.Export, info.Export)}
 		}
@@ -60,17 +94,22 @@ func open(g *contest.Game, file []byte) (*pack.Bot, error) {
 	return pack.Open(canonical)
 }
 
-// GamesOf returns the games that a bot's file may be for: those whose move
-// functions it exports, or all of them for a script or a program.
-func GamesOf(games game.Catalog, file []byte) (played game.Catalog, isProgram bool) {
+// GamesOf returns those of some games that a bot's file may be for: the ones whose
+// move functions it exports, or all of them for a script or a program.
+func GamesOf[G any](games []G, export func(G) string, file []byte) (played []G, isProgram bool) {
 	bot, err := pack.Open(file)
 	if err != nil {
 		return nil, false
 	}
 	exports, _ := sandbox.Exports(bot.Module) // what cannot be read plays nothing
-	played = slices.DeleteFunc(games.Latest(), func(g game.Game) bool { return !slices.Contains(exports, g.Info().Export) })
+	played = slices.DeleteFunc(slices.Clone(games), func(g G) bool { return !slices.Contains(exports, export(g)) })
 	if bot.Language != "" || len(played) == 0 && slices.Contains(exports, "_start") {
-		return games.Latest(), true
+		return games, true
 	}
 	return played, false
+}
+
+// GamesOf is the function of that name, for the loader's games.
+func (l *Loader) GamesOf(file []byte) (played []game.Game, isProgram bool) {
+	return GamesOf(l.Games.Latest(), func(g game.Game) string { return g.Info().Export }, file)
 }

@@ -4,11 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash"
 	"math"
+	"slices"
 
 	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -57,7 +60,15 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 	j.digest.Reset()
 	for played, lineup := range j.seating.Matches(number) {
 		outcomes, err := j.PlayMatch(played, lineup, match.Watch{})
-		if err != nil {
+		if failure, ok := errors.AsType[*game.Failure](err); ok {
+			block.Failed = append(block.Failed, FailedMatch{Match: played, Lineup: slices.Clone(lineup)})
+			if !j.game.SkipFailed {
+				block.Failed[0].Failure = failure
+				break
+			}
+			fmt.Fprint(j.digest, "failed")
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		j.record = j.record[:0]

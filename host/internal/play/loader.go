@@ -61,15 +61,19 @@ type hold struct {
 	expiry *time.Timer // once it is among the unused
 }
 
-// load returns a hold on a bot's image. A *sandbox.Refusal is final, and any other error may pass.
-func (l *Loader) load(ctx context.Context, g *contest.Game, bot contest.Bot) (_ *hold, err error) {
+// keyOf names what a game makes of a file.
+func keyOf(g *contest.Game, sha256 string) imageKey {
 	info := g.Info()
-	key := imageKey{bot.SHA256, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
-	h := &hold{name: info.Name + "/" + bot.Name, cachedBot: l.take(key)}
+	return imageKey{sha256, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
+}
+
+// load returns a hold on an image, which it makes if need be. A *sandbox.Refusal is final, and any other error may pass.
+func (l *Loader) load(ctx context.Context, name string, key imageKey, makeImage func() (*sandbox.Image, pack.Language, error)) (_ *hold, err error) {
+	h := &hold{name: name, cachedBot: l.take(key)}
 	select {
 	case h.loading <- struct{}{}:
 		if h.image == nil {
-			h.image, h.language, err = l.makeImage(ctx, g, bot)
+			h.image, h.language, err = makeImage()
 		}
 		<-h.loading
 	case <-ctx.Done():

@@ -41,7 +41,7 @@ func (l *Loader) DefaultRuntime(ctx context.Context, language pack.Language) (bl
 	return l.runtimes.defaults[language], nil
 }
 
-// withRuntimes gives a game that names no runtimes those that its bots need, and
+// withRuntimes gives a game that names no runtimes those that its bots and referee need, and
 // no others: what else is installed must not show in its results.
 func (l *Loader) withRuntimes(ctx context.Context, g *contest.Game) (*contest.Game, error) {
 	if g.Runtimes != nil || !g.TakesScripts() {
@@ -49,6 +49,13 @@ func (l *Loader) withRuntimes(ctx context.Context, g *contest.Game) (*contest.Ga
 	}
 	chosen := *g
 	chosen.Runtimes = contest.Runtimes{}
+	if own := g.Plugin(); own != nil && own.Referee.Language != "" {
+		runtime, err := l.DefaultRuntime(ctx, own.Referee.Language)
+		if err != nil {
+			return nil, fmt.Errorf("the referee of %s: %w", g.Name(), err)
+		}
+		chosen.Runtimes[own.Referee.Language] = runtime
+	}
 	for _, bot := range g.Bots {
 		file, err := bot.Read()
 		if err != nil {

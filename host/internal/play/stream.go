@@ -42,12 +42,13 @@ type Progress struct {
 // Play hands the game's first blocks to take, one call at a time, until there have
 // been count of them or take wants no more. Each comes once and in order, however
 // they were played, so neither a sum of floats nor the place to stop depends on the jobs.
+// The first match whose referee fails is a *FailedError, unless the game skips those.
 func (g *Game) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
 	s := &stream{game: g, count: count, take: take, early: map[int]*Block{}}
 	if err := s.run(ctx, options); !s.stopped {
 		return err
 	}
-	return nil
+	return s.failed
 }
 
 var errStopped = errors.New("no more blocks are wanted")
@@ -63,6 +64,7 @@ type stream struct {
 	next    int            // blocks before this one have been taken
 	early   map[int]*Block // arrived before their turn
 	stopped bool
+	failed  error // why, if not at the reader's word
 }
 
 func (s *stream) run(ctx context.Context, options Options) error {
@@ -104,7 +106,8 @@ func (s *stream) add(block *Block) (isNew bool, err error) {
 		s.report()
 	}
 	for ; !s.stopped && s.early[s.next] != nil; s.next++ {
-		s.stopped = !s.take(s.early[s.next])
+		s.failed = s.early[s.next].failure(s.game)
+		s.stopped = s.failed != nil || !s.take(s.early[s.next])
 		delete(s.early, s.next)
 	}
 	if s.stopped {

@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/script"
 )
 
@@ -68,11 +69,17 @@ func begin(ctx context.Context, s *store.Store, options Options) (store.Opening,
 	if opening.Terms, err = commitment.Terms(c); err != nil {
 		return store.Opening{}, err
 	}
+	others := slices.Collect(maps.Values(c.Games[0].Runtimes))
+	for _, g := range c.Games {
+		if own := g.Plugin(); own != nil {
+			others = append(others, own.File)
+		}
+	}
 	var deadline time.Time
 	if options.Deadline != nil {
 		deadline = *options.Deadline
 	}
-	return opening, s.Begin(opening, bots, slices.Collect(maps.Values(c.Games[0].Runtimes)), deadline)
+	return opening, s.Begin(opening, bots, others, deadline)
 }
 
 // fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
@@ -83,7 +90,7 @@ func fixRuntimes(ctx context.Context, options Options) error {
 			break
 		}
 		switch runtime, err := options.Loader.DefaultRuntime(ctx, language); {
-		case errors.As(err, new(*script.Missing)):
+		case errors.As(err, new(*script.Missing)) && !needs(c, language):
 			options.Log.Warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder", language, err))
 		case err != nil:
 			return err
@@ -92,9 +99,21 @@ func fixRuntimes(ctx context.Context, options Options) error {
 		}
 	}
 	for _, g := range c.Games {
-		g.Runtimes = runtimes
+		// An entrant may find a way to trip a referee, and must not stop the contest by that.
+		g.Runtimes, g.SkipFailed = runtimes, g.Plugin() != nil
 	}
 	return nil
+}
+
+// needs reports whether a contest's own referees or bots are written in a language.
+func needs(c *contest.Contest, language pack.Language) bool {
+	return slices.ContainsFunc(c.Games, func(g *contest.Game) bool {
+		own := g.Plugin()
+		return own != nil && own.Referee.Language == language || slices.ContainsFunc(slices.Concat(g.Bots, contest.HouseBots(g)), func(bot contest.Bot) bool {
+			file, _ := bot.Read() // it is at hand
+			return contest.LanguageOf(file) == language
+		})
+	})
 }
 
 // admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
@@ -103,7 +122,7 @@ func admitListed(ctx context.Context, loader *play.Loader, c *contest.Contest) (
 		if len(g.Refused) > 0 {
 			return nil, &play.RefusedError{Bots: g.Refused}
 		}
-		loaded, err := loader.Load(ctx, g, c.Seed)
+		loaded, err := loader.Load(ctx, g.With(slices.Concat(g.Bots, contest.HouseBots(g))...), c.Seed) // uploads are tried against the house
 		if err != nil {
 			return nil, err
 		}

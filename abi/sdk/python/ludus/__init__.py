@@ -12,18 +12,21 @@ which ludus.weakest_link, ludus.water_balloon and ludus.gladiators describe.
 Each of those has a `bot` of its own, with types. ludus.testing is for unit tests.
 
 Global variables last from move to move, and every match starts from the state
-that the script's top level left.
+that the script's top level left. A game's referee has `@ludus.game` in place of `@ludus.bot`.
 """
 
 from . import gladiators, testing, water_balloon, weakest_link
 from ._host import fuel, log, random, random_below, random_float
 from ._loop import bot, handle, recognise
 from ._record import Record
+from ._referee import Match, game
 
 __all__ = [
+    "Match",
     "Record",
     "bot",
     "fuel",
+    "game",
     "gladiators",
     "handle",
     "log",

@@ -30,6 +30,7 @@ type Report struct {
 type Game struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
+	SHA256  string `json:"game_sha256,omitempty"`
 	Bots    int    `json:"bots"`
 	Moves   int    `json:"moves"` // in the quiz
 	Pairs   []Pair `json:"pairs"` // the closest first
@@ -62,11 +63,12 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	report := &Report{Format: Format, Prices: c.Settled.Prices(), Seed: c.Settled.Seed, Threshold: options.Threshold}
 	for _, played := range c.Games {
-		g := Game{Game: played.Name(), Version: played.Info().Version, Bots: len(played.Images), Pairs: []Pair{}, Unjudged: []string{}}
-		if err := g.findCopies(ctx, loader, played, options); err != nil {
+		g := Game{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Unjudged: []string{}}
+		err := g.findCopies(ctx, loader, played, options)
+		if err != nil {
 			return nil, err
 		}
-		if err := g.valueSeats(ctx, played, options); err != nil {
+		if g.Seats, g.Matches, err = ValueSeats(ctx, played, options); err != nil {
 			return nil, err
 		}
 		report.Games = append(report.Games, g)

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"context"
+	"errors"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
@@ -64,7 +65,9 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 				size += len(message)
 			}
 		}})
-		if err != nil {
+		if errors.As(err, new(*game.Failure)) && g.SkipFailed {
+			size += tooManyBytes / enoughParts // it may have taken long
+		} else if err != nil {
 			return nil, err
 		}
 		quiz.parts = append(quiz.parts, p)

@@ -13,15 +13,14 @@ type Seat struct {
 	CI95 *[2]float64 `json:"ci95"` // nil with a single block
 }
 
-// valueSeats plays the contest's first blocks: at most as many as the game's default.
-func (g *Game) valueSeats(ctx context.Context, played *play.Game, options Options) error {
+// ValueSeats plays the contest's first blocks: at most as many as the game's default.
+func ValueSeats(ctx context.Context, played *play.Game, options Options) (worths []Seat, matches int, err error) {
 	usual := *played.Game
 	usual.MatchesPerBot = 0
 	blocks, seats := min(played.Blocks(), usual.Blocks()), played.Seats()
-	g.Matches = blocks * len(played.Bots)
 
 	sample, totals := stats.NewSample(seats), make([]float64, seats)
-	err := played.Play(ctx, blocks, play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress}, func(block *play.Block) bool {
+	err = played.Play(ctx, blocks, play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress}, func(block *play.Block) bool {
 		means := seatMeans(block, seats)
 		sample.Add(means)
 		for seat, mean := range means {
@@ -30,16 +29,16 @@ func (g *Game) valueSeats(ctx context.Context, played *play.Game, options Option
 		return true
 	})
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
 	for seat, total := range totals {
 		worth := Seat{Mean: total / float64(blocks)}
 		if margin, ok := sample.Margin(seat); ok {
 			worth.CI95 = &[2]float64{worth.Mean - margin, worth.Mean + margin}
 		}
-		g.Seats = append(g.Seats, worth)
+		worths = append(worths, worth)
 	}
-	return nil
+	return worths, blocks * len(played.Bots), nil
 }
 
 func seatMeans(block *play.Block, seats int) []float64 {

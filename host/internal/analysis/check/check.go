@@ -50,7 +50,7 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 // several games, it leaves out those that settings cannot give.
 func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Game, error)) (report *Report, err error) {
 	file, _ := bot.Read() // it is at hand
-	played, isProgram := play.GamesOf(loader.Games, file)
+	played, isProgram := loader.GamesOf(file)
 	if len(played) == 0 {
 		return refuseForAllGames(ctx, loader, bot)
 	}
@@ -104,7 +104,7 @@ func refuseForAllGames(ctx context.Context, loader *play.Loader, bot contest.Bot
 	case !ok:
 		return nil, err
 	case refused.Bots[0].LacksMove:
-		return Refuse(bot, "plays no game: it must export one of "+strings.Join(moves, ", ")), nil
+		return Refuse(bot, "plays no game: it must export one of "+strings.Join(moves, ", ")+"; for any other game, give its folder or zip with --game"), nil
 	default:
 		return Refuse(bot, refused.Bots[0].Reason), nil
 	}

@@ -3,11 +3,13 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
@@ -22,9 +24,22 @@ const (
 	workBudget = 250_000_000
 	// workPerMove stands for the host's part of any seat's move.
 	workPerMove = 1000
+	// failedWork stands for a match whose referee failed, as it may have by using all its fuel.
+	failedWork = workBudget / 4
 	// bytesPerWork prices putting the bot's memory back after a match.
 	bytesPerWork = 4
 )
+
+// MatchError says which match could not be finished: that of "ludus play --shuffle" with a seed.
+type MatchError struct {
+	Game, Seed string
+	Err        error
+}
+
+func (e *MatchError) Error() string {
+	return fmt.Sprintf("%s, the match with seed %s: %v", e.Game, e.Seed, e.Err)
+}
+func (e *MatchError) Unwrap() error { return e.Err }
 
 // session is the check of one game, under way.
 type session struct {
@@ -45,9 +60,9 @@ func (s *session) play(ctx context.Context) (Game, error) {
 	var runner *match.Runner
 	var dearest int64 // of the matches so far, to avoid starting one that would be cut short
 	alone := s.game.With(s.game.Bots[0])
-	for s.result.Matches < cmp.Or(s.options.Matches, mostMatches) && s.affords(dearest) {
+	for s.result.Matches+s.result.Failed < cmp.Or(s.options.Matches, mostMatches) && s.affords(dearest) {
 		// Each match is that of "ludus play --shuffle" with a seed of its own, so that the author can watch it.
-		seed := strconv.Itoa(s.result.Matches + 1)
+		seed := strconv.Itoa(s.result.Matches + s.result.Failed + 1)
 		seated, order, err := alone.SingleMatch(seed, true)
 		if err != nil {
 			return Game{}, err
@@ -60,8 +75,12 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		before := s.work
 		s.incidents.beginMatch(seed, seat)
 		outcomes, err := runner.Play(s.imagesOf(seated), alone.Plan(seed).Dice(0), s.watch(seat))
-		if err != nil {
-			return Game{}, fmt.Errorf("%s, the match with seed %s: %w", alone.Name(), seed, err)
+		if errors.As(err, new(*game.Failure)) && alone.SkipFailed {
+			s.result.Failed++
+			s.work += failedWork
+			continue
+		} else if err != nil {
+			return Game{}, &MatchError{alone.Name(), seed, err}
 		}
 		s.result.Matches++
 		s.total.Add(outcomes[seat])
@@ -124,11 +143,12 @@ func (s *session) finish() Game {
 	t, limits := s.result, s.game.Limits.For(s.game.Languages[0])
 	t.Language, t.Runtime = s.game.Languages[0], s.game.Runtimes[s.game.Languages[0]].SHA256
 	t.Game, t.Version, t.Limits = s.game.Name(), s.game.Info().Version, limits
+	t.SHA256 = s.game.Info().SHA256
 	t.Moves, t.Faults = s.total.Moves, s.total.Faults
 	t.Memory = newPeak(s.memory, limits.Memory)
 	t.FuelAtStart = newPeak(s.game.Images[0].StartUp().Fuel, limits.FuelAtStart)
 	t.FuelPerMove = Usage{float64(s.total.Fuel) / float64(max(t.Moves, 1)), newPeak(s.total.MaxFuel, limits.FuelPerMove)}
-	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(t.Matches), newPeak(s.matchFuel, limits.FuelPerMatch)}
+	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(max(t.Matches, 1)), newPeak(s.matchFuel, limits.FuelPerMatch)}
 	t.Disqualified = limits.Disqualifies(t.Faults, t.Matches)
 	t.Incidents = append([]Incident{}, s.incidents.found...)
 	if s.profile {

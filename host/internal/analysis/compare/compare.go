@@ -24,6 +24,7 @@ type Result struct {
 	Prices    int    `json:"prices"`
 	Game      string `json:"game"`
 	Version   int    `json:"version"`
+	SHA256    string `json:"game_sha256,omitempty"`
 	Seed      string `json:"seed"`
 	Opponents int    `json:"opponents"`
 	// Verdict is about the new bot's scores. It takes no account of Disqualified.
@@ -82,7 +83,7 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game, oldBot, newB
 	loaded.Schedule.Candidates = 2
 
 	t := &tally{game: withOne, margin: options.Margin, result: Result{
-		Format: Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, Seed: seed, Opponents: len(g.Bots),
+		Format: Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Seed: seed, Opponents: len(g.Bots),
 		Old: Side{Bot: oldBot.Name, SHA256: oldBot.SHA256}, New: Side{Bot: newBot.Name, SHA256: newBot.SHA256},
 	}}
 	var result *Result

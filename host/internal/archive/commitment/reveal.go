@@ -68,7 +68,7 @@ func (r Reveal) Check(games game.Catalog, f *archive.ResultFolder, commitment st
 	if found := Of(r.Secret, r.Terms); found != commitment {
 		return mismatch(fmt.Sprintf("its secret and terms give the commitment %s, not %s", found, commitment))
 	}
-	promised, err := r.Final(games, f.Contest.Name, nil) // the bots are compared by their hashes
+	promised, err := r.Final(games, f.Contest.Name, f.Fetch)
 	if errors.As(err, new(*results.VersionError)) {
 		return fmt.Errorf("%s: %w", filepath.Join(f.Dir, TermsFile), err)
 	} else if err != nil {

@@ -20,14 +20,6 @@ import (
 // ErrTooLarge is the error for a file that no sandbox would admit. The bot comes with it, named but unread.
 const ErrTooLarge = files.TooLarge(sandbox.MaxModuleSize)
 
-// Extensions end the names of bots' files.
-var Extensions = []string{".wasm", ".py", ".js", ".mjs", ".zip"}
-
-// IsBotName reports whether a file's name ends as a bot's does, in any case.
-func IsBotName(name string) bool {
-	return slices.Contains(Extensions, strings.ToLower(filepath.Ext(name)))
-}
-
 // Read reads a bot named on a command line. A house bot is looked for in the chosen game, or in all if that is nil.
 func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, error) {
 	if name, ok := strings.CutPrefix(argument, contest.HousePrefix); ok {
@@ -89,7 +81,7 @@ func findHouseBot(games game.Catalog, chosen game.Game, name string) (contest.Bo
 // unread returns the bot at a path, named after its file without the extension.
 func unread(path string) contest.Bot {
 	name := filepath.Base(path)
-	if extension := filepath.Ext(name); IsBotName(name) && extension != name {
+	if extension := filepath.Ext(name); pack.IsBotName(name) && extension != name {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return contest.Bot{Name: contest.CleanName(name), Origin: path}

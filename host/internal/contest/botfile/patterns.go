@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 )
 
 // Enter reads into g the bots that some patterns match, less those of the excluded
@@ -152,7 +153,7 @@ func matches(pattern, name string) bool {
 }
 
 func usualSpelling(name string) string {
-	if extension := path.Ext(name); IsBotName(name) {
+	if extension := path.Ext(name); pack.IsBotName(name) {
 		name = strings.TrimSuffix(name, extension) + strings.ToLower(extension)
 	}
 	return norm.NFC.String(name)
@@ -162,7 +163,7 @@ func usualSpelling(name string) string {
 func nearbyBots(dir string, parts []string, spelling string) []string {
 	var choices []string
 	for _, found := range expand(dir, append(slices.Clone(parts[:len(parts)-1]), "*")) {
-		if IsBotName(found) {
+		if pack.IsBotName(found) {
 			choices = append(choices, path.Join(spelling, filepath.Base(found)))
 		}
 	}

@@ -17,6 +17,8 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
+	"ludus/host/internal/text"
 )
 
 // Default is the contest file that commands read unless told otherwise.
@@ -26,7 +28,7 @@ const maxFileSize = 1 << 20
 
 var (
 	topKeys  = []string{"name", "seed", "prices", "limits", "games"}
-	gameKeys = []string{"matches_per_bot", "bots", "exclude", "limits", "rules"}
+	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "limits", "rules"}
 )
 
 // file is a contest file whose bots are still unread.
@@ -43,7 +45,7 @@ func Load(games game.Catalog, path string, only game.Game) (*contest.Contest, er
 		return nil, err
 	}
 	if only != nil {
-		g, err := f.Game(only.Info().Name)
+		g, err := f.game(only)
 		if err != nil {
 			return nil, err
 		}
@@ -57,6 +59,15 @@ func Load(games game.Catalog, path string, only game.Game) (*contest.Contest, er
 	return f.Contest, nil
 }
 
+// Games returns the games that a contest file lists.
+func Games(games game.Catalog, path string) (game.Catalog, error) {
+	f, err := open(games, path)
+	if err != nil {
+		return nil, err
+	}
+	return f.Catalog(), nil
+}
+
 // Settings returns a game with a contest file's rules and limits, and no bots. With no path, it has the defaults.
 func Settings(games game.Catalog, path string, g game.Game) (*contest.Game, error) {
 	if path == "" {
@@ -66,7 +77,16 @@ func Settings(games game.Catalog, path string, g game.Game) (*contest.Game, erro
 	if err != nil {
 		return nil, err
 	}
-	return f.Game(g.Info().Name)
+	return f.game(g)
+}
+
+// game returns the file's settings for a game, which must be the very one that the file means.
+func (f *file) game(wanted game.Game) (*contest.Game, error) {
+	g, err := f.Game(wanted.Info().Name)
+	if err == nil && g.Info().SHA256 != wanted.Info().SHA256 {
+		return nil, f.Explain(fmt.Errorf("its %s is not the same game as the one that was given; give --game %[1]s", g.Name()))
+	}
+	return g, err
 }
 
 func open(games game.Catalog, path string) (*file, error) {
@@ -94,7 +114,10 @@ func explainMisplaced(games game.Catalog, err error) error {
 	if _, err := games.Find(unknown.key); err == nil {
 		return fmt.Errorf("unknown key %q; a game's table is [games.%s]", unknown.section.fullKey(unknown.key), unknown.key)
 	}
-	limitKeys, _ := structFields(new(results.Limits))
+	if unknown.section.path == "games" && text.Suggest(unknown.key, unknown.choices) == "" {
+		return fmt.Errorf(`%w; the games are %s, and one of your own needs a key such as path = %s`, err, strings.Join(unknown.choices, ", "), text.Quote(unknown.key))
+	}
+	limitKeys, _ := game.Settings(new(results.Limits))
 	home := ""
 	switch {
 	case slices.Contains(topKeys, unknown.key):
@@ -105,7 +128,7 @@ func explainMisplaced(games game.Catalog, err error) error {
 		home = "under [games.NAME]"
 	}
 	for _, g := range games.Latest() {
-		if ruleKeys, _ := structFields(g.DefaultRules()); home == "" && slices.Contains(ruleKeys, unknown.key) {
+		if ruleKeys, _ := game.Settings(g.DefaultRules()); home == "" && slices.Contains(ruleKeys, unknown.key) {
 			home = "under [games." + g.Info().Name + ".rules]"
 		}
 	}
@@ -117,10 +140,17 @@ func explainMisplaced(games game.Catalog, err error) error {
 
 func (f *file) read(games game.Catalog, top section) error {
 	listed, err := top.child("games")
-	if err := cmp.Or(top.allowOnly(topKeys...), top.get("name", &f.Name), f.readSeed(top), err, listed.allowOnly(games.Names()...)); err != nil {
+	if err := cmp.Or(top.allowOnly(topKeys...), top.get("name", &f.Name), f.readSeed(top), err); err != nil {
 		return err
 	}
-	for _, g := range games.Latest() {
+	offered, err := f.addOwnGames(games, listed)
+	if err != nil {
+		return err
+	}
+	if err := listed.allowOnly(offered.Names()...); err != nil {
+		return err
+	}
+	for _, g := range offered {
 		if _, present := listed.values[g.Info().Name]; present {
 			if err := f.readGame(contest.NewGame(g), top, listed); err != nil {
 				return err
@@ -131,6 +161,31 @@ func (f *file) read(games game.Catalog, top section) error {
 		return fmt.Errorf(`no game is listed; add a table such as [games.%s], with bots = ["house:*"]`, games.Names()[0])
 	}
 	return nil
+}
+
+// addOwnGames returns the latest of the games, and then by name those that the file gives a path for.
+func (f *file) addOwnGames(games game.Catalog, listed section) (game.Catalog, error) {
+	offered := games.Latest()
+	for _, name := range slices.Sorted(maps.Keys(listed.values)) {
+		var path string
+		own, _ := listed.child(name) // readGame reports what is no table
+		if err := own.get("path", &path); err != nil {
+			return nil, err
+		} else if own.values["path"] == nil {
+			continue
+		}
+		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(f.File), path)
+		}
+		g, err := plugin.Read(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", own.fullKey("path"), err)
+		} else if found := g.Info().Name; found != name {
+			return nil, fmt.Errorf("%s leads to the game %s; call the table [games.%[2]s]", own.fullKey("path"), found)
+		}
+		offered = offered.With(game.Catalog{g})
+	}
+	return offered, nil
 }
 
 func (f *file) readSeed(top section) error {

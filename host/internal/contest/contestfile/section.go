@@ -7,7 +7,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"ludus/host/internal/game"
@@ -73,7 +72,7 @@ func (s section) get(key string, target any) error {
 
 // fill stores the section in a struct, by its fields' json tags.
 func (s section) fill(target any) error {
-	keys, fields := structFields(target)
+	keys, fields := game.Settings(target)
 	if err := s.allowOnly(keys...); err != nil {
 		return err
 	}
@@ -83,18 +82,6 @@ func (s section) fill(target any) error {
 		}
 	}
 	return nil
-}
-
-// structFields returns the keys of the struct that target points to, and a pointer to each one's field.
-func structFields(target any) (keys []string, fields []any) {
-	value := reflect.ValueOf(target).Elem()
-	for _, field := range reflect.VisibleFields(value.Type()) {
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
-			keys = append(keys, key)
-			fields = append(fields, value.FieldByIndex(field.Index).Addr().Interface())
-		}
-	}
-	return keys, fields
 }
 
 // explain gives a *game.RuleError its full key and the nearest valid choice.

@@ -5,10 +5,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -37,14 +39,14 @@ prices = %d
 
 const templateGame = `
 [games.%s]
-# Add your entries, as in ["house:*", "entries/*.wasm", "entries/*.py"]. Paths start at this file's folder.
+%s# Add your entries, as in ["house:*", "entries/*.wasm", "entries/*.py"]. Paths start at this file's folder.
 bots = ["house:*"]
 # exclude = []   # names of bots to leave out
 # matches_per_bot = %s   # rounded up to whole blocks
 `
 
-// Template returns a commented contest file for some games, with a new 128-bit seed.
-func Template(listed []game.Game) string {
+// Template returns a commented contest file for some games, with a new 128-bit seed. It is to be saved in dir.
+func Template(listed []game.Game, dir string) string {
 	var seed [16]byte
 	rand.Read(seed[:])
 	common := contest.DefaultLimits(game.Info{})
@@ -53,19 +55,34 @@ func Template(listed []game.Game) string {
 		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
 	for _, g := range listed {
 		info := g.Info()
-		fmt.Fprintf(&file, templateGame, info.Name, tomlInteger(int64(info.MatchesPerBot)))
+		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), tomlInteger(int64(info.MatchesPerBot)))
 		if own := contest.DefaultLimits(info); own != common {
 			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n# fuel_per_match = %s\n",
 				info.Name, tomlInteger(own.FuelPerMove), tomlInteger(own.FuelPerMatch))
 		}
 		fmt.Fprintf(&file, "\n[games.%s.rules]\n", info.Name)
-		keys, fields := structFields(g.DefaultRules())
+		keys, fields := game.Settings(g.DefaultRules())
 		for i, key := range keys {
 			value, _ := json.Marshal(fields[i]) // settings are words and numbers, which TOML spells as JSON does
 			fmt.Fprintf(&file, "# %s = %s\n", key, value)
 		}
 	}
 	return file.String()
+}
+
+// pathLine says where an organiser's own game is.
+func pathLine(g game.Game, dir string) string {
+	own, ok := g.(*plugin.Game)
+	if !ok {
+		return ""
+	}
+	from, _ := filepath.Abs(dir)
+	path, _ := filepath.Abs(own.Path)
+	if relative, err := filepath.Rel(from, path); err == nil {
+		path = relative
+	}
+	quoted, _ := json.Marshal(filepath.ToSlash(path)) // TOML spells strings as JSON does
+	return fmt.Sprintf("path = %s\n", quoted)
 }
 
 func tomlInteger(n int64) string {

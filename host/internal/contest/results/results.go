@@ -27,15 +27,20 @@ type Results struct {
 
 // Game is the outcome of one game of a contest.
 type Game struct {
-	Game    string          `json:"game"`
-	Version int             `json:"version"`
-	Rules   json.RawMessage `json:"rules"`
-	Limits  Limits          `json:"limits"`
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	// SHA256 names an organiser's own game.
+	SHA256 string          `json:"game_sha256,omitempty"`
+	Rules  json.RawMessage `json:"rules"`
+	Limits Limits          `json:"limits"`
 	// Runtimes has the hash of each language's runtime, if the game takes scripts.
 	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
 	Seats    int                      `json:"seats"` // in each match
 	Blocks   int                      `json:"blocks"`
 	Matches  int                      `json:"matches"`
+	// Failed counts the matches that were left out because the referee failed, and FirstFailed has the first few.
+	Failed      int   `json:"failed,omitempty"`
+	FirstFailed []int `json:"first_failed,omitempty"`
 	// Digest is a SHA-256 over every match's scores, faults and fuel.
 	Digest string `json:"digest"`
 	// Standings run from the highest mean down, with disqualified bots last.
@@ -87,11 +92,12 @@ func (l Limits) Disqualifies(faults Faults, matches int) bool {
 
 // Standing is how one bot did.
 type Standing struct {
-	Rank     *int          `json:"rank"` // nil if disqualified
+	Rank     *int          `json:"rank"` // nil if disqualified, or if no match counted
 	Bot      string        `json:"bot"`
 	SHA256   string        `json:"sha256"`
 	Language pack.Language `json:"language,omitempty"` // of a script
 	Matches  int           `json:"matches"`            // seats held
+	Failed   int           `json:"failed,omitempty"`   // seats in matches that were left out
 	Total    float64       `json:"total"`
 	Mean     float64       `json:"mean"`
 	// CI95 is the 95% interval of the mean; nil with a single block.

@@ -3,6 +3,7 @@
 package stored
 
 import (
+	"ludus/host/internal/game/plugin"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -34,10 +35,12 @@ type Contest struct {
 type Game struct {
 	Game          string                   `json:"game"`
 	Version       int                      `json:"version"`
+	SHA256        string                   `json:"game_sha256,omitempty"` // of an organiser's own game
 	Rules         json.RawMessage          `json:"rules"`
 	Limits        results.Limits           `json:"limits"`
 	Runtimes      map[pack.Language]string `json:"runtimes,omitempty"` // their hashes
 	MatchesPerBot int                      `json:"matches_per_bot"`
+	SkipFailed    bool                     `json:"skip_failed,omitempty"`
 	Bots          []contest.Bot            `json:"bots"`
 	Refused       []contest.Refused        `json:"refused,omitempty"`
 }
@@ -51,8 +54,8 @@ func Of(c *contest.Contest) (*Contest, error) {
 			return nil, err
 		}
 		s.Games = append(s.Games, Game{
-			Game: g.Name(), Version: g.Info().Version, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
-			MatchesPerBot: g.MatchesPerBot, Bots: g.Bots, Refused: g.Refused,
+			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
+			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SkipFailed, Bots: g.Bots, Refused: g.Refused,
 		})
 	}
 	return s, nil
@@ -67,7 +70,7 @@ func (s *Contest) CheckVersions(games game.Catalog) error {
 		return &results.VersionError{What: fmt.Sprintf("price table %d", s.Prices)}
 	}
 	for _, g := range s.Games {
-		if games.Version(g.Game, g.Version) == nil {
+		if g.SHA256 == "" && games.Version(g.Game, g.Version) == nil {
 			return &results.VersionError{What: fmt.Sprintf("version %d of the game %s", g.Version, text.Quote(g.Game))}
 		}
 	}
@@ -90,13 +93,35 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 		if _, err := c.Game(listed.Game); err == nil {
 			return nil, fmt.Errorf("%s is listed twice", listed.Game)
 		}
-		g := contest.NewGame(games.Version(listed.Game, listed.Version))
+		found, err := listed.find(games, fetch)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", text.Printable(listed.Game), err)
+		}
+		g := contest.NewGame(found)
 		if err := listed.restore(g, s.Prices, fetch); err != nil {
 			return nil, fmt.Errorf("%s: %w", listed.Game, err)
 		}
 		c.Games = append(c.Games, g)
 	}
 	return c, nil
+}
+
+// find takes a built-in game from the catalog, and fetches an organiser's own by its hash.
+func (s Game) find(games game.Catalog, fetch blob.Fetch) (game.Game, error) {
+	if s.SHA256 == "" {
+		return games.Version(s.Game, s.Version), nil
+	}
+	file, err := blob.Stored(s.SHA256, fetch).Read()
+	if err != nil {
+		return nil, fmt.Errorf("the game %w", err)
+	}
+	own, err := plugin.Open(file)
+	if err != nil {
+		return nil, err
+	} else if info := own.Info(); info.Name != s.Game || info.Version != s.Version {
+		return nil, fmt.Errorf("the game with its hash is version %d of %s", info.Version, info.Name)
+	}
+	return own, nil
 }
 
 func (s Game) restore(g *contest.Game, prices int, fetch blob.Fetch) error {
@@ -107,7 +132,7 @@ func (s Game) restore(g *contest.Game, prices int, fetch blob.Fetch) error {
 	for i, bot := range g.Refused {
 		g.Refused[i].Blob = blob.Stored(bot.SHA256, fetch)
 	}
-	g.Runtimes = contest.Runtimes{}
+	g.SkipFailed, g.Runtimes = s.SkipFailed, contest.Runtimes{}
 	for language, sha256 := range s.Runtimes {
 		g.Runtimes[language] = blob.Stored(sha256, fetch)
 	}

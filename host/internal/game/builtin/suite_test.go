@@ -1,6 +1,7 @@
 package builtin_test
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"flag"
@@ -275,14 +276,15 @@ func TestAnAbandonedMatchEndsEarly(t *testing.T) {
 	const shortMatch = 100 // moves; a game of no more need not look
 	forEachGame(t, func(t *testing.T, g game.Game) {
 		count := func(abandon bool) (moves int) {
-			stop := make(chan struct{})
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
 			m := gametest.NewMatch(gametest.Seats(len(lineup(g, 0)), func([]byte) []byte {
 				if moves++; abandon && moves == 1 {
-					close(stop)
+					stop()
 				}
 				return nil
 			}), 0)
-			m.Stop = stop
+			m.Context = ctx
 			newReferee(g).Play(m)
 			return moves
 		}

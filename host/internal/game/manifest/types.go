@@ -49,6 +49,7 @@ type Type struct {
 	ItemsOffset   int     // Text, Array, List: where the first item lies
 	Fields        []Field // Struct
 
+	anyBytes bool // every pattern of bytes is a value
 	depth    int
 	jsonSize int // no value's JSON is longer
 }
@@ -81,12 +82,12 @@ var scalars = map[string]*Type{
 	"bool": {Kind: Bool, Size: 1, Align: 1, jsonSize: len("false")},
 	"i8":   integer(1, true), "i16": integer(2, true), "i32": integer(4, true), "i64": integer(8, true),
 	"u8": integer(1, false), "u16": integer(2, false), "u32": integer(4, false), "u64": integer(8, false),
-	"f32": {Kind: Float, Size: 4, Align: 4, jsonSize: longestFloat},
-	"f64": {Kind: Float, Size: 8, Align: 8, jsonSize: longestFloat},
+	"f32": {Kind: Float, anyBytes: true, Size: 4, Align: 4, jsonSize: longestFloat},
+	"f64": {Kind: Float, anyBytes: true, Size: 8, Align: 8, jsonSize: longestFloat},
 }
 
 func integer(size int, signed bool) *Type {
-	return &Type{Kind: Int, Size: size, Align: size, Signed: signed, jsonSize: min(size*longestByte, longestInt)}
+	return &Type{Kind: Int, anyBytes: true, Size: size, Align: size, Signed: signed, jsonSize: min(size*longestByte, longestInt)}
 }
 
 func newEnum(name string, words []Word) *Type {
@@ -141,7 +142,7 @@ func newText(length int) *Type {
 }
 
 func newSequence(kind Kind, item *Type, length int, ownCount bool) *Type {
-	t := &Type{Kind: kind, Item: item, Len: length, Align: item.Align, depth: item.depth + 1}
+	t := &Type{Kind: kind, Item: item, Len: length, Align: item.Align, depth: item.depth + 1, anyBytes: kind == Array && item.anyBytes}
 	if ownCount {
 		t.Align = max(t.Align, countSize)
 		t.ItemsOffset = t.Align
@@ -153,12 +154,12 @@ func newSequence(kind Kind, item *Type, length int, ownCount bool) *Type {
 
 // newStruct lays fields out, each at the next multiple of its alignment.
 func newStruct(name string, fields []Field) *Type {
-	t := &Type{Kind: Struct, Name: name, Fields: fields, Align: 1, jsonSize: len("{}")}
+	t := &Type{Kind: Struct, Name: name, Fields: fields, Align: 1, jsonSize: len("{}"), anyBytes: true}
 	for i := range fields {
 		field := &fields[i]
 		field.Offset = roundUp(t.Size, field.Type.Align)
 		t.Size = field.Offset + field.Type.Size
-		t.Align = max(t.Align, field.Type.Align)
+		t.Align, t.anyBytes = max(t.Align, field.Type.Align), t.anyBytes && field.Type.anyBytes
 		t.depth = max(t.depth, field.Type.depth+1)
 		t.jsonSize += len(field.Name) + len(`"":,`) + field.Type.jsonSize
 	}

@@ -54,6 +54,12 @@ func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
 	}
 	document, err := json.Marshal(settings)
 	objects := map[string]blob.Blob{contestObject: blob.Of(document)}
+	if own := g.Plugin(); own != nil {
+		objects[own.File.SHA256] = own.File
+		if runtime, isScript := g.Runtimes[own.Referee.Language]; isScript {
+			objects[runtime.SHA256] = runtime
+		}
+	}
 	for i, bot := range g.Bots {
 		objects[bot.SHA256] = bot.Blob
 		if runtime, isScript := g.Runtimes[g.Languages[i]]; isScript {

@@ -33,9 +33,14 @@ func (r *Recording) addMove(seat int, fuel int64) {
 
 // addFault marks the seat's latest move.
 func (r *Recording) addFault(seat int, fault *sandbox.Fault) {
-	for i, move := range slices.Backward(r.moves) {
-		if move.Seat == seat {
-			r.moves[i].Fault = &replay.Fault{Kind: fault.Kind.String(), Reason: fault.Reason, Stack: fault.Stack}
+	for moves, entry := r.moves, len(r.entries); ; moves = r.entries[entry].Moves {
+		for i, move := range slices.Backward(moves) {
+			if move.Seat == seat {
+				moves[i].Fault = &replay.Fault{Kind: fault.Kind.String(), Reason: fault.Reason, Stack: fault.Stack}
+				return
+			}
+		}
+		if entry--; entry < 0 {
 			return
 		}
 	}

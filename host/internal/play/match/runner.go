@@ -76,7 +76,7 @@ func NewRunner(ctx context.Context, messages *manifest.Manifest, referee game.Re
 		pool:     sandbox.NewPool(ctx),
 		referee:  referee,
 		seats:    make([]seat, seats),
-		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Stop: ctx.Done()},
+		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Context: ctx},
 		outcomes: make([]Outcome, seats),
 	}
 	for i := range r.seats {
@@ -86,15 +86,20 @@ func NewRunner(ctx context.Context, messages *manifest.Manifest, referee game.Re
 	return r
 }
 
-// Close frees the bots' instances.
-func (r *Runner) Close() { r.pool.Close() }
+// Close frees the instances of the bots, and of a referee that has one.
+func (r *Runner) Close() {
+	if sandboxed, ok := r.referee.(interface{ Close() }); ok {
+		sandboxed.Close()
+	}
+	r.pool.Close()
+}
 
 // Play plays one match with a bot in each seat, or nil for one that never
-// answers. The outcomes, by seat, are valid until the next call.
+// answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure.
 func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
-	r.match.Recorder = nil
+	r.match.Recorder, r.match.Err = nil, nil
 	if watch.Recording != nil {
 		r.match.Recorder = watch.Recording
 	}
@@ -112,6 +117,9 @@ func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) 
 	}
 	if r.abandoned != nil {
 		return nil, errors.New(r.abandoned.Reason)
+	}
+	if r.match.Err != nil {
+		return nil, r.match.Err
 	}
 	for i, score := range r.match.Scores {
 		if math.IsNaN(score) || math.IsInf(score, 0) {

@@ -8,15 +8,19 @@ const Format = 1
 
 // Replay is one match, move by move.
 type Replay struct {
-	Format  int        `json:"format"`
-	Prices  int        `json:"prices"`
-	Game    string     `json:"game"`
-	Version int        `json:"version"`
-	Seed    string     `json:"seed,omitempty"` // left out while it is a secret
-	Match   int        `json:"match"`
-	Rules   game.Rules `json:"rules"`
-	Seats   []Seat     `json:"seats"`
-	Events  []Entry    `json:"events"`
+	Format  int    `json:"format"`
+	Prices  int    `json:"prices"`
+	Game    string `json:"game"`
+	Version int    `json:"version"`
+	// GameSHA256 is set for an organiser's own game.
+	GameSHA256 string     `json:"game_sha256,omitempty"`
+	Seed       string     `json:"seed,omitempty"` // left out while it is a secret
+	Match      int        `json:"match"`
+	Rules      game.Rules `json:"rules"`
+	Seats      []Seat     `json:"seats"`
+	Events     []Entry    `json:"events"`
+	// Failure says why the referee could not finish the match, which then has no scores.
+	Failure *game.Failure `json:"failure,omitempty"`
 }
 
 // Seat says who played and how it ended for them.

@@ -60,6 +60,9 @@ func (r *Replay) Tell(w io.Writer) error {
 		}
 	}
 	say("")
+	if r.Failure != nil {
+		return out.Flush()
+	}
 	say("Scores:")
 	for seat, summary := range r.summaries() {
 		say("  %s: %s", names[seat], summary)

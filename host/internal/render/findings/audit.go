@@ -19,7 +19,7 @@ func Audit(r *audit.Report) string {
 		if len(g.Unjudged) > 0 {
 			parts = append(parts, fmt.Sprintf("Too few replies to compare: %s\n", strings.Join(g.Unjudged, ", ")))
 		}
-		parts = append(parts, seatsText(g))
+		parts = append(parts, seatsText(g.Seats, g.Matches))
 	}
 	return strings.Join(parts, "\n")
 }
@@ -43,20 +43,20 @@ func pairsText(g audit.Game, threshold float64) string {
 	return fmt.Sprintf("Bots that agree on %.6g%% of moves or more:\n", 100*threshold) + render.Columns(rows, []bool{true, true, false, false, true})
 }
 
-func seatsText(g audit.Game) string {
+func seatsText(seats []audit.Seat, matches int) string {
 	decimals := 3
-	for _, seat := range g.Seats {
+	for _, seat := range seats {
 		if math.Abs(seat.Mean) > 1 {
 			decimals = 2
 		}
 	}
 	rows := [][]string{{"Seat", "Mean", "± 95%"}}
-	for i, seat := range g.Seats {
+	for i, seat := range seats {
 		margin := "-"
 		if seat.CI95 != nil {
 			margin = text.Number(seat.CI95[1]-seat.Mean, decimals)
 		}
 		rows = append(rows, []string{strconv.Itoa(i + 1), text.Number(seat.Mean, decimals), margin})
 	}
-	return fmt.Sprintf("What each seat is worth, over %s matches:\n", text.Count(g.Matches)) + render.Columns(rows, make([]bool, 3))
+	return fmt.Sprintf("What each seat is worth, over %s matches:\n", text.Count(matches)) + render.Columns(rows, make([]bool, 3))
 }

@@ -1,4 +1,4 @@
-// Package findings tells people what check, compare and audit found.
+// Package findings tells people what check, compare, audit and game check found.
 package findings
 
 import (
@@ -56,6 +56,9 @@ func summary(t check.Game) string {
 	summary := fmt.Sprintf("%s, %s, %s.\n", text.Plural(t.Matches, "trial match", "trial matches"), text.Plural(t.Moves, "move", "moves"), faults(t.Faults))
 	if t.Language != "" {
 		summary += fmt.Sprintf("Its fuel limits are %v times a compiled bot's: the fuel_factor of %s.\n", t.Limits.FuelFactor.Of(t.Language), t.Language)
+	}
+	if t.Failed > 0 {
+		summary += fmt.Sprintf("The game's referee failed in %s more, which is no fault of the bot's.\n", text.Count(t.Failed))
 	}
 	if t.CutShort {
 		summary += "The check's own fuel ran out in its last match; 'ludus check --matches N' plays whole matches.\n"

@@ -58,6 +58,9 @@ const (
 // Game says how up to date one game's standings are.
 type Game struct {
 	Game string `json:"game"`
+	// Export is a compiled bot's move function, and SHA256 names an organiser's own game.
+	Export string `json:"export"`
+	SHA256 string `json:"game_sha256,omitempty"`
 	// Ranking is the number of the last complete standings, or 0.
 	Ranking  int64  `json:"ranking"`
 	Activity string `json:"activity"`

@@ -86,12 +86,21 @@ func (c Client) Runtime(ctx context.Context, language pack.Language) ([]byte, er
 	} else if about.Runtimes[language] == "" {
 		return nil, fmt.Errorf("the contest at %s takes no bots in %s", c.Address, language)
 	}
-	file, err := blob.Stored(about.Runtimes[language], func(string) (file []byte, err error) {
-		err = c.Call(ctx, http.MethodGet, "/runtimes/"+url.PathEscape(string(language)), nil, &file)
+	return c.download(ctx, "/runtimes/"+url.PathEscape(string(language)), about.Runtimes[language])
+}
+
+// Game fetches the zip of an organiser's own game, and checks it against its hash.
+func (c Client) Game(ctx context.Context, g Game) ([]byte, error) {
+	return c.download(ctx, "/games/"+url.PathEscape(g.Game)+"/file", g.SHA256)
+}
+
+func (c Client) download(ctx context.Context, path, sha256 string) ([]byte, error) {
+	file, err := blob.Stored(sha256, func(string) (file []byte, err error) {
+		err = c.Call(ctx, http.MethodGet, path, nil, &file)
 		return file, err
 	}).Read()
 	if err != nil {
-		return nil, fmt.Errorf("the runtime at %s %w", c.Address, err)
+		return nil, fmt.Errorf("%s%s%s %w", c.Address, Prefix, path, err)
 	}
 	return file, nil
 }

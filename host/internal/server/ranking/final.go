@@ -41,6 +41,7 @@ func (r *Ranker) playFinal(ctx context.Context) error {
 		if err := r.Store.AddRanking(rankings[result.Game]); err != nil {
 			return err
 		}
+		r.logFailures(rankings[result.Game])
 	}
 	r.publish(reveal, rankings)
 	r.Log.Info("the final is published", "folder", r.FinalDir())

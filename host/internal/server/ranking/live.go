@@ -160,6 +160,7 @@ func (r *Ranker) rank(ctx context.Context, g *contest.Game) (*store.Ranking, err
 	if err := r.Store.AddRanking(ranking); err != nil {
 		return nil, err
 	}
+	r.logFailures(ranking)
 	r.Log.Info("ranked", "game", g.Name(), "ranking", ranking.ID, "bots", len(g.Bots), "matches", ranking.Result.Matches, "took", time.Since(started).Round(time.Millisecond))
 	return ranking, nil
 }

@@ -48,6 +48,23 @@ func (r *Ranker) MatchesOf(ranking *store.Ranking, bot string, most int) ([]int,
 	return numbers, nil
 }
 
+// SeatedIn returns the bots of one of a ranking's matches, by seat.
+func (r *Ranker) SeatedIn(ranking *store.Ranking, number int) (names []string) {
+	if g, err := r.gameOf(ranking); err == nil {
+		for _, bot := range g.Plan(ranking.Seed).NewSeating().Lineup(number) {
+			names = append(names, g.Bots[bot].Name)
+		}
+	}
+	return names
+}
+
+// logFailures tells the organiser who sat in the first matches that the referee failed in.
+func (r *Ranker) logFailures(ranking *store.Ranking) {
+	for _, number := range ranking.Result.FirstFailed {
+		r.Log.Warn("the referee failed", "game", ranking.Result.Game, "ranking", ranking.ID, "match", number, "seated", r.SeatedIn(ranking, number))
+	}
+}
+
 // gameOf returns the game that a ranking came from.
 func (r *Ranker) gameOf(ranking *store.Ranking) (*contest.Game, error) {
 	listed, err := r.Terms.Game(ranking.Result.Game)

@@ -42,8 +42,8 @@ func (p Phase) CheckOpen() error {
 	return denial.New(denial.Closed, "entries closed at %s", p.ClosedAt.Format(time.RFC3339))
 }
 
-// Begin opens the contest, and keeps the contest file's bots and the runtimes.
-func (s *Store) Begin(o Opening, bots []contest.Bot, runtimes []blob.Blob, deadline time.Time) error {
+// Begin opens the contest, and keeps the contest file's bots and other files: runtimes and games.
+func (s *Store) Begin(o Opening, bots []contest.Bot, others []blob.Blob, deadline time.Time) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
@@ -60,8 +60,8 @@ func (s *Store) Begin(o Opening, bots []contest.Bot, runtimes []blob.Blob, deadl
 				return err
 			}
 		}
-		for _, runtime := range runtimes {
-			if _, err := addFile(tx, runtime); err != nil {
+		for _, other := range others {
+			if _, err := addFile(tx, other); err != nil {
 				return err
 			}
 		}

@@ -82,6 +82,17 @@ func (s *site) runtimeFile(x *exchange) error {
 	return s.sendStored(x, runtime.SHA256, func([]byte) string { return language + ".runtime" })
 }
 
+// gameFile gives anyone the zip of an organiser's own game.
+func (s *site) gameFile(x *exchange) error {
+	g, err := s.game(x)
+	if err != nil {
+		return err
+	} else if g.Plugin() == nil {
+		return denial.New(denial.NotFound, "%s is built into ludus, and has no file", g.Name())
+	}
+	return s.sendStored(x, g.Info().SHA256, func([]byte) string { return g.Name() + ".zip" })
+}
+
 func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) string) error {
 	x.allowAnyTime()
 	leave, err := s.downloads.Enter(x.r.Context())
@@ -100,7 +111,7 @@ func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) s
 
 func (s *site) finalArchive(x *exchange) error { return s.sendPublished(x, s.Ranker.FinalArchive()) }
 
-var publishedFile = regexp.MustCompile(`^(bots/|runtimes/)?[a-z0-9]+\.(json|html|wasm|zip|runtime)$`)
+var publishedFile = regexp.MustCompile(`^(bots/|games/|runtimes/)?[a-z0-9]+\.(json|html|wasm|zip|runtime)$`)
 
 func (s *site) finalFile(x *exchange) error {
 	name := x.r.PathValue("file")

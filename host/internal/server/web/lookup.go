@@ -26,8 +26,9 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 	} else if phase.Closed() {
 		about.State = api.Closed
 	}
-	for _, current := range status.Games {
-		g := api.Game{Game: current.Game, Activity: current.Activity, Played: current.Played, Matches: current.Matches}
+	for i, current := range status.Games {
+		info := s.Terms.Games[i].Info()
+		g := api.Game{Game: current.Game, Export: info.Export, SHA256: info.SHA256, Activity: current.Activity, Played: current.Played, Matches: current.Matches}
 		if current.Ranking != nil {
 			g.Ranking = current.Ranking.ID
 		}

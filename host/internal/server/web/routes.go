@@ -47,6 +47,7 @@ var routes = []route{
 	{"GET " + api.Prefix + "/contest", anyone, (*site).getContest},
 	{"GET " + api.Prefix + "/terms", anyone, (*site).getTerms},
 	{"GET " + api.Prefix + "/runtimes/{language}", anyone, (*site).runtimeFile},
+	{"GET " + api.Prefix + "/games/{game}/file", anyone, (*site).gameFile},
 	{"GET " + api.Prefix + "/games/{game}/standings", anyone, (*site).getStandings},
 	{"GET " + api.Prefix + "/games/{game}/matches/{number}", anyone, (*site).getMatch},
 	{"POST " + api.Prefix + "/entrants", anyone, (*site).postEntrant},

@@ -149,3 +149,11 @@ func Extension(blob []byte) string {
 	}
 	return ".wasm"
 }
+
+// BotExtensions end the names of bots' files.
+var BotExtensions = []string{".wasm", ".py", ".js", ".mjs", ".zip"}
+
+// IsBotName reports whether a file's name ends as a bot's does, in any case.
+func IsBotName(name string) bool {
+	return slices.Contains(BotExtensions, strings.ToLower(path.Ext(name)))
+}

@@ -74,7 +74,7 @@ func checkExports(m *wasm.Module, spec *Spec) error {
 func (s *Spec) offered(name wasm.Import) (hostFunction, bool) {
 	f, exists := hostFunctions[name]
 	_, isNew := toolchainFunctions[name.Name]
-	return f, exists && (!isNew || s.hasWorld())
+	return f, exists && (!isNew || s.hasWorld()) && (name.Module != refereeModule || s.Referee)
 }
 
 func checkImports(m *wasm.Module, spec *Spec) error {

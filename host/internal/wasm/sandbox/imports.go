@@ -34,6 +34,7 @@ var hostFunctions = func() map[wasm.Import]hostFunction {
 	for name, function := range toolchainFunctions {
 		all[wasm.Import{Module: "env", Name: name}] = function
 	}
+	addRefereeFunctions(all)
 	for name, function := range wasiFunctions() {
 		all[wasm.Import{Module: wasiModule, Name: name}] = function
 	}

@@ -26,6 +26,7 @@ type Instance struct {
 	arguments   [1]uint64
 
 	fuelTank
+	host    Host // of a referee
 	random  Random
 	log     logger
 	profile *profile

@@ -56,6 +56,8 @@ type Spec struct {
 	Export     string // the move function; a program needs none, and no buffer
 	BufferSize int
 	World      World
+	// Referee lets the module import what a Host answers.
+	Referee bool
 	// Trusted skips the child process and the cache. It is for the program's own bots.
 	Trusted bool
 	// Profile makes Instance.Profile work. It slows a bot, and changes no fuel figure.

@@ -1,0 +1,162 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// What a referee may do in one match. docs/referees.md lists them.
+const (
+	mostAsks       = 100_000
+	mostEvents     = 100_000
+	largestEvent   = 16 << 10
+	mostEventBytes = 16 << 20
+	mostStreams    = 64
+	longestName    = 40
+	longestReason  = 200
+	keptLines      = 20
+)
+
+// ownStream is what ludus.random draws from. With the host's other streams, it is closed to Dice.
+const ownStream = "referee"
+
+var closedStreams = []string{"seat", "schedule", "lineup", "audit", ownStream}
+
+// host is the sandbox.Host of a referee. It counts the same whether or not the match is
+// recorded, so a referee cannot tell. Its errors are sentences whose subject is the referee.
+type host struct {
+	manifest *manifest.Manifest
+	match    *game.Match
+	logLine  sandbox.Log
+
+	asks, events, eventBytes int
+	replied                  []bool // by seat: its last reply may still be called illegal
+	streams                  []namedStream
+	open                     int // of the streams, in this match
+	log                      []string
+}
+
+type namedStream struct {
+	name string
+	dice.Stream
+}
+
+func (h *host) begin(m *game.Match) {
+	h.match, h.asks, h.events, h.eventBytes, h.open, h.log = m, 0, 0, 0, 0, h.log[:0]
+	clear(h.replied)
+}
+
+func (h *host) addLine(line string) {
+	h.log = append(h.log[max(0, len(h.log)-keptLines+1):], line)
+	if h.match.Recorder != nil {
+		h.match.Recorder.Record(newEvent("log", line, nil))
+	}
+}
+
+func (h *host) checkSeat(seat int) error {
+	if seat < 0 || seat >= len(h.replied) {
+		return fmt.Errorf("named seat %d, and the match has seats 0 to %d", seat, len(h.replied)-1)
+	}
+	return nil
+}
+
+// noFields stands for a reply of no bytes, which is not the same as none.
+var noFields = []byte{}
+
+func (h *host) Ask(seat int, message []byte) ([]byte, error) {
+	kind, err := h.manifest.MessageOf(message)
+	if err == nil {
+		err = kind.Ask.Check(message)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("sent a message that does not fit the manifest: %w", err)
+	} else if err := h.checkSeat(seat); err != nil {
+		return nil, err
+	} else if h.asks++; h.asks > mostAsks {
+		return nil, fmt.Errorf("asked more than %s times in one match", text.Count(mostAsks))
+	}
+	reply, ok := h.match.Seats[seat].Ask(message)
+	if ok {
+		if err := kind.Reply.Check(reply); err != nil {
+			h.match.Seats[seat].Illegal(err.Error())
+			ok = false
+		}
+	}
+	if h.replied[seat] = ok; !ok {
+		return nil, nil
+	} else if len(reply) == 0 {
+		return noFields, nil
+	}
+	return reply, nil
+}
+
+func (h *host) Illegal(seat int, reason []byte) error {
+	err := h.checkSeat(seat)
+	if err == nil && h.replied[seat] {
+		h.replied[seat] = false
+		h.match.Seats[seat].Illegal(text.Printable(text.Shorten(string(reason[:min(len(reason), longestReason+1)]), longestReason)))
+	}
+	return err
+}
+
+func (h *host) Record(event []byte) error {
+	h.events++
+	h.eventBytes += len(event)
+	switch {
+	case len(event) > largestEvent:
+		return fmt.Errorf("recorded an event of %s bytes, and the limit is %s", text.Count(len(event)), text.Size(largestEvent))
+	case h.events > mostEvents:
+		return fmt.Errorf("recorded more than %s events in one match", text.Count(mostEvents))
+	case h.eventBytes > mostEventBytes:
+		return fmt.Errorf("recorded more than %s of events in one match", text.Size(mostEventBytes))
+	case h.match.Recorder != nil:
+		h.match.Recorder.Record(parseEvent(event))
+	}
+	return nil
+}
+
+func (h *host) Dice(name []byte, below uint64) (uint64, error) {
+	i := slices.IndexFunc(h.streams[:h.open], func(s namedStream) bool { return s.name == string(name) })
+	if i < 0 {
+		if err := h.openStream(name); err != nil {
+			return 0, err
+		}
+		i = h.open - 1
+	}
+	switch {
+	case below == 0:
+		return h.streams[i].Uint64(), nil
+	case below > math.MaxInt64:
+		return 0, errors.New("asked the dice for a number below a negative one")
+	}
+	return uint64(h.streams[i].IntN(int(below))), nil
+}
+
+// openStream reuses the last match's, which usually has the same name, so that a match allocates nothing.
+func (h *host) openStream(name []byte) error {
+	switch {
+	case len(name) > longestName:
+		return fmt.Errorf("gave a stream of dice a name of more than %d bytes", longestName)
+	case h.open == mostStreams:
+		return fmt.Errorf("used more than %d streams of dice in one match", mostStreams)
+	case slices.Contains(closedStreams, string(name)):
+		return fmt.Errorf("drew from the stream %q, which is Ludus's own; choose another name", name)
+	case h.open == len(h.streams):
+		h.streams = append(h.streams, namedStream{})
+	}
+	stream := &h.streams[h.open]
+	if stream.name != string(name) {
+		stream.name = string(name)
+	}
+	stream.Reset(h.match.Dice, stream.name, 0)
+	h.open++
+	return nil
+}

@@ -1,0 +1,114 @@
+package plugin
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// rules is a game with its settings chosen, and perhaps its referee loaded.
+type rules struct {
+	game    *Game
+	values  []any // a pointer for each of the manifest's rules
+	referee *sandbox.Image
+}
+
+// DefaultRules implements game.Game.
+func (g *Game) DefaultRules() game.Rules {
+	r := &rules{game: g}
+	for _, rule := range g.info.Manifest.Rules {
+		value := reflect.New(reflect.TypeOf(rule.Default))
+		value.Elem().Set(reflect.ValueOf(rule.Default))
+		r.values = append(r.values, value.Interface())
+	}
+	return r
+}
+
+// Bind returns a plugin's rules with its referee loaded, so that matches can be played under them.
+func Bind(chosen game.Rules, referee *sandbox.Image) game.Rules {
+	bound := *chosen.(*rules)
+	bound.referee = referee
+	return &bound
+}
+
+// Settings is for game.Settings.
+func (r *rules) Settings() (keys []string, fields []any) {
+	for _, rule := range r.game.info.Manifest.Rules {
+		keys = append(keys, rule.Name)
+	}
+	return keys, r.values
+}
+
+func (r *rules) value(i int) any { return reflect.ValueOf(r.values[i]).Elem().Interface() }
+
+func (r *rules) Validate() error {
+	for i, rule := range r.game.info.Manifest.Rules {
+		if _, err := rule.Check(r.value(i)); err != nil {
+			bad := &game.RuleError{Key: rule.Name, Problem: err.Error()}
+			if word, isWord := r.value(i).(string); isWord {
+				for _, choice := range rule.Choices {
+					bad.Value, bad.Choices = word, append(bad.Choices, choice.(string))
+				}
+			}
+			return bad
+		}
+	}
+	return nil
+}
+
+func (r *rules) Seats(bots int) int {
+	m := r.game.info.Manifest
+	return min(max(bots, m.MinSeats), m.MaxSeats)
+}
+
+func (r *rules) ScoreRange() (least, most float64) {
+	return r.game.info.Manifest.MinScore, r.game.info.Manifest.MaxScore
+}
+
+// numbers returns the settings as a compiled referee gets them.
+func (r *rules) numbers() []float64 {
+	numbers := make([]float64, len(r.values))
+	for i, rule := range r.game.info.Manifest.Rules {
+		switch value := r.value(i).(type) {
+		case int64:
+			numbers[i] = float64(value)
+		case float64:
+			numbers[i] = value
+		case bool:
+			numbers[i] = float64(slices.Index([]bool{false, true}, value))
+		default:
+			numbers[i] = float64(slices.Index(rule.Choices, value))
+		}
+	}
+	return numbers
+}
+
+func (r *rules) MarshalJSON() ([]byte, error) {
+	byName := map[string]any{}
+	for i, rule := range r.game.info.Manifest.Rules {
+		byName[rule.Name] = r.values[i]
+	}
+	return json.Marshal(byName)
+}
+
+func (r *rules) UnmarshalJSON(data []byte) error {
+	var byName map[string]json.RawMessage
+	if err := json.Unmarshal(data, &byName); err != nil {
+		return err
+	}
+	keys, fields := r.Settings()
+	for _, key := range slices.Sorted(maps.Keys(byName)) {
+		if i := slices.Index(keys, key); i < 0 {
+			return fmt.Errorf("unknown rule %s", text.Quote(key))
+		} else if err := json.Unmarshal(byName[key], fields[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
