@@ -3,12 +3,13 @@
 package stored
 
 import (
-	"ludus/host/internal/game/plugin"
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+
+	"ludus/host/internal/game/plugin"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"

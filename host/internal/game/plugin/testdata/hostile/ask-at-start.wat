@@ -1,0 +1,9 @@
+;; game.wasm trapped in ludus_buffer: called ludus_referee outside a match
+(module
+  (import "ludus_referee" "ask" (func $ask (param i32 i32 i32) (result i32)))
+  (import "ludus_referee" "record" (func $record (param i32 i32)))
+  (memory (export "memory") 1)
+  (func (export "ludus_buffer") (param i32) (result i32) (drop (call $ask (i32.const 0) (i32.const 0) (i32.const 4))) (i32.const 0))
+  (func (export "ludus_play_v1") (param i32) (result i32)
+    (nop)
+    (i32.const 16)))

@@ -1,0 +1,9 @@
+;; returned 8 bytes, and the scores of 2 seats take 16
+(module
+  (import "ludus_referee" "ask" (func $ask (param i32 i32 i32) (result i32)))
+  (import "ludus_referee" "record" (func $record (param i32 i32)))
+  (memory (export "memory") 1)
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 0))
+  (func (export "ludus_play_v1") (param i32) (result i32)
+    (return (i32.const 8))
+    (i32.const 16)))
