@@ -29,7 +29,7 @@ func (m *Module) ReadBody(function uint32, body *Body) (err error) {
 	signature := m.Signature(function)
 	*body = Body{Locals: append(body.Locals[:0], signature.Params...), Instrs: body.Instrs[:0], Labels: body.Labels[:0]}
 	v := validator{m: m}
-	v.reader, v.body = reader{data: m.Funcs[function].Body, where: fmt.Sprint("function ", function)}, body
+	v.reader, v.body = reader{data: m.Funcs[function].Body, where: fmt.Sprint("function ", function), version2: m.version2}, body
 
 	for range v.count("groups of locals in a function", 0, maxLocals) {
 		n := v.u32()
@@ -42,15 +42,37 @@ func (m *Module) ReadBody(function uint32, body *Body) (err error) {
 	v.open(Block, Signature{Results: signature.Results})
 	for len(v.frames) > 0 {
 		in := v.instr(&body.Labels)
-		v.current = -1
-		if f := v.top(); !f.dead && (!f.unreachable || in.Op == End || in.Op == Else) {
-			v.current = int32(len(body.Instrs))
-			body.Instrs = append(body.Instrs, in)
+		if in.Op == ReturnCall || in.Op == ReturnCallIndirect {
+			v.addTailCall(in)
+		} else {
+			v.add(in)
 		}
-		v.check(in)
 	}
 	v.finish()
 	return nil
+}
+
+func (v *validator) add(in Instr) {
+	v.current = -1
+	if f := v.top(); !f.dead && (!f.unreachable || in.Op == End || in.Op == Else) {
+		v.current = int32(len(v.body.Instrs))
+		v.body.Instrs = append(v.body.Instrs, in)
+	}
+	v.check(in)
+}
+
+// addTailCall adds a call and a return, so that what reads a Body needs no rules for tail calls.
+func (v *validator) addTailCall(in Instr) {
+	in.Op, in.Tail = in.Op-ReturnCall+Call, true
+	v.add(in)
+	callee := in.A
+	if in.Op == Call {
+		callee = v.m.Funcs[in.A].Type
+	}
+	if !slices.Equal(v.m.Types[callee].Results, v.frames[0].signature.Results) {
+		v.invalid("type mismatch: a tail call's results are not the function's own")
+	}
+	v.add(Instr{Op: Return})
 }
 
 func (v *validator) check(in Instr) {

@@ -41,7 +41,7 @@ var sections = []section{
 	{sectionFunction, "function", (*decoder).functions},
 	{sectionTable, "table", (*decoder).tables},
 	{sectionMemory, "memory", (*decoder).memories},
-	{sectionTag, "tag", func(*decoder) { rejectFeature(featureExceptions) }},
+	{sectionTag, "tag", func(d *decoder) { d.rejectFeature(featureExceptions) }},
 	{sectionGlobal, "global", (*decoder).globals},
 	{sectionExport, "export", (*decoder).exports},
 	{sectionStart, "start", (*decoder).start},
@@ -64,10 +64,16 @@ type decoder struct {
 // Decode reads a binary and validates all but its function bodies, which
 // Module.ReadBody does one at a time. The module points into the binary. An
 // error reads on from the file's name: "fox.wasm is truncated".
-func Decode(binary []byte) (m *Module, err error) {
+func Decode(binary []byte) (*Module, error) { return decode(binary, false) }
+
+// DecodeVersion2 is Decode for price table 1. It refuses tail calls and extended
+// constants too, and its words never change, since stored results hold them.
+func DecodeVersion2(binary []byte) (*Module, error) { return decode(binary, true) }
+
+func decode(binary []byte, version2 bool) (m *Module, err error) {
 	defer catchRejection(&err)
-	checkHeader(binary)
-	d := decoder{m: new(Module)}
+	d := decoder{reader: reader{version2: version2}, m: &Module{version2: version2}}
+	d.checkHeader(binary)
 	file := reader{data: binary, at: len(magic + version), where: "the file"}
 	allowed := sections
 	for count := uint64(1); file.left() > 0; count++ {
@@ -77,7 +83,7 @@ func Decode(binary []byte) (m *Module, err error) {
 			reject("is truncated: a section of %d bytes has only %d left in the file", size, file.left())
 		}
 		if id == sectionCustom {
-			d.reader = reader{data: file.bytes(size), where: "a custom section"}
+			d.begin(file.bytes(size), "a custom section")
 			if d.name() == "name" {
 				d.nameSection = d.bytes(uint32(d.left()))
 			}
@@ -87,7 +93,7 @@ func Decode(binary []byte) (m *Module, err error) {
 		if i < 0 {
 			file.invalid("section %d is unknown, repeated or out of order", id)
 		}
-		d.reader = reader{data: file.bytes(size), where: "the " + allowed[i].name + " section"}
+		d.begin(file.bytes(size), "the "+allowed[i].name+" section")
 		allowed[i].read(&d)
 		d.finish()
 		allowed = allowed[i+1:]
@@ -103,7 +109,11 @@ func Decode(binary []byte) (m *Module, err error) {
 	return d.m, nil
 }
 
-func checkHeader(binary []byte) {
+func (d *decoder) begin(section []byte, where string) {
+	d.reader = reader{data: section, where: where, version2: d.version2}
+}
+
+func (d *decoder) checkHeader(binary []byte) {
 	switch {
 	case len(binary) == 0:
 		reject("is not WebAssembly: it is empty")
@@ -117,7 +127,7 @@ func checkHeader(binary []byte) {
 	case len(binary) < len(magic+version):
 		reject("is truncated: it ends inside the header")
 	case binary[6] == 1 && binary[7] == 0:
-		rejectFeature(featureComponents)
+		d.rejectFeature(featureComponents)
 	case string(binary[4:8]) != version:
 		reject("is not WebAssembly of a known version: its header ends in % x", binary[4:8])
 	}
@@ -136,7 +146,10 @@ func (d *decoder) types() {
 		case 0x60:
 			d.m.Types = append(d.m.Types, Signature{typeList("parameters in a signature"), typeList("results in a signature")})
 		case 0x4e, 0x4f, 0x50, 0x5e, 0x5f:
-			rejectFeature(featureGC)
+			d.rejectFeature(featureGC)
+		case 0x5d:
+			d.rejectFeature(featureStackSwitching)
+			fallthrough
 		default:
 			d.invalid("unknown form of type %#02x", form)
 		}
@@ -162,7 +175,10 @@ func (d *decoder) imports() {
 func (d *decoder) kind() Kind {
 	kind := Kind(d.byte())
 	if kind == KindGlobal+1 {
-		rejectFeature(featureExceptions)
+		d.rejectFeature(featureExceptions)
+	}
+	if kind == 0x7e || kind == 0x7f {
+		d.rejectFeature(featureCompactImports)
 	}
 	if kind > KindGlobal {
 		d.invalid("unknown kind of import or export %d", byte(kind))
@@ -188,7 +204,7 @@ func (d *decoder) tables() {
 
 func (d *decoder) table(from *Import) {
 	if d.peek() == 0x40 {
-		rejectFeature(featureGC)
+		d.rejectFeature(featureGC)
 	}
 	table := Table{from, d.referenceType(), d.bounds()}
 	d.tableEntries += uint64(table.Min)
@@ -205,7 +221,7 @@ func (d *decoder) memories() {
 
 func (d *decoder) memory(from *Import) {
 	if len(d.m.Memories) > 0 {
-		rejectFeature(featureMultiMemory)
+		d.rejectFeature(featureMultiMemory)
 	}
 	bounds := d.bounds()
 	if max(bounds.Min, bounds.Max) > maxPages {
@@ -218,11 +234,14 @@ func (d *decoder) bounds() Bounds {
 	flags := d.byte()
 	switch {
 	case flags > 7:
+		if flags < 16 {
+			d.rejectFeature(featurePageSizes)
+		}
 		d.invalid("unknown form of limits %#02x", flags)
 	case flags&4 != 0:
-		rejectFeature(featureMemory64)
+		d.rejectFeature(featureMemory64)
 	case flags&2 != 0:
-		rejectFeature(featureThreads)
+		d.rejectFeature(featureThreads)
 	}
 	b := Bounds{Min: d.u32(), HasMax: flags == 1}
 	if b.HasMax {
@@ -246,37 +265,6 @@ func (d *decoder) global(from *Import) {
 		g.Init = d.constant(g.Type)
 	}
 	d.m.Globals = append(d.m.Globals, g)
-}
-
-// constant reads a constant expression, which in 2.0 is one instruction.
-func (d *decoder) constant(want Type) Instr {
-	var labels []uint32
-	in := d.instr(&labels)
-	var got Type
-	switch in.Op {
-	case I32Const, I64Const, F32Const, F64Const, V128Const:
-		got = in.Op.Signature().Results[0]
-	case RefNull:
-		got = Type(in.A)
-	case RefFunc:
-		d.checkIndex("function", in.A, len(d.m.Funcs))
-		got = FuncRef
-	case GlobalGet:
-		g := d.m.Globals[d.checkIndex("global", in.A, len(d.m.Globals))]
-		if g.Import == nil || g.Mutable {
-			d.invalid("a constant may read only an imported, immutable global")
-		}
-		got = g.Type
-	default:
-		d.invalid("a constant is expected")
-	}
-	if d.opcode() != End {
-		rejectFeature(featureConstants)
-	}
-	if got != want {
-		d.invalid("a constant is %s where %s is expected", got, want)
-	}
-	return in
 }
 
 func (d *decoder) exports() {

@@ -13,6 +13,8 @@ import "encoding/binary"
 type Instr struct {
 	Op   Op
 	Lane byte
+	// Tail, in a Body, marks a call that was a tail call. A Return follows it.
+	Tail bool
 	// User, in a Body, is the index of the instruction that takes this one's
 	// last result off the stack, or 0 if none does.
 	User int32
@@ -47,17 +49,26 @@ func (r *reader) opcode() Op {
 	op := Op(r.byte())
 	switch op {
 	case 0x06, 0x07, 0x08, 0x09, 0x0a, 0x18, 0x19, 0x1f:
-		rejectFeature(featureExceptions)
-	case 0x12, 0x13:
-		rejectFeature(featureTailCalls)
+		r.rejectFeature(featureExceptions)
+	case ReturnCall, ReturnCallIndirect:
+		if r.version2 {
+			r.rejectFeature(featureTailCalls)
+		}
+	case 0xe0, 0xe1, 0xe2, 0xe3, 0xe4, 0xe5, 0xe6:
+		r.rejectFeature(featureStackSwitching)
 	case 0x14, 0x15, 0xd3, 0xd4, 0xd5, 0xd6, 0xfb:
-		rejectFeature(featureGC)
+		r.rejectFeature(featureGC)
 	case 0xfe:
-		rejectFeature(featureThreads)
+		r.rejectFeature(featureThreads)
 	case 0xfc, 0xfd:
 		number := r.u32()
-		if op == 0xfd && number >= 0x100 && number <= 0x113 {
-			rejectFeature(featureRelaxedSIMD)
+		switch {
+		case op == 0xfd && number >= 0x100 && number <= 0x113:
+			r.rejectFeature(featureRelaxedSIMD)
+		case op == 0xfc && number >= 19 && number <= 22:
+			r.rejectFeature(featureWideArithmetic)
+		case op == 0xfc && number>>1 == 0x18, op == 0xfd && number >= 0x120 && number <= 0x14f:
+			r.rejectFeature(featureHalfFloats)
 		}
 		prefixed := Misc*(op-0xfb) + Op(number&0xff)
 		if number > 0xff || opInfos[prefixed].immediate == immUnknown {
@@ -147,7 +158,7 @@ func (r *reader) blockType() int64 {
 func (r *reader) alignment(width byte) uint32 {
 	alignment := r.u32()
 	if alignment&^0x3f == 0x40 {
-		rejectFeature(featureMultiMemory)
+		r.rejectFeature(featureMultiMemory)
 	}
 	if alignment > uint32(width) {
 		r.invalid("an access claims more alignment than its size")

@@ -1,7 +1,8 @@
-// Package wasm decodes, validates and encodes WebAssembly 2.0 binaries.
+// Package wasm decodes, validates and encodes WebAssembly 2.0 binaries, with tail
+// calls and extended constants. Start at Decode and Module.ReadBody.
 //
 // It is written for strangers' files: nothing is allocated from a declared
-// count before that count is checked, and whatever is newer than 2.0 is refused
+// count before that count is checked, and any other newer feature is refused
 // by name. Encode writes every number in its shortest form, so that an engine
 // cannot read the output differently from how this package read the input.
 package wasm
@@ -85,6 +86,7 @@ type Module struct {
 	// with every other custom section.
 	Names map[uint32]string
 
+	version2     bool // see DecodeVersion2
 	hasDataCount bool
 	referenced   []bool // by function: whether code may take a reference to it
 }

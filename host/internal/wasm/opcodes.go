@@ -14,76 +14,78 @@ const (
 
 // The opcodes that have rules of their own, or that the meter writes.
 const (
-	Unreachable    Op = 0x00
-	Nop            Op = 0x01
-	Block          Op = 0x02
-	Loop           Op = 0x03
-	If             Op = 0x04
-	Else           Op = 0x05
-	End            Op = 0x0b
-	Br             Op = 0x0c
-	BrIf           Op = 0x0d
-	BrTable        Op = 0x0e
-	Return         Op = 0x0f
-	Call           Op = 0x10
-	CallIndirect   Op = 0x11
-	Drop           Op = 0x1a
-	Select         Op = 0x1b
-	SelectTyped    Op = 0x1c
-	LocalGet       Op = 0x20
-	LocalSet       Op = 0x21
-	LocalTee       Op = 0x22
-	GlobalGet      Op = 0x23
-	GlobalSet      Op = 0x24
-	TableGet       Op = 0x25
-	TableSet       Op = 0x26
-	MemorySize     Op = 0x3f
-	MemoryGrow     Op = 0x40
-	I32Const       Op = 0x41
-	I64Const       Op = 0x42
-	F32Const       Op = 0x43
-	F64Const       Op = 0x44
-	I32Eqz         Op = 0x45
-	I32Eq          Op = 0x46
-	I32Ne          Op = 0x47
-	I32LtS         Op = 0x48
-	I32GtU         Op = 0x4b
-	I32GeU         Op = 0x4f
-	I64Eq          Op = 0x51
-	I64LtS         Op = 0x53
-	I64GtU         Op = 0x56
-	I64GeS         Op = 0x59
-	I64GeU         Op = 0x5a
-	F32Ne          Op = 0x5c
-	F64Ne          Op = 0x62
-	I32Add         Op = 0x6a
-	I32Sub         Op = 0x6b
-	I32Mul         Op = 0x6c
-	I32DivS        Op = 0x6d
-	I32RemS        Op = 0x6f
-	I32RemU        Op = 0x70
-	I32And         Op = 0x71
-	I32Or          Op = 0x72
-	I32Shl         Op = 0x74
-	I32ShrU        Op = 0x76
-	I64Add         Op = 0x7c
-	I64Sub         Op = 0x7d
-	I64Mul         Op = 0x7e
-	I64RemS        Op = 0x81
-	I64RemU        Op = 0x82
-	I64And         Op = 0x83
-	I64Or          Op = 0x84
-	I64Shl         Op = 0x86
-	I64ShrU        Op = 0x88
-	I32WrapI64     Op = 0xa7
-	I64ExtendU     Op = 0xad
-	I32FromF32Bits Op = 0xbc
-	I64FromF64Bits Op = 0xbd
-	F32FromBits    Op = 0xbe
-	F64FromBits    Op = 0xbf
-	RefNull        Op = 0xd0
-	RefIsNull      Op = 0xd1
-	RefFunc        Op = 0xd2
+	Unreachable        Op = 0x00
+	Nop                Op = 0x01
+	Block              Op = 0x02
+	Loop               Op = 0x03
+	If                 Op = 0x04
+	Else               Op = 0x05
+	End                Op = 0x0b
+	Br                 Op = 0x0c
+	BrIf               Op = 0x0d
+	BrTable            Op = 0x0e
+	Return             Op = 0x0f
+	Call               Op = 0x10
+	CallIndirect       Op = 0x11
+	ReturnCall         Op = 0x12
+	ReturnCallIndirect Op = 0x13
+	Drop               Op = 0x1a
+	Select             Op = 0x1b
+	SelectTyped        Op = 0x1c
+	LocalGet           Op = 0x20
+	LocalSet           Op = 0x21
+	LocalTee           Op = 0x22
+	GlobalGet          Op = 0x23
+	GlobalSet          Op = 0x24
+	TableGet           Op = 0x25
+	TableSet           Op = 0x26
+	MemorySize         Op = 0x3f
+	MemoryGrow         Op = 0x40
+	I32Const           Op = 0x41
+	I64Const           Op = 0x42
+	F32Const           Op = 0x43
+	F64Const           Op = 0x44
+	I32Eqz             Op = 0x45
+	I32Eq              Op = 0x46
+	I32Ne              Op = 0x47
+	I32LtS             Op = 0x48
+	I32GtU             Op = 0x4b
+	I32GeU             Op = 0x4f
+	I64Eq              Op = 0x51
+	I64LtS             Op = 0x53
+	I64GtU             Op = 0x56
+	I64GeS             Op = 0x59
+	I64GeU             Op = 0x5a
+	F32Ne              Op = 0x5c
+	F64Ne              Op = 0x62
+	I32Add             Op = 0x6a
+	I32Sub             Op = 0x6b
+	I32Mul             Op = 0x6c
+	I32DivS            Op = 0x6d
+	I32RemS            Op = 0x6f
+	I32RemU            Op = 0x70
+	I32And             Op = 0x71
+	I32Or              Op = 0x72
+	I32Shl             Op = 0x74
+	I32ShrU            Op = 0x76
+	I64Add             Op = 0x7c
+	I64Sub             Op = 0x7d
+	I64Mul             Op = 0x7e
+	I64RemS            Op = 0x81
+	I64RemU            Op = 0x82
+	I64And             Op = 0x83
+	I64Or              Op = 0x84
+	I64Shl             Op = 0x86
+	I64ShrU            Op = 0x88
+	I32WrapI64         Op = 0xa7
+	I64ExtendU         Op = 0xad
+	I32FromF32Bits     Op = 0xbc
+	I64FromF64Bits     Op = 0xbd
+	F32FromBits        Op = 0xbe
+	F64FromBits        Op = 0xbf
+	RefNull            Op = 0xd0
+	RefIsNull          Op = 0xd1
+	RefFunc            Op = 0xd2
 
 	MemoryInit = Misc + 8
 	DataDrop   = Misc + 9
@@ -203,9 +205,9 @@ func describeOps() *opTable {
 	t := new(opTable)
 	t.contextual(immNone, Unreachable, Else, End, Return, Drop, Select, RefIsNull)
 	t.contextual(immBlock, Block, Loop, If)
-	t.contextual(immIndex, Br, BrIf, Call, RefFunc, DataDrop, ElemDrop, TableGrow, TableSize, TableFill)
+	t.contextual(immIndex, Br, BrIf, Call, ReturnCall, RefFunc, DataDrop, ElemDrop, TableGrow, TableSize, TableFill)
 	t.contextual(immIndex, Span(LocalGet, TableSet)...)
-	t.contextual(immTwoIndices, CallIndirect, TableInit, TableCopy)
+	t.contextual(immTwoIndices, CallIndirect, ReturnCallIndirect, TableInit, TableCopy)
 	t.contextual(immLabels, BrTable)
 	t.contextual(immSelect, SelectTyped)
 	t.contextual(immReferenceType, RefNull)

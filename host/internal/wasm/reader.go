@@ -23,15 +23,12 @@ func reject(format string, args ...any) {
 	panic(rejection{fmt.Errorf(format, args...)})
 }
 
-func rejectFeature(name string) {
-	reject("uses %s, which is not part of WebAssembly 2.0", name)
-}
-
 // reader consumes one part of a binary.
 type reader struct {
-	data  []byte
-	at    int
-	where string // "the type section"
+	data     []byte
+	at       int
+	where    string // "the type section"
+	version2 bool   // see DecodeVersion2
 }
 
 func (r *reader) invalid(format string, args ...any) {
@@ -144,9 +141,9 @@ func (r *reader) valueType() Type {
 	case I32, I64, F32, F64, V128, FuncRef, ExternRef:
 		return Type(b)
 	case 0x69, 0x74:
-		rejectFeature(featureExceptions)
+		r.rejectFeature(featureExceptions)
 	case 0x63, 0x64, 0x6a, 0x6b, 0x6c, 0x6d, 0x6e, 0x71, 0x72, 0x73:
-		rejectFeature(featureGC)
+		r.rejectFeature(featureGC)
 	default:
 		r.invalid("unknown value type %#02x", b)
 	}
@@ -154,22 +151,12 @@ func (r *reader) valueType() Type {
 }
 
 func (r *reader) referenceType() Type {
+	if !r.version2 && r.peek() < 0x40 { // the index of a type
+		r.rejectFeature(featureGC)
+	}
 	t := r.valueType()
 	if !t.isReference() {
 		r.invalid("%s is not a reference type", t)
 	}
 	return t
 }
-
-// Features past 2.0, as refusals name them.
-const (
-	featureComponents  = "the component model"
-	featureConstants   = "extended constant expressions"
-	featureExceptions  = "exception handling"
-	featureGC          = "garbage collection (WasmGC) or typed references"
-	featureMemory64    = "64-bit memory (memory64)"
-	featureMultiMemory = "multiple memories"
-	featureRelaxedSIMD = "relaxed SIMD"
-	featureTailCalls   = "tail calls"
-	featureThreads     = "threads (shared memory and atomics)"
-)

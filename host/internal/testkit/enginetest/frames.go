@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 )
 
 // Frames compiles a module, and returns how many bytes of native stack each
@@ -22,7 +24,7 @@ func Frames(t testing.TB, module []byte) []int64 {
 	if read == nil {
 		t.Skip("wazero has no compiler for", runtime.GOARCH)
 	}
-	engine := wazero.NewRuntime(t.Context())
+	engine := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2|experimental.CoreFeaturesTailCall))
 	defer func() { _ = engine.Close(t.Context()) }()
 	compiled, err := engine.CompileModule(t.Context(), module)
 	if err != nil {

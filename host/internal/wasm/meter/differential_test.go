@@ -22,10 +22,13 @@ type move struct {
 	Calls  int64 // that only the reference counts
 }
 
+// byTable2 converts the reference's fuel. In a module with few locals, only their price differs between the tables.
+func (m move) byTable2() int64 { return m.Fuel - m.Calls*int64(len(valueTypes)-1) }
+
 const movesPerMatch = 3
 
 func playUnmetered(t *testing.T, binary []byte) (moves []move) {
-	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+	runtime := wazero.NewRuntimeWithConfig(t.Context(), engineConfig(true))
 	defer func() { _ = runtime.Close(t.Context()) }()
 	instance, err := runtime.Instantiate(t.Context(), binary)
 	if err != nil {
@@ -103,8 +106,7 @@ func checkGenerated(t *testing.T, seed uint64, crowded bool, writeMove func(*gen
 	for i, w := range want {
 		first, second := byTable[1][i].Fuel, byTable[2][i].Fuel
 		// At a trap, table 1 has charged for the whole run of code.
-		// Between the tables, only the price of the locals differs here.
-		if second > first || counted && w.Trap == "" && (first != w.Fuel || second != w.Fuel-w.Calls*int64(len(valueTypes)-1)) {
+		if second > first || counted && w.Trap == "" && (first != w.Fuel || second != w.byTable2()) {
 			t.Fatalf("seed %d: move %d costs %d by table 1, %d by table 2, and %d by the reference", seed, i, first, second, w.Fuel)
 		}
 	}

@@ -88,6 +88,11 @@ func (r *rewriter) rewriteCode(c *code) {
 				r.closeTightLoop(c, top)
 				continue
 			}
+		case wasm.Call, wasm.CallIndirect:
+			if r.replacesFrame(in) {
+				r.tailCall(c, in)
+				continue
+			}
 		case wasm.Return:
 			if r.plan.exit.check {
 				in = wasm.Instr{Op: wasm.Br, A: top.level}

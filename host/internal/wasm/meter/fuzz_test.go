@@ -34,7 +34,7 @@ func checkBytes(t *testing.T, binary []byte) (accepted bool) {
 	if err != nil {
 		return false
 	}
-	runtime := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+	runtime := wazero.NewRuntimeWithConfig(t.Context(), engineConfig(true))
 	defer func() { _ = runtime.Close(t.Context()) }()
 	if _, err := runtime.CompileModule(t.Context(), metered.Binary); err != nil && !hasUnnamedImport(binary) {
 		t.Fatalf("the engine refuses what the meter wrote: %v\n%x", err, binary)

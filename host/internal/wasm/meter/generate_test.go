@@ -19,7 +19,9 @@ type generator struct {
 	// ops are the instructions to choose from. With only a few, every way to combine them comes up.
 	ops map[wasm.Type][]wasm.Op
 	// copies is how many locals there are of each type. With many, the engine runs out of registers.
-	copies           int
+	copies int
+	// tailCalls has some returns made by a tail call. The reference makes an ordinary one.
+	tailCalls        bool
 	function         uint32
 	plain, reference []byte
 	free             int
@@ -261,6 +263,10 @@ func (g *generator) branch(depth int) {
 		g.emitWith(op(wasm.BrTable, 0, 3), []uint32{pick(g, fitting...), pick(g, fitting...), pick(g, fitting...)})
 	case 2:
 		if t == wasm.I32 && g.function > 1 {
+			if g.tailCalls && g.function < functions-1 {
+				g.tailCall()
+				break
+			}
 			g.emit(op(wasm.Return))
 			break
 		}
@@ -271,6 +277,18 @@ func (g *generator) branch(depth int) {
 			g.emit(op(wasm.Drop))
 		}
 	}
+}
+
+func (g *generator) tailCall() {
+	call, tail := op(wasm.Call, int(g.function)+1), wasm.ReturnCall
+	if g.IntN(2) == 0 {
+		g.emit(i32(g.IntN(8)))
+		call, tail = op(wasm.CallIndirect), wasm.ReturnCallIndirect
+	}
+	before := g.plain
+	g.emit(call, op(wasm.Return))
+	call.Op = tail
+	g.plain = wasm.AppendInstr(before, call, nil)
 }
 
 func (g *generator) funcRef() {

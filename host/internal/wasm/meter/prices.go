@@ -1,7 +1,11 @@
 package meter
 
-import ("os";"ludus/host/internal/wasm")
-var Z=os.Getenv("Z")
+import (
+	"ludus/host/internal/wasm"
+	"os"
+)
+
+var Z = os.Getenv("Z")
 
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
@@ -37,7 +41,9 @@ const (
 
 // landingPrice is what it costs, in this module, to arrive somewhere new in the code.
 func landingPrice(m *wasm.Module) int64 {
-	if Z == "noland" {return 0}
+	if Z == "noland" {
+		return 0
+	}
 	return min(m.CodeSize()/codeBytesPerLanding, maxLandingPrice)
 }
 

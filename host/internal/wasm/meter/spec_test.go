@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,11 +17,10 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
 )
 
-// The official WebAssembly 2.0 test suite, as it ships inside the wazero module.
+// The official test suites, as they ship inside the wazero module.
 
 type specCommand struct {
 	Type, Name, As, Filename, Text string
@@ -33,24 +33,58 @@ type specCommand struct {
 	Expected []specValue
 }
 
-// specCounts are the figures in docs/sandbox.md.
-var specCounts = map[string]int{
-	"module": 1599, "register": 22, "action": 155, "assert_return": 45731, "assert_trap": 2408, "assert_exhaustion": 15,
-	"assert_invalid": 2146, "assert_malformed": 719, "assert_unlinkable": 83, "assert_uninstantiable": 27,
-	"text format": 1091, sharedMemory: 4, sharedTable: 6,
-}
-
-// No bot can meet these, since it may import only functions.
+// No bot can meet the first two, since it may import only functions.
 const (
-	sharedMemory = "another module sees the spare page that the meter declares"
-	sharedTable  = "the engine skips a segment that overruns an imported table"
+	sharedMemory  = "another module sees the spare page that the meter declares"
+	sharedTable   = "the engine skips a segment that overruns an imported table"
+	earlierGlobal = "a constant reads an earlier global, as WebAssembly 3.0 allows"
 )
 
-// specDepartures are the commands that go otherwise on purpose, by file and line.
-var specDepartures = map[string]string{
-	"linking:381": sharedMemory, "linking:382": sharedMemory, "linking:398": sharedMemory, "linking:407": sharedMemory,
-	"elem:281": sharedTable, "elem:298": sharedTable, "elem:315": sharedTable, "elem:332": sharedTable,
-	"linking:244": sharedTable, "linking:267": sharedTable,
+// specSuite is a folder of scripts under a price table. Its counts are the figures in docs/sandbox.md.
+type specSuite struct {
+	folder string
+	prices int
+	counts map[string]int
+	// departures has the commands that go otherwise on purpose, by their reason, as file and line.
+	departures map[string]string
+}
+
+var specSuites = []specSuite{
+	{"v2", 1, map[string]int{
+		"module": 1599, "register": 22, "action": 155, "assert_return": 45731, "assert_trap": 2408, "assert_exhaustion": 15,
+		"assert_invalid": 2146, "assert_malformed": 719, "assert_unlinkable": 83, "assert_uninstantiable": 27, "text format": 1091,
+	}, map[string]string{sharedMemory: seeSharedMemory, sharedTable: overrunSharedTable}},
+	{"v2", 2, map[string]int{
+		"module": 1599, "register": 22, "action": 155, "assert_return": 45731, "assert_trap": 2408, "assert_exhaustion": 15,
+		"assert_invalid": 2140, "assert_malformed": 719, "assert_unlinkable": 83, "assert_uninstantiable": 27, "text format": 1091,
+	}, map[string]string{
+		sharedMemory: seeSharedMemory, sharedTable: overrunSharedTable, earlierGlobal: "data:89 data:93 elem:171 elem:175 global:352 global:356",
+	}},
+	{"tail-call", 2, map[string]int{"module": 6, "assert_return": 71, "assert_trap": 7, "assert_invalid": 24, "text format": 11}, nil},
+	{"extended-const", 2, map[string]int{"module": 13, "assert_return": 55, "assert_trap": 5, "assert_invalid": 37, "assert_malformed": 4, "text format": 3}, nil},
+}
+
+const (
+	seeSharedMemory    = "linking:381 linking:382 linking:398 linking:407"
+	overrunSharedTable = "elem:281 elem:298 elem:315 elem:332 linking:244 linking:267"
+)
+
+func (s specSuite) departure(where string) (reason string) {
+	for reason, places := range s.departures {
+		if slices.Contains(strings.Fields(places), where) {
+			return reason
+		}
+	}
+	return ""
+}
+
+// engineConfig has the features that the sandbox turns on.
+func engineConfig(interprets bool) wazero.RuntimeConfig {
+	config := wazero.NewRuntimeConfig()
+	if interprets {
+		config = wazero.NewRuntimeConfigInterpreter()
+	}
+	return config.WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesTailCall)
 }
 
 func TestSpecSuite(t *testing.T) {
@@ -60,17 +94,16 @@ func TestSpecSuite(t *testing.T) {
 		t.Fatal(err)
 	}
 	dir := filepath.Join(strings.TrimSpace(string(module)), "internal", "integration_test", "spectest")
-	scripts, _ := filepath.Glob(filepath.Join(dir, "v2", "testdata", "*.json"))
-
-	for name, config := range map[string]wazero.RuntimeConfig{"compiler": wazero.NewRuntimeConfig(), "interpreter": wazero.NewRuntimeConfigInterpreter()} {
-		for prices := 1; prices <= 2; prices++ {
-			t.Run(fmt.Sprint(name, " ", prices), func(t *testing.T) {
+	for _, suite := range specSuites {
+		scripts, _ := filepath.Glob(filepath.Join(dir, suite.folder, "testdata", "*.json"))
+		for engine, interprets := range map[string]bool{"compiler": false, "interpreter": true} {
+			t.Run(fmt.Sprint(suite.folder, " ", suite.prices, " ", engine), func(t *testing.T) {
 				t.Parallel()
 				counts := map[string]int{}
 				for _, script := range scripts {
-					runSpecScript(t, config, meter.PriceTable(prices), script, filepath.Join(dir, "testdata", "spectest.wasm"), counts)
+					runSpecScript(t, suite, interprets, script, filepath.Join(dir, "testdata", "spectest.wasm"), counts)
 				}
-				if !maps.Equal(counts, specCounts) {
+				if !maps.Equal(counts, suite.counts) {
 					t.Errorf("counts are %#v", counts)
 				}
 			})
@@ -90,12 +123,15 @@ type specRun struct {
 	latest     api.Module
 }
 
-func runSpecScript(t *testing.T, config wazero.RuntimeConfig, prices *meter.Table, path, hostModule string, counts map[string]int) {
+func runSpecScript(t *testing.T, suite specSuite, interprets bool, path, hostModule string, counts map[string]int) {
 	var script struct{ Commands []specCommand }
 	if err := json.Unmarshal(readFile(t, path), &script); err != nil {
 		t.Fatal(err)
 	}
-	r := &specRun{t: t, prices: prices, interprets: strings.Contains(t.Name(), "interpreter"), runtime: wazero.NewRuntimeWithConfig(t.Context(), config), dir: filepath.Dir(path), named: map[string]api.Module{}}
+	r := &specRun{
+		t: t, prices: meter.PriceTable(suite.prices), interprets: interprets, dir: filepath.Dir(path),
+		runtime: wazero.NewRuntimeWithConfig(t.Context(), engineConfig(interprets)), named: map[string]api.Module{},
+	}
 	defer func() { _ = r.runtime.Close(t.Context()) }()
 	r.ctx = experimental.WithImportResolver(t.Context(), func(name string) api.Module { return r.named[name] })
 	if _, err := r.runtime.InstantiateWithConfig(r.ctx, readFile(t, hostModule), wazero.NewModuleConfig().WithName("spectest")); err != nil {
@@ -119,11 +155,10 @@ func runSpecScript(t *testing.T, config wazero.RuntimeConfig, prices *meter.Tabl
 			counts["text format"]++
 			continue
 		}
-		switch err, reason := r.run(c), specDepartures[where]; {
+		switch err, reason := r.run(c), suite.departure(where); {
 		case err == nil && reason == "":
 			counts[c.Type]++
 		case err != nil && reason != "":
-			counts[reason]++
 		case err == nil:
 			t.Errorf("%s is listed as a departure, and holds", where)
 		default:
@@ -141,7 +176,7 @@ func readFile(t testing.TB, path string) []byte {
 }
 
 func rewrite(binary []byte, prices *meter.Table) (*meter.Output, error) {
-	m, err := wasm.Decode(binary)
+	m, err := prices.Decode(binary)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +205,11 @@ func (r *specRun) run(c specCommand) error {
 		return compareTrap(err, c.Text)
 	}
 
-	metered, err := rewrite(readFile(r.t, filepath.Join(r.dir, c.Filename)), r.prices)
+	binary := readFile(r.t, filepath.Join(r.dir, c.Filename))
+	if c.Type == "module" && strings.Contains(r.dir, "extended-const") {
+		binary = withOwnGlobals(binary)
+	}
+	metered, err := rewrite(binary, r.prices)
 	if c.Type == "assert_invalid" || c.Type == "assert_malformed" || c.Type == "assert_uninstantiable" && err != nil {
 		return mustFail(err, c.Text) // by the meter alone: the engine is not asked
 	} else if err != nil {

@@ -1,5 +1,7 @@
 package meter
 
+import "ludus/host/internal/wasm"
+
 // Table is a price table: everything that decides what a bot pays, and when its
 // stack is full. Results record its number, so a released table never changes.
 type Table struct {
@@ -22,4 +24,12 @@ func PriceTable(number int) *Table {
 		return nil
 	}
 	return &tables[number-1]
+}
+
+// Decode reads a module with the features that this table has prices for.
+func (t *Table) Decode(binary []byte) (*wasm.Module, error) {
+	if t.Number == 1 {
+		return wasm.DecodeVersion2(binary)
+	}
+	return wasm.Decode(binary)
 }

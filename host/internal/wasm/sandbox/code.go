@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
 	"ludus/host/internal/wasm"
@@ -118,7 +119,7 @@ func (c *code) meter(binary []byte, spec *Spec) (*memory.Memory, error) {
 	if err := checkHeader(binary, spec); err != nil {
 		return nil, refuse(err)
 	}
-	source, err := wasm.Decode(binary)
+	source, err := spec.priceTable().Decode(binary)
 	if err != nil {
 		return nil, refuse(err)
 	}
@@ -222,7 +223,7 @@ func (c *code) startEngine(ctx context.Context, cacheDir string) (err error) {
 		}
 		config = config.WithCompilationCache(c.cache)
 	}
-	c.runtime = wazero.NewRuntimeWithConfig(ctx, config)
+	c.runtime = wazero.NewRuntimeWithConfig(ctx, config.WithCoreFeatures(api.CoreFeaturesV2|experimental.CoreFeaturesTailCall))
 	var imports []wasm.Import
 	for _, i := range c.outline.Imports() {
 		imports = append(imports, *i)

@@ -55,6 +55,9 @@ func meetAll(t *testing.T, prices int) {
 			spec.Limits.FuelAtStart = 10_000_000   // the interpreter is slow to burn the default
 			got := meet(t, h.Binary, spec)
 
+			if prices == 1 && strings.HasSuffix(h.Name, "tail-calls") {
+				h.Outcome, h.Detail = "refused", "uses tail calls, which is not part of WebAssembly 2.0"
+			}
 			overflows := prices >= 2 && h.Detail == "stack limit reached" // and goes on to give the depth
 			if got.Kind != h.Outcome || got.Detail != h.Detail && (got.Kind != "refused" && !overflows || !strings.HasPrefix(got.Detail, h.Detail)) {
 				t.Errorf("got %s: %s\nwant %s: %s", got.Kind, got.Detail, h.Outcome, h.Detail)

@@ -1,6 +1,6 @@
 ;; wat2wasm: --enable-tail-call
 ;; Loops by a tail call.
-;; outcome: refused: uses tail calls, which is not part of WebAssembly 2.0
+;; outcome: fuel: used up the fuel for one move
 (module
   (memory (export "memory") 1)
   (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
