@@ -15,7 +15,7 @@ export declare function fuel(): i64;
 export declare function log(line: ArrayBuffer, length: i32): void;
 
 /** Holds the message when a move begins, and the reply when it ends. */
-export const buffer = memory.data(16 * 1024, 8);
+export const buffer = memory.data(64 * 1024, 8);
 
 export function ludus_buffer(_size: i32): usize {
   // The first allocation grows memory. Done at start-up, no match pays for it.

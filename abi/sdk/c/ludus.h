@@ -39,7 +39,7 @@ static inline void ludus_log(const char *line) {
 
 // The buffer holds the message when a move begins, and the reply when it ends.
 LUDUS_EXPORT("ludus_buffer") void *ludus_buffer(int32_t size) {
-    static __attribute__((aligned(8))) char buffer[16 * 1024];
+    static __attribute__((aligned(8))) char buffer[64 * 1024];
     (void)size;
     return buffer;
 }

@@ -5,7 +5,7 @@ pub extern "ludus" fn fuel() u64;
 pub extern "ludus" fn log(line: [*]const u8, length: usize) void;
 
 /// Holds the message when a move begins, and the reply when it ends.
-var buffer: [16 * 1024]u8 align(8) = @splat(0);
+var buffer: [64 * 1024]u8 align(8) = @splat(0);
 
 export fn ludus_buffer(_: usize) [*]u8 {
     return &buffer;

@@ -21,6 +21,8 @@ type Language struct {
 
 	marker  string            // the file that tells this language's projects from others
 	sdk     map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
+	index   string            // the file of the SDK that lists the games, if one does
+	listing string            // a game's line in it, as a format
 	install string            // how to get the toolchain
 	// incomplete has phrases by which the compiler says that a part of the toolchain is missing.
 	incomplete []string
@@ -66,7 +68,8 @@ func Languages() []Language {
 		},
 		{
 			Name: "rust", Title: "Rust", Strategy: "src/lib.rs", marker: "Cargo.toml",
-			sdk:        map[string]string{"sdk/rust": "."},
+			sdk:   map[string]string{"sdk/rust": "."},
+			index: "ludus/src/lib.rs", listing: "pub mod %s;\n",
 			install:    `install Rust from https://rustup.rs, then run "rustup target add ` + rustTarget + `"`,
 			incomplete: []string{"target may not be installed"},
 			compile:    compileRust,
@@ -86,7 +89,8 @@ func Languages() []Language {
 		},
 		{
 			Name: "zig", Title: "Zig", Strategy: "bot.zig", marker: "build.zig",
-			sdk:     map[string]string{"sdk/zig": "."},
+			sdk:   map[string]string{"sdk/zig": "."},
+			index: "ludus/ludus.zig", listing: "pub const %s = @import(\"%[1]s.zig\");\n",
 			install: "install Zig 0.15 from https://ziglang.org/download/",
 			compile: compileZig,
 		},

@@ -21,8 +21,14 @@ import (
 // plainName matches names that need no quoting in a project's README and scripts.
 var plainName = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.-]*$`)
 
-// New writes a self-contained project into dir, which must be new, empty, or an empty Git repository.
+// New writes a self-contained project for a built-in game into dir, which must
+// be new, empty, or an empty Git repository.
 func New(dir string, language Language, game string) error {
+	p := project{Language: language, Game: game, GameFlag: game, Stack: smallStack}
+	return p.write(dir, p.builtInFiles)
+}
+
+func (p *project) write(dir string, list func() (fileSet, error)) error {
 	name, err := botName(dir)
 	if err != nil {
 		return err
@@ -30,7 +36,8 @@ func New(dir string, language Language, game string) error {
 	if !plainName.MatchString(name) {
 		return fmt.Errorf("%q cannot name a bot: use letters, digits, '_', '-' and '.', and begin with a letter or digit", name)
 	}
-	files, err := project{Name: name, Language: language, Game: game}.files()
+	p.Name = name
+	files, err := list()
 	if err != nil {
 		return err
 	}
@@ -87,21 +94,32 @@ type project struct {
 	Name     string
 	Language Language
 	Game     string
+	GameFlag string // what --game takes, in the project's folder
+	Messages string // the generated file that declares a plugin's messages
+	Stack    int    // in bytes, where the build file sets it
 }
+
+// smallStack keeps a bot's memory small, and so quick to reset.
+const smallStack = 64 << 10
 
 // fileSet holds files' contents by their slash-separated paths.
 type fileSet map[string][]byte
 
-func (p project) files() (fileSet, error) {
+func (p *project) builtInFiles() (fileSet, error) {
 	strategy := path.Join(p.Language.Name, p.Game)
 	if _, err := fs.Stat(starters.Files, strategy); err != nil {
 		return nil, fmt.Errorf("there is no %s starter for %s", p.Language.Title, p.Game)
 	}
+	files, err := p.commonFiles()
+	return files, errors.Join(err, files.add(starters.Files, strategy, "."))
+}
+
+// commonFiles returns the README, the build files and the SDK.
+func (p *project) commonFiles() (fileSet, error) {
 	sources := fileSet{}
 	errs := []error{
 		sources.add(starters.Files, "README.md.tmpl", "README.md.tmpl"),
 		sources.add(starters.Files, path.Join(p.Language.Name, "project"), "."),
-		sources.add(starters.Files, strategy, "."),
 	}
 	for from, to := range p.Language.sdk {
 		errs = append(errs, sources.add(abi.Sources, from, path.Join("ludus", to)))
@@ -130,7 +148,7 @@ func (s fileSet) add(source fs.FS, from, to string) error {
 	})
 }
 
-func (p project) render(source string) ([]byte, error) {
+func (p *project) render(source string) ([]byte, error) {
 	t, err := template.ParseFS(starters.Files, path.Join(p.Language.Name, "by-hand.md.tmpl"))
 	if err != nil {
 		return nil, err

@@ -3,7 +3,7 @@
 use std::ptr::addr_of_mut;
 
 /// Holds the message when a move begins, and the reply when it ends. Of `u64`, for its alignment.
-static mut BUFFER: [u64; 2048] = [0; 2048];
+static mut BUFFER: [u64; 8192] = [0; 8192];
 
 #[no_mangle]
 extern "C" fn ludus_buffer(_size: usize) -> *mut u8 {
@@ -11,6 +11,12 @@ extern "C" fn ludus_buffer(_size: usize) -> *mut u8 {
     // The first allocation grows memory. Done at start-up, no match pays for it.
     drop(std::hint::black_box(Box::new(0u8)));
     addr_of_mut!(BUFFER).cast()
+}
+
+/// # Safety
+/// No other reference to the buffer may be used while this one is.
+pub unsafe fn bytes<'a>() -> &'a mut [u8] {
+    &mut *addr_of_mut!(BUFFER).cast::<[u8; 64 * 1024]>()
 }
 
 /// # Safety

@@ -7,7 +7,10 @@ pub mod gladiators;
 pub mod water_balloon;
 pub mod weakest_link;
 
+#[allow(dead_code)] // each game uses a part of it
 mod guest;
+#[doc(hidden)]
+pub mod wire;
 
 /// The next number of the seat's own stream, which differs from match to match.
 pub fn random() -> u64 {

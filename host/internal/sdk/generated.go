@@ -1,0 +1,74 @@
+package sdk
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/sdk/generate"
+)
+
+// NewForPlugin is New for a game that is known only by its manifest, from which
+// it generates the SDK and the strategy. The README's commands name the game by
+// its path, gamePath.
+func NewForPlugin(dir string, language Language, m *manifest.Manifest, gamePath string) error {
+	generated, err := generate.Bot(language.Name, m)
+	if err != nil {
+		return err
+	}
+	p := project{Language: language, Game: m.Name, GameFlag: pathFrom(dir, gamePath), Messages: generated.Messages, Stack: stackFor(m)}
+	return p.write(dir, func() (fileSet, error) {
+		files, err := p.commonFiles()
+		if !language.IsScript { // a script's ludus folder is a copy of its runtime's
+			files.replaceGames(language, generated.Module)
+		}
+		maps.Copy(files, generated.Files)
+		return files, err
+	})
+}
+
+// stackFor leaves room for the copies that a compiler makes of a large message.
+func stackFor(m *manifest.Manifest) int {
+	const page, copies = 4 << 10, 8
+	return smallStack + m.BufferSize/page*page*copies
+}
+
+// builtInGame matches the built-in games' names, however a language spells them.
+var builtInGame = regexp.MustCompile(`weakest.?link|water.?balloon|gladiators`)
+
+// replaceGames takes the built-in games out of an SDK, and lists a module in their place.
+func (s fileSet) replaceGames(language Language, module string) {
+	maps.DeleteFunc(s, func(name string, _ []byte) bool { return builtInGame.MatchString(name) })
+	if language.index == "" {
+		return
+	}
+	var index []byte
+	listing := fmt.Appendf(nil, language.listing, module)
+	for line := range bytes.Lines(s[language.index]) {
+		if builtInGame.Match(line) {
+			line, listing = listing, nil
+		}
+		index = append(index, line...)
+	}
+	s[language.index] = index
+}
+
+var plainPath = regexp.MustCompile(`^[\pL\pM\pN_./:-]+$`)
+
+// pathFrom returns target as a word for a shell that is in dir.
+func pathFrom(dir, target string) string {
+	from, _ := filepath.Abs(dir) // without a working folder, the path stays as it was given
+	if to, err := filepath.Abs(target); err == nil {
+		if target, err = filepath.Rel(from, to); err != nil {
+			target = to
+		}
+	}
+	if target = filepath.ToSlash(target); plainPath.MatchString(target) {
+		return target
+	}
+	return "'" + strings.ReplaceAll(target, "'", `'\''`) + "'"
+}
