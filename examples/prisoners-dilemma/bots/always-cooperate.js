@@ -1,0 +1,4 @@
+// Trusts everyone.
+import { bot } from "ludus";
+
+bot(() => "cooperate");

@@ -1,0 +1,4 @@
+// Trusts nobody.
+import { bot } from "ludus";
+
+bot(() => "defect");
