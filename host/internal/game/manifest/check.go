@@ -4,7 +4,8 @@ import "unicode/utf8"
 
 // Check returns the error that AppendJSON would, and is many times quicker when there is none.
 func (l *Layout) Check(data []byte) error {
-	if l.checkFrame(data) == nil && l.holds(data) {
+	isWhole := l.Tail == nil && l.kind == noKind && len(data) == l.Size
+	if (isWhole || l.checkFrame(data) == nil) && (l.anyBytes || l.holds(data)) {
 		return nil
 	}
 	_, err := l.AppendJSON(nil, data)
@@ -17,11 +18,17 @@ func (t *Type) holds(b []byte) bool {
 	case t.anyBytes:
 		return true
 	case t.Kind == Struct:
-		for i := range t.Fields {
-			switch field := &t.Fields[i]; {
-			case field.Type.anyBytes:
-			case field.Counter != nil && field.Type.holdsItems(b[field.Offset:], field.count(b)):
-			case field.Counter != nil, !field.Type.holds(b[field.Offset:]):
+		for _, field := range t.checked {
+			var holds bool
+			switch part, bytes := field.Type, b[field.Offset:]; {
+			case field.Counter != nil && part.Item.anyBytes:
+				holds = field.count(b) <= uint64(part.Len)
+			case field.Counter != nil:
+				holds = part.holdsItems(bytes, field.count(b))
+			default:
+				holds = part.holds(bytes)
+			}
+			if !holds {
 				return false
 			}
 		}

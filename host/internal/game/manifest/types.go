@@ -49,7 +49,8 @@ type Type struct {
 	ItemsOffset   int     // Text, Array, List: where the first item lies
 	Fields        []Field // Struct
 
-	anyBytes bool // every pattern of bytes is a value
+	anyBytes bool     // every pattern of bytes is a value
+	checked  []*Field // those of a Struct's fields for which that is not so
 	depth    int
 	jsonSize int // no value's JSON is longer
 }
@@ -160,6 +161,9 @@ func newStruct(name string, fields []Field) *Type {
 		field.Offset = roundUp(t.Size, field.Type.Align)
 		t.Size = field.Offset + field.Type.Size
 		t.Align, t.anyBytes = max(t.Align, field.Type.Align), t.anyBytes && field.Type.anyBytes
+		if !field.Type.anyBytes {
+			t.checked = append(t.checked, field)
+		}
 		t.depth = max(t.depth, field.Type.depth+1)
 		t.jsonSize += len(field.Name) + len(`"":,`) + field.Type.jsonSize
 	}

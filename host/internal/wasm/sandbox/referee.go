@@ -8,6 +8,10 @@ import (
 // refereeModule has the imports that only a Spec.Referee may use. docs/referees.md describes them.
 const refereeModule = "ludus_referee"
 
+// smallExchange is the most bytes of a message and its reply that the price of the import covers.
+// Charging for so few would take longer than copying them.
+const smallExchange = 256
+
 // Host answers a referee's imports. The bytes that it is given last only for the call. An error traps the referee.
 type Host interface {
 	// Ask returns a reply that fits the referee's buffer, or nil.
@@ -22,10 +26,14 @@ func (in *Instance) SetHost(host Host) { in.host = host }
 
 var refereeFunctions = map[string]hostFunction{
 	"ask": define("iii>i", func(in *Instance, stack []uint64) {
-		reply, err := in.matchHost().Ask(int(int32(stack[0])), in.paidBytes(uint32(stack[1]), uint32(stack[2])))
+		message := in.bytes(uint32(stack[1]), uint64(uint32(stack[2])))
+		reply, err := in.matchHost().Ask(int(int32(stack[0])), message)
 		trapIf(err)
+		if size := len(message) + len(reply); size > smallExchange { // the manifest bounds the work that is already done
+			in.pay(int64(size) * in.prices().PerByte)
+		}
 		if stack[0] = 1<<32 - 1; reply != nil {
-			stack[0] = uint64(copy(in.paidBytes(uint32(in.buffer), uint32(len(reply))), reply))
+			stack[0] = uint64(copy(in.bytes(uint32(in.buffer), uint64(len(reply))), reply))
 		}
 	}),
 	"illegal": define("iii>", func(in *Instance, stack []uint64) {
