@@ -3,8 +3,8 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
+	"reflect"
 
 	"github.com/tetratelabs/wazero/experimental"
 
@@ -127,7 +127,7 @@ func (in *Instance) wait(ctx context.Context, fd uint32) {
 
 // snapshotStack returns nil on the interpreter, which keeps part of its state on Go's own stack.
 func snapshotStack(ctx context.Context) experimental.Snapshot {
-	if engine := experimental.GetSnapshotter(ctx); fmt.Sprintf("%T", engine) == "*wazevo.callEngine" {
+	if engine := experimental.GetSnapshotter(ctx); reflect.TypeOf(engine).String() == "*wazevo.callEngine" {
 		return engine.Snapshot()
 	}
 	return nil

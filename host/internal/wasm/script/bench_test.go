@@ -1,3 +1,5 @@
+//go:build unix
+
 package script_test
 
 import (
@@ -9,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -22,13 +25,20 @@ import (
 	"ludus/host/internal/wasm/script"
 )
 
-// stopwatch keeps times by name, and reports their medians.
+// processorTime is the whole process's, so other work on the machine matters less than to a clock.
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	testkit.Must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// stopwatch keeps processor times by name, and reports their medians.
 type stopwatch map[string][]time.Duration
 
 func (s stopwatch) time(name string, step func()) {
-	start := time.Now()
+	start := processorTime()
 	step()
-	s[name] = append(s[name], time.Since(start))
+	s[name] = append(s[name], processorTime()-start)
 }
 
 func (s stopwatch) microseconds(name string) float64 {
@@ -45,11 +55,10 @@ func (s stopwatch) report(b *testing.B) {
 
 // match times five moves, and the seat: taking it, and the reset afterwards.
 func (s stopwatch) match(b *testing.B, pool *sandbox.Pool, image *sandbox.Image) (fuel int64) {
-	var in *sandbox.Instance
 	random, message := rand.NewPCG(1, 2), []byte(turn)
-	start := time.Now()
-	in = testkit.Must(pool.Acquire(image, random, nil))
-	acquired := time.Since(start)
+	start := processorTime()
+	in := testkit.Must(pool.Acquire(image, random, nil))
+	acquired := processorTime() - start
 	s.time("move", func() {
 		for range movesInAMatch {
 			var reply []byte
