@@ -15,7 +15,7 @@ import (
 	"ludus/host/internal/game"
 )
 
-//go:embed web templates
+//go:embed web frame templates
 var embedded embed.FS
 
 const (
@@ -26,8 +26,6 @@ const (
 )
 
 func gameFolder(name string) string { return "game/" + name + "/" }
-
-func viewerOf(prefix, name string) string { return prefix + gameFolder(name) + "viewer.js" }
 
 // assets holds the scripts and style sheets of some games' pages, by path. The paths have
 // the shape of the source tree, so the modules' relative imports work as they are written.
@@ -48,7 +46,9 @@ func assetsOf(games game.Catalog) assets {
 	}
 	add(sharedFolder, embedded, "web/*")
 	for _, g := range games {
-		add(gameFolder(g.Info().Name), g.Info().Viewer, "*")
+		if info := g.Info(); info.Viewer != nil {
+			add(gameFolder(info.Name), info.Viewer, "*")
+		}
 	}
 	return a
 }
@@ -84,18 +84,23 @@ func newStandaloneHead(title string, games game.Catalog) standaloneHead {
 			target := relativeImport.FindStringSubmatch(clause)[1]
 			return fmt.Sprintf("from %q;", specifierPrefix+path.Join(path.Dir(file), target))
 		})
-		source += "//# sourceURL=" + specifierPrefix + file
-		imports[specifierPrefix+file] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString([]byte(source))
+		imports[specifierPrefix+file] = moduleAddress(source, specifierPrefix+file)
 	}
 	importMap, _ := json.Marshal(map[string]any{"imports": imports}) // strings always have an encoding
 	style, start := files.styleSheet(), fmt.Sprintf("import %q;", specifierPrefix+playerModule)
 	return standaloneHead{
 		Title: title,
-		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s; script-src data: %s %s",
-			hashSource(style), hashSource(string(importMap)), hashSource(start)),
+		// A frame that the page carries is bound by this policy as well as its own.
+		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src %s %s; script-src data: %s %s",
+			hashSource(style), hashSource(frame.style), hashSource(string(importMap)), hashSource(start)),
 		Inline: template.HTML(fmt.Sprintf("<style>%s</style>\n<script type=\"importmap\">%s</script>\n<script type=\"module\">%s</script>",
 			style, importMap, start)),
 	}
+}
+
+// moduleAddress returns a data: address that holds a script. Stacks call it by the name.
+func moduleAddress(source, name string) string {
+	return "data:text/javascript;base64," + base64.StdEncoding.EncodeToString([]byte(source+"//# sourceURL="+name))
 }
 
 // hashSource names an inline element's content in a content security policy.

@@ -175,8 +175,9 @@ func serve(t *testing.T, g results.Game, r *replay.Replay) string {
 		}
 		return piece
 	}
+	info := builtin.Games().Version(g.Game, g.Version).Info()
 	links := report.Links{Bot: func(name string) string { return "/bots/" + name }}
-	body := must(report.Standings(g, links)) + must(report.Detail(g, g.Standings[0], links)) + must(report.Settings(g)) + must(report.Player(r))
+	body := must(report.Standings(g, links)) + must(report.Detail(g, g.Standings[0], links)) + must(report.Guide(info, g)) + must(report.Player(info, r))
 	mux := http.NewServeMux()
 	mux.Handle("GET "+report.AssetPath, report.Assets(builtin.Games()))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {

@@ -1,14 +1,9 @@
 package report
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/text"
 )
 
 // detail is one bot's record, ready for its template.
@@ -105,31 +100,4 @@ func seatBars(means []float64, decimals int) (bars []seatBar, baseline int) {
 		bars = append(bars, bar)
 	}
 	return bars, baseline
-}
-
-// setting is a rule or a limit, by its key in the contest file.
-type setting struct{ Key, Value string }
-
-func settingsOf(g results.Game) ([]setting, error) {
-	var rules map[string]json.RawMessage
-	if len(g.Rules) > 0 {
-		if err := json.Unmarshal(g.Rules, &rules); err != nil {
-			return nil, err
-		}
-	}
-	var settings []setting
-	for _, key := range slices.Sorted(maps.Keys(rules)) {
-		settings = append(settings, setting{key, string(rules[key])})
-	}
-	settings = append(settings,
-		setting{"fuel_per_move", text.Count(g.Limits.FuelPerMove)},
-		setting{"fuel_per_match", text.Count(g.Limits.FuelPerMatch)},
-		setting{"fuel_at_start", text.Count(g.Limits.FuelAtStart)},
-		setting{"memory", fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20))},
-		setting{"max_fault_rate", fmt.Sprint(g.Limits.MaxFaultRate)},
-	)
-	for _, language := range slices.Sorted(maps.Keys(g.Runtimes)) {
-		settings = append(settings, setting{"fuel_factor." + text.Printable(string(language)), fmt.Sprint(g.Limits.FuelFactor.Of(language))})
-	}
-	return settings, nil
 }

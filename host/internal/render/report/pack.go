@@ -23,12 +23,6 @@ const (
 	logCutNote = "[the rest of this log is left out of the report; `ludus replay` shows it]"
 )
 
-// player is a viewer and the matches that it can show.
-type player struct {
-	Viewer  string // the address of its module
-	Matches []packedMatch
-}
-
 // packedMatch is a match as web/replay.js unpacks it.
 type packedMatch struct {
 	Number int
@@ -41,7 +35,7 @@ func (m packedMatch) size() int {
 	return len(m.Base64) + markup
 }
 
-// pack compresses a match, with the game's own words for each event.
+// pack compresses a match, with a built-in game's own words for each event. A referee's are in its events.
 func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 	shown := *r
 	shown.Seats = slices.Clone(r.Seats)
@@ -49,9 +43,11 @@ func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 		shown.Seats[i].Bot = text.Printable(seat.Bot)
 	}
 	names := r.Names()
-	told := make([][]string, len(r.Events))
-	for i, entry := range r.Events {
-		told[i] = entry.Data.Tell(names)
+	var told [][]string
+	if r.GameSHA256 == "" {
+		for _, entry := range r.Events {
+			told = append(told, entry.Data.Tell(names))
+		}
 	}
 	plain, err := json.Marshal(map[string]any{"replay": shown, "told": told})
 	if err != nil {

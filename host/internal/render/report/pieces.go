@@ -18,7 +18,7 @@ import (
 )
 
 // The pieces hold no inline script or style, and load only from Assets. They work
-// under "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'".
+// under "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; frame-src 'self'".
 
 // AssetPath is where a server mounts Assets.
 const AssetPath = "/assets/"
@@ -59,23 +59,16 @@ func Detail(g results.Game, s results.Standing, links Links) (template.HTML, err
 	return piece("detail", newDetail(g, s, links, decimalsFor(g)))
 }
 
-// Settings draws a game's rule settings and limits.
-func Settings(g results.Game) (template.HTML, error) {
-	settings, err := settingsOf(g)
-	if err != nil {
-		return "", err
-	}
-	return piece("settings", settings)
-}
-
 // Player draws a match. All of the replay goes into the page, so first take out
 // what its reader may not see.
-func Player(r *replay.Replay) (template.HTML, error) {
+func Player(info game.Info, r *replay.Replay) (template.HTML, error) {
 	match, _, err := pack(r)
 	if err != nil {
 		return "", err
 	}
-	element, err := piece("player", player{viewerOf(AssetPath, r.Game), []packedMatch{match}})
+	p := newPlayer(AssetPath, info)
+	p.Matches = []packedMatch{match}
+	element, err := piece("player", p)
 	return element + `<script type="module" src="` + AssetPath + playerModule + `"></script>`, err
 }
 
@@ -85,13 +78,15 @@ func piece(name string, data any) (template.HTML, error) {
 	return template.HTML(out.String()), err
 }
 
-// Assets serves the style sheet, icon and scripts under AssetPath.
+// Assets serves the style sheet, icon, scripts and viewers' frame under AssetPath.
 func Assets(games game.Catalog) http.Handler {
 	all := assetsOf(games)
 	files := all.contents
-	files[servedStyleSheet] = all.styleSheet()
+	files[servedStyleSheet], files[framePath] = all.styleSheet(), frame.document
 	// The system's own table of types may be wrong about scripts.
-	types := map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+	types := map[string]string{
+		".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".html": "text/html; charset=utf-8", ".svg": "image/svg+xml",
+	}
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, AssetPath)
@@ -99,6 +94,10 @@ func Assets(games game.Catalog) http.Handler {
 		if !found {
 			http.NotFound(w, r)
 			return
+		}
+		if name == framePath {
+			// The sandbox holds even for a reader who is led to this address.
+			w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'self'; "+frame.policy)
 		}
 		w.Header().Set("Content-Type", types[path.Ext(name)])
 		w.Header().Set("Cache-Control", "no-cache")

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"html/template"
 	"io"
 	"slices"
 
@@ -23,7 +24,7 @@ const MaxSize = 5 << 20
 const longestHeading = 200
 
 // Featured returns the numbers of the matches that a report should carry: three
-// from far apart in the schedule, and the first with a fault.
+// from far apart in the schedule, the first with a fault, and the first that the referee failed in.
 func Featured(g results.Game) []int {
 	if g.Matches == 0 {
 		return nil
@@ -39,6 +40,9 @@ func Featured(g results.Game) []int {
 	}
 	if len(faulty) > 0 {
 		numbers = append(numbers, slices.Min(faulty))
+	}
+	if len(g.FirstFailed) > 0 {
+		numbers = append(numbers, g.FirstFailed[0])
 	}
 	slices.Sort(numbers)
 	return slices.Compact(numbers)
@@ -66,12 +70,12 @@ type reportPage struct {
 // section is one game of a report.
 type section struct {
 	results.Game
-	Title    string
-	Summary  []string
-	Settings []setting
-	Rows     standings
-	Player   player
-	LeftOut  []int // the matches that there was no room for
+	Title   string
+	Guide   template.HTML
+	Rows    standings
+	Player  player
+	LeftOut []int // the matches that there was no room for
+	Trimmed bool  // there was no room for the guide and the game's own viewer
 }
 
 // Write writes the report of a contest of these games, with as many of the replays as fit in
@@ -81,6 +85,7 @@ func Write(w io.Writer, games game.Catalog, r *results.Results, replays []*repla
 	if err != nil {
 		return err
 	}
+	page.fitGuides()
 	room, err := page.fitStandings()
 	if err != nil {
 		return err
@@ -95,11 +100,11 @@ func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Rep
 	page := &reportPage{Seed: heading(r.Seed), Prices: r.Prices}
 	for _, g := range r.Games {
 		info := games.Version(g.Game, g.Version).Info()
-		settings, err := settingsOf(g)
+		guide, err := Guide(info, g)
 		if err != nil {
-			return nil, fmt.Errorf("the rules of %s: %w", g.Game, err)
+			return nil, err
 		}
-		s := &section{Game: g, Title: info.Title, Summary: info.Summary, Settings: settings, Player: player{Viewer: viewerOf(specifierPrefix, g.Game)}}
+		s := &section{Game: g, Title: text.Printable(info.Title), Guide: guide, Player: newPlayer(specifierPrefix, info)}
 		for _, match := range replays {
 			if match.Game == g.Game {
 				s.LeftOut = append(s.LeftOut, match.Match)
@@ -115,6 +120,18 @@ func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Rep
 }
 
 func heading(s string) string { return text.Shorten(text.Printable(s), longestHeading) }
+
+// fitGuides gives what the games bring, their guides and own viewers, up to half of the room.
+func (p *reportPage) fitGuides() {
+	room := MaxSize / 2
+	for _, s := range p.Sections {
+		if size := len(s.Guide) + s.Player.size(); size <= room {
+			room -= size
+		} else {
+			s.Guide, s.Player, s.Trimmed = "", player{Viewer: s.Player.Viewer}, true
+		}
+	}
+}
 
 // fitStandings fills the standings, and returns the bytes that are left. A huge
 // field loses its detail, so that matches have room, and then its last rows.
@@ -142,7 +159,11 @@ func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 	}
 	var page bytes.Buffer
 	err := templates.ExecuteTemplate(&page, "report", p)
-	return MaxSize - page.Len() - markup*len(p.Sections), err
+	room := MaxSize - page.Len()
+	for _, s := range p.Sections {
+		room -= markup + s.Player.size()
+	}
+	return room, err
 }
 
 // fitMatches takes a match from each game in turn, so that no game's matches
@@ -178,15 +199,17 @@ func WriteMatch(w io.Writer, g game.Game, r *replay.Replay) error {
 	if err != nil {
 		return err
 	}
+	p := newPlayer(specifierPrefix, g.Info())
+	p.Matches = []packedMatch{match}
 	return templates.ExecuteTemplate(w, "match", struct {
 		Head   standaloneHead
 		Seed   string
 		Seats  int
 		Player player
 	}{
-		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", g.Info().Title, r.Match), game.Catalog{g}),
+		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", text.Printable(g.Info().Title), r.Match), game.Catalog{g}),
 		Seed:   heading(r.Seed),
 		Seats:  len(r.Seats),
-		Player: player{viewerOf(specifierPrefix, r.Game), []packedMatch{match}},
+		Player: p,
 	})
 }

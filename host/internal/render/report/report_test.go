@@ -101,7 +101,7 @@ func TestAssetsAreRevalidated(t *testing.T) {
 		Assets(builtin.Games()).ServeHTTP(response, request)
 		return response
 	}
-	viewer := viewerOf(AssetPath, builtin.Games().Latest()[0].Info().Name)
+	viewer := newPlayer(AssetPath, builtin.Games().Latest()[0].Info()).Viewer
 	first := get(viewer, "")
 	got := []int{first.Code, get(viewer, first.Header().Get("ETag")).Code, get(viewer, `"stale"`).Code, get(AssetPath+"report/", "").Code}
 	if want := []int{200, 304, 200, 404}; !slices.Equal(got, want) {

@@ -17,6 +17,7 @@ type standings struct {
 	Ticks    []tick
 	Refused  []results.Refused
 	Unlisted int // bots that there was no room for
+	Failed   int // matches that the referee failed in
 
 	Detailed bool // each row opens to show the bot's detail
 
@@ -37,7 +38,7 @@ type row struct {
 func newStandings(g results.Game, links Links, limit int, detailed bool) standings {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
-	t := standings{Ticks: axis.ticks(), Detailed: detailed}
+	t := standings{Ticks: axis.ticks(), Detailed: detailed, Failed: g.Failed}
 	for _, s := range listed {
 		r := row{
 			Standing: s,
@@ -45,6 +46,9 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 			Interval: interval(s, decimals),
 			Ranks:    rankRange(s),
 			At:       percent(axis.share(s.Mean)),
+		}
+		if s.Matches == 0 {
+			r.Score, r.At = "–", ""
 		}
 		if s.CI95 != nil {
 			r.From, r.To = percent(axis.share(s.CI95[0])), percent(axis.share(s.CI95[1]))
@@ -57,7 +61,7 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 		}
 		t.Rows = append(t.Rows, r)
 		t.AnyClose = t.AnyClose || s.CloseToNext
-		t.AnyDisqualified = t.AnyDisqualified || s.Disqualified()
+		t.AnyDisqualified = t.AnyDisqualified || s.Disqualified() && s.Matches > 0
 		t.AnyInterval = t.AnyInterval || s.CI95 != nil
 	}
 	for _, refused := range g.Refused[:min(limit, len(g.Refused))] {
@@ -82,7 +86,9 @@ func axisFor(listed []results.Standing) scale {
 	}
 	axis := scale{listed[0].Mean, listed[0].Mean}
 	for _, s := range listed {
-		axis = axis.including(s.Mean)
+		if s.Matches > 0 {
+			axis = axis.including(s.Mean)
+		}
 		if s.CI95 != nil {
 			axis = axis.including(s.CI95[0]).including(s.CI95[1])
 		}

@@ -9,10 +9,37 @@ type organiserBody struct {
 	Copies   []store.Copy
 	Pending  int
 	Entrants []store.Account
+	Failures []failures
+}
+
+// failures are the first matches of a game's latest ranking that its referee failed in.
+type failures struct {
+	Ranked  *store.Ranking
+	Matches []failedMatch
+}
+
+type failedMatch struct {
+	Number int
+	Bots   []string // by seat
+}
+
+func (s *site) failures() (all []failures) {
+	for _, status := range s.Ranker.Status().Games {
+		ranked := status.Ranking
+		if ranked == nil || ranked.Result.Failed == 0 {
+			continue
+		}
+		found := failures{Ranked: ranked}
+		for _, number := range ranked.Result.FirstFailed {
+			found.Matches = append(found.Matches, failedMatch{number, s.Ranker.SeatedIn(ranked, number)})
+		}
+		all = append(all, found)
+	}
+	return all
 }
 
 func (s *site) organiserPage(x *exchange) (err error) {
-	var body organiserBody
+	body := organiserBody{Failures: s.failures()}
 	if body.Copies, body.Pending, err = s.Store.Copies(); err != nil {
 		return err
 	}

@@ -29,25 +29,40 @@ type rulesBody struct {
 
 type gameRules struct {
 	game.Info
-	Settings template.HTML
-	Matches  int // the least that each bot plays in the final
-	Bots     []contest.Bot
+	Guide   template.HTML
+	Matches int // the least that each bot plays in the final
+	Bots    []contest.Bot
+}
+
+// Flag is what follows --game in a command on an entrant's machine.
+func (g gameRules) Flag() string {
+	if g.SHA256 != "" {
+		return g.Name + ".zip"
+	}
+	return g.Name
 }
 
 func (s *site) rulesPage(x *exchange) error {
-	body := rulesBody{Address: s.address(x)}
+	games, err := s.rules()
+	if err != nil {
+		return err
+	}
+	return s.sendPage(x, "rules", "Rules", rulesBody{s.address(x), games})
+}
+
+func (s *site) drawRules() (games []gameRules, _ error) {
 	for _, d := range s.Terms.Games {
 		rules, err := json.Marshal(d.Rules)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots}
-		if g.Settings, err = report.Settings(results.Game{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
-			return err
+		if g.Guide, err = report.Guide(g.Info, results.Game{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
+			return nil, err
 		}
-		body.Games = append(body.Games, g)
+		games = append(games, g)
 	}
-	return s.sendPage(x, "rules", "Rules", body)
+	return games, nil
 }
 
 // address is the server's, for commands that a page shows.
@@ -138,10 +153,14 @@ type matchBody struct {
 }
 
 func (s *site) matchPage(x *exchange) error {
+	d, err := s.game(x)
+	if err != nil {
+		return err
+	}
 	var body matchBody
-	err := s.replay(x, func(ranked *store.Ranking, played *replay.Replay) (err error) {
+	err = s.replay(x, func(ranked *store.Ranking, played *replay.Replay) (err error) {
 		body.Ranked, body.Number = ranked, played.Match
-		body.Player, err = report.Player(played)
+		body.Player, err = report.Player(d.Info(), played)
 		return err
 	})
 	if err != nil {

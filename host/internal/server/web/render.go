@@ -32,7 +32,7 @@ func newTemplates(terms *contest.Contest) *template.Template {
 			if err != nil {
 				return "", err
 			}
-			return g.Info().Title, nil
+			return text.Printable(g.Info().Title), nil
 		},
 		"extension": path.Ext,
 		"botPath":   botPath,

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"sync"
 	"time"
 
 	"ludus/host/internal/archive/commitment"
@@ -51,6 +52,7 @@ type site struct {
 	origins    *http.CrossOriginProtection
 	templates  *template.Template
 	assets     http.Handler
+	rules      func() ([]gameRules, error) // which never change
 	front      frontCache
 
 	signUps     *gate.Allowance // by client
@@ -81,6 +83,7 @@ func NewServer(config Config) *http.Server {
 		downloads:  gate.New("downloads", downloadsAtOnce),
 		replays:    gate.New("replays", config.Limits.Replays),
 	}
+	s.rules = sync.OnceValues(s.drawRules)
 	if s.PublicURL != nil {
 		_ = s.origins.AddTrustedOrigin(s.PublicURL.String()) // it is a scheme and a host
 	}
@@ -99,7 +102,7 @@ func NewServer(config Config) *http.Server {
 }
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func (s *site) withPolicies(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

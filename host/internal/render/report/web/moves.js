@@ -6,6 +6,14 @@ import { badge } from "./seats.js";
 
 const faultNames = { fuel: "Out of fuel", trap: "Trap", illegal: "Illegal move" };
 
+/**
+ * @param {Element} element
+ * @param {string} text
+ */
+function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {Move} move */
 function remarks({ logs, fault }) {
   return [
@@ -60,13 +68,20 @@ export function createMoves(replay, viewer, pick) {
       const below = remark.getBoundingClientRect().top - element.getBoundingClientRect().top;
       if (below < 0 || below > element.clientHeight - 20) element.scrollTop += below - element.clientHeight / 3;
     },
+    /**
+     * Fills the viewer's own column, which a framed viewer supplies some time after the event is shown.
+     * @param {number} index
+     */
+    showStatus(index) {
+      write(headings[1], viewer.column);
+      for (const [seat, row] of rows.entries()) write(row.status, viewer.status(index, seat));
+    },
     /** @param {number} index */
     show(index) {
       rows.forEach((row, seat) => {
         const moves = replay.events[index].moves?.filter((move) => move.seat === seat) ?? [];
         const fuel = moves.reduce((sum, move) => sum + move.fuel, 0);
         const idle = index > stopped[seat] ? "stopped" : "–";
-        row.status.textContent = viewer.status(index, seat);
         row.fuel.textContent = moves.length > 0 ? figure(fuel) : idle;
         fill(row.said, ...moves.flatMap(remarks));
       });

@@ -6,23 +6,24 @@ import { chooser, fill, html } from "./dom.js";
 import { createMoves } from "./moves.js";
 import { unpack } from "./replay.js";
 
-/** @import { Replay, Viewer } from "./replay.js" */
-/** @typedef {(stage: HTMLElement, replay: Replay, redraw: () => void) => Viewer} CreateViewer */
+/** @import { Player, Replay, Viewer } from "./replay.js" */
+/** @typedef {(stage: HTMLElement, replay: Replay, redraw: () => void, player: Player) => Viewer} CreateViewer */
 
 /**
  * Shows one match, at rest on its first event.
  * @param {HTMLElement} screen
  * @param {CreateViewer} createViewer
  * @param {Awaited<ReturnType<typeof unpack>>} match
+ * @param {DOMStringMap} data of the player's element
  * @returns {() => void} ends the showing
  */
-function show(screen, createViewer, { replay, told }) {
+function show(screen, createViewer, { replay, told }, data) {
   /** @type {number | undefined} */
   let picked;
   let described = -1;
 
   const stage = html("div", { class: "stage" });
-  const viewer = createViewer(stage, replay, draw);
+  const viewer = createViewer(stage, replay, draw, { data, seek: (index) => clock.seek(index) });
   const clock = new Clock(replay.events.length, viewer.seconds, draw);
   const controls = createControls(clock, replay, viewer);
   const moves = createMoves(replay, viewer, (seat) => {
@@ -30,11 +31,11 @@ function show(screen, createViewer, { replay, told }) {
     moves.mark(picked);
     draw();
   });
-  const caption = html("div", { class: "caption" });
+  const caption = html("div", { class: "caption" }, viewer.aside);
 
   function draw() {
     const { index } = clock;
-    viewer.draw(index, clock.shownProgress);
+    viewer.draw(index, clock.shownProgress, picked);
     for (const element of stage.querySelectorAll("[data-seat]")) {
       const isPicked = element.getAttribute("data-seat") === String(picked);
       element.classList.toggle("picked", isPicked);
@@ -42,10 +43,12 @@ function show(screen, createViewer, { replay, told }) {
     }
     controls.update();
     // Playing would flood a screen reader.
-    caption.setAttribute("aria-live", clock.playing ? "off" : "polite");
+    caption.setAttribute("aria-live", clock.playing || viewer.aside ? "off" : "polite");
+    moves.showStatus(index);
     if (index === described) return;
     described = index;
-    fill(caption, ...(viewer.tell?.(index) ?? told[index] ?? []).map((line) => html("p", {}, line)));
+    const lines = viewer.tell?.(index) ?? told?.[index] ?? [];
+    if (!viewer.aside) fill(caption, ...lines.map((line) => html("p", {}, line)));
     moves.show(index);
     if (!clock.playing) moves.reveal();
   }
@@ -58,6 +61,7 @@ function show(screen, createViewer, { replay, told }) {
   return () => {
     resizes.disconnect();
     clock.pause();
+    viewer.close?.();
   };
 }
 
@@ -79,7 +83,7 @@ async function mount(player) {
       ]);
       if (choice !== wanted) return;
       stop();
-      stop = show(screen, createViewer, match);
+      stop = show(screen, createViewer, match, player.dataset);
       player.dataset.match = String(match.replay.match);
     } catch (error) {
       fill(screen, html("p", { class: "notice", role: "alert" }, `This match cannot be shown: ${error}`));

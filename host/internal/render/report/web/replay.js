@@ -19,7 +19,7 @@
  * A game's viewer.js exports `createViewer(stage, replay, redraw)`, which fills the stage and returns this.
  * It calls `redraw` when one of its own controls has changed the picture.
  * @typedef {object} Viewer
- * @property {(index: number, progress: number) => void} draw
+ * @property {(index: number, progress: number, picked?: number) => void} draw
  *   Draws an event. While playing, progress runs from 0, the previous event, to 1; at rest it is 1.
  * @property {(index: number) => number} seconds How long an event takes at normal speed.
  * @property {(index: number) => string} title Names an event: "Turn 3".
@@ -27,12 +27,19 @@
  * @property {string} column The heading of the seat list's own column.
  * @property {(index: number, seat: number) => string} status A seat's entry in that column.
  * @property {{name: string, indexes: number[]}} [chapters] Events worth jumping between.
+ * @property {HTMLElement} [aside] Stands under the seat list, in place of the event's description.
+ * @property {() => void} [close] Is called when the match is no longer shown.
+ */
+
+/**
+ * What the player gives a viewer as a fourth argument: its element's data attributes, and a way to go to an event.
+ * @typedef {{data: DOMStringMap, seek: (index: number) => void}} Player
  */
 
 /**
  * Unpacks a match that the host embedded as gzipped JSON in base64.
  * @param {string} packed
- * @returns {Promise<{replay: Replay, told: (string[] | null)[]}>} with the game's own words for each event
+ * @returns {Promise<{replay: Replay, told: (string[] | null)[] | null}>} with the game's own words for each event
  */
 export function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));

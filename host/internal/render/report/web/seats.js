@@ -38,6 +38,6 @@ export function token(seat, { x, y }, radius, classes = "") {
  * @param {number} limit in characters
  */
 export function shorten(name, limit) {
-  const characters = [...name];
+  const characters = [...name.slice(0, 2 * limit + 1)];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : name;
 }

@@ -1,0 +1,148 @@
+package report_test
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render/report"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/reporttest"
+)
+
+// stripes draws three bands, 50 pixels high, in seat 1's colour: by a style sheet and HTML, by SVG, and by a canvas.
+const stripes = `export const style = ".band { height: 50px } svg, canvas { display: block }";
+export function createViewer(stage, replay) {
+	const { svg, html } = stage;
+	let clicks = 0;
+	return {
+		draw() {
+			const canvas = new OffscreenCanvas(stage.width, 50), pen = canvas.getContext("2d");
+			pen.fillStyle = stage.colour(1);
+			pen.fillRect(0, 0, stage.width, 50);
+			return html("div", { onclick: () => clicks++ }, false,
+				html("div", { class: "band", style: "background: " + stage.colour(1) }),
+				[svg("svg", { width: stage.width, height: 50 }, svg("rect", { width: "100%", height: 50, fill: stage.colour(1) })), canvas]);
+		},
+		title: (index) => replay.events[index].data.text + (stage.theme.dark ? " by night" : ""),
+		column: "Clicks",
+		status: (index, seat) => seat + clicks,
+	};
+}`
+
+func awaitText(page *browsertest.Page, selector, want string) {
+	browsertest.Eval[bool](page, fmt.Sprintf(`new Promise((resolve) =>
+		setInterval(() => document.querySelector(%q)?.textContent === %q && resolve(true), 20))`, selector, want))
+}
+
+func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
+	page := openOwn(t, browser, stripes, ownMatch(`{"text":"one"}`, `{"text":"two"}`))
+	checkColour := func(want string) {
+		t.Helper()
+		var got []string
+		// The frame is another process, which paints a little after it answers.
+		for range 20 {
+			picture := testkit.Must(png.Decode(bytes.NewReader(page.Screenshot(".viewer"))))
+			got = []string{fmt.Sprint(picture.Bounds().Dy() / 10 * 10)}
+			for _, y := range []int{25, 75, 125} {
+				r, g, b, _ := picture.At(100, y).RGBA()
+				got = append(got, fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8))
+			}
+			if strings.Count(strings.Join(got, ""), want) == 3 {
+				break
+			}
+		}
+		reporttest.Same(t, "the frame's height and its bands", got, []string{"150", want, want, want})
+	}
+	page.Wait(`.viewer[data-shown="0"]`)
+	reporttest.Same(t, "the viewer's words", page.Texts(".position, .moves thead th, .status"), []string{"one", "Seat", "Clicks", "Fuel", "0", "1"})
+	checkColour("#c2510a")
+
+	page.Click(".viewer")
+	awaitText(page, ".status", "1")
+	if !browsertest.Eval[bool](page, `document.activeElement.matches(".screen")`) {
+		t.Error("a click in the frame took the keys from the player")
+	}
+	page.Type(".screen", kb.ArrowRight)
+	awaitText(page, ".position", "two")
+	page.Prefer("prefers-color-scheme", "dark")
+	awaitText(page, ".position", "two by night")
+	checkColour("#ffa05c")
+}
+
+func checkFallback(t *testing.T, page *browsertest.Page, want string) {
+	t.Helper()
+	if notice := page.Text("[role=alert]"); !strings.Contains(notice, want) {
+		t.Errorf("the notice is %q, want %q", notice, want)
+	}
+	if got := cells(page); got != "1@0 _" || len(page.Texts("iframe")) > 0 {
+		t.Errorf("after %q the board, %q, has not taken the frame's place", want, got)
+	}
+}
+
+func testBrokenViewers(t *testing.T, browser *browsertest.Browser) {
+	const board = `{"grid":["0."]}`
+	checkFallback(t, openOwn(t, browser, "export function (", ownMatch(board)), "SyntaxError")
+	checkFallback(t, openOwn(t, browser, "export const viewer = 1", ownMatch(board)), "it must export a function createViewer")
+
+	// One viewer draws each match of a report in another wrong way.
+	cases := []struct{ draw, want string }{
+		{"throw new RangeError('<b>')", "RangeError: <b>, at viewer.js:2"},
+		{"document.cookie", "document is not defined, at viewer.js:3"},
+		{"return html('link', { rel: 'preconnect' })", "a viewer may not draw <link>"},
+		{"return svg('a', {}, 'leave')", "a viewer may not draw <a>"},
+		{"return html('img', { ONERROR: 'alert(1)' })", "a viewer may not set ONERROR"},
+		{"return Array(30000).fill('')", "it drew over 20,000 elements and texts"},
+		{"postMessage({ drawing: [{ tag: 'form', attributes: [], children: [] }] })", "a viewer may not draw <form>"},
+		{"const children = []; children.push({ tag: 'p', attributes: [], children }); postMessage({ drawing: children })", "over 64 deep"},
+		{"for (;;);", "it gave no picture in 20 seconds"},
+	}
+	script := "export const createViewer = ({ svg, html }, { match }) => ({ draw: [\n"
+	var matches []*replay.Replay
+	for i, c := range cases {
+		script += "() => { " + c.draw + " },\n"
+		matches = append(matches, ownMatch(board))
+		matches[i].Match = i
+	}
+	var document bytes.Buffer
+	outcome := &results.Results{Games: []results.Game{{Game: "nim", Version: 1}}}
+	if err := report.Write(&document, game.Catalog{ownGame(nimManifest, "", script+"][match] });")}, outcome, matches); err != nil {
+		t.Fatal(err)
+	}
+	page := browser.OpenHTML(t, document.Bytes())
+	for i, c := range cases {
+		if i == len(cases)-1 { // the page's clock runs faster for the loop
+			browsertest.Eval[bool](page, "((wait) => !!(setTimeout = (act, delay) => wait(act, delay / 20)))(setTimeout)")
+		}
+		page.Click(fmt.Sprintf(".chooser [value='Match %d']", i))
+		page.Wait(fmt.Sprintf(".player[data-match='%d']", i))
+		checkFallback(t, page, c.want)
+	}
+}
+
+func testConfinement(t *testing.T, browser *browsertest.Browser) {
+	outside := reporttest.NewOutside(t)
+	page := openOwn(t, browser, outside.Prowler(), ownMatch(`{}`))
+	page.Tolerate("unexpected request for " + outside.URL) // Chromium announces even those that it blocks
+	outside.CheckConfined(t, page)
+	reporttest.Same(t, "the log that the reader sees", page.Texts(".log"), []string{reporttest.Secret})
+
+	// The same attempts succeed in a page that has no guard.
+	free := browser.NewPage(t, outside.URL)
+	free.Go(outside.URL + "/page")
+	ways := []string{"fetch", "request", "import", "worker", "scripts", "beacon", "webrtc", "page", "navigate", "origin", "cookies", "storage", "database", "caches", "files"}
+	reached := browsertest.Eval[[]string](free, fmt.Sprintf(`import("data:text/javascript," + encodeURIComponent(%q)).then(({ ways }) =>
+		Promise.all(%q.split(" ").map(async (name) => (await ways[name]()) && name)))`, outside.Prowler(), strings.Join(ways, " ")))
+	reporttest.Same(t, "reached without a frame", reached, ways)
+	if outside.Connections() == 0 {
+		t.Error("connections are not counted")
+	}
+}
