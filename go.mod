@@ -3,7 +3,6 @@ module ludus
 go 1.26.0
 
 require (
-	github.com/BurntSushi/toml v1.6.0
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/aperturerobotics/go-quickjs-wasi-reactor v0.15.1

@@ -3,6 +3,7 @@ package botfile
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -126,6 +127,9 @@ func expand(dir string, parts []string) []string {
 	if len(parts) == 0 {
 		return []string{dir}
 	}
+	if parts[0] == "**" {
+		return expandBelow(dir, parts[1:])
+	}
 	literal := filepath.Join(dir, parts[0])
 	if _, err := os.Lstat(literal); err == nil {
 		return expand(literal, parts[1:])
@@ -137,6 +141,23 @@ func expand(dir string, parts []string) []string {
 			found = append(found, expand(filepath.Join(dir, child.Name()), parts[1:])...)
 		}
 	}
+	return found
+}
+
+// expandBelow is expand in dir and in every folder under it that is not hidden. With no parts, it finds all bots there.
+func expandBelow(dir string, parts []string) (found []string) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil: // what cannot be listed matches nothing
+		case name != "." && (strings.HasPrefix(entry.Name(), ".") || pack.IsLitter(name)):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case len(parts) > 0 && entry.IsDir(), len(parts) == 0 && pack.IsBotName(name):
+			found = append(found, expand(filepath.Join(dir, name), parts)...)
+		}
+		return nil
+	})
 	return found
 }
 

@@ -174,6 +174,9 @@ func (f *file) addOwnGames(games game.Catalog, listed section) (game.Catalog, er
 		} else if own.values["path"] == nil {
 			continue
 		}
+		if err := checkPaths(own.fullKey("path"), path); err != nil {
+			return nil, err
+		}
 		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(f.File), path)
 		}
@@ -208,7 +211,7 @@ func (f *file) readGame(g *contest.Game, top, listed section) error {
 	var patterns, excluded []string
 	own, err := listed.child(g.Name())
 	err = cmp.Or(err, own.allowOnly(gameKeys...), f.readPrices(g, top), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
-		own.get("bots", &patterns), own.get("exclude", &excluded))
+		own.get("bots", &patterns), own.get("exclude", &excluded), checkPaths(own.fullKey("bots"), patterns...))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
 }

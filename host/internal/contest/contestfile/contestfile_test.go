@@ -135,6 +135,9 @@ func TestBadFilesAreExplained(t *testing.T) {
 		{"[games.chess]", `unknown key "games.chess"`},
 		{game + `bots = ["mine\some.wasm"]`, "write paths with /"},
 		{game + `bots = ["C:\Users\fox.wasm"]`, "write paths with /"},
+		{game + `bots = ["a\fox.wasm"]`, `"a\fox.wasm" has a control character; write paths with /`},
+		{`games.nim.path = "games\nim"`, "write paths with /"},
+		{strings.Repeat("a.", 30_000) + "a = 1", `unknown key "a"`},
 		{"[gladiators]", "a game's table is [games.gladiators]"},
 		{"[game.gladiators]", `did you mean "games"?`},
 		{game + "matches = 5", `did you mean "matches_per_bot"?`},
@@ -197,6 +200,15 @@ func TestPatternsChooseBots(t *testing.T) {
 		"in/fox.wasm", "in/OWL.WASM", "in/old.wasm", "in/._fox.wasm", "in/notes.txt", "in/folder.wasm/x", "out/v[2].WASM")
 	if got, want := botNames(c.Games[0]), []string{"OWL", "fox", "prudent-sniper", "v[2]", "vengeful-sniper"}; !slices.Equal(got, want) {
 		t.Errorf("entered %q, want %q", got, want)
+	}
+}
+
+func TestTwoStarsReachEveryFolder(t *testing.T) {
+	for pattern, want := range map[string][]string{"in/**/*.wasm": {"a", "b", "c"}, "in/**": {"a", "b", "c", "d"}, "**/y/*.wasm": {"c"}} {
+		c := mustLoad(t, "games.weakest-link.bots = ['"+pattern+"']", "in/a.wasm", "in/x/b.wasm", "in/x/y/c.wasm", "in/x/d.py", "in/x/notes.txt", "in/.old/e.wasm")
+		if got := botNames(c.Games[0]); !slices.Equal(got, want) {
+			t.Errorf("%s entered %q, want %q", pattern, got, want)
+		}
 	}
 }
 

@@ -1,13 +1,13 @@
 package contestfile
 
 import (
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"time"
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
@@ -64,7 +64,7 @@ func (s section) get(key string, target any) error {
 	}
 	// JSON converts between the kinds of number where nothing is lost: 1e7 is a whole number.
 	data, err := json.Marshal(value)
-	if _, isTime := value.(time.Time); isTime || err != nil || json.Unmarshal(data, target) != nil {
+	if _, isTime := value.(encoding.TextMarshaler); isTime || err != nil || json.Unmarshal(data, target) != nil {
 		return fmt.Errorf("%s must be %s, not %s", s.fullKey(key), describeType(reflect.TypeOf(target).Elem()), describe(value))
 	}
 	return nil
@@ -115,9 +115,7 @@ func describe(value any) string {
 		return text.Quote(value)
 	case map[string]any:
 		return "a table"
-	case []map[string]any:
-		return "a list of tables"
-	case time.Time:
+	case encoding.TextMarshaler:
 		return "a date or time"
 	default:
 		return text.Shorten(fmt.Sprint(value), longest)

@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
@@ -18,24 +20,23 @@ func parseTOML(source string) (top section, err error) {
 	if strings.HasPrefix(source, "\x00asm") {
 		return top, errors.New("this is a WebAssembly module, not a contest file; list it under bots in one")
 	}
-	_, err = toml.Decode(source, &top.values)
-	if bad, ok := errors.AsType[toml.ParseError](err); ok {
-		err = fmt.Errorf("line %d: %s%s", bad.Position.Line, bad.Message, syntaxAdvice(source, bad))
+	err = toml.Unmarshal([]byte(source), &top.values)
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		number, _ := bad.Position()
+		lines := strings.Split(source, "\n")
+		problem := text.Shorten(strings.TrimPrefix(bad.Error(), "toml: "), 200)
+		err = fmt.Errorf("line %d: %s%s", number, problem, syntaxAdvice(strings.TrimSuffix(lines[min(number, len(lines))-1], "\r")))
 	}
 	return top, err
 }
 
-// syntaxAdvice recognises what editors and word processors do to a file.
-func syntaxAdvice(source string, bad toml.ParseError) string {
-	line := ""
-	if lines := strings.Split(source, "\n"); bad.Position.Line >= 1 && bad.Position.Line <= len(lines) {
-		line = strings.TrimSuffix(lines[bad.Position.Line-1], "\r")
-	}
+// syntaxAdvice recognises what editors and word processors do to a line.
+func syntaxAdvice(line string) string {
 	switch {
-	case strings.Contains(bad.Message, "UTF-8"), strings.Contains(source, "\x00"):
+	case !utf8.ValidString(line), strings.Contains(line, "\x00"):
 		return "; save the file as UTF-8"
-	case strings.Contains(bad.Message, "escape"), strings.Contains(bad.Message, "hexadecimal digits after"): // C:\Users
-		return "; write paths with /, or in 'single quotes'"
+	case strings.Contains(line, `\`):
+		return backslashAdvice
 	case strings.Contains(line, "\r"):
 		return "; end lines with LF or CRLF"
 	case strings.Contains(line, "\u00a0"):
@@ -44,6 +45,18 @@ func syntaxAdvice(source string, bad toml.ParseError) string {
 		return `; use straight "quotes"`
 	}
 	return ""
+}
+
+const backslashAdvice = "; write paths with /, or in 'single quotes'"
+
+// checkPaths catches a Windows path whose backslash happened to make an escape, as in "bots\fox.wasm".
+func checkPaths(key string, paths ...string) error {
+	for _, path := range paths {
+		if strings.ContainsFunc(path, unicode.IsControl) {
+			return fmt.Errorf("%s: %s has a control character%s", key, text.Quote(path), backslashAdvice)
+		}
+	}
+	return nil
 }
 
 var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?)(?:([kmg])(ib|b|i|)|b|bytes|)$`)
