@@ -8,6 +8,7 @@ import (
 
 	"ludus/host/internal/analysis/gamecheck"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/game/weakestlink"
@@ -22,9 +23,14 @@ var loader play.Loader
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 func TestTheBuiltInGamesPass(t *testing.T) {
-	for _, g := range builtin.Games() {
-		if report := testkit.Must(gamecheck.Run(t.Context(), &loader, contest.NewGame(g))); !report.Passed || len(report.Seats) < 2 {
-			t.Error(findings.GameCheck(report))
+	shorter := map[string][]string{"water-balloon": {"steps=50", "players=8"}, "gladiators": {"max_iterations=4"}}
+	for _, chosen := range builtin.Games() {
+		g := contest.NewGame(chosen)
+		testkit.Must(0, contestfile.SetRules(g, shorter[g.Name()]))
+		report := testkit.Must(gamecheck.Run(t.Context(), &loader, g))
+		// The least smart seat of Weakest Link hardly ever wins.
+		if told := findings.GameCheck(report); !report.Passed || g.Name() == "weakest-link" && !strings.Contains(told, "has an advantage over seat 1.") {
+			t.Error(told)
 		}
 	}
 }

@@ -92,16 +92,16 @@ def play(match):
 
 func TestFoldersThatAreNoGame(t *testing.T) {
 	for want, change := range map[string]func(files map[string]string){
-		"has no game.toml":                   func(f map[string]string) { delete(f, "game.toml") },
-		"has no referee":                     func(f map[string]string) { delete(f, "game.js") },
-		"has both game.js and game.py":       func(f map[string]string) { f["game.py"] = "" },
-		"needs two house bots or more":       func(f map[string]string) { delete(f, "bots/b.js") },
-		`two house bots are named "a"`:       func(f map[string]string) { f["bots/a.py"] = "" },
-		"c.zip holds no bot.py":              func(f map[string]string) { f["bots/c.zip"] = string(pack.Zip(map[string][]byte{"x": nil})) },
-		`lineup names "c"`:                   func(f map[string]string) { f["game.toml"] = "lineup = ['c']\n" + f["game.toml"] },
-		"viewer.js is larger than the limit": func(f map[string]string) { f["viewer.js"] = strings.Repeat(" ", 1<<20) },
-		"game.toml:14":                       func(f map[string]string) { f["game.toml"] += "[structs]\nloop = ['next: loop']\n" },
-		"game.toml:11": func(f map[string]string) {
+		"has no game.toml":                                       func(f map[string]string) { delete(f, "game.toml") },
+		"has no referee":                                         func(f map[string]string) { delete(f, "game.js") },
+		"has both game.js and game.py":                           func(f map[string]string) { f["game.py"] = "" },
+		"needs two house bots or more":                           func(f map[string]string) { delete(f, "bots/b.js") },
+		`two house bots are named "a"`:                           func(f map[string]string) { f["bots/a.py"] = "" },
+		"c.zip holds no bot.py":                                  func(f map[string]string) { f["bots/c.zip"] = string(pack.Zip(map[string][]byte{"x": nil})) },
+		`lineup names "c"`:                                       func(f map[string]string) { f["game.toml"] = "lineup = ['c']\n" + f["game.toml"] },
+		"viewer.js is larger than the limit":                     func(f map[string]string) { f["viewer.js"] = strings.Repeat(" ", 1<<20) },
+		"game.toml: line 14: structs.loop: loop contains itself": func(f map[string]string) { f["game.toml"] += "[structs]\nloop = ['next: loop']\n" },
+		"game.toml: line 11: messages.pick.ask: seen takes 480000 bytes": func(f map[string]string) {
 			f["game.toml"] = strings.Replace(f["game.toml"], "u8[..8]", "u64[60000][60000]", 1)
 		},
 		"holds more than a game may: 1000 files": func(f map[string]string) {
