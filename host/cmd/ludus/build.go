@@ -13,7 +13,7 @@ func newBuildCommand() *cobra.Command {
 	var with []string
 	cmd := &cobra.Command{
 		Use:   "build [DIR]",
-		Short: "Compile or pack a bot's project",
+		Short: "Compile or pack a bot's project, or compile a referee",
 		Long: `Makes one file of a project that "ludus new" wrote, and prints its path. DIR is
 the current folder unless given, and NAME is the folder's name.
 
@@ -22,7 +22,10 @@ project's modules and data files, and not its tests, hidden files or SDK.
 
 Other languages give DIR/NAME.wasm, or with --with a zip of that and its data.
 Their compiler is not sandboxed, and a project can make it run any program.
-Build only projects that you trust.`,
+Build only projects that you trust.
+
+A game whose referee is in Go or Rust gives DIR/game.wasm. Its types are first
+made anew from game.toml.`,
 		Example: "  ludus build fox\n  ludus build --with book.bin owl",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -18,7 +18,7 @@ import (
 
 func newGameCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{Use: "game", Short: "Start, test, pack and fetch a game of your own"}
-	cmd.AddCommand(newGameCheckCommand(games), newGamePackCommand(), newGameFetchCommand())
+	cmd.AddCommand(newGameNewCommand(), newGameCheckCommand(games), newGamePackCommand(), newGameFetchCommand())
 	return cmd
 }
 

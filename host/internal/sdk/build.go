@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"ludus/host/internal/files"
+	"ludus/host/internal/game/manifest"
 )
 
 // ToolchainError says that a compiler, or its support for WebAssembly, is not installed.
@@ -29,6 +32,7 @@ func (e *ToolchainError) Error() string {
 // name, and returns that path. It makes dir/NAME.zip of a script, and of a
 // module that is to come with some of the project's files or folders. The
 // compiler's messages go to messages. A build that fails leaves the previous bot as it was.
+// Of a game, it makes dir/game.wasm.
 func Build(ctx context.Context, dir string, messages io.Writer, with ...string) (string, error) {
 	name, err := botName(dir)
 	if err != nil {
@@ -37,6 +41,14 @@ func Build(ctx context.Context, dir string, messages io.Writer, with ...string) 
 	language, err := detect(dir)
 	if err != nil {
 		return "", err
+	}
+	if isGame(dir, language) {
+		if len(with) > 0 {
+			return "", errors.New("--with is for bots; a referee can read what is in its game's files/ folder")
+		} else if err := regenerate(dir, language); err != nil {
+			return "", err
+		}
+		name = "game"
 	}
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
@@ -84,6 +96,9 @@ func detect(dir string) (Language, error) {
 	}
 	switch len(found) {
 	case 0:
+		if files.Exists(filepath.Join(dir, manifest.FileName)) {
+			return Language{}, fmt.Errorf(`%s is a game, and only a referee in Go or Rust needs building; "ludus game pack" zips it`, dir)
+		}
 		return Language{}, fmt.Errorf(`%s is not a bot's folder: it has none of %s; "ludus new" starts a bot`, dir, strings.Join(known, ", "))
 	case 1:
 		return language, nil

@@ -15,15 +15,17 @@ type Language struct {
 	Name     string // as --lang takes it, and its folder under abi/sdk and bots/starters
 	Title    string // for people
 	Strategy string // the file in a project that holds the strategy
+	Referee  string // the file in a game that holds its referee; empty if there is no SDK for that
 
 	// IsScript says that its bots are packages of source, which an interpreter runs.
 	IsScript bool
 
-	marker  string            // the file that tells this language's projects from others
-	sdk     map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
-	index   string            // the file of the SDK that lists the games, if one does
-	listing string            // a game's line in it, as a format
-	install string            // how to get the toolchain
+	marker    string            // the file that tells this language's projects from others
+	sdk       map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
+	index     string            // the file of the SDK that lists the games, if one does
+	listing   string            // a game's line in it, as a format
+	generated string            // what only a compiled referee's project holds
+	install   string            // how to get the toolchain
 	// incomplete has phrases by which the compiler says that a part of the toolchain is missing.
 	incomplete []string
 	compile    func(context.Context, *job) error
@@ -43,17 +45,18 @@ func (l Language) Extension() string {
 func Languages() []Language {
 	return []Language{
 		{
-			Name: "python", Title: "Python", Strategy: "bot.py", IsScript: true, marker: "bot.py",
+			Name: "python", Title: "Python", Strategy: "bot.py", Referee: "game.py", IsScript: true, marker: "bot.py",
 			sdk:     map[string]string{"sdk/python/ludus": "."},
 			compile: packScript,
 		},
 		{
-			Name: "javascript", Title: "JavaScript", Strategy: "bot.js", IsScript: true, marker: "bot.js",
+			Name: "javascript", Title: "JavaScript", Strategy: "bot.js", Referee: "game.js", IsScript: true, marker: "bot.js",
 			sdk:     map[string]string{"sdk/javascript": "."},
 			compile: packScript,
 		},
 		{
 			Name: "go", Title: "Go", Strategy: "bot.go", marker: "go.mod",
+			Referee: "game.go", generated: "ludus/game",
 			// Import paths are the same as in Ludus itself, so nothing is rewritten.
 			sdk: map[string]string{
 				"sdk/go":       "abi/sdk/go",
@@ -68,6 +71,7 @@ func Languages() []Language {
 		},
 		{
 			Name: "rust", Title: "Rust", Strategy: "src/lib.rs", marker: "Cargo.toml",
+			Referee: "src/lib.rs", generated: "ludus/src/game.rs",
 			sdk:   map[string]string{"sdk/rust": "."},
 			index: "ludus/src/lib.rs", listing: "pub mod %s;\n",
 			install:    `install Rust from https://rustup.rs, then run "rustup target add ` + rustTarget + `"`,

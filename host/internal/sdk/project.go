@@ -63,7 +63,7 @@ func botName(dir string) (string, error) {
 
 func requireEmpty(dir string) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file, and a new bot overwrites nothing: choose another name", dir)
+		return fmt.Errorf("%s is a file, and a new project overwrites nothing: choose another name", dir)
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -71,7 +71,7 @@ func requireEmpty(dir string) error {
 	}
 	for _, entry := range entries {
 		if entry.Name() != ".git" {
-			return fmt.Errorf("%s already holds %q, and a new bot overwrites nothing: choose a new or empty folder", dir, entry.Name())
+			return fmt.Errorf("%s already holds %q, and a new project overwrites nothing: choose a new or empty folder", dir, entry.Name())
 		}
 	}
 	return nil
@@ -91,12 +91,13 @@ func createFile(name string, content []byte) error {
 
 // project is what the starters' templates see.
 type project struct {
-	Name     string
-	Language Language
-	Game     string
-	GameFlag string // what --game takes, in the project's folder
-	Messages string // the generated file that declares a plugin's messages
-	Stack    int    // in bytes, where the build file sets it
+	Name      string
+	Language  Language
+	Game      string
+	GameFlag  string // what --game takes, in the project's folder
+	Messages  string // the generated file that declares a plugin's messages
+	GameTitle string // set only in a game's own project
+	Stack     int    // in bytes, where the build file sets it
 }
 
 // smallStack keeps a bot's memory small, and so quick to reset.
@@ -125,6 +126,12 @@ func (p *project) commonFiles() (fileSet, error) {
 		errs = append(errs, sources.add(abi.Sources, from, path.Join("ludus", to)))
 	}
 	files := fileSet{}
+	return files, errors.Join(append(errs, p.renderInto(files, sources))...)
+}
+
+// renderInto copies sources to files, and fills in those that are templates.
+func (p *project) renderInto(files, sources fileSet) error {
+	var errs []error
 	for name, content := range sources {
 		name, isTemplate := strings.CutSuffix(name, ".tmpl")
 		if isTemplate {
@@ -134,7 +141,7 @@ func (p *project) commonFiles() (fileSet, error) {
 		}
 		files[name] = content
 	}
-	return files, errors.Join(errs...)
+	return errors.Join(errs...)
 }
 
 // add copies a file or a folder, without its tests.

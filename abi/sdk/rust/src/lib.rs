@@ -9,6 +9,7 @@ pub mod weakest_link;
 
 #[allow(dead_code)] // each game uses a part of it
 mod guest;
+pub mod referee;
 #[doc(hidden)]
 pub mod wire;
 
