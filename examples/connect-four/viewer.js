@@ -9,7 +9,7 @@
 export const style = `
   .rack { fill: var(--strong-line) }
   .label { fill: var(--muted); font-size: 0.3px; text-anchor: middle }
-  .won { fill: none; stroke: var(--gold); stroke-width: 0.12 }
+  .won { fill: none; stroke: var(--ink); stroke-width: 0.1 }
 `;
 
 const rows = 6;
@@ -68,7 +68,9 @@ export function createViewer(stage, replay) {
         discs,
         svg("path", { class: "rack", d: rack, "fill-rule": "evenodd" }),
         line.map(([column, row]) => circle(column, row, { r: radius, class: "won" })),
-        cells.slice(0, columns).map(([column]) => svg("text", { class: "label", x: column + 0.5, y: 6.4 }, `${column}`)),
+        cells
+          .slice(0, columns)
+          .map(([column]) => svg("text", { class: "label", x: column + 0.5, y: 6.4 }, `${column}`)),
       );
     },
     seconds: () => 0.7,

@@ -1,13 +1,20 @@
 package main
 
 import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/pack"
 )
@@ -36,4 +43,55 @@ func follow(t *testing.T, a author, page string) map[string]string {
 		}
 	}
 	return said
+}
+
+func TestTutorialsOnGames(t *testing.T) {
+	t.Parallel()
+	for page, wanted := range map[string]map[string]string{
+		"docs/examples/connect-four.md":      {"play": `searcher.* and wins`, "run": `(?s)searcher.*blocker.*scatter`},
+		"docs/examples/prisoners-dilemma.md": {"play": "204 to 199", "run": "generous"},
+	} {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			a := newAuthor(t)
+			if err := os.CopyFS(filepath.Join(a.dir, "examples"), os.DirFS(testkit.Path(t, "examples"))); err != nil {
+				t.Fatal(err)
+			}
+			said := follow(t, a, testkit.Path(t, page))
+			for command, want := range wanted {
+				if !regexp.MustCompile(want).MatchString(said[command]) {
+					t.Errorf("ludus %s did not say %q:\n%s", command, want, said[command])
+				}
+			}
+		})
+	}
+}
+
+func TestConnectFoursViewerRingsTheWinningLine(t *testing.T) {
+	t.Parallel()
+	browser, a := browsertest.Start(t), newAuthor(t)
+	a.run("ludus", "play", "--game", testkit.Path(t, "examples/connect-four"), "--html", "match.html", "house:blocker", "house:searcher")
+	page := browser.OpenHTML(t, testkit.Must(os.ReadFile(filepath.Join(a.dir, "match.html"))))
+	ink := browsertest.Eval[string](page, `document.head.style.color = "var(--ink)", getComputedStyle(document.head).color`)
+	showsRing := func() bool {
+		picture := testkit.Must(png.Decode(bytes.NewReader(page.Screenshot(".viewer"))))
+		for y := range picture.Bounds().Dy() {
+			for x := range picture.Bounds().Dx() {
+				if c := color.RGBAModel.Convert(picture.At(x, y)).(color.RGBA); fmt.Sprintf("rgb(%d, %d, %d)", c.R, c.G, c.B) == ink {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	page.Wait(`.viewer[data-shown="0"]`)
+	if showsRing() {
+		t.Error("a line is ringed after the first disc")
+	}
+	page.Type(".screen", kb.End)
+	page.Wait(`.viewer:not([data-shown="0"])`)
+	for tries := 0; !showsRing(); tries++ { // the frame paints a little after it answers
+		if tries == 20 {
+			t.Fatalf("nothing is ringed in %s at the end; the notices are %q", ink, page.Texts("[role=alert]"))
+		}
+	}
 }

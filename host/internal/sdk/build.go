@@ -44,7 +44,7 @@ func Build(ctx context.Context, dir string, messages io.Writer, with ...string) 
 	}
 	if isGame(dir, language) {
 		if len(with) > 0 {
-			return "", errors.New("--with is for bots; a referee can read what is in its game's files/ folder")
+			return "", errors.New("--with is for bots; a game keeps its data in files/")
 		} else if err := regenerate(dir, language); err != nil {
 			return "", err
 		}
