@@ -42,10 +42,15 @@ func worstMixes(b *testing.B) (mixes []mix) {
 		}
 		call := "\x03\x40"
 		for _, param := range function.signature.Params {
-			call += map[wasm.Type]string{wasm.I32: "\x41\x01", wasm.I64: "\x42\x01"}[param]
+			call += map[wasm.Type]string{wasm.I32: "\x41\x01", wasm.I64: "\x42\x01", wasm.F64: "\x41\x01\xb7"}[param]
 		}
 		call += "\x10\x00" + strings.Repeat("\x1a", len(function.signature.Results)) + "\x0c\x00\x0b"
-		mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1"})
+		for prices := 1; KnownPrices(prices); prices++ {
+			spec := specUnder(prices, Compiler)
+			if _, offered := spec.offered(name); offered {
+				mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1", prices: prices})
+			}
+		}
 	}
 	return slices.Concat(mixes, coldCode(), chains(), merges(), recursions())
 }
