@@ -94,6 +94,8 @@ func BenchmarkMove(b *testing.B) {
 				fuel = watch.match(b, pool, image)
 			}
 			watch.report(b)
+			// On a busy machine, most matches find their code pushed out of the processor's caches.
+			b.ReportMetric(float64(watch["move"][len(watch["move"])/10])/1e3, "µs/move-first-decile")
 			b.ReportMetric(float64(fuel), "fuel/move")
 			b.ReportMetric(float64(image.StartUp().Fuel), "fuel/start")
 		})
