@@ -20,3 +20,4 @@ import "./weakest-link.js";
 export { fuel, log, random, randomBelow, randomFloat } from "./host.js";
 export { bot, handle, Message, recognise } from "./loop.js";
 export { game, Match } from "./referee.js";
+export { restore } from "./restore.js";

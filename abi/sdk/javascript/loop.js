@@ -21,7 +21,7 @@ export class Message {
   }
 }
 
-/** @typedef {(message: any) => unknown} Answer */
+/** @typedef {(message: any, line?: string) => unknown} Answer */
 
 /** @type {Map<string, { answer: Answer, prototype?: object }>} */
 const handlers = new Map();
@@ -100,7 +100,7 @@ function answerer() {
       prototype = handler.prototype ?? forms.get(Object.keys(message).join()) ?? Object.prototype;
     }
     Object.setPrototypeOf(message, prototype);
-    const reply = handler.answer(message);
+    const reply = handler.answer(message, line);
     return typeof reply === "number" ? String(reply) : encode(reply); // JSON.stringify is slow to start
   };
 }
@@ -112,17 +112,21 @@ function answerer() {
 function encode(reply) {
   if (reply instanceof Promise) throw new TypeError("a strategy must return its reply, and cannot be async");
   try {
-    return JSON.stringify(reply) ?? "null";
+    const line = JSON.stringify(reply) ?? "null";
+    if (!line.includes("null")) return line; // which is also how it writes Infinity
   } catch {
-    return JSON.stringify(reply, (_, value) => (typeof value === "bigint" ? wholeNumber(value) : value));
+    // It holds a BigInt.
   }
+  return JSON.stringify(reply, (_, value) => writable(value)) ?? "null";
 }
 
 /**
- * Ludus reads an i64 or a u64 from a string too.
- * @param {bigint} value
+ * Ludus reads an i64, a u64 or an infinity from a string too.
+ * @param {unknown} value
  */
-function wholeNumber(value) {
+function writable(value) {
+  if (value === Infinity || value === -Infinity) return String(value);
+  if (typeof value !== "bigint") return value;
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 

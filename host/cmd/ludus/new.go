@@ -17,8 +17,9 @@ func newNewCommand(games game.Catalog) *cobra.Command {
 		Use:   "new --lang LANGUAGE --game GAME DIR",
 		Short: "Start a bot's project",
 		Long: `Writes a project into DIR: a working strategy, the language's SDK and a README.
-It needs no network. DIR must be new or empty, and gives the bot its name.`,
-		Example: "  ludus new --lang rust --game weakest-link fox",
+It needs no network. DIR must be new or empty, and gives the bot its name.
+For your own game, the SDK and the strategy are generated from its manifest.`,
+		Example: "  ludus new --lang rust --game weakest-link fox\n  ludus new --lang python --game ./nim owl",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir := args[0]
@@ -26,7 +27,12 @@ It needs no network. DIR must be new or empty, and gives the bot its name.`,
 			if err != nil {
 				return err
 			}
-			if err := sdk.New(dir, language, g.Info().Name); err != nil {
+			if info := g.Info(); info.SHA256 != "" {
+				err = sdk.NewForPlugin(dir, language, info.Manifest, chosen.value)
+			} else {
+				err = sdk.New(dir, language, info.Name)
+			}
+			if err != nil {
 				return err
 			}
 			notef(cmd, "The strategy is in %s. To build it:\n\t%s", filepath.Join(dir, language.Strategy), joinWords([]string{"ludus", "build", dir}))

@@ -30,6 +30,16 @@ func Bot(language string, m *manifest.Manifest) (Project, error) {
 		return newGo(m).project(), nil
 	case "rust":
 		return newRust(m).project(), nil
+	case "c":
+		return newC(m).project(), nil
+	case "zig":
+		return newZig(m).project(), nil
+	case "assemblyscript":
+		return newAssemblyScript(m).project(), nil
+	case "python":
+		return newPython(m).project(), nil
+	case "javascript":
+		return newJavaScript(m).project(), nil
 	}
 	return Project{}, fmt.Errorf("there is no generator for %q", language)
 }
