@@ -1,10 +1,11 @@
 // The kernels of kernels.c again. Each line of input names one, and gives its size.
 
+/** @type {(n: number) => number} */
+const fibonacci = (n) => (n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2));
+
 /** @type {Record<string, (size: number) => number>} */
 const kernels = {
-  recursion: function fibonacci(n) {
-    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
-  },
+  recursion: fibonacci,
 
   sieve(size) {
     const composite = new Uint8Array(1 << size);
