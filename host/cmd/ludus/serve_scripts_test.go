@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -87,7 +88,8 @@ func TestPythonTravelsFromAServedContest(t *testing.T) {
 	s.Start("--nats", hub.URL)
 	s.Runtimes = ""
 
-	s.WriteFile("fox.py", []byte(pythonVoter))
+	readme := testkit.Must(os.ReadFile(testkit.Path(t, "README.md")))
+	s.WriteFile("fox.py", regexp.MustCompile("(?s)```python\n(.*?)```").FindSubmatch(readme)[1])
 	s.WriteFile("token", []byte(s.AddEntrant("alice")))
 	s.Ludus(0, "submit", "fox.py", "--server", s.URL, "--token-file", "token")
 	s.Ludus(0, "close", "--data", "data")
