@@ -115,7 +115,7 @@ func BenchmarkFieldOfGoStarters(b *testing.B) {
 	p := newPlayer(b, builtProgram(b))
 	module := p.starter("go", "go")
 	few, many := newLinkField(b, module, 30, ""), newLinkField(b, module, 100, "")
-	p.play(many, 1) // admits them all
+	admission, _ := p.play(many, 1)
 
 	b.Run("100-over-30", func(b *testing.B) {
 		const matches = 15_000 // beyond the first block, which pays for loading
@@ -130,6 +130,7 @@ func BenchmarkFieldOfGoStarters(b *testing.B) {
 		release.play(fewer, 1)
 		seconds, _ := leastOf(b, p.playing(fewer, 1), p.playing(few, 1), release.playing(fewer, 1), release.playing(few, 1))
 		now, then := (seconds[1]-seconds[0])/20, (seconds[3]-seconds[2])/20
+		b.ReportMetric(admission/float64(many.bots)*1e3, "first-ms/bot")
 		b.ReportMetric(now*1e3, "ms/bot")
 		b.ReportMetric(then*1e3, "release-ms/bot")
 		b.ReportMetric(then/now, "x-faster")

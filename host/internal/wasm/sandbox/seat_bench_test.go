@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"ludus/bots"
-	"ludus/host/internal/wasm/sandbox/cache"
 )
 
 // BenchmarkSeat sets five moves and a reset against five moves on a new, unmetered instance.
@@ -54,18 +53,4 @@ func benchmarkSeat(b *testing.B, binary []byte) {
 	b.ReportMetric(times[0]/seats/1e3, "µs/seat")
 	b.ReportMetric(times[1]/seats/1e3, "µs/instance")
 	b.ReportMetric(times[1]/times[0], "x-faster")
-}
-
-// BenchmarkSecondStart loads a Go bot with an empty cache, and then again.
-func BenchmarkSecondStart(b *testing.B) {
-	binary, spec := compileGo(b, "./testdata/bench/go"), testSpec()
-	spec.Trusted = false
-	start := func() { load(b, binary, spec).Close() }
-	times := race(b, func() {
-		b.Setenv(cache.Variable, b.TempDir())
-		start()
-	}, start)
-	b.ReportMetric(times[0]/1e6, "ms/first")
-	b.ReportMetric(times[1]/1e6, "ms/second")
-	b.ReportMetric(times[0]/times[1], "x-faster")
 }
