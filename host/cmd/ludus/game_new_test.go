@@ -73,3 +73,27 @@ func TestRefereeSDKsAgree(t *testing.T) {
 		})
 	}
 }
+
+func TestAwkwardNamesCompileInAReferee(t *testing.T) {
+	t.Parallel()
+	onlyInCI(t)
+	awkward := testkit.Must(os.ReadFile(testkit.Path(t, "host/internal/sdk/generate/testdata/awkward/game.toml")))
+	const rules = `
+[rules]
+type = { default = 1, range = [0, 2], about = "*/ \"" }
+encode = { default = true }
+self = { default = "a", choices = ["a", "1b"] }
+`
+	for name, referee := range map[string]string{
+		"go":   `package main; import "ludus/game"; func main() { game.Play(nil) }`,
+		"rust": `ludus::play_game!(play); fn play(_: &mut ludus::game::Match) -> Vec<f64> { vec![] }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAuthor(t)
+			a.run("ludus", "game", "new", "--lang", name, "awkward")
+			a.write("awkward/game.toml", []byte(string(awkward)+rules))
+			a.write("awkward/"+testkit.Must(sdk.FindRefereeLanguage(name)).Referee, []byte(referee))
+			a.run("ludus", "build", "awkward")
+		})
+	}
+}

@@ -22,7 +22,7 @@ class Match:
     """One match, as its referee sees it. Seats count from 0."""
 
     seats: int
-    rules: Record
+    rules: Any
     """The contest's settings: `match.rules.stones`."""
     random = random
     """The standard module, seeded from the match's dice."""
