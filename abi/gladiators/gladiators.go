@@ -5,10 +5,7 @@
 // Encode methods panic if the buffer is too short. Nothing here allocates.
 package gladiators
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "ludus/abi/sdk/go/wire"
 
 // Export is the name of a bot's move function.
 const Export = "gladiators_v1"
@@ -74,77 +71,98 @@ type Message struct {
 	Damage [Side][Side]uint8 // offset 220
 }
 
-// Encode writes m at the start of buffer and returns its length.
-func (m *Message) Encode(buffer []byte) int {
-	b := (*[MessageSize]byte)(buffer)
-	putInt(b[0:], m.Iteration)
-	putInt(b[4:], m.Step)
-	putInt(b[8:], m.MaxSteps)
-	putInt(b[12:], 0)
-	if m.TowersMove {
-		b[12] = 1
-	}
-	putFloat(b[16:], m.Fatigue)
-	m.Champion.encode(b[24:])
-	m.Self.encode(b[88:])
-	m.Opponent.encode(b[104:])
-	for y := range Side {
-		for x := range Side {
-			b[120+y*Side+x] = byte(m.Towers[y][x])
+// Encode writes v at the start of buffer and returns its length.
+func (v *Message) Encode(buffer []byte) int {
+	b := (*[MessageSize]byte)(buffer)[:]
+	// Generated from game.toml: writing of step.
+	wire.Put32(b, 0, uint32(v.Iteration))
+	wire.Put32(b, 4, uint32(v.Step))
+	wire.Put32(b, 8, uint32(v.MaxSteps))
+	wire.Put32(b, 12, uint32(wire.Bit(v.TowersMove)))
+	wire.PutFloat64(b, 16, v.Fatigue)
+	v.Champion.encode(b[24:])
+	v.Self.encode(b[88:])
+	v.Opponent.encode(b[104:])
+	for i := range v.Towers {
+		for j := range v.Towers[i] {
+			wire.Put8(b, 120+i*10+j, uint8(v.Towers[i][j]))
 		}
-		copy(b[220+y*Side:], m.Damage[y][:])
 	}
+	for i := range v.Damage {
+		*(*[10]uint8)(b[220+i*10:]) = v.Damage[i]
+	}
+	// End of the generated part.
 	return MessageSize
 }
 
 // Decode reads a message, and reports whether it was long enough.
-func (m *Message) Decode(message []byte) bool {
-	if len(message) < MessageSize {
+func (v *Message) Decode(b []byte) bool {
+	if len(b) < MessageSize {
 		return false
 	}
-	m.Iteration, m.Step, m.MaxSteps = getInt(message[0:]), getInt(message[4:]), getInt(message[8:])
-	m.TowersMove = getInt(message[12:]) != 0
-	m.Fatigue = getFloat(message[16:])
-	m.Champion.decode(message[24:])
-	m.Self.decode(message[88:])
-	m.Opponent.decode(message[104:])
-	for y := range Side {
-		for x := range Side {
-			m.Towers[y][x] = Tower(message[120+y*Side+x])
+	// Generated from game.toml: reading of step.
+	v.Iteration = int32(wire.Get32(b, 0))
+	v.Step = int32(wire.Get32(b, 4))
+	v.MaxSteps = int32(wire.Get32(b, 8))
+	v.TowersMove = wire.Get32(b, 12) != 0
+	v.Fatigue = wire.GetFloat64(b, 16)
+	v.Champion.decode(b[24:])
+	v.Self.decode(b[88:])
+	v.Opponent.decode(b[104:])
+	for i := range v.Towers {
+		for j := range v.Towers[i] {
+			v.Towers[i][j] = Tower(wire.Get8(b, 120+i*10+j))
 		}
-		copy(m.Damage[y][:], message[220+y*Side:])
 	}
+	for i := range v.Damage {
+		v.Damage[i] = [10]uint8(b[220+i*10:])
+	}
+	// End of the generated part.
 	return true
 }
 
-func (g *Gladiator) encode(b []byte) {
-	putInt(b[0:], g.ID)
-	putInt(b[4:], g.Age)
-	putFloat(b[8:], g.SurvivalProbability)
-	putFloat(b[16:], g.ExpectedGenerations)
-	putFloat(b[24:], g.EmotionalIntelligence)
-	putFloat(b[32:], g.PhysicalCondition)
-	putFloat(b[40:], g.UpperBodyStrength)
-	putFloat(b[48:], g.LowerBodyStrength)
-	putFloat(b[56:], g.Resistance)
+func (v *Gladiator) encode(b []byte) {
+	// Generated from game.toml: writing of gladiator.
+	wire.Put32(b, 0, uint32(v.ID))
+	wire.Put32(b, 4, uint32(v.Age))
+	wire.PutFloat64(b, 8, v.SurvivalProbability)
+	wire.PutFloat64(b, 16, v.ExpectedGenerations)
+	wire.PutFloat64(b, 24, v.EmotionalIntelligence)
+	wire.PutFloat64(b, 32, v.PhysicalCondition)
+	wire.PutFloat64(b, 40, v.UpperBodyStrength)
+	wire.PutFloat64(b, 48, v.LowerBodyStrength)
+	wire.PutFloat64(b, 56, v.Resistance)
+	// End of the generated part.
 }
 
-func (g *Gladiator) decode(b []byte) {
-	g.ID, g.Age = getInt(b[0:]), getInt(b[4:])
-	g.SurvivalProbability, g.ExpectedGenerations = getFloat(b[8:]), getFloat(b[16:])
-	g.EmotionalIntelligence, g.PhysicalCondition = getFloat(b[24:]), getFloat(b[32:])
-	g.UpperBodyStrength, g.LowerBodyStrength = getFloat(b[40:]), getFloat(b[48:])
-	g.Resistance = getFloat(b[56:])
+func (v *Gladiator) decode(b []byte) {
+	// Generated from game.toml: reading of gladiator.
+	v.ID = int32(wire.Get32(b, 0))
+	v.Age = int32(wire.Get32(b, 4))
+	v.SurvivalProbability = wire.GetFloat64(b, 8)
+	v.ExpectedGenerations = wire.GetFloat64(b, 16)
+	v.EmotionalIntelligence = wire.GetFloat64(b, 24)
+	v.PhysicalCondition = wire.GetFloat64(b, 32)
+	v.UpperBodyStrength = wire.GetFloat64(b, 40)
+	v.LowerBodyStrength = wire.GetFloat64(b, 48)
+	v.Resistance = wire.GetFloat64(b, 56)
+	// End of the generated part.
 }
 
-func (w *Walker) encode(b []byte) {
-	putInt(b[0:], w.X)
-	putInt(b[4:], w.Y)
-	putFloat(b[8:], w.Resistance)
+func (v *Walker) encode(b []byte) {
+	// Generated from game.toml: writing of walker.
+	wire.Put32(b, 0, uint32(v.X))
+	wire.Put32(b, 4, uint32(v.Y))
+	wire.PutFloat64(b, 8, v.Resistance)
+	// End of the generated part.
 }
 
-func (w *Walker) decode(b []byte) {
-	w.X, w.Y, w.Resistance = getInt(b[0:]), getInt(b[4:]), getFloat(b[8:])
+func (v *Walker) decode(b []byte) {
+	// Generated from game.toml: reading of walker.
+	v.X = int32(wire.Get32(b, 0))
+	v.Y = int32(wire.Get32(b, 4))
+	v.Resistance = wire.GetFloat64(b, 8)
+	// End of the generated part.
 }
 
 // Direction is a step to a neighbouring cell, or none.
@@ -195,7 +213,5 @@ func (r *Reply) Decode(reply []byte) bool {
 	return true
 }
 
-func putInt(b []byte, v int32)     { binary.LittleEndian.PutUint32(b, uint32(v)) }
-func putFloat(b []byte, v float64) { binary.LittleEndian.PutUint64(b, math.Float64bits(v)) }
-func getInt(b []byte) int32        { return int32(binary.LittleEndian.Uint32(b)) }
-func getFloat(b []byte) float64    { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }
+func putInt(b []byte, v int32) { wire.Put32(b, 0, uint32(v)) }
+func getInt(b []byte) int32    { return int32(wire.Get32(b, 0)) }

@@ -5,10 +5,7 @@
 // Encode methods panic if the buffer is too short. Nothing here allocates.
 package waterballoon
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "ludus/abi/sdk/go/wire"
 
 // Export is the name of a bot's move function.
 const Export = "water_balloon_v1"
@@ -56,27 +53,33 @@ type Setup struct {
 	Self        int32 // offset 12: the bot's own index, from 0
 }
 
-// Encode writes s at the start of buffer and returns its length.
-func (s *Setup) Encode(buffer []byte) int {
-	s.encodeAs(KindSetup, buffer)
+// Encode writes v at the start of buffer and returns its length.
+func (v *Setup) Encode(buffer []byte) int {
+	v.encodeAs(KindSetup, buffer)
 	return SetupSize
 }
 
 // Decode reads a message, and reports whether it was a whole Setup.
-func (s *Setup) Decode(message []byte) bool { return s.decodeAs(KindSetup, message) }
+func (v *Setup) Decode(message []byte) bool { return v.decodeAs(KindSetup, message) }
 
-func (s *Setup) encodeAs(kind Kind, buffer []byte) {
-	putInt(buffer[0:], int32(kind))
-	putInt(buffer[4:], s.PlayerCount)
-	putInt(buffer[8:], s.Steps)
-	putInt(buffer[SelfOffset:], s.Self)
+func (v *Setup) encodeAs(kind Kind, b []byte) {
+	putInt(b, int32(kind))
+	// Generated from game.toml: writing of setup.
+	wire.Put32(b, 4, uint32(v.PlayerCount))
+	wire.Put32(b, 8, uint32(v.Steps))
+	wire.Put32(b, 12, uint32(v.Self))
+	// End of the generated part.
 }
 
-func (s *Setup) decodeAs(kind Kind, message []byte) bool {
-	if len(message) < SetupSize || Kind(getInt(message)) != kind {
+func (v *Setup) decodeAs(kind Kind, b []byte) bool {
+	if len(b) < SetupSize || Kind(getInt(b)) != kind {
 		return false
 	}
-	s.PlayerCount, s.Steps, s.Self = getInt(message[4:]), getInt(message[8:]), getInt(message[SelfOffset:])
+	// Generated from game.toml: reading of setup.
+	v.PlayerCount = int32(wire.Get32(b, 4))
+	v.Steps = int32(wire.Get32(b, 8))
+	v.Self = int32(wire.Get32(b, 12))
+	// End of the generated part.
 	return true
 }
 
@@ -87,20 +90,26 @@ type Stats struct {
 	Luck     float64 // offset 16
 }
 
-// Encode writes s at the start of buffer and returns its length.
-func (s *Stats) Encode(buffer []byte) int {
-	putFloat(buffer[0:], s.Speed)
-	putFloat(buffer[8:], s.Strength)
-	putFloat(buffer[16:], s.Luck)
+// Encode writes v at the start of b and returns its length.
+func (v *Stats) Encode(b []byte) int {
+	// Generated from game.toml: writing of stats.
+	wire.PutFloat64(b, 0, v.Speed)
+	wire.PutFloat64(b, 8, v.Strength)
+	wire.PutFloat64(b, 16, v.Luck)
+	// End of the generated part.
 	return StatsSize
 }
 
 // Decode reads a reply, and reports whether its length was right.
-func (s *Stats) Decode(reply []byte) bool {
-	if len(reply) != StatsSize {
+func (v *Stats) Decode(b []byte) bool {
+	if len(b) != StatsSize {
 		return false
 	}
-	s.Speed, s.Strength, s.Luck = getFloat(reply[0:]), getFloat(reply[8:]), getFloat(reply[16:])
+	// Generated from game.toml: reading of stats.
+	v.Speed = wire.GetFloat64(b, 0)
+	v.Strength = wire.GetFloat64(b, 8)
+	v.Luck = wire.GetFloat64(b, 16)
+	// End of the generated part.
 	return true
 }
 
@@ -110,19 +119,27 @@ type Balloon struct {
 	VX, VY, VZ   float64 // offsets 24, 32, 40
 }
 
-// Encode writes b at the start of buffer.
-func (b *Balloon) Encode(buffer []byte) {
-	putFloat(buffer[0:], b.X)
-	putFloat(buffer[8:], b.Y)
-	putFloat(buffer[16:], b.Height)
-	putFloat(buffer[24:], b.VX)
-	putFloat(buffer[32:], b.VY)
-	putFloat(buffer[40:], b.VZ)
+// Encode writes v at the start of b.
+func (v *Balloon) Encode(b []byte) {
+	// Generated from game.toml: writing of balloon.
+	wire.PutFloat64(b, 0, v.X)
+	wire.PutFloat64(b, 8, v.Y)
+	wire.PutFloat64(b, 16, v.Height)
+	wire.PutFloat64(b, 24, v.VX)
+	wire.PutFloat64(b, 32, v.VY)
+	wire.PutFloat64(b, 40, v.VZ)
+	// End of the generated part.
 }
 
-func (b *Balloon) decode(data []byte) {
-	b.X, b.Y, b.Height = getFloat(data[0:]), getFloat(data[8:]), getFloat(data[16:])
-	b.VX, b.VY, b.VZ = getFloat(data[24:]), getFloat(data[32:]), getFloat(data[40:])
+func (v *Balloon) decode(b []byte) {
+	// Generated from game.toml: reading of balloon.
+	v.X = wire.GetFloat64(b, 0)
+	v.Y = wire.GetFloat64(b, 8)
+	v.Height = wire.GetFloat64(b, 16)
+	v.VX = wire.GetFloat64(b, 24)
+	v.VY = wire.GetFloat64(b, 32)
+	v.VZ = wire.GetFloat64(b, 40)
+	// End of the generated part.
 }
 
 // Player is a player's place and stats.
@@ -131,15 +148,20 @@ type Player struct {
 	Stats Stats   // offset 16
 }
 
-func (p *Player) encode(buffer []byte) {
-	putFloat(buffer[0:], p.X)
-	putFloat(buffer[8:], p.Y)
-	p.Stats.Encode(buffer[16:])
+func (v *Player) encode(b []byte) {
+	// Generated from game.toml: writing of player.
+	wire.PutFloat64(b, 0, v.X)
+	wire.PutFloat64(b, 8, v.Y)
+	v.Stats.Encode(b[16:])
+	// End of the generated part.
 }
 
-func (p *Player) decode(data []byte) {
-	p.X, p.Y = getFloat(data[0:]), getFloat(data[8:])
-	p.Stats.Decode(data[16:PlayerSize])
+func (v *Player) decode(b []byte) {
+	// Generated from game.toml: reading of player.
+	v.X = wire.GetFloat64(b, 0)
+	v.Y = wire.GetFloat64(b, 8)
+	v.Stats.Decode(b[16:PlayerSize])
+	// End of the generated part.
 }
 
 // State asks for an [Action]. It shows what earlier players did in this step.
@@ -193,26 +215,31 @@ type Action struct {
 	X, Y, Z float64 // offsets 8, 16, 24
 }
 
-// Encode writes a at the start of buffer and returns its length.
-func (a *Action) Encode(buffer []byte) int {
-	putInt(buffer[0:], int32(a.Verb))
-	putInt(buffer[4:], 0)
-	putFloat(buffer[8:], a.X)
-	putFloat(buffer[16:], a.Y)
-	putFloat(buffer[24:], a.Z)
+// Encode writes v at the start of b and returns its length.
+func (v *Action) Encode(b []byte) int {
+	putInt(b[4:], 0)
+	// Generated from game.toml: writing of state reply.
+	wire.Put32(b, 0, uint32(v.Verb))
+	wire.PutFloat64(b, 8, v.X)
+	wire.PutFloat64(b, 16, v.Y)
+	wire.PutFloat64(b, 24, v.Z)
+	// End of the generated part.
 	return ActionSize
 }
 
 // Decode reads a reply, and reports whether its length was right.
-func (a *Action) Decode(reply []byte) bool {
-	if len(reply) != ActionSize {
+func (v *Action) Decode(b []byte) bool {
+	if len(b) != ActionSize {
 		return false
 	}
-	a.Verb, a.X, a.Y, a.Z = Verb(getInt(reply)), getFloat(reply[8:]), getFloat(reply[16:]), getFloat(reply[24:])
+	// Generated from game.toml: reading of state reply.
+	v.Verb = Verb(wire.Get32(b, 0))
+	v.X = wire.GetFloat64(b, 8)
+	v.Y = wire.GetFloat64(b, 16)
+	v.Z = wire.GetFloat64(b, 24)
+	// End of the generated part.
 	return true
 }
 
-func putInt(b []byte, v int32)     { binary.LittleEndian.PutUint32(b, uint32(v)) }
-func putFloat(b []byte, v float64) { binary.LittleEndian.PutUint64(b, math.Float64bits(v)) }
-func getInt(b []byte) int32        { return int32(binary.LittleEndian.Uint32(b)) }
-func getFloat(b []byte) float64    { return math.Float64frombits(binary.LittleEndian.Uint64(b)) }
+func putInt(b []byte, v int32) { wire.Put32(b, 0, uint32(v)) }
+func getInt(b []byte) int32    { return int32(wire.Get32(b, 0)) }

@@ -4,7 +4,7 @@
 // Encode methods panic if the buffer is too short. Nothing here allocates.
 package weakestlink
 
-import "encoding/binary"
+import "ludus/abi/sdk/go/wire"
 
 // Export is the name of a bot's move function.
 const Export = "weakest_link_v1"
@@ -42,39 +42,43 @@ type Message struct {
 	Tie   Tie                   // offset 79
 }
 
-// Encode writes m at the start of buffer and returns its length.
-func (m *Message) Encode(buffer []byte) int {
-	b := (*[MessageSize]byte)(buffer)
-	binary.LittleEndian.PutUint32(b[0:], uint32(m.Turn))
-	binary.LittleEndian.PutUint32(b[4:], uint32(m.Smartness))
-	binary.LittleEndian.PutUint32(b[8:], uint32(m.Pot))
-	binary.LittleEndian.PutUint32(b[12:], m.In)
-	for turn := range m.Votes {
-		*(*[Players]uint8)(b[16+turn*Players:]) = m.Votes[turn]
+// Encode writes v at the start of buffer and returns its length.
+func (v *Message) Encode(buffer []byte) int {
+	b := (*[MessageSize]byte)(buffer)[:]
+	// Generated from game.toml: writing of vote.
+	wire.Put32(b, 0, uint32(v.Turn))
+	wire.Put32(b, 4, uint32(v.Smartness))
+	wire.Put32(b, 8, uint32(v.Pot))
+	wire.Put32(b, 12, v.In)
+	for i := range v.Votes {
+		*(*[9]uint8)(b[16+i*9:]) = v.Votes[i]
 	}
-	b[79] = byte(m.Tie)
+	wire.Put8(b, 79, uint8(v.Tie))
+	// End of the generated part.
 	return MessageSize
 }
 
 // Decode reads a message, and reports whether it was long enough.
-func (m *Message) Decode(message []byte) bool {
-	if len(message) < MessageSize {
+func (v *Message) Decode(b []byte) bool {
+	if len(b) < MessageSize {
 		return false
 	}
-	m.Turn = int32(binary.LittleEndian.Uint32(message[0:]))
-	m.Smartness = int32(binary.LittleEndian.Uint32(message[4:]))
-	m.Pot = int32(binary.LittleEndian.Uint32(message[8:]))
-	m.In = binary.LittleEndian.Uint32(message[12:])
-	for turn := range m.Votes {
-		m.Votes[turn] = [Players]uint8(message[16+turn*Players:])
+	// Generated from game.toml: reading of vote.
+	v.Turn = int32(wire.Get32(b, 0))
+	v.Smartness = int32(wire.Get32(b, 4))
+	v.Pot = int32(wire.Get32(b, 8))
+	v.In = wire.Get32(b, 12)
+	for i := range v.Votes {
+		v.Votes[i] = [9]uint8(b[16+i*9:])
 	}
-	m.Tie = Tie(message[79])
+	v.Tie = Tie(wire.Get8(b, 79))
+	// End of the generated part.
 	return true
 }
 
 // IsIn reports whether a player with that smartness is still in.
-func (m *Message) IsIn(smartness int32) bool {
-	return smartness >= 1 && smartness <= Players && m.In>>smartness&1 != 0
+func (v *Message) IsIn(smartness int32) bool {
+	return smartness >= 1 && smartness <= Players && v.In>>smartness&1 != 0
 }
 
 // Reply is a vote.
@@ -82,17 +86,21 @@ type Reply struct {
 	Vote int32 // offset 0: the smartness of a player who is still in
 }
 
-// Encode writes r at the start of buffer and returns its length.
-func (r *Reply) Encode(buffer []byte) int {
-	binary.LittleEndian.PutUint32(buffer, uint32(r.Vote))
+// Encode writes v at the start of b and returns its length.
+func (v *Reply) Encode(b []byte) int {
+	// Generated from game.toml: writing of vote reply.
+	wire.Put32(b, 0, uint32(v.Vote))
+	// End of the generated part.
 	return ReplySize
 }
 
 // Decode reads a reply, and reports whether its length was right.
-func (r *Reply) Decode(reply []byte) bool {
-	if len(reply) != ReplySize {
+func (v *Reply) Decode(b []byte) bool {
+	if len(b) != ReplySize {
 		return false
 	}
-	r.Vote = int32(binary.LittleEndian.Uint32(reply))
+	// Generated from game.toml: reading of vote reply.
+	v.Vote = int32(wire.Get32(b, 0))
+	// End of the generated part.
 	return true
 }

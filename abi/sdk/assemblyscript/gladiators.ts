@@ -7,16 +7,23 @@ export { ludus_buffer } from "./guest";
 /** The field's width and height. The entrance is at (0, 0). */
 export const SIDE = 10;
 
+const gladiatorAt = buffer + 24;
 const TOWERS_OFFSET = 120;
 const DAMAGE_OFFSET = 220;
 const ROUTE_OFFSET = 8;
 
 export enum Direction {
+  // Generated from game.toml: words of direction.
   Stay,
+  /** y - 1. */
   Up,
+  /** x + 1. */
   Right,
+  /** y + 1. */
   Down,
+  /** x - 1. */
   Left,
+  // End of the generated part.
 }
 
 /** The steps that go somewhere. */
@@ -24,10 +31,15 @@ export const DIRECTIONS: Direction[] = [Direction.Up, Direction.Right, Direction
 
 /** What stands on a cell. */
 export enum Tower {
+  // Generated from game.toml: words of tower.
   None,
+  /** Damage 1, range 1. */
   Plain,
+  /** Damage 2, range 2. */
   Fire,
+  /** Damage 4, range 2. */
   Explosive,
+  // End of the generated part.
 }
 
 /** A place on the field, or off it. x runs right and y down. */
@@ -61,18 +73,22 @@ export const EXIT = new Cell(SIDE - 1, SIDE - 1);
 
 /** A champion's nine attributes. */
 export class Gladiator {
-  readonly id: i32 = load<i32>(buffer, 24);
-  readonly age: i32 = load<i32>(buffer, 28);
+  // Generated from game.toml: fields of gladiator.
+  /** Unique in the match. */
+  readonly id: i32 = load<i32>(gladiatorAt);
+  /** In years. */
+  readonly age: i32 = load<i32>(gladiatorAt + 4);
   /** Of living into the next generation. */
-  readonly survivalProbability: f64 = load<f64>(buffer, 32);
+  readonly survivalProbability: f64 = load<f64>(gladiatorAt + 8);
   /** That it will live after this one. */
-  readonly expectedGenerations: f64 = load<f64>(buffer, 40);
-  readonly emotionalIntelligence: f64 = load<f64>(buffer, 48);
-  readonly physicalCondition: f64 = load<f64>(buffer, 56);
-  readonly upperBodyStrength: f64 = load<f64>(buffer, 64);
-  readonly lowerBodyStrength: f64 = load<f64>(buffer, 72);
+  readonly expectedGenerations: f64 = load<f64>(gladiatorAt + 16);
+  readonly emotionalIntelligence: f64 = load<f64>(gladiatorAt + 24);
+  readonly physicalCondition: f64 = load<f64>(gladiatorAt + 32);
+  readonly upperBodyStrength: f64 = load<f64>(gladiatorAt + 40);
+  readonly lowerBodyStrength: f64 = load<f64>(gladiatorAt + 48);
   /** At the entrance. */
-  readonly resistance: f64 = load<f64>(buffer, 80);
+  readonly resistance: f64 = load<f64>(gladiatorAt + 56);
+  // End of the generated part.
 }
 
 /** A champion on the field. Its resistance is what is left: 0 once it has fallen. */

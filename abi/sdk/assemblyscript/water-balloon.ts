@@ -12,16 +12,20 @@ export const REACH_HEIGHT: f64 = 10;
 export const REACH_DISTANCE: f64 = 4;
 
 const KIND_SETUP = 0;
+const setupAt = buffer;
+const balloonAt = buffer + 24;
 const PLAYERS_OFFSET = 72;
 const PLAYER_SIZE = 40;
 
 /** What a bot knows when a match begins. */
 export class Setup {
-  readonly playerCount: i32 = load<i32>(buffer, 4);
+  // Generated from game.toml: fields of setup.
+  readonly playerCount: i32 = load<i32>(setupAt + 4);
   /** How many the match has. */
-  readonly steps: i32 = load<i32>(buffer, 8);
-  /** From 0. */
-  readonly myIndex: i32 = load<i32>(buffer, 12);
+  readonly steps: i32 = load<i32>(setupAt + 8);
+  /** Among the players, from 0. */
+  readonly myIndex: i32 = load<i32>(setupAt + 12);
+  // End of the generated part.
 }
 
 /** Each is above 0, and their sum at most STAT_POINTS. */
@@ -34,12 +38,14 @@ export class Stats {
 }
 
 export class Balloon {
-  readonly x: f64 = load<f64>(buffer, 24);
-  readonly y: f64 = load<f64>(buffer, 32);
-  readonly height: f64 = load<f64>(buffer, 40);
-  readonly vx: f64 = load<f64>(buffer, 48);
-  readonly vy: f64 = load<f64>(buffer, 56);
-  readonly vz: f64 = load<f64>(buffer, 64);
+  // Generated from game.toml: fields of balloon.
+  readonly x: f64 = load<f64>(balloonAt);
+  readonly y: f64 = load<f64>(balloonAt + 8);
+  readonly height: f64 = load<f64>(balloonAt + 16);
+  readonly vx: f64 = load<f64>(balloonAt + 24);
+  readonly vy: f64 = load<f64>(balloonAt + 32);
+  readonly vz: f64 = load<f64>(balloonAt + 40);
+  // End of the generated part.
 }
 
 export class Player {
@@ -133,17 +139,22 @@ export function play(bot: Bot): void {
 
 export function water_balloon_v1(_length: i32): i32 {
   const bot = assert(strategy, "play was not called");
-  if (load<i32>(buffer) == KIND_SETUP) {
-    const stats = bot.stats(new Setup());
-    store<f64>(buffer, stats.speed, 0);
-    store<f64>(buffer, stats.strength, 8);
-    store<f64>(buffer, stats.luck, 16);
+  const at = buffer;
+  if (load<i32>(at) == KIND_SETUP) {
+    const v = bot.stats(new Setup());
+    // Generated from game.toml: writing of setup reply.
+    store<f64>(at, f64(v.speed));
+    store<f64>(at + 8, f64(v.strength));
+    store<f64>(at + 16, f64(v.luck));
+    // End of the generated part.
     return 24;
   }
-  const action = bot.act(new State());
-  store<i32>(buffer, action.verb, 0);
-  store<f64>(buffer, action.x, 8);
-  store<f64>(buffer, action.y, 16);
-  store<f64>(buffer, action.z, 24);
+  const v = bot.act(new State());
+  // Generated from game.toml: writing of state reply.
+  store<i32>(at, i32(v.verb));
+  store<f64>(at + 8, f64(v.x));
+  store<f64>(at + 16, f64(v.y));
+  store<f64>(at + 24, f64(v.z));
+  // End of the generated part.
   return 32;
 }

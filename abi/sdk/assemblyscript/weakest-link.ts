@@ -11,10 +11,14 @@ export const PLAYERS = 9;
 const VOTES_OFFSET = 16;
 const TIE_OFFSET = 79;
 
-/** Who leaves when several players draw the most votes: the least smart of them, or the smartest. */
+/** Who leaves when several players draw the most votes. */
 export enum Tie {
+  // Generated from game.toml: words of tie.
+  /** The least smart of the tied players leaves. */
   KeepSmarter,
+  /** The smartest of them leaves. */
   RemoveSmarter,
+  // End of the generated part.
 }
 
 /** A vote cast in an earlier turn. */

@@ -11,13 +11,35 @@ extern "C" {
 // The entrance is at (0, 0) and the exit at (GL_SIDE - 1, GL_SIDE - 1).
 enum { GL_SIDE = 10, GL_CELLS = GL_SIDE * GL_SIDE };
 
-typedef enum { GL_STAY, GL_UP, GL_RIGHT, GL_DOWN, GL_LEFT } gl_direction;
+typedef enum {
+    // Generated from game.toml: words of direction.
+    GL_STAY,
+    // y - 1.
+    GL_UP,
+    // x + 1.
+    GL_RIGHT,
+    // y + 1.
+    GL_DOWN,
+    // x - 1.
+    GL_LEFT,
+    // End of the generated part.
+} gl_direction;
 
 // The steps that go somewhere.
 static const gl_direction GL_DIRECTIONS[4] = {GL_UP, GL_RIGHT, GL_DOWN, GL_LEFT};
 
 // What stands on a cell.
-enum { GL_NO_TOWER, GL_PLAIN, GL_FIRE, GL_EXPLOSIVE };
+enum {
+    // Generated from game.toml: words of tower.
+    GL_NO_TOWER,
+    // Damage 1, range 1.
+    GL_PLAIN,
+    // Damage 2, range 2.
+    GL_FIRE,
+    // Damage 4, range 2.
+    GL_EXPLOSIVE,
+    // End of the generated part.
+};
 
 // A place on the field, or off it. x runs right and y down.
 typedef struct {
@@ -28,34 +50,56 @@ static const gl_cell GL_EXIT = {GL_SIDE - 1, GL_SIDE - 1};
 
 // A champion's nine attributes.
 typedef struct {
+    // Generated from game.toml: fields of gladiator.
+    // Unique in the match.
     int32_t id;
+    // In years.
     int32_t age;
-    double survival_probability; // of living into the next generation
-    double expected_generations; // that it will live after this one
+    // Of living into the next generation.
+    double survival_probability;
+    // That it will live after this one.
+    double expected_generations;
     double emotional_intelligence;
     double physical_condition;
     double upper_body_strength;
     double lower_body_strength;
-    double resistance; // at the entrance
+    // At the entrance.
+    double resistance;
+    // End of the generated part.
 } gl_gladiator;
 
 // A champion on the field.
 typedef struct {
-    int32_t x, y;
-    double resistance; // what is left; 0 once it has fallen
+    // Generated from game.toml: fields of walker.
+    int32_t x;
+    int32_t y;
+    // What is left; 0 once it has fallen.
+    double resistance;
+    // End of the generated part.
 } gl_walker;
 
 // What a bot knows when it steps. The next move overwrites it.
 typedef struct {
-    int32_t iteration;   // from 1
-    int32_t step;        // steps taken in this crossing
-    int32_t max_steps;   // the crossing ends after this many
-    int32_t towers_move; // 1 if they move after each step of this iteration
-    double fatigue;      // the cost of a step, besides damage
+    // Generated from game.toml: fields of step.
+    // From 1.
+    int32_t iteration;
+    // Steps taken in this crossing, so from 0.
+    int32_t step;
+    // The crossing ends after this many.
+    int32_t max_steps;
+    // Whether towers move after each step of this iteration. 0 or 1.
+    int32_t towers_move;
+    // The cost of a step, besides damage.
+    double fatigue;
+    // The bot's own.
     gl_gladiator champion;
-    gl_walker me, opponent;
-    uint8_t towers[GL_SIDE][GL_SIDE]; // [y][x]
-    uint8_t damage[GL_SIDE][GL_SIDE]; // [y][x]: the sum over the towers in range
+    gl_walker me;
+    gl_walker opponent;
+    // towers[y][x] is what stands on a cell. Holds 10 rows of 10.
+    uint8_t towers[10][10];
+    // damage[y][x] is the sum over the towers that reach a cell. Holds 10 rows of 10.
+    uint8_t damage[10][10];
+    // End of the generated part.
 } gl_field;
 
 // The strategy: returns the next step.

@@ -18,42 +18,74 @@ enum { WB_KIND_SETUP = 0, WB_KIND_STATE = 1 };
 
 // What a bot knows when a match begins.
 typedef struct {
+    // Generated from game.toml: fields of setup.
     int32_t kind;
     int32_t player_count;
-    int32_t steps;    // how many the match has
-    int32_t my_index; // from 0
+    // How many the match has.
+    int32_t steps;
+    // Among the players, from 0.
+    int32_t my_index;
+    // End of the generated part.
 } wb_setup;
 
 // Each is above 0, and their sum at most WB_STAT_POINTS.
 typedef struct {
-    double speed, strength, luck;
+    // Generated from game.toml: fields of stats.
+    // The longest move.
+    double speed;
+    // The longest hit.
+    double strength;
+    double luck;
+    // End of the generated part.
 } wb_stats;
 
 typedef struct {
-    double x, y, height;
-    double vx, vy, vz;
+    // Generated from game.toml: fields of balloon.
+    double x;
+    double y;
+    double height;
+    double vx;
+    double vy;
+    double vz;
+    // End of the generated part.
 } wb_balloon;
 
 typedef struct {
-    double x, y;
+    // Generated from game.toml: fields of player.
+    double x;
+    double y;
     wb_stats stats;
+    // End of the generated part.
 } wb_player;
 
 // What a bot knows when it acts. The next move overwrites it.
 typedef struct {
+    // Generated from game.toml: fields of state.
     int32_t kind;
     int32_t player_count;
-    int32_t steps;    // how many the match has
-    int32_t my_index; // in players
-    int32_t step;     // from 0
+    // How many the match has.
+    int32_t steps;
+    // Among the players, from 0.
+    int32_t my_index;
+    // From 0.
+    int32_t step;
     wb_balloon balloon;
-    wb_player players[WB_MAX_PLAYERS]; // the first player_count of them
+    // As many as player_count says, up to 64.
+    wb_player players[64];
+    // End of the generated part.
 } wb_state;
 
 // Made by wb_wait, wb_move, wb_move_towards or wb_hit.
 typedef struct {
+    // Generated from game.toml: fields of state reply.
     int32_t verb;
-    double x, y, z;
+    // Optional.
+    double x;
+    // Optional.
+    double y;
+    // Optional.
+    double z;
+    // End of the generated part.
 } wb_action;
 
 // The strategy: the first is called once, when a match begins, and the second at every step.

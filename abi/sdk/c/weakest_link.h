@@ -11,17 +11,34 @@ extern "C" {
 
 enum { WL_PLAYERS = 9, WL_TURNS = 7 };
 
-// Who leaves when several players draw the most votes: the least smart of them, or the smartest.
-enum { WL_KEEP_SMARTER = 0, WL_REMOVE_SMARTER = 1 };
+// Who leaves when several players draw the most votes.
+enum {
+    // Generated from game.toml: words of tie.
+    // The least smart of the tied players leaves.
+    WL_KEEP_SMARTER,
+    // The smartest of them leaves.
+    WL_REMOVE_SMARTER,
+    // End of the generated part.
+};
 
 // What a bot knows when it votes. The next move overwrites it.
 typedef struct {
-    int32_t turn;                        // from 0
-    int32_t smartness;                   // the bot's own
-    int32_t pot;                         // with this turn's money in
-    uint32_t in;                         // see wl_is_in
-    uint8_t votes[WL_TURNS][WL_PLAYERS]; // see wl_vote_of
-    uint8_t tie;                         // WL_KEEP_SMARTER or WL_REMOVE_SMARTER
+    // Generated from game.toml: fields of vote.
+    // From 0.
+    int32_t turn;
+    // The bot's own.
+    int32_t smartness;
+    // With this turn's money in.
+    int32_t pot;
+    // Who is still in, the bot included. A set of numbers from 1 to 9. Bit n is set for the
+    // member n.
+    uint32_t in;
+    // votes[t][s - 1] is whom player s voted for in turn t, or 0 if s had left. As many as
+    // turn says, up to 7.
+    uint8_t votes[7][9];
+    // Who leaves when several draw the most votes.
+    uint8_t tie;
+    // End of the generated part.
 } wl_turn;
 
 // The strategy: returns the player to vote for.

@@ -24,10 +24,32 @@ pub fn play(comptime Bot: type) void {
     }.move, .{ .name = "gladiators_v1" });
 }
 
-pub const Direction = enum(i32) { stay, up, right, down, left };
+pub const Direction = enum(i32) {
+    // Generated from game.toml: words of direction.
+    stay,
+    /// y - 1.
+    up,
+    /// x + 1.
+    right,
+    /// y + 1.
+    down,
+    /// x - 1.
+    left,
+    // End of the generated part.
+};
 
 /// What stands on a cell.
-pub const Tower = enum(u8) { none, plain, fire, explosive };
+pub const Tower = enum(u8) {
+    // Generated from game.toml: words of tower.
+    none,
+    /// Damage 1, range 1.
+    plain,
+    /// Damage 2, range 2.
+    fire,
+    /// Damage 4, range 2.
+    explosive,
+    // End of the generated part.
+};
 
 /// A place on the field, or off it. `x` runs right and `y` down.
 pub const Cell = struct {
@@ -58,7 +80,10 @@ pub const Cell = struct {
 
 /// A champion's nine attributes.
 pub const Gladiator = extern struct {
+    // Generated from game.toml: fields of gladiator.
+    /// Unique in the match.
     id: u32,
+    /// In years.
     age: u32,
     /// Of living into the next generation.
     survival_probability: f64,
@@ -70,35 +95,42 @@ pub const Gladiator = extern struct {
     lower_body_strength: f64,
     /// At the entrance.
     resistance: f64,
+    // End of the generated part.
 };
 
 /// A champion on the field.
 pub const Walker = extern struct {
+    // Generated from game.toml: fields of walker.
     x: i32,
     y: i32,
     /// What is left; 0 once it has fallen.
     resistance: f64,
+    // End of the generated part.
 };
 
 /// What a bot knows when it steps. The next move overwrites it.
 pub const Field = extern struct {
+    // Generated from game.toml: fields of step.
     /// From 1.
     iteration: u32,
-    /// Steps taken in this crossing.
+    /// Steps taken in this crossing, so from 0.
     step: u32,
     /// The crossing ends after this many.
     max_steps: u32,
-    /// Whether they move after each step of this iteration.
-    towers_move: bool, // the low byte of an i32 that is 0 or 1
+    /// Whether towers move after each step of this iteration.
+    towers_move: bool align(4),
+    _after_towers_move: [3]u8 = @splat(0),
     /// The cost of a step, besides damage.
     fatigue: f64,
+    /// The bot's own.
     champion: Gladiator,
     me: Walker,
     opponent: Walker,
-    /// By `Cell.index`.
+    /// towers[cell.index()] is what stands on a cell.
     towers: [side * side]Tower,
-    /// By `Cell.index`: the sum over the towers in range.
+    /// damage[cell.index()] is the sum over the towers that reach a cell.
     damage: [side * side]u8,
+    // End of the generated part.
 
     /// The cell of the bot's own champion.
     pub fn here(f: *const Field) Cell {

@@ -41,19 +41,44 @@ const Message = extern struct {
 
 /// What a bot knows when a match begins.
 pub const Setup = extern struct {
+    // Generated from game.toml: fields of setup.
     player_count: u32,
     /// How many the match has.
     steps: u32,
-    /// From 0.
+    /// Among the players, from 0.
     my_index: u32,
+    // End of the generated part.
 };
 
 /// Each is above 0, and their sum at most `stat_points`.
-pub const Stats = extern struct { speed: f64, strength: f64, luck: f64 };
+pub const Stats = extern struct {
+    // Generated from game.toml: fields of stats.
+    /// The longest move.
+    speed: f64,
+    /// The longest hit.
+    strength: f64,
+    luck: f64,
+    // End of the generated part.
+};
 
-pub const Balloon = extern struct { x: f64, y: f64, height: f64, vx: f64, vy: f64, vz: f64 };
+pub const Balloon = extern struct {
+    // Generated from game.toml: fields of balloon.
+    x: f64,
+    y: f64,
+    height: f64,
+    vx: f64,
+    vy: f64,
+    vz: f64,
+    // End of the generated part.
+};
 
-pub const Player = extern struct { x: f64, y: f64, stats: Stats };
+pub const Player = extern struct {
+    // Generated from game.toml: fields of player.
+    x: f64,
+    y: f64,
+    stats: Stats,
+    // End of the generated part.
+};
 
 pub const Action = extern struct {
     verb: enum(i32) { wait, move, hit },

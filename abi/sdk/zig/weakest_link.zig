@@ -22,25 +22,36 @@ pub fn play(comptime Bot: type) void {
     }.move, .{ .name = "weakest_link_v1" });
 }
 
-/// Who leaves when several players draw the most votes: the least smart of them, or the smartest.
-pub const Tie = enum(u8) { keep_smarter, remove_smarter };
+/// Who leaves when several players draw the most votes.
+pub const Tie = enum(u8) {
+    // Generated from game.toml: words of tie.
+    /// The least smart of the tied players leaves.
+    keep_smarter,
+    /// The smartest of them leaves.
+    remove_smarter,
+    // End of the generated part.
+};
 
 /// A vote cast in an earlier turn.
 pub const Vote = struct { turn: u32, voter: Player, target: Player };
 
 /// What a bot knows when it votes. The next move overwrites it, and the slices that it returns.
 pub const Turn = extern struct {
+    // Generated from game.toml: fields of vote.
     /// From 0.
     turn: u32,
     /// The bot's own.
     smartness: Player,
     /// With this turn's money in.
     pot: u32,
-    /// See `isIn`.
+    /// Who is still in, the bot included. A set of numbers from 1 to 9.
     still_in: u32,
-    /// See `voteOf`.
-    votes: [turns][players]u8,
+    /// votes[t][s - 1] is whom player s voted for in turn t, or 0 if s had left. As many as
+    /// turn says, up to 7.
+    votes: [7][9]u8,
+    /// Who leaves when several draw the most votes.
     tie: Tie,
+    // End of the generated part.
 
     var opponents_list: [players]Player = undefined;
     var history_list: [turns * players]Vote = undefined;

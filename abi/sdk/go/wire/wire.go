@@ -68,11 +68,12 @@ func PutFloat32(b []byte, at int, v float32) { Put32(b, at, math.Float32bits(v))
 // PutFloat64 writes an f64.
 func PutFloat64(b []byte, at int, v float64) { Put64(b, at, math.Float64bits(v)) }
 
-// PutBool writes a bool of any width, over zeros.
-func PutBool(b []byte, at int, v bool) {
+// Bit returns a bool as it is stored.
+func Bit(v bool) uint8 {
 	if v {
-		b[at] = 1
+		return 1
 	}
+	return 0
 }
 
 // PutCount writes a list's count.

@@ -43,6 +43,7 @@ EXIT = Cell(SIDE - 1, SIDE - 1)
 class Gladiator(Record):
     """A champion's nine attributes."""
 
+    # Generated from game.toml: fields of gladiator.
     id: int
     """Unique in the match."""
     age: int
@@ -57,22 +58,26 @@ class Gladiator(Record):
     lower_body_strength: float
     resistance: float
     """At the entrance."""
+    # End of the generated part.
 
 
 @dataclass(eq=False)
 class Walker(Record):
     """A champion on the field."""
 
+    # Generated from game.toml: fields of walker.
     x: int
     y: int
     resistance: float
     """What is left; 0 once it has fallen."""
+    # End of the generated part.
 
 
 @dataclass(eq=False)
 class Field(Record):
     """What a bot knows when it steps."""
 
+    # Generated from game.toml: fields of step.
     iteration: int
     """From 1."""
     step: int
@@ -88,9 +93,10 @@ class Field(Record):
     me: Walker
     opponent: Walker
     towers: list[list[Tower]]
-    """towers[y][x] is what stands on a cell."""
+    """towers[y][x] is what stands on a cell. Holds 10 rows of 10."""
     damage: list[list[int]]
-    """damage[y][x] is the sum over the towers that reach a cell."""
+    """damage[y][x] is the sum over the towers that reach a cell. Holds 10 rows of 10."""
+    # End of the generated part.
 
     def here(self) -> Cell:
         """The cell of the bot's own champion."""

@@ -19,43 +19,51 @@ REACH_DISTANCE = 4
 class Setup(Record):
     """Opens a match."""
 
+    # Generated from game.toml: fields of setup.
     player_count: int
     steps: int
     """How many the match has."""
     my_index: int
     """Among the players, from 0."""
+    # End of the generated part.
 
 
 @dataclass(eq=False)
 class Stats(Record):
     """Each is above 0, and their sum at most STAT_POINTS."""
 
+    # Generated from game.toml: fields of stats.
     speed: float
     """The longest move."""
     strength: float
     """The longest hit."""
     luck: float
+    # End of the generated part.
 
 
 @dataclass(eq=False)
 class Balloon(Record):
     """The balloon's place and velocity."""
 
+    # Generated from game.toml: fields of balloon.
     x: float
     y: float
     height: float
     vx: float
     vy: float
     vz: float
+    # End of the generated part.
 
 
 @dataclass(eq=False)
 class Player(Record):
     """A player's place and stats."""
 
+    # Generated from game.toml: fields of player.
     x: float
     y: float
     stats: Stats
+    # End of the generated part.
 
 
 @dataclass(eq=False)

@@ -23,6 +23,7 @@ class Vote(NamedTuple):
 class Turn(Record):
     """What a bot knows when it votes."""
 
+    # Generated from game.toml: fields of vote.
     turn: int
     """From 0."""
     smartness: int
@@ -30,11 +31,14 @@ class Turn(Record):
     pot: int
     """With this turn's money in."""
     players: list[int]
-    """Who is still in, the bot included, least smart first."""
+    """Who is still in, the bot included. A set of numbers from 1 to 9."""
     votes: list[list[int]]
-    """votes[t][s - 1] is whom player s voted for in turn t, or 0 if s had left."""
+    """votes[t][s - 1] is whom player s voted for in turn t, or 0 if s had left. As many as
+    turn says, up to 7.
+    """
     tie: Literal["keep-smarter", "remove-smarter"]
-    """Who leaves when several players draw the most votes."""
+    """Who leaves when several draw the most votes."""
+    # End of the generated part.
 
     def opponents(self) -> list[int]:
         """The others who are still in, least smart first."""

@@ -38,23 +38,34 @@ macro_rules! play_gladiators {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(i32)]
 pub enum Direction {
+    // Generated from game.toml: words of direction.
     #[default]
     Stay,
+    /// y - 1.
     Up,
+    /// x + 1.
     Right,
+    /// y + 1.
     Down,
+    /// x - 1.
     Left,
+    // End of the generated part.
 }
 
 /// What stands on a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Tower {
+    // Generated from game.toml: words of tower.
     #[default]
     None,
+    /// Damage 1, range 1.
     Plain,
+    /// Damage 2, range 2.
     Fire,
+    /// Damage 4, range 2.
     Explosive,
+    // End of the generated part.
 }
 
 /// A place on the field, or off it. `x` runs right and `y` down.
@@ -112,7 +123,10 @@ impl<T> IndexMut<Cell> for Grid<T> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Gladiator {
+    // Generated from game.toml: fields of gladiator.
+    /// Unique in the match.
     pub id: u32,
+    /// In years.
     pub age: u32,
     /// Of living into the next generation.
     pub survival_probability: f64,
@@ -124,38 +138,45 @@ pub struct Gladiator {
     pub lower_body_strength: f64,
     /// At the entrance.
     pub resistance: f64,
+    // End of the generated part.
 }
 
 /// A champion on the field.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Walker {
+    // Generated from game.toml: fields of walker.
     pub x: i32,
     pub y: i32,
     /// What is left; 0 once it has fallen.
     pub resistance: f64,
+    // End of the generated part.
 }
 
-/// What a bot knows when it steps.
+/// What a bot knows when it steps. `towers_move` is the low byte of an `i32`.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub struct Field {
+    // Generated from game.toml: fields of step.
     /// From 1.
     pub iteration: u32,
-    /// Steps taken in this crossing.
+    /// Steps taken in this crossing, so from 0.
     pub step: u32,
     /// The crossing ends after this many.
     pub max_steps: u32,
-    /// Whether they move after each step of this iteration.
-    pub towers_move: bool, // the low byte of an i32 that is 0 or 1
+    /// Whether towers move after each step of this iteration.
+    pub towers_move: bool,
     /// The cost of a step, besides damage.
     pub fatigue: f64,
+    /// The bot's own.
     pub champion: Gladiator,
     pub me: Walker,
     pub opponent: Walker,
+    /// towers[cell] is what stands on a cell.
     pub towers: Grid<Tower>,
-    /// The sum over the towers in range.
+    /// damage[cell] is the sum over the towers that reach a cell.
     pub damage: Grid<u8>,
+    // End of the generated part.
 }
 
 impl Field {

@@ -29,39 +29,49 @@ macro_rules! play_water_balloon {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Setup {
+    // Generated from game.toml: fields of setup.
     pub player_count: usize,
     /// How many the match has.
     pub steps: u32,
-    /// From 0.
+    /// Among the players, from 0.
     pub my_index: usize,
+    // End of the generated part.
 }
 
 /// Each is above 0, and their sum at most [`STAT_POINTS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Stats {
+    // Generated from game.toml: fields of stats.
+    /// The longest move.
     pub speed: f64,
+    /// The longest hit.
     pub strength: f64,
     pub luck: f64,
+    // End of the generated part.
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Balloon {
+    // Generated from game.toml: fields of balloon.
     pub x: f64,
     pub y: f64,
     pub height: f64,
     pub vx: f64,
     pub vy: f64,
     pub vz: f64,
+    // End of the generated part.
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Player {
+    // Generated from game.toml: fields of player.
     pub x: f64,
     pub y: f64,
     pub stats: Stats,
+    // End of the generated part.
 }
 
 /// What a bot knows when it acts.

@@ -28,11 +28,13 @@ macro_rules! play_weakest_link {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Tie {
-    /// The least smart of them.
+    // Generated from game.toml: words of tie.
+    /// The least smart of the tied players leaves.
     #[default]
     KeepSmarter,
-    /// The smartest of them.
+    /// The smartest of them leaves.
     RemoveSmarter,
+    // End of the generated part.
 }
 
 /// A vote cast in an earlier turn.
@@ -47,17 +49,21 @@ pub struct Vote {
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
 pub struct Turn {
+    // Generated from game.toml: fields of vote.
     /// From 0.
     pub turn: usize,
     /// The bot's own.
     pub smartness: Player,
     /// With this turn's money in.
     pub pot: u32,
-    /// See [`Turn::is_in`].
+    /// Who is still in, the bot included. A set of numbers from 1 to 9.
     pub still_in: u32,
-    /// See [`Turn::vote_of`].
-    pub votes: [[u8; PLAYERS]; TURNS],
+    /// votes[t][s - 1] is whom player s voted for in turn t, or 0 if s had left. As many as
+    /// turn says, up to 7.
+    pub votes: [[u8; 9]; TURNS],
+    /// Who leaves when several draw the most votes.
     pub tie: Tie,
+    // End of the generated part.
 }
 
 impl Turn {

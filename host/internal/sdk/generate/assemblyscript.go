@@ -47,13 +47,7 @@ func (a *assemblyCode) messages() []byte {
 	}
 	for _, r := range records(a.m) {
 		c.blank()
-		c.block(a.summary(r))
-		c.open("export class %s {", a.record(r))
-		for _, f := range fieldsOf(r.Type) {
-			c.block(a.about(f))
-			c.line("%s: %s = %s;", a.field(f.Name), a.typeName(f.Type), a.zero(f.Type))
-		}
-		c.close("}")
+		a.declare(c, r)
 	}
 	a.play(c)
 	for _, r := range records(a.m) {
@@ -67,6 +61,16 @@ func (a *assemblyCode) enum(c *code, t *typ) {
 	for _, word := range t.Words {
 		c.block(sentences(word.About))
 		c.line("%s,", a.variant(word.Name))
+	}
+	c.close("}")
+}
+
+func (a *assemblyCode) declare(c *code, r record) {
+	c.block(a.summary(r))
+	c.open("export class %s {", a.record(r))
+	for _, f := range fieldsOf(r.Type) {
+		c.block(a.about(f))
+		c.line("%s: %s = %s;", a.field(f.Name), a.typeName(f.Type), a.zero(f.Type))
 	}
 	c.close("}")
 }

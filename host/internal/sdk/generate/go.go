@@ -199,13 +199,16 @@ func (g *goCode) read(c *code, t *typ, counter *field, place string, at offset, 
 		} else if t.Kind == manifest.List {
 			c.line("%s = wire.Resize(%[1]s, wire.GetCount(b, %s))", place, at)
 		}
-		if at = at.plus(t.ItemsOffset); isByte(t.Item) {
-			c.line("wire.GetBytes(b, %s, %s[:])", at, place)
-			return
+		switch at = at.plus(t.ItemsOffset); {
+		case isByte(t.Item) && t.Kind == manifest.Array:
+			c.line("%s = [%d]uint8(b[%s:])", place, t.Len, at)
+		case isByte(t.Item):
+			c.line("wire.GetBytes(b, %s, %s)", at, place)
+		default:
+			c.line("for %s := range %s {", index(depth), place)
+			g.read(c, t.Item, nil, place+"["+index(depth)+"]", at.item(index(depth), t.Item.Size), depth+1)
+			c.line("}")
 		}
-		c.line("for %s := range %s {", index(depth), place)
-		g.read(c, t.Item, nil, place+"["+index(depth)+"]", at.item(index(depth), t.Item.Size), depth+1)
-		c.line("}")
 	}
 }
 
@@ -217,7 +220,7 @@ func (g *goCode) write(c *code, f *field, t *typ, place string, at offset, depth
 	}
 	switch t.Kind {
 	case manifest.Bool:
-		c.line("wire.PutBool(b, %s, %s)", at, place)
+		put("uint8", "wire.Bit("+place+")")
 	case manifest.Int, manifest.Enum:
 		put(g.typeName(t, ""), place)
 	case manifest.Set:
@@ -236,12 +239,15 @@ func (g *goCode) write(c *code, f *field, t *typ, place string, at offset, depth
 		} else if t.Kind == manifest.List {
 			c.line("wire.PutCount(b, %s, len(%s), %d, %q)", at, place, t.Len, f.Name)
 		}
-		if at = at.plus(t.ItemsOffset); isByte(t.Item) {
-			c.line("copy(b[%s:], %s[:])", at, place)
-			return
+		switch at = at.plus(t.ItemsOffset); {
+		case isByte(t.Item) && t.Kind == manifest.Array:
+			c.line("*(*[%d]uint8)(b[%s:]) = %s", t.Len, at, place)
+		case isByte(t.Item):
+			c.line("copy(b[%s:], %s)", at, place)
+		default:
+			c.line("for %s := range %s {", index(depth), place)
+			g.write(c, f, t.Item, place+"["+index(depth)+"]", at.item(index(depth), t.Item.Size), depth+1)
+			c.line("}")
 		}
-		c.line("for %s := range %s {", index(depth), place)
-		g.write(c, f, t.Item, place+"["+index(depth)+"]", at.item(index(depth), t.Item.Size), depth+1)
-		c.line("}")
 	}
 }
