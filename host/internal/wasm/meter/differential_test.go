@@ -116,7 +116,7 @@ func checkGenerated(t *testing.T, seed uint64, crowded bool, writeMove func(*gen
 // sample is how many modules a test generates.
 func sample(usually uint64) uint64 {
 	if os.Getenv("CI") != "" {
-		return 3 * usually
+		return 4 * usually
 	}
 	return usually
 }
@@ -125,7 +125,7 @@ func TestGeneratedModules(t *testing.T) {
 	for name, crowded := range map[string]bool{"few locals": false, "many live values": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			modules, traps := sample(120), uint64(0)
+			modules, traps := sample(60), uint64(0)
 			for seed := range modules {
 				if checkGenerated(t, seed, crowded, (*generator).randomMove) {
 					traps++

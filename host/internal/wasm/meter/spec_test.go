@@ -98,6 +98,9 @@ func TestSpecSuite(t *testing.T) {
 		scripts, _ := filepath.Glob(filepath.Join(dir, suite.folder, "testdata", "*.json"))
 		for engine, interprets := range map[string]bool{"compiler": false, "interpreter": true} {
 			t.Run(fmt.Sprint(suite.folder, " ", suite.prices, " ", engine), func(t *testing.T) {
+				if interprets && (suite.prices == 1 || suite.folder == "tail-call") && os.Getenv("CI") == "" {
+					t.Skip("left to CI, for time")
+				}
 				t.Parallel()
 				counts := map[string]int{}
 				for _, script := range scripts {
