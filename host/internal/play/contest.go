@@ -21,10 +21,10 @@ func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool
 	all, refusals, games := new(RefusedError), make([][]contest.Refused, len(c.Games)), make([]*contest.Game, len(c.Games))
 	for i, g := range c.Games {
 		entered, refused, err := l.loadAll(ctx, g)
-		defer entered.Close()
 		if err != nil {
 			return nil, err
 		}
+		defer entered.Close()
 		games[i], refusals[i], all.Bots = entered.Game, refused, append(append(all.Bots, g.Refused...), refused...)
 	}
 	if len(all.Bots) > 0 && !skipRefused {

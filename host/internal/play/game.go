@@ -44,27 +44,26 @@ func (e *RefusedError) Error() string {
 // and with any repeats. A refusal is a *RefusedError. Whole contests go through Admit.
 func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game, error) {
 	loaded, refused, err := l.loadAll(ctx, g)
-	if err == nil && len(refused) > 0 {
-		err = &RefusedError{refused}
-	}
 	if err != nil {
-		loaded.Close()
 		return nil, err
+	} else if len(refused) > 0 {
+		loaded.Close()
+		return nil, &RefusedError{refused}
 	}
 	loaded.Schedule = g.Plan(seed)
 	return loaded, nil
 }
 
-// loadAll returns a game to be closed, even with an error.
+// loadAll leaves a refused bot's image nil.
 func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest.Refused, error) {
 	g, err := l.withRuntimes(ctx, g)
 	if err != nil {
-		return new(Game), nil, err
+		return nil, nil, err
 	}
 	count := len(g.Bots)
 	loaded := &Game{Game: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
 	if err := loaded.loadReferee(ctx); err != nil {
-		return loaded, nil, err
+		return nil, nil, err
 	}
 	refused := make([]contest.Refused, len(g.Bots))
 	group, ctx := errgroup.WithContext(ctx)
@@ -85,8 +84,11 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 			return nil
 		})
 	}
-	err = group.Wait()
-	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), err
+	if err := group.Wait(); err != nil {
+		loaded.Close()
+		return nil, nil, err
+	}
+	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), nil
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
