@@ -53,6 +53,7 @@ static inline bool is_lost(Board board) { return fours(board.theirs) != 0; }
 enum { EMPTY, MINE, THEIRS };
 typedef struct {
   uint8_t board[ROWS][COLUMNS];
+  uint8_t open; // a bit for each column
 } Message;
 
 static inline Cells cell_in_row(int row, int column) { return cell_at(column, ROWS - 1 - row); }

@@ -74,6 +74,8 @@ static int ask_column(Board board, int seat) {
       message.board[row][column] = board.mine & cell ? MINE : board.theirs & cell ? THEIRS : EMPTY;
     }
   }
+  message.open = 0;
+  for (int column = 0; column < COLUMNS; column++) message.open |= can_drop(board, column) << column;
   if (ask(seat, &message, sizeof message) < 0) return -1;
   if (can_drop(board, buffer.column)) return buffer.column;
   illegal(seat, TEXT("the column must be from 0 to 6, and not full"));

@@ -49,7 +49,7 @@ func TestTutorialsOnGames(t *testing.T) {
 	t.Parallel()
 	for page, wanted := range map[string]map[string]string{
 		"docs/adding-a-game.md":              {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
-		"docs/examples/connect-four.md":      {"play": `searcher.* and wins`, "run": `(?s)searcher.*blocker.*scatter`},
+		"docs/examples/connect-four.md":      {"play": `searcher.* and wins`, "check": "no faults", "run": `(?s)searcher.*blocker.*scatter`},
 		"docs/examples/prisoners-dilemma.md": {"play": `(?s)204 to 199.*504 to 499.*572 to 537`, "run": `3 +generous`},
 	} {
 		t.Run(filepath.Base(page), func(t *testing.T) {
