@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"os"
 	"strings"
 	"testing"
 
@@ -76,6 +77,19 @@ func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
 	page.Prefer("prefers-color-scheme", "dark")
 	awaitText(page, ".position", "two by night")
 	checkColour("#ffa05c")
+}
+
+func testDocumentedViewer(t *testing.T, browser *browsertest.Browser) {
+	_, rest, _ := strings.Cut(string(testkit.Must(os.ReadFile("../../../../docs/viewers.md"))), "```js")
+	script, _, _ := strings.Cut(rest, "```")
+	r := ownMatch(`{"stones":19}`)
+	r.Rules = struct {
+		game.Rules `json:"-"`
+		Stones     int `json:"stones"`
+	}{Stones: 21}
+	page := openOwn(t, browser, script, r)
+	page.Wait(".viewer[data-shown], [role=alert]")
+	reporttest.Same(t, "its title, and no notice", page.Texts(".position, [role=alert]"), []string{"19 left"})
 }
 
 func checkFallback(t *testing.T, page *browsertest.Page, want string) {

@@ -55,7 +55,7 @@ func ownMatch(data ...string) *replay.Replay {
 	for _, each := range data {
 		r.Events = append(r.Events, replay.Entry{Type: "take", Data: rawEvent{data: each}})
 	}
-	r.Events = append(r.Events, replay.Entry{Type: "end", Data: rawEvent{data: `{"text":"The end","scores":[0,1]}`}})
+	r.Events = append(r.Events, replay.Entry{Type: "end", Data: rawEvent{data: `{"text":"","scores":[0,1]}`}})
 	secret := []string{reporttest.Secret}
 	r.Events[0].Moves = []replay.Move{{Fuel: 7, Logs: secret, Fault: &replay.Fault{Kind: "trap", Reason: reporttest.Secret, Stack: secret}}}
 	return r
@@ -83,7 +83,8 @@ func TestAnOrganisersGameInChromium(t *testing.T) {
 	browser := browsertest.Start(t)
 	for name, test := range map[string]func(*testing.T, *browsertest.Browser){
 		"story": testStory, "board": testBoard, "hostile events": testHostileEvents, "failure": testFailure,
-		"own viewer": testOwnViewer, "broken viewers": testBrokenViewers, "confinement": testConfinement,
+		"own viewer": testOwnViewer, "documented viewer": testDocumentedViewer,
+		"broken viewers": testBrokenViewers, "confinement": testConfinement,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -107,6 +108,7 @@ func testStory(t *testing.T, browser *browsertest.Browser) {
 
 	page.Click("[name=end]")
 	reporttest.Same(t, "outcome", page.Texts(".outcome .name, .outcome b"), []string{heckler, "1", "1fox", "0"})
+	reporttest.Same(t, "the last line", page.Texts(".story li:last-child p"), []string{"The match ends"})
 	page.Click(".story li")
 	reporttest.Same(t, "position", page.Texts(".position"), []string{"Event 1 of 4"})
 }

@@ -23,7 +23,8 @@ function nameOf(replay, seat) {
  * @param {Event} event
  */
 function wordsOf(replay, { type, data }) {
-  const text = typeof data.text === "string" && data.text !== "" ? data.text : `(${type})`;
+  const untold = type === "end" ? "The match ends" : `(${type})`;
+  const text = typeof data.text === "string" && data.text !== "" ? data.text : untold;
   // Splitting leaves the marks in the odd places.
   return shorten(text, limits.text)
     .split(/(\{\d{1,2}\})/)
