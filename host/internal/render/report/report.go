@@ -99,7 +99,11 @@ func Write(w io.Writer, games game.Catalog, r *results.Results, replays []*repla
 func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Replay) (*reportPage, error) {
 	page := &reportPage{Seed: heading(r.Seed), Prices: r.Prices}
 	for _, g := range r.Games {
-		info := games.Version(g.Game, g.Version).Info()
+		played := games.Version(g.Game, g.Version)
+		if played == nil {
+			return nil, fmt.Errorf("unknown game %s, version %d", text.Quote(g.Game), g.Version)
+		}
+		info := played.Info()
 		guide, err := Guide(info, g)
 		if err != nil {
 			return nil, err

@@ -47,7 +47,7 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 			Ranks:    rankRange(s),
 			At:       percent(axis.share(s.Mean)),
 		}
-		if s.Matches == 0 {
+		if allFailed(s) {
 			r.Score, r.At = "–", ""
 		}
 		if s.CI95 != nil {
@@ -61,7 +61,7 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 		}
 		t.Rows = append(t.Rows, r)
 		t.AnyClose = t.AnyClose || s.CloseToNext
-		t.AnyDisqualified = t.AnyDisqualified || s.Disqualified() && s.Matches > 0
+		t.AnyDisqualified = t.AnyDisqualified || s.Disqualified() && !allFailed(s)
 		t.AnyInterval = t.AnyInterval || s.CI95 != nil
 	}
 	for _, refused := range g.Refused[:min(limit, len(g.Refused))] {
@@ -71,6 +71,9 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 	t.Unlisted = len(g.Standings) + len(g.Refused) - len(t.Rows) - len(t.Refused)
 	return t
 }
+
+// allFailed reports whether the referee failed in every match of a bot's, which then has no mean.
+func allFailed(s results.Standing) bool { return s.Matches == 0 && s.Failed > 0 }
 
 // Leader returns the first row, unless no bot is ranked.
 func (t standings) Leader() *row {
@@ -86,7 +89,7 @@ func axisFor(listed []results.Standing) scale {
 	}
 	axis := scale{listed[0].Mean, listed[0].Mean}
 	for _, s := range listed {
-		if s.Matches > 0 {
+		if !allFailed(s) {
 			axis = axis.including(s.Mean)
 		}
 		if s.CI95 != nil {
