@@ -65,7 +65,7 @@ func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome := &results.Results{Games: []results.Game{{Game: flooded.Game}}}
+	outcome := &results.Results{Games: []results.Game{{Game: flooded.Game, Version: flooded.Version}}}
 
 	var whole bytes.Buffer
 	if err := report.WriteMatch(&whole, balloons, flooded); err != nil {
@@ -108,7 +108,7 @@ func jsonText(t *testing.T, s string) string {
 }
 
 func TestTheLargestFieldStaysWithinTheLimit(t *testing.T) {
-	g := results.Game{Game: builtin.Games().Latest()[0].Info().Name}
+	g := results.Game{Game: builtin.Games().Latest()[0].Info().Name, Version: 1}
 	for i := range contest.MaxBots {
 		rank := i + 1
 		g.Standings = append(g.Standings, results.Standing{Rank: &rank, Bot: fmt.Sprint(strings.Repeat("<", 240), rank), SeatMeans: make([]float64, 2)})
