@@ -104,3 +104,12 @@ func scriptTruncate(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(err)
 	ts.Check(os.Truncate(ts.MkAbs(args[0]), size))
 }
+
+func wantWords(t *testing.T, got string, words ...string) {
+	t.Helper()
+	for _, want := range words {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in:\n%.2000s", want, got)
+		}
+	}
+}

@@ -20,15 +20,6 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-func wantWords(t *testing.T, got string, words ...string) {
-	t.Helper()
-	for _, want := range words {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in:\n%.2000s", want, got)
-		}
-	}
-}
-
 // downloadFinal unpacks the server's archive, as the folder "final".
 func downloadFinal(t *testing.T, s *servertest.Server) {
 	t.Helper()
