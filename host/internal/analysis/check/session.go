@@ -20,7 +20,7 @@ const (
 	mostMatches = 100
 	// probeMoves is how many of its moves show whether a program understands a game.
 	probeMoves = 12
-	// workBudget may be passed by one move of the bot, and by the house bots as they finish the match.
+	// workBudget may be passed by the work of an earlier match and one move of the bot, and by the house bots as they finish the match.
 	workBudget = 250_000_000
 	// workPerMove stands for the host's part of any seat's move.
 	workPerMove = 1000
@@ -49,6 +49,7 @@ type session struct {
 
 	result    Game
 	work      int64
+	dearest   int64         // of the matches so far, to avoid starting one that would be cut short
 	total     match.Outcome // the bot's
 	matchFuel int64         // the most in one match
 	memory    int64
@@ -58,9 +59,8 @@ type session struct {
 
 func (s *session) play(ctx context.Context) (Game, error) {
 	var runner *match.Runner
-	var dearest int64 // of the matches so far, to avoid starting one that would be cut short
 	alone := s.game.With(s.game.Bots[0])
-	for s.result.Matches+s.result.Failed < cmp.Or(s.options.Matches, mostMatches) && s.affords(dearest) {
+	for s.result.Matches+s.result.Failed < cmp.Or(s.options.Matches, mostMatches) && s.affords(s.dearest) {
 		// Each match is that of "ludus play --shuffle" with a seed of its own, so that the author can watch it.
 		seed := strconv.Itoa(s.result.Matches + s.result.Failed + 1)
 		seated, order, err := alone.SingleMatch(seed, true)
@@ -85,7 +85,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		s.result.Matches++
 		s.total.Add(outcomes[seat])
 		s.matchFuel = max(s.matchFuel, outcomes[seat].Fuel)
-		dearest = max(dearest, s.work-before)
+		s.dearest = max(s.dearest, s.work-before)
 	}
 	return s.finish(), nil
 }
@@ -114,7 +114,7 @@ func (s *session) watch(own int) match.Watch {
 			}
 			s.work += int64(float64(fuel)/factor) + workPerMove
 			s.incidents.move++
-			s.result.CutShort = !s.affords(0)
+			s.result.CutShort = !s.affords(-s.dearest) // a match may be somewhat dearer than those before it
 			return !s.result.CutShort
 		},
 		Logged: func(seat int, line string) {
