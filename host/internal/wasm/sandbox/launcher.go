@@ -145,10 +145,12 @@ func sourceLine(source []byte, number int) string {
 	return ""
 }
 
+const keepReading = "; a program must keep reading stdin, and answer every line"
+
 // retell puts a program's fault in its author's terms.
 func (in *Instance) retell(fault *Fault, err error) {
 	if code, exited := errors.AsType[exit](err); exited && fault.Kind == FaultTrap {
-		fault.Reason = code.Error() + "; a program must keep reading stdin, and answer every line"
+		fault.Reason = code.Error() + keepReading
 	}
 	world := &in.module.spec.World
 	if world.Launcher == nil || fault.Kind == FaultCancelled {

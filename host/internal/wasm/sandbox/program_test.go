@@ -158,11 +158,12 @@ func TestProgramsThatCannotStart(t *testing.T) {
 	starting := func(code string) []byte {
 		return changed(func(m *wasm.Module) { m.Funcs[start].Body = wasm.EncodeBody(nil, []byte(code+"\x0b")) })
 	}
+	const ends = "trapped in the code before its first read of stdin: exited with code 0; a program must keep reading stdin, and answer every line"
 	for want, binary := range map[string][]byte{
-		"ran out of fuel in the code before its first read of stdin: start-up may use 100000 (fuel_at_start)":                              starting("\x03\x40\x0c\x00\x0b"),
-		"trapped in the code before its first read of stdin: exited with code 0; a program must keep reading stdin, and answer every line": starting(""),
-		"trapped in its start section: read stdin outside _start":                                                                          changed(func(m *wasm.Module) { m.Start = new(uint32(play)) }),
-		"exports _start as () -> i32; it must be ()":                                                                                       changed(func(m *wasm.Module) { m.Exports[1].Index = 4 }),
+		"ran out of fuel in the code before its first read of stdin: start-up may use 100000 (fuel_at_start)": starting("\x03\x40\x0c\x00\x0b"),
+		ends + ". Has it a move function instead? " + reactorFlags:                                            starting(""),
+		"trapped in its start section: read stdin outside _start":                                             changed(func(m *wasm.Module) { m.Start = new(uint32(play)) }),
+		"exports _start as () -> i32; it must be ()":                                                          changed(func(m *wasm.Module) { m.Exports[1].Index = 4 }),
 	} {
 		spec := testSpec()
 		spec.Limits.FuelAtStart = 100_000

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -163,6 +164,9 @@ func (in *Instance) startStep(function callable, title string) error {
 		return &Refusal{Reason: fmt.Sprintf("ran out of fuel in %s: start-up may use %d (fuel_at_start)", title, limit), Stack: fault.Stack}
 	case fault.Kind == FaultTrap && in.module.spec.World.Launcher != nil:
 		return &Refusal{Reason: "cannot start: " + fault.Reason, Stack: fault.Stack}
+	case fault.Kind == FaultTrap && strings.HasSuffix(fault.Reason, keepReading):
+		// A linker drops a command's other exports, so this may have been meant as a bot with a move function.
+		return &Refusal{Reason: fmt.Sprintf("trapped in %s: %s. Has it a move function instead? %s", title, fault.Reason, reactorFlags), Stack: fault.Stack}
 	case fault.Kind == FaultTrap:
 		return &Refusal{Reason: fmt.Sprintf("trapped in %s: %s", title, fault.Reason), Stack: fault.Stack}
 	case in.ctx.Err() != nil:
