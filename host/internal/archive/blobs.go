@@ -47,13 +47,15 @@ func readBlob(dir, sha256 string) ([]byte, error) {
 func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) error) error {
 	seen := map[string]bool{}
 	for _, g := range c.Games {
-		languages := map[pack.Language]bool{}
+		languages, err := g.ScriptLanguages()
+		if err != nil {
+			return err
+		}
 		if own := g.Plugin(); own != nil {
 			file, _ := own.File.Read() // it is at hand
 			if err := visit(own.File.SHA256, gamesDir, file); err != nil {
 				return err
 			}
-			languages[own.Referee.Language] = true
 		}
 		for _, bot := range g.Entered() {
 			file, err := bot.Read()
@@ -63,7 +65,6 @@ func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) e
 			if err := visit(bot.SHA256, pack.Extension(file), file); err != nil {
 				return err
 			}
-			languages[contest.LanguageOf(file)] = true
 		}
 		for _, language := range contest.Languages {
 			runtime, named := g.Runtimes[language]

@@ -1,6 +1,8 @@
 package contest
 
 import (
+	"fmt"
+
 	"ludus/host/internal/blob"
 	"ludus/host/internal/wasm/pack"
 )
@@ -32,4 +34,20 @@ func LanguageOf(file []byte) pack.Language {
 		return bot.Language
 	}
 	return ""
+}
+
+// ScriptLanguages returns the languages of the game's referee and of all that was entered: only their runtimes can decide a result.
+func (g *Game) ScriptLanguages() (map[pack.Language]bool, error) {
+	languages := map[pack.Language]bool{}
+	if own := g.Plugin(); own != nil {
+		languages[own.Referee.Language] = true
+	}
+	for _, bot := range g.Entered() {
+		file, err := bot.Read()
+		if err != nil {
+			return nil, fmt.Errorf("%s: bot %q %w", g.Name(), bot.Name, err)
+		}
+		languages[LanguageOf(file)] = true
+	}
+	return languages, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 
 	"ludus/host/internal/archive"
@@ -13,6 +14,7 @@ import (
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/pack"
 )
 
 // The files that a final adds to its result folder.
@@ -89,6 +91,15 @@ func (r Reveal) Check(games game.Catalog, f *archive.ResultFolder, commitment st
 	got, err := stored.Of(f.Contest)
 	if err != nil {
 		return err
+	}
+	for i, g := range f.Contest.Games[:min(len(got.Games), len(want.Games))] {
+		used, err := g.ScriptLanguages()
+		if err != nil {
+			return mismatch(err.Error())
+		}
+		unused := func(language pack.Language, _ string) bool { return !used[language] }
+		maps.DeleteFunc(want.Games[i].Runtimes, unused)
+		maps.DeleteFunc(got.Games[i].Runtimes, unused)
 	}
 	if differences := archive.Changes(want, "by the commitment and the entries", got, "in "+archive.ContestFile); len(differences) > 0 {
 		return mismatch(differences...)
