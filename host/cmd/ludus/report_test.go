@@ -45,6 +45,6 @@ func TestHouseReport(t *testing.T) {
 	for _, g := range builtin.Games().Latest() {
 		page.Wait("#" + g.Info().Name + ` .player[data-match="0"]`)
 	}
-	browser.OpenHTML(t, read(filepath.Join(dir, "replayed.html"))).Wait(`.player[data-match="7"] .admitted`)
+	browser.OpenHTML(t, read(filepath.Join(dir, "replayed.html"))).Wait(`.player[data-match="7"] .arena`)
 	browser.OpenHTML(t, read(filepath.Join(dir, "played.html"))).Wait(".player[data-match] .balloon")
 }

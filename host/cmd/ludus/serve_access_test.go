@@ -22,7 +22,9 @@ import (
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/testkit/servertest"
+	"ludus/host/internal/wasm/pack"
 )
 
 // routeTrials has, for each route, a body, and the statuses for no token, a
@@ -112,6 +114,9 @@ func (v visitor) try(t *testing.T, s *servertest.Server, pattern string) (status
 	answer := s.Do(method, path, body, headers...)
 	if policy := answer.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 		t.Errorf("%s has the policy %q", pattern, policy)
+	}
+	if strings.Contains(pattern, "{language}") && answer.Body == string(scripttest.Runtime(t, pack.JavaScript).Blob()) {
+		answer.Body = "" // exactly the public interpreter, which has words of its own for traps
 	}
 	return answer.Status, fmt.Sprint(answer.Header, withMatchesUnpacked(t, answer.Body))
 }

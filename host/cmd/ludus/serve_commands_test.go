@@ -49,9 +49,9 @@ func TestSubmitTrustsNoOtherKindOfServer(t *testing.T) {
 	s := servertest.New(t, "")
 	s.WriteFile("token", []byte("ludus_x"))
 	for complaint, answer := range map[string]http.HandlerFunc{
-		"redirects to /elsewhere":       http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP,
-		"not as a Ludus server does":    http.NotFound,
-		"the receipt is for the module": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"sha256": "0"}`)) },
+		"redirects to /elsewhere":     http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP,
+		"not as a Ludus server does":  http.NotFound,
+		"the receipt is for the file": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"sha256": "0"}`)) },
 		`\x1b[2J`: func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, `{"code": "refused", "explanation": "\u001b[2J"}`, http.StatusUnprocessableEntity)
 		},

@@ -105,7 +105,7 @@ func checkForgedFinals(t *testing.T, s *servertest.Server, seed string) {
 		{"", "", ""},
 		{seed, "lucky", "the seed is"},
 		{"= 90", "= 99", "matches_per_bot is 90"},
-		{`, "bob.wasm"`, "", `bot "bob": its module`},
+		{`, "bob.wasm"`, "", `bot "bob" is module`},
 		{`"house:spy"`, `"house:spy", "house:hero"`, `bot "hero" is absent`},
 		{"[games", "[limits]\nfuel_per_move = 999\n[games", "limit fuel_per_move"},
 		{`"bob.wasm"]`, "\"bob.wasm\"]\nrules.tie = \"remove-smarter\"", "rule tie"},

@@ -28,6 +28,7 @@ func TestABotStaysLoadedWhileHeldAndAWhileLonger(t *testing.T) {
 		defer l.Close()
 		reads := 0
 		g := contesttest.Game("weakest-link", counted("spy", "spy", &reads))
+		g.Runtimes = contest.Runtimes{} // settled, as a stored contest's are, so no file is read to choose them
 		loadAfter := func(wait time.Duration, want int) *Game {
 			t.Helper()
 			time.Sleep(wait)

@@ -10,8 +10,11 @@ import (
 	"ludus/host/internal/game/gladiators"
 	"ludus/host/internal/testkit/gametest"
 	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/wasm/sandbox"
 )
+
+func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 func defaultRules() *gladiators.Rules { return gladiators.Game{}.DefaultRules().(*gladiators.Rules) }
 

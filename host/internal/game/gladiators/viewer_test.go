@@ -53,7 +53,7 @@ func fieldAt(r *replay.Replay, index int) (f field) {
 // cellsOf reads the cells at which elements are drawn, or through which they pass.
 func cellsOf(page *browsertest.Page, selector, attribute string) (cells []int) {
 	const unit = 40
-	for point := range slices.Chunk(reporttest.Numbers(page.Attributes(".admitted-field > svg "+selector, attribute)...), 2) {
+	for point := range slices.Chunk(reporttest.Numbers(page.Attributes(".arena-field > svg "+selector, attribute)...), 2) {
 		cells = append(cells, int(point[1]/unit)*10+int(point[0]/unit))
 	}
 	return cells
@@ -94,7 +94,7 @@ func TestViewerShowsTheReplay(t *testing.T) {
 		for _, tower := range f.iteration.Towers {
 			damages, ranges = append(damages, float64(tower.Damage)), append(ranges, float64(40*(2*tower.Range+1)))
 		}
-		near("the towers' damage", page.Texts(".admitted-field > svg .tower text"), damages, 0)
+		near("the towers' damage", page.Texts(".arena-field > svg .tower text"), damages, 0)
 		near("the towers' ranges", page.Attributes(".range", "width"), ranges, 5)
 
 		for seat, c := range f.iteration.Champions {

@@ -17,7 +17,7 @@ func TestHostileScriptReferees(t *testing.T) {
 	const pick = `match.ask(0, "pick", { seen: [] })`
 	for name, c := range map[string]struct{ body, want string }{
 		"endless loop":       {`for (;;);`, "used up the 40,000,000,000 fuel that it has for a match"},
-		"endless asks":       {`for (;;) match.askAll("pick", [{ seen: [] }, { seen: [] }]);`, "used up the 40,000,000,000 fuel"},
+		"endless asks":       {`for (;;) match.askAll("pick", [{ seen: [] }, { seen: [] }]);`, "asked more than 100,000 times in one match"},
 		"endless events":     {`const text = "x".repeat(16000); for (;;) write('[{"record":{"type":"a","text":"' + text + '"}}]'), readline();`, "recorded more than 16MiB of events"},
 		"no such seat":       {`match.ask(2, "pick", { seen: [] });`, "there is no seat 2: the match has seats 0 to 1, at game.js:3"},
 		"raw seat":           {`write('[{"ask":"pick","seat":-1,"message":{"seen":[]}}]'); readline();`, "named seat -1, and the match has seats 0 to 1"},
