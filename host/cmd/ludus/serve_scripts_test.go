@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"mime/multipart"
 	"net/http"
 	"os"
@@ -12,6 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/archive"
+	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/natstest"
@@ -97,6 +101,12 @@ func TestPythonTravelsFromAServedContest(t *testing.T) {
 	worker.awaitNote("blocks played")
 	s.Ludus(0, "verify", "data/final", "--commitment", s.Commitment)
 	wantWords(t, string(testkit.Must(os.ReadFile(s.Path("data/final/results.json")))), `"python": "`+python.Hash, `"language": "python"`)
+
+	// A final cannot do without a runtime that an entry needs.
+	final := testkit.Must(archive.Open(builtin.Games(), s.Path("data/final")))
+	delete(final.Contest.Games[0].Runtimes, pack.Python)
+	err := testkit.Must(commitment.Read(final.Dir)).Check(builtin.Games(), final, s.Commitment)
+	wantWords(t, fmt.Sprint(err), "the runtime for python is")
 
 	wantWords(t, s.Ludus(1, "check", "fox.py"), "ludus runtime install python")
 	wantWords(t, s.Ludus(0, "runtime", "install", "python", "--server", s.URL), python.Hash)

@@ -32,8 +32,18 @@ func callerOf(t testing.TB, name string) caller {
 		code += "\x41\x80\x08" + map[wasm.Type]string{wasm.I32: "\x28", wasm.I64: "\x29", wasm.F64: "\x2b"}[param] + string([]byte{0, byte(8 * i)})
 	}
 	code += "\x10\x00" + map[string]string{"[]": "\x42\x00", "[i32]": "\xad", "[f64]": "\xbd"}[fmt.Sprint(signature.Results)] + "\x37\x00\x00\x41\x08\x0f" //nolint:staticcheck // the types print by name
-	return caller{sit(t, importing(hostile.Bot(nil, code), imported).Encode(), testSpec())}
+	spec := testSpec()
+	spec.Referee = imported.Module == refereeModule
+	return caller{sit(t, importing(hostile.Bot(nil, code), imported).Encode(), spec)}
 }
+
+// lenientHost agrees to all that a referee asks.
+type lenientHost struct{}
+
+func (lenientHost) Ask(int, []byte) ([]byte, error)     { return nil, nil }
+func (lenientHost) Illegal(int, []byte) error           { return nil }
+func (lenientHost) Record([]byte) error                 { return nil }
+func (lenientHost) Dice([]byte, uint64) (uint64, error) { return 0, nil }
 
 // importing makes an import the first function of a bot.
 func importing(bot *wasm.Module, name wasm.Import) *wasm.Module {
@@ -94,6 +104,9 @@ func TestEveryImportMeetsBadPointersAndLengths(t *testing.T) {
 		"fd_fdstat_get": {[]uint64{1, 0}, []int{1}}, "fd_write": {[]uint64{1, 0, 1, 8}, []int{1, 2, 3}},
 		"fd_filestat_get": {[]uint64{1, 0}, []int{1}},
 		"poll_oneoff":     {[]uint64{0, 64, 1, 128}, []int{0, 1, 2, 3}},
+
+		"ask": {[]uint64{0, 8, 2}, []int{1, 2}}, "illegal": {[]uint64{0, 8, 2}, []int{1, 2}},
+		"record": {[]uint64{8, 2}, []int{0, 1}}, "dice": {[]uint64{8, 2, 6}, []int{0, 1}},
 	}
 	for name, function := range hostFunctions {
 		c, usage := callerOf(t, name.String()), readsMemory[name.Name]
@@ -102,6 +115,7 @@ func TestEveryImportMeetsBadPointersAndLengths(t *testing.T) {
 				values := append(slices.Clone(usage.good), make([]uint64, 9)...)[:9]
 				values[i] = bad
 				var got, want string
+				c.SetHost(lenientHost{})
 				if _, _, fault := c.Move(arguments(values...)); fault != nil {
 					got = fault.Kind.String() + ": " + fault.Reason
 				}
