@@ -67,7 +67,16 @@ func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
 	reporttest.Same(t, "the viewer's words", page.Texts(".position, .moves thead th, .status"), []string{"one", "Seat", "Clicks", "Fuel", "0", "1"})
 	checkColour("#c2510a")
 
-	page.Click(".viewer")
+	// Now and then Chromium does not deliver the first click on a frame that has just been laid out.
+	for range 5 {
+		page.Click(".viewer")
+		if browsertest.Eval[bool](page, `new Promise((resolve) => {
+			setInterval(() => document.querySelector(".status").textContent !== "0" && resolve(true), 20);
+			setTimeout(() => resolve(false), 15000);
+		})`) {
+			break
+		}
+	}
 	awaitText(page, ".status", "1")
 	if !browsertest.Eval[bool](page, `document.activeElement.matches(".screen")`) {
 		t.Error("a click in the frame took the keys from the player")

@@ -80,7 +80,12 @@ function build(drawing, click) {
       if (name === "style") made.style.cssText = spend(value);
       else made.setAttribute(name, spend(value));
     }
-    if (typeof handler === "number") made.addEventListener("click", () => click(handler));
+    if (typeof handler === "number") {
+      // A browser drops the click if the picture is drawn again between press and release. A key's click has no detail.
+      const target = /** @type {HTMLElement} */ (made);
+      target.addEventListener("pointerup", ({ button }) => button === 0 && click(handler));
+      target.addEventListener("click", ({ detail }) => detail === 0 && click(handler));
+    }
     return made;
   }
 
