@@ -85,6 +85,7 @@ func newRootCommand(games game.Catalog) *cobra.Command {
 		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
 		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
 		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games),
+		newTuneCommand(games), newMatchesCommand(games), newEnvCommand(games), newStandingsCommand(games), newRoundCommand(games),
 		newGameCommand(games), newRuntimeCommand(), newVersionCommand(games),
 	)
 	addVersionFlag(root, games)

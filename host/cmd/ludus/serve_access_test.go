@@ -29,10 +29,14 @@ import (
 
 // routeTrials has, for each route, a body, and the statuses for no token, a
 // revoked one and bob's. Paths are filled in with what is alice's.
-var routeTrials = map[string]struct {
+type routeTrial struct {
 	body     string
 	statuses [3]int
-}{
+}
+
+func addRouteTrials(more map[string]routeTrial) { maps.Copy(routeTrials, more) }
+
+var routeTrials = map[string]routeTrial{
 	"GET /{$}":                           {"", [3]int{200, 200, 200}},
 	"GET /progress":                      {"", [3]int{200, 200, 200}},
 	"GET /rules":                         {"", [3]int{200, 200, 200}},

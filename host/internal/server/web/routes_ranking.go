@@ -1,0 +1,13 @@
+package web
+
+import "ludus/host/internal/server/api"
+
+var rankingRoutes = []route{
+	{"GET /{$}", anyone, (*site).frontPage},
+	{"GET /progress", anyone, (*site).progressPiece},
+	{"GET /games/{game}/bots/{name}", anyone, (*site).botPage},
+	{"GET /games/{game}/matches", anyone, (*site).findMatch},
+	{"GET /games/{game}/matches/{number}", anyone, (*site).matchPage},
+	{"GET " + api.Prefix + "/games/{game}/standings", anyone, (*site).getStandings},
+	{"GET " + api.Prefix + "/games/{game}/matches/{number}", anyone, (*site).getMatch},
+}
