@@ -12,15 +12,17 @@ import (
 	"ludus/host/internal/blob"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/param"
 )
 
 // HousePrefix marks a bot that comes with its game: "house:sniper".
 const HousePrefix = "house:"
 
-// Bot is a named file.
+// Bot is a named file, and the parameters that it plays with.
 type Bot struct {
 	Name string `json:"bot"`
 	blob.Blob
+	Params param.Set `json:"params,omitzero"`
 	// Origin says where the bot came from, for messages. It may be empty.
 	Origin string `json:"-"`
 }
@@ -38,6 +40,28 @@ type Refused struct {
 // NewBot names a file's contents.
 func NewBot(name string, file []byte) Bot { return Bot{Name: CleanName(name), Blob: blob.Of(file)} }
 
+// Identity is the same for two bots just if they have the same file and parameters. Without parameters it is the file's hash.
+func (b Bot) Identity() string { return b.SHA256 + suffix(b.Params) }
+
+// WithParams returns the bot with these parameters in place of its own, which its name and origin then end in: "fox:depth=3".
+func (b Bot) WithParams(params param.Set) Bot {
+	if b.Origin != "" {
+		b.Origin = strings.TrimSuffix(b.Origin, suffix(b.Params)) + suffix(params)
+	}
+	b.Name, b.Params = b.BaseName()+suffix(params), params
+	return b
+}
+
+// BaseName returns the bot's name without the parameters that it ends in.
+func (b Bot) BaseName() string { return strings.TrimSuffix(b.Name, suffix(b.Params)) }
+
+func suffix(params param.Set) string {
+	if params.IsZero() {
+		return ""
+	}
+	return ":" + params.String()
+}
+
 // CleanName gives a name one spelling on every file system, and one that is safe to print.
 func CleanName(name string) string { return norm.NFC.String(text.Printable(name)) }
 
@@ -46,7 +70,7 @@ func (b Bot) Label() string { return cmp.Or(text.Printable(b.Origin), b.Name) }
 
 // IsHouse reports whether the bot is, byte for byte, the game's house bot of its name.
 func (b Bot) IsHouse(g game.Game) bool {
-	house, ok := HouseBot(g, b.Name)
+	house, ok := HouseBot(g, b.BaseName())
 	return ok && house.SHA256 == b.SHA256
 }
 

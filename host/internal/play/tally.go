@@ -51,7 +51,7 @@ func (g *Game) Rank(ctx context.Context, options Options, goOn func(blocks int) 
 		Standings: t.standings(),
 	}
 	for _, refused := range g.Refused {
-		result.Refused = append(result.Refused, results.Refused{Bot: refused.Name, SHA256: refused.SHA256, Reason: refused.Reason})
+		result.Refused = append(result.Refused, results.Refused{Bot: refused.Name, SHA256: refused.SHA256, Params: refused.Params, Reason: refused.Reason})
 	}
 	return result, err
 }
@@ -129,7 +129,7 @@ func (t *tally) standings() []results.Standing {
 func (t *tally) unranked(bot int) results.Standing {
 	totals := &t.totals[bot]
 	s := results.Standing{
-		Bot: t.game.Bots[bot].Name, SHA256: t.game.Bots[bot].SHA256, Language: t.game.Languages[bot],
+		Bot: t.game.Bots[bot].Name, SHA256: t.game.Bots[bot].SHA256, Params: t.game.Bots[bot].Params, Language: t.game.Languages[bot],
 		Matches: t.held(bot), Failed: t.blocks*t.game.Seats() - t.held(bot), Total: totals.Sum(),
 		Faults: totals.Faults, FirstFaults: totals.FirstFaults,
 		Moves: totals.Moves,

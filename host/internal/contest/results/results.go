@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/param"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -95,6 +97,7 @@ type Standing struct {
 	Rank     *int          `json:"rank"` // nil if disqualified, or if no match counted
 	Bot      string        `json:"bot"`
 	SHA256   string        `json:"sha256"`
+	Params   param.Set     `json:"params,omitzero"`
 	Language pack.Language `json:"language,omitempty"` // of a script
 	Matches  int           `json:"matches"`            // seats held
 	Failed   int           `json:"failed,omitempty"`   // seats in matches that were left out
@@ -147,9 +150,10 @@ type Fuel struct {
 
 // Refused is a bot that was entered and not admitted.
 type Refused struct {
-	Bot    string `json:"bot"`
-	SHA256 string `json:"sha256,omitempty"` // left out for a file too large to read
-	Reason string `json:"reason"`           // a sentence whose subject is the bot
+	Bot    string    `json:"bot"`
+	SHA256 string    `json:"sha256,omitempty"` // left out for a file too large to read
+	Params param.Set `json:"params,omitzero"`
+	Reason string    `json:"reason"` // a sentence whose subject is the bot
 }
 
 // Encode returns the bytes of results.json.
@@ -165,8 +169,8 @@ func (r *Results) Encode() ([]byte, error) {
 func Decode(data []byte) (*Results, error) { return DecodeFormat[Results](data, Format) }
 
 // DecodeFormat reads a JSON object, or returns a *VersionError unless its "format"
-// is the known one. It looks at that first, since a later format may change all else.
-func DecodeFormat[T any](data []byte, known int) (*T, error) {
+// is a known one. It looks at that first, since a later format may change all else.
+func DecodeFormat[T any](data []byte, known ...int) (*T, error) {
 	var header struct {
 		Format *int `json:"format"`
 	}
@@ -175,7 +179,7 @@ func DecodeFormat[T any](data []byte, known int) (*T, error) {
 		return nil, err
 	case header.Format == nil:
 		return nil, errors.New(`it has no "format"`)
-	case *header.Format != known:
+	case !slices.Contains(known, *header.Format):
 		return nil, &VersionError{What: fmt.Sprintf("format %d", *header.Format)}
 	}
 	decoded := new(T)

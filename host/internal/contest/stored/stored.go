@@ -20,8 +20,12 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Format is the version of a contest's JSON.
-const Format = 1
+// The versions of a contest's JSON. Only a contest in which a bot has parameters takes
+// the second, so that a release without them refuses it and does not play the defaults.
+const (
+	Format           = 1
+	FormatWithParams = 2
+)
 
 // Contest has every default spelt out, and each bot given by its hash.
 type Contest struct {
@@ -54,6 +58,9 @@ func Of(c *contest.Contest) (*Contest, error) {
 		if err != nil {
 			return nil, err
 		}
+		if slices.ContainsFunc(g.Entered(), func(bot contest.Bot) bool { return !bot.Params.IsZero() }) {
+			s.Format = FormatWithParams
+		}
 		s.Games = append(s.Games, Game{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
 			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SkipFailed, Bots: g.Bots, Refused: g.Refused,
@@ -63,7 +70,9 @@ func Of(c *contest.Contest) (*Contest, error) {
 }
 
 // Decode reads a stored contest. It returns a *results.VersionError for an unknown format.
-func Decode(data []byte) (*Contest, error) { return results.DecodeFormat[Contest](data, Format) }
+func Decode(data []byte) (*Contest, error) {
+	return results.DecodeFormat[Contest](data, Format, FormatWithParams)
+}
 
 // CheckVersions returns a *results.VersionError unless the contest's price table and games are known.
 func (s *Contest) CheckVersions(games game.Catalog) error {
