@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 )
@@ -18,8 +20,8 @@ type Block struct {
 	Number int      `json:"block"`
 	Digest []byte   `json:"digest"`
 	Bots   []Totals `json:"bots"` // in the game's order
-	// Scores has every seat's, match by match. Only a schedule with candidates keeps them.
-	Scores []float64 `json:"scores,omitempty"`
+	// Candidates takes the place of Bots in a schedule that has some.
+	Candidates []CandidateTotals `json:"candidates,omitempty"`
 	// Failed lists the matches that the referee failed in. Unless the game skips those, the block ends at the first.
 	Failed []FailedMatch `json:"failed,omitempty"`
 }
@@ -41,9 +43,26 @@ type Totals struct {
 	FirstFaults results.FirstFaults `json:"first_faults,omitzero"`
 }
 
+// CandidateTotals is how a candidate did in a block, and what all the seats of its matches did.
+type CandidateTotals struct {
+	Totals
+	AllMoves int64 `json:"all_moves"`
+	AllFuel  int64 `json:"all_fuel"`
+	// AllScores goes match by match. Only the first blocks keep it, to show how widely scores spread.
+	AllScores []float64 `json:"all_scores,omitempty"`
+}
+
 func newBlock(g *Game, number int) *Block {
 	plan := g.Schedule
-	block := &Block{Game: plan.Game, Number: number, Bots: make([]Totals, len(g.Bots))}
+	block := &Block{Game: plan.Game, Number: number}
+	if plan.Candidates > 0 {
+		block.Candidates = make([]CandidateTotals, plan.Candidates)
+		for i := range block.Candidates {
+			block.Candidates[i].Scores = make([]float64, plan.Seats)
+		}
+		return block
+	}
+	block.Bots = make([]Totals, len(g.Bots))
 	scores := make([]float64, len(g.Bots)*plan.Seats)
 	for i := range block.Bots {
 		block.Bots[i].Scores = scores[i*plan.Seats : (i+1)*plan.Seats]
@@ -51,10 +70,34 @@ func newBlock(g *Game, number int) *Block {
 	return block
 }
 
+// add counts a match. Matches must come in order.
+func (b *Block) add(plan *schedule.Plan, number int, lineup []int, outcomes []match.Outcome) {
+	if plan.Candidates == 0 {
+		for seat, bot := range lineup {
+			b.Bots[bot].addSeat(number, seat, &outcomes[seat])
+		}
+		return
+	}
+	candidate := slices.Max(lineup) // they are listed after the field
+	totals := &b.Candidates[candidate-(plan.Bots-1)]
+	for seat, bot := range lineup {
+		if bot == candidate {
+			totals.addSeat(number, seat, &outcomes[seat])
+		}
+		totals.AllMoves += outcomes[seat].Moves
+		totals.AllFuel += outcomes[seat].Fuel
+		if b.Number < stats.FewestLooks {
+			totals.AllScores = append(totals.AllScores, outcomes[seat].Score)
+		}
+	}
+}
+
 // check refuses a block, read from a file or a network, that does not fit the schedule.
 func (b *Block) check(g *Game, blocks int) error {
 	plan := g.Schedule
-	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size || len(b.Bots) != len(g.Bots) ||
+	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size ||
+		len(b.Candidates) != plan.Candidates || plan.Candidates == 0 && len(b.Bots) != len(g.Bots) ||
+		slices.ContainsFunc(b.Candidates, func(t CandidateTotals) bool { return len(t.Scores) != plan.Seats }) ||
 		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != plan.Seats }) ||
 		slices.ContainsFunc(b.Failed, func(f FailedMatch) bool { return !f.fits(g) }) {
 		return fmt.Errorf("block %d of %q does not belong to this contest", b.Number, b.Game)

@@ -43,6 +43,15 @@ func (e *RefusedError) Error() string {
 // Load loads a game's bots on all cores, and takes them as they are listed: unsorted,
 // and with any repeats. A refusal is a *RefusedError. Whole contests go through Admit.
 func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game, error) {
+	return l.LoadCandidates(ctx, g, seed, 0)
+}
+
+// LoadCandidates is Load for a game whose last bots are candidates: each in turn
+// takes the same place among the others, and only their matches are played.
+func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Game, seed string, candidates int) (*Game, error) {
+	if candidates < 0 || candidates > 0 && candidates >= len(g.Bots) {
+		return nil, fmt.Errorf("%s cannot have %d candidates among %d bots", g.Name(), candidates, len(g.Bots))
+	}
 	loaded, refused, err := l.loadAll(ctx, g)
 	if err != nil {
 		return nil, err
@@ -50,7 +59,8 @@ func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game,
 		loaded.Close()
 		return nil, &RefusedError{refused}
 	}
-	loaded.Schedule = g.Plan(seed)
+	loaded.Schedule = g.With(g.Bots[:len(g.Bots)-max(0, candidates-1)]...).Plan(seed)
+	loaded.Schedule.Candidates = candidates
 	return loaded, nil
 }
 

@@ -71,13 +71,10 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 		} else if err != nil {
 			return nil, err
 		}
+		block.add(&j.game.Schedule, played, lineup, outcomes)
 		j.record = j.record[:0]
 		for seat, bot := range lineup {
-			block.Bots[bot].addSeat(played, seat, &outcomes[seat])
 			j.record = appendOutcome(j.record, bot, &outcomes[seat])
-			if j.game.Schedule.Candidates > 0 {
-				block.Scores = append(block.Scores, outcomes[seat].Score)
-			}
 		}
 		j.digest.Write(j.record)
 	}

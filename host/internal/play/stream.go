@@ -16,6 +16,8 @@ type Options struct {
 	Checkpoint Checkpoint
 	// Progress is called when a game begins and after each block, one call at a time.
 	Progress func(Progress)
+	// Observe is shown each block that Play hands on, restored ones too: in order, and one call at a time.
+	Observe func(*Game, *Block)
 }
 
 func (o Options) executor() Executor {
@@ -44,7 +46,17 @@ type Progress struct {
 // they were played, so neither a sum of floats nor the place to stop depends on the jobs.
 // The first match whose referee fails is a *FailedError, unless the game skips those.
 func (g *Game) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
-	s := &stream{game: g, count: count, take: take, early: map[int]*Block{}}
+	return g.playSpan(ctx, Span{To: count}, options, take)
+}
+
+func (g *Game) playSpan(ctx context.Context, span Span, options Options, take func(*Block) (more bool)) error {
+	s := &stream{game: g, next: span.From, count: span.To, take: take, early: map[int]*Block{}}
+	if options.Observe != nil {
+		s.take = func(block *Block) bool {
+			options.Observe(g, block)
+			return take(block)
+		}
+	}
 	if err := s.run(ctx, options); !s.stopped {
 		return err
 	}

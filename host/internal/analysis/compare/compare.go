@@ -74,13 +74,11 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game, oldBot, newB
 	}
 	seed := cmp.Or(options.Seed, contest.DefaultSeed)
 	withOne := g.With(append(slices.Clone(g.Bots), oldBot)...)
-	loaded, err := loader.Load(ctx, g.With(append(withOne.Bots, newBot)...), seed)
+	loaded, err := loader.LoadCandidates(ctx, g.With(append(withOne.Bots, newBot)...), seed, 2)
 	if err != nil {
 		return nil, err
 	}
 	defer loaded.Close()
-	loaded.Schedule = withOne.Plan(seed)
-	loaded.Schedule.Candidates = 2
 
 	t := &tally{game: withOne, margin: options.Margin, result: Result{
 		Format: Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Seed: seed, Opponents: len(g.Bots),

@@ -25,16 +25,16 @@ type tally struct {
 
 // add takes one more block, and returns the result so far.
 func (t *tally) add(block *play.Block) *Result {
-	r, seats, played := &t.result, t.game.Seats(), block.Bots[len(block.Bots)-2:]
+	r, seats, played := &t.result, t.game.Seats(), block.Candidates
 	r.Blocks++
 	r.Matches += seats
 	least, most := t.game.Rules.ScoreRange()
 	if r.Blocks <= stats.FewestLooks {
-		t.setMargin(block.Scores, most-least)
+		t.setMargin(append(played[0].AllScores, played[1].AllScores...), most-least)
 	}
 	for i, side := range []*Side{&r.Old, &r.New} {
 		total := &t.sides[i]
-		total.Add(&played[i])
+		total.Add(&played[i].Totals)
 		side.Mean, side.Faults, side.Fuel = total.Sum()/float64(r.Matches), total.Faults, total.FuelUsed()
 		side.Disqualified = t.game.Limits.Disqualifies(total.Faults, r.Matches)
 	}

@@ -14,7 +14,7 @@ type Ranking struct {
 func (s *Sample) Rank(bots []int) Ranking {
 	r := Ranking{sample: s, bots: bots}
 	if s.blocks > 1 && len(bots) > 1 {
-		r.bound = criticalValue(risk/float64(len(bots)-1), s.blocks)
+		r.bound = CriticalValue(risk/float64(len(bots)-1), s.blocks)
 	}
 	return r
 }

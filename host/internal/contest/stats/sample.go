@@ -61,7 +61,7 @@ func (s *Sample) Margin(bot int) (margin float64, ok bool) {
 	if s.blocks < 2 {
 		return 0, false
 	}
-	return float64(criticalValue(risk, s.blocks) * s.standardError(s.squares[bot])), true
+	return float64(CriticalValue(risk, s.blocks) * s.standardError(s.squares[bot])), true
 }
 
 func (s *Sample) standardError(squares float64) float64 {
@@ -69,9 +69,9 @@ func (s *Sample) standardError(squares float64) float64 {
 	return math.Sqrt(squares / (count - 1) / count)
 }
 
-// criticalValue returns the two-sided bound of Student's t for a mean of blocks.
+// CriticalValue returns the two-sided bound of Student's t for a mean of blocks.
 // It is rounded, because the quantile's last bits depend on the processor.
-func criticalValue(risk float64, blocks int) float64 {
+func CriticalValue(risk float64, blocks int) float64 {
 	const steadyFreedom = 100_000 // beyond this the rounded value all but stops moving
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(min(blocks-1, steadyFreedom))}
 	return math.Round(t.Quantile(1-float64(risk/2))*1000) / 1000

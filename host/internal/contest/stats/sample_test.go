@@ -32,7 +32,7 @@ func TestCriticalValuesRoundSafely(t *testing.T) {
 			t.Errorf("with %d blocks the quantile is %v thousandths", blocks, thousandths)
 		}
 	}
-	if got := criticalValue(risk, 1_000_000_000); got != 1.96 {
+	if got := CriticalValue(risk, 1_000_000_000); got != 1.96 {
 		t.Errorf("with a billion blocks the bound is %v", got)
 	}
 }
