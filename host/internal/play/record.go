@@ -9,45 +9,104 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/wasm/sandbox"
 )
+
+// Single is one match to record: any bots, with the dice of one of a game's matches.
+type Single struct {
+	Game   *contest.Game
+	Seed   string
+	Number int
+	Seated []contest.Bot // by seat
+	// Guests take some seats, by index. Their bots give only the names.
+	Guests map[int]match.Guest
+	// Messages records each move's message and reply.
+	Messages bool
+}
+
+// Scheduled returns one of a settled game's own matches.
+func Scheduled(g *contest.Game, seed string, number int) (Single, error) {
+	if count := g.Matches(); number < 0 || number >= count {
+		return Single{}, fmt.Errorf("%s has matches 0 to %d, and no match %d", g.Name(), count-1, number)
+	}
+	single := Single{Game: g, Seed: seed, Number: number}
+	for _, bot := range g.Plan(seed).NewSeating().Lineup(number) {
+		single.Seated = append(single.Seated, g.Bots[bot])
+	}
+	return single, nil
+}
 
 // Replay plays one match of a settled game again. It loads only the bots that are seated there.
 func (l *Loader) Replay(ctx context.Context, g *contest.Game, seed string, number int) (*replay.Replay, error) {
-	if count := g.Matches(); number < 0 || number >= count {
-		return nil, fmt.Errorf("%s has matches 0 to %d, and no match %d", g.Name(), count-1, number)
+	single, err := Scheduled(g, seed, number)
+	if err != nil {
+		return nil, err
 	}
-	var seated []contest.Bot
-	for _, bot := range g.Plan(seed).NewSeating().Lineup(number) {
-		seated = append(seated, g.Bots[bot])
-	}
-	return l.Record(ctx, g, seed, number, seated)
+	return l.RecordSingle(ctx, single)
 }
 
-// Record plays any bots, given by seat, with the dice of one of a game's matches. A referee's failure is part of the replay.
+// Record is RecordSingle with no guests and no messages.
 func (l *Loader) Record(ctx context.Context, g *contest.Game, seed string, number int, seated []contest.Bot) (*replay.Replay, error) {
-	loaded, err := l.Load(ctx, g.With(seated...), seed)
+	return l.RecordSingle(ctx, Single{Game: g, Seed: seed, Number: number, Seated: seated})
+}
+
+// RecordSingle plays a match. A referee's failure is part of the replay.
+func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Replay, error) {
+	g, recording := single.Game, &match.Recording{Messages: single.Messages}
+	outcomes, err := l.playSingle(ctx, single, nil, recording)
+	failure, failed := errors.AsType[*game.Failure](err)
+	if failed {
+		outcomes = make([]match.Outcome, len(single.Seated))
+	} else if err != nil {
+		return nil, err
+	}
+	recorded := &replay.Replay{
+		Format: replay.Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, GameSHA256: g.Info().SHA256,
+		Seed: single.Seed, Match: single.Number, Rules: g.Rules, Events: recording.Entries(), Failure: failure,
+	}
+	for seat, bot := range single.Seated {
+		recorded.Seats = append(recorded.Seats, SeatOf(bot, outcomes[seat].Score))
+	}
+	return recorded, nil
+}
+
+// SeatOf returns a bot's entry in a replay.
+func SeatOf(bot contest.Bot, score float64) replay.Seat {
+	return replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: score}
+}
+
+// playSingle plays under the game's own referee, unless it is given another.
+func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) ([]match.Outcome, error) {
+	g, seats := single.Game, len(single.Seated)
+	var sandboxed []contest.Bot
+	for seat, bot := range single.Seated {
+		if single.Guests[seat] == nil {
+			sandboxed = append(sandboxed, bot)
+		}
+	}
+	loaded, err := l.Load(ctx, g.With(sandboxed...), single.Seed)
 	if err != nil {
 		return nil, err
 	}
 	defer loaded.Close()
-	runner := match.NewRunner(ctx, g.Info().Manifest, loaded.Rules.NewReferee(len(seated)), len(seated))
+	if referee == nil {
+		referee = loaded.Rules.NewReferee(seats)
+	}
+	runner := match.NewRunner(ctx, g.Info().Manifest, referee, seats)
 	defer runner.Close()
-	recording := new(match.Recording)
-	outcomes, err := runner.Play(loaded.Images, g.Plan(seed).Dice(number), match.Watch{Recording: recording})
-	failure, failed := errors.AsType[*game.Failure](err)
-	if failed {
-		outcomes = make([]match.Outcome, len(seated))
-	} else if err != nil {
-		return nil, fmt.Errorf("%s, match %d: %w", g.Name(), number, err)
+	lineup, images := make([]*sandbox.Image, seats), loaded.Images
+	for seat := range lineup {
+		if guest := single.Guests[seat]; guest != nil {
+			runner.Invite(seat, guest)
+		} else {
+			lineup[seat], images = images[0], images[1:]
+		}
 	}
-	recorded := &replay.Replay{
-		Format: replay.Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, GameSHA256: g.Info().SHA256,
-		Seed: seed, Match: number, Rules: g.Rules, Events: recording.Entries(), Failure: failure,
+	outcomes, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording})
+	if err != nil {
+		return nil, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
 	}
-	for seat, bot := range seated {
-		recorded.Seats = append(recorded.Seats, replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Score: outcomes[seat].Score})
-	}
-	return recorded, nil
+	return outcomes, nil
 }
 
 // Replay plays one of the game's matches again.

@@ -94,13 +94,23 @@ func (r *Runner) Close() {
 	r.pool.Close()
 }
 
-// Play plays one match with a bot in each seat, or nil for one that never
+// Guest is a player outside the sandbox, which speaks the JSON of a program and uses no fuel.
+type Guest interface {
+	// Move answers a line with a line, both without their ends. It must not keep the message.
+	// A fault of the kind sandbox.FaultCancelled leaves the match without a result.
+	Move(message []byte) (reply []byte, fault *sandbox.Fault)
+}
+
+// Invite gives a seat to a guest in the matches that follow, or with nil takes it back. A lineup must have nil there.
+func (r *Runner) Invite(seat int, guest Guest) { r.seats[seat].guest = guest }
+
+// Play plays one match with a bot in each seat, or nil for a guest or for one that never
 // answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure.
 func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
 	r.match.Recorder, r.match.Err = nil, nil
-	if watch.Recording != nil {
+	if watch.Recording != nil && !watch.Recording.MovesOnly {
 		r.match.Recorder = watch.Recording
 	}
 	clear(r.match.Scores)

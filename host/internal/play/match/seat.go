@@ -5,12 +5,13 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// seat is the game.Seat of a sandboxed bot.
+// seat is the game.Seat of a sandboxed bot, or of a guest.
 type seat struct {
 	runner   *Runner
 	index    int
 	outcome  *Outcome
 	instance *sandbox.Instance
+	guest    Guest
 	out      bool // the bot is not called again in this match
 	random   dice.Stream
 
@@ -20,10 +21,11 @@ type seat struct {
 
 func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	*s.outcome = Outcome{}
-	if s.out = image == nil; s.out {
+	if image == nil {
+		s.out, s.isProgram = s.guest == nil, true
 		return nil
 	}
-	s.isProgram = image.IsProgram()
+	s.out, s.isProgram = false, image.IsProgram()
 	s.random.Reset(source, "seat", s.index)
 	var log sandbox.Log
 	if recording := s.runner.watch.Recording; recording != nil {
@@ -48,7 +50,7 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 	s.outcome.Fuel += fuel
 	s.outcome.MaxFuel = max(s.outcome.MaxFuel, fuel)
 	if watch.Recording != nil {
-		watch.Recording.addMove(s.index, fuel)
+		watch.Recording.addMove(s.index, s.outcome.Moves, fuel, message, reply)
 	}
 	if watch.Moved != nil {
 		s.out = !watch.Moved(s.index, fuel)
@@ -72,12 +74,20 @@ func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fa
 	if err != nil {
 		return nil, 0, &sandbox.Fault{Kind: sandbox.FaultCancelled, Reason: "the game's message does not fit its manifest: " + err.Error()}
 	}
-	answer, fuel, fault := s.instance.Move(s.line)
+	var answer []byte
+	if s.instance != nil {
+		answer, fuel, fault = s.instance.Move(s.line)
+	} else {
+		answer, fault = s.guest.Move(s.line)
+	}
 	if fault != nil {
 		return nil, fuel, fault
 	}
 	if reply, err = kind.Reply.AppendBinary(s.reply[:0], answer); err != nil {
 		return nil, fuel, &sandbox.Fault{Kind: sandbox.FaultIllegal, Reason: err.Error()}
+	}
+	if reply == nil {
+		reply = []byte{} // a reply of no fields is still one
 	}
 	s.reply = reply
 	return reply, fuel, nil

@@ -1,7 +1,12 @@
 // Package replay holds the record of one match, in the form that users store.
 package replay
 
-import "ludus/host/internal/game"
+import (
+	"iter"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/param"
+)
 
 // Format is the version of a replay's JSON.
 const Format = 1
@@ -21,13 +26,29 @@ type Replay struct {
 	Events     []Entry    `json:"events"`
 	// Failure says why the referee could not finish the match, which then has no scores.
 	Failure *game.Failure `json:"failure,omitempty"`
+	// Difference is set if a bot was swapped for another, and the match then went otherwise.
+	Difference *Difference `json:"first_difference,omitempty"`
+}
+
+// Moves yields every move in order, with the index of its event.
+func (r *Replay) Moves() iter.Seq2[int, *Move] {
+	return func(yield func(int, *Move) bool) {
+		for event, entry := range r.Events {
+			for i := range entry.Moves {
+				if !yield(event, &entry.Moves[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Seat says who played and how it ended for them.
 type Seat struct {
-	Bot    string  `json:"bot"`
-	SHA256 string  `json:"sha256"`
-	Score  float64 `json:"score"`
+	Bot    string    `json:"bot"`
+	SHA256 string    `json:"sha256"`
+	Params param.Set `json:"params,omitzero"`
+	Score  float64   `json:"score"`
 }
 
 // Entry is one of the game's events, with the moves that led to it.
@@ -43,6 +64,8 @@ type Move struct {
 	Fuel  int64    `json:"fuel"`
 	Logs  []string `json:"logs,omitempty"`
 	Fault *Fault   `json:"fault,omitempty"`
+	// Exchange is nil unless messages were recorded.
+	*Exchange
 }
 
 // Fault is what went wrong in a move.

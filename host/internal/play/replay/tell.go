@@ -51,26 +51,44 @@ func (r *Replay) Tell(w io.Writer) error {
 		say("  seat %d: %s", seat+1, name)
 	}
 	say("")
-	for _, entry := range r.Events {
+	for event, entry := range r.Events {
 		for _, line := range entry.Data.Tell(names) {
 			say("%s", line)
 		}
-		for _, line := range tellMoves(entry.Moves, names) {
+		for _, line := range TellMoves(entry.Moves, names) {
 			say("    %s", line)
+		}
+		if d := r.Difference; d != nil && d.Event == event {
+			say("    FIRST DIFFERENCE: move %d of %s", d.Move, names[d.Seat])
 		}
 	}
 	say("")
-	if r.Failure != nil {
-		return out.Flush()
+	for _, line := range r.TellScores() {
+		say("%s", line)
 	}
-	say("Scores:")
-	for seat, summary := range r.summaries() {
-		say("  %s: %s", names[seat], summary)
+	if r.Difference != nil {
+		say("")
+		for _, line := range r.TellDifference() {
+			say("%s", line)
+		}
 	}
 	return out.Flush()
 }
 
-func tellMoves(moves []Move, names []string) []string {
+// TellScores returns the lines that end the match's telling. There are none if the referee failed.
+func (r *Replay) TellScores() []string {
+	if r.Failure != nil {
+		return nil
+	}
+	lines, names := []string{"Scores:"}, r.Names()
+	for seat, summary := range r.summaries() {
+		lines = append(lines, fmt.Sprintf("  %s: %s", names[seat], summary))
+	}
+	return lines
+}
+
+// TellMoves returns the lines for some moves, given the bots' names by seat. They are not yet printable.
+func TellMoves(moves []Move, names []string) []string {
 	if len(moves) == 0 {
 		return nil
 	}
@@ -78,8 +96,15 @@ func tellMoves(moves []Move, names []string) []string {
 	for _, move := range moves {
 		name := names[move.Seat]
 		fuel = append(fuel, fmt.Sprintf("%s %d", name, move.Fuel))
+		spelt := move.Exchange != nil && move.Message != nil
+		if spelt {
+			lines = append(lines, fmt.Sprintf("message %d to %s: %s", move.Number, name, move.Message))
+		}
 		for _, line := range move.Logs {
 			lines = append(lines, fmt.Sprintf("log of %s: %s", name, line))
+		}
+		if spelt && move.Reply != nil {
+			lines = append(lines, fmt.Sprintf("reply of %s: %s", name, move.Reply))
 		}
 		if fault := move.Fault; fault != nil {
 			lines = append(lines, fmt.Sprintf("FAULT of %s (%s): %s", name, fault.Kind, fault.Reason))
@@ -94,14 +119,12 @@ func tellMoves(moves []Move, names []string) []string {
 // summaries returns each seat's score, with what it took.
 func (r *Replay) summaries() []string {
 	sums := make([]struct{ moves, fuel, faults int64 }, len(r.Seats))
-	for _, entry := range r.Events {
-		for _, move := range entry.Moves {
-			sum := &sums[move.Seat]
-			sum.moves++
-			sum.fuel += move.Fuel
-			if move.Fault != nil {
-				sum.faults++
-			}
+	for _, move := range r.Moves() {
+		sum := &sums[move.Seat]
+		sum.moves++
+		sum.fuel += move.Fuel
+		if move.Fault != nil {
+			sum.faults++
 		}
 	}
 	summaries := make([]string, len(r.Seats))
