@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,8 +15,9 @@ import (
 
 // natsFlags are --nats and the flags that go with it.
 type natsFlags struct {
-	config cluster.Config
-	lease  time.Duration
+	config   cluster.Config
+	lease    time.Duration
+	replicas int
 }
 
 // add adds the flags of a command that hands out work.
@@ -27,6 +29,12 @@ func (n *natsFlags) add(cmd *cobra.Command, usage string) {
 		}
 		return nil
 	}}, "nats-lease", "how long a silent worker keeps its batch")
+	cmd.Flags().Var(&parsedFlag{kind: "int", value: "1", parse: func(value string) (err error) {
+		if n.replicas, err = strconv.Atoi(value); err != nil || n.replicas < 1 || n.replicas > cluster.MaxReplicas {
+			return fmt.Errorf("must be a number from 1 to %d", cluster.MaxReplicas)
+		}
+		return nil
+	}}, "nats-replicas", "how many nodes of a NATS cluster keep the work")
 }
 
 func (n *natsFlags) addConnection(cmd *cobra.Command, usage string) {
@@ -47,7 +55,7 @@ func (n *natsFlags) addConnection(cmd *cobra.Command, usage string) {
 // executor connects to the server of --nats. Without the flag, the executor is nil.
 func (n *natsFlags) executor(cmd *cobra.Command) (executor play.Executor, disconnect func(), err error) {
 	if !cmd.Flags().Changed("nats") {
-		for _, name := range []string{"nats-creds", "nats-nkey", "nats-ca", "nats-cert", "nats-lease"} {
+		for _, name := range []string{"nats-creds", "nats-nkey", "nats-ca", "nats-cert", "nats-lease", "nats-replicas"} {
 			if cmd.Flags().Changed(name) {
 				return nil, nil, usageErrorf("--%s needs --nats", name)
 			}
@@ -58,7 +66,7 @@ func (n *natsFlags) executor(cmd *cobra.Command) (executor play.Executor, discon
 	if err != nil {
 		return nil, nil, err
 	}
-	return cluster.Coordinator{Conn: conn, Lease: n.lease}, conn.Close, nil
+	return cluster.Coordinator{Conn: conn, Lease: n.lease, Replicas: n.replicas}, conn.Close, nil
 }
 
 func (n *natsFlags) connect(cmd *cobra.Command) (*cluster.Conn, error) {

@@ -84,19 +84,19 @@ func TestBatchOutlastsItsLeaseAndIsHandedBackOnLeaving(t *testing.T) {
 	run.awaitNote(t, "waiting for a worker")
 }
 
-func TestWorkerAbandonsADeadCoordinatorWhoseStreamsTheNextRunRemoves(t *testing.T) {
+func TestNextRunRemovesADeadCoordinatorsStreams(t *testing.T) {
 	t.Parallel()
 	hub := natstest.Start(t)
 	bystander := connect(t, hub)
 	testkit.Must(bystander.js.CreateStream(t.Context(), jetstream.StreamConfig{Name: streamPrefix + "of-someone-else"}))
 	dead := startContest(t, hub, admit(t, "1", duel(1, endlessFuel)), MinLease)
-	startWorker(t, hub, "only", 1)
-	await(t, "the batch to be taken", func() bool { return hub.Leased(batchTopic) == 1 })
+	dead.awaitNote(t, "waiting for a worker")
 	dead.Close()
 	if dead.wait() == nil || len(hub.Streams()) != 3 {
 		t.Fatalf("a contest without a connection ended with %v, and left %v", dead.err, hub.Streams())
 	}
 
+	startWorker(t, hub, "only", 1)
 	startContest(t, hub, admit(t, "2", duel(2, lightFuel)), 0).mustMatchLocalRun(t)
 	if left := hub.Streams(); !slices.Equal(left, []string{streamPrefix + "of-someone-else"}) {
 		t.Errorf("the server has the streams %v", left)
@@ -161,6 +161,10 @@ func TestRunGoesOnWhenItsStreamsAreEmptiedOrRemoved(t *testing.T) {
 	t.Parallel()
 	for name, damage := range map[string]func(context.Context, *streams) error{
 		"removed": func(ctx context.Context, s *streams) error { return s.conn.removeStreams(ctx, s.id) },
+		"expired": func(ctx context.Context, s *streams) error {
+			_, objects := s.id.streams()
+			return testkit.Must(s.conn.js.Stream(ctx, objects)).Purge(ctx)
+		},
 		"emptied": func(ctx context.Context, s *streams) error {
 			return testkit.Must(s.conn.js.Stream(ctx, s.id.stream())).Purge(ctx)
 		},

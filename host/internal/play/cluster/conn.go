@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/time/rate"
 )
 
 // Config says how to reach a NATS server. Only URL is needed.
@@ -31,6 +33,9 @@ type Conn struct {
 
 	noteMu sync.Mutex
 	note   func(format string, args ...any)
+	// outageNotes keeps the many operations that one outage holds up from each saying so.
+	outageNotes rate.Sometimes
+	forbidden   atomic.Bool // the server has refused a subject
 
 	// alive ends, with the reason, when the connection is closed for good.
 	alive context.Context
@@ -49,7 +54,7 @@ func Connect(ctx context.Context, config Config) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the NATS server's address %w", err)
 	}
-	c := &Conn{url: public, note: config.Notef, restored: make(chan struct{})}
+	c := &Conn{url: public, note: config.Notef, restored: make(chan struct{}), outageNotes: rate.Sometimes{Interval: time.Minute}}
 	c.alive, c.kill = context.WithCancelCause(context.Background())
 	c.link, c.dropLink = context.WithCancel(c.alive)
 	options, err := config.credentials()
@@ -130,6 +135,9 @@ func (c *Conn) reconnected() {
 
 // complain passes on an error that belongs to no call, such as a missing permission.
 func (c *Conn) complain(err error) {
+	if errors.Is(err, nats.ErrPermissionViolation) {
+		c.forbidden.Store(true)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Leaving in mid-download races with the library's own housekeeping.
@@ -177,61 +185,5 @@ func (c *Conn) awaitLink(ctx context.Context) (context.Context, error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-	}
-}
-
-// retry outlasts any outage, and gives up on an operation that keeps failing
-// while connected. One failure proves little: a server that is shutting down
-// stops JetStream before it drops its clients.
-func (c *Conn) retry(ctx context.Context, timeout time.Duration, operation func(context.Context) error) error {
-	const tries, firstPause = 4, 200 * time.Millisecond
-	for failures := 0; ; {
-		link, err := c.awaitLink(ctx)
-		if err != nil {
-			return err
-		}
-		limited, cancel := context.WithTimeout(ctx, timeout)
-		stop := context.AfterFunc(link, cancel)
-		err = operation(limited)
-		stop()
-		cancel()
-		switch {
-		case err == nil:
-			return nil
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case link.Err() != nil:
-			failures = 0
-		case failures+1 == tries:
-			return err
-		default:
-			sleep(ctx, firstPause<<failures)
-			failures++
-		}
-	}
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// every calls do at intervals, until stop is called. Stop waits for a call in progress.
-func every(interval time.Duration, do func()) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() {
-		for sleep(ctx, interval) {
-			do()
-		}
-	})
-	return func() {
-		cancel()
-		running.Wait()
 	}
 }

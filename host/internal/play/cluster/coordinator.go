@@ -22,6 +22,10 @@ import (
 type Coordinator struct {
 	Conn  *Conn
 	Lease time.Duration // DefaultLease if 0
+	// Replicas is how many nodes of a cluster keep each stream. 0 is one.
+	Replicas int
+
+	expiry time.Duration // defaultExpiry if 0
 }
 
 // errLost means that the server no longer has a run's work: it came back
@@ -80,8 +84,12 @@ func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, work
 	defer unsubscribe(probe)
 	defer c.cleanUp(ctx, id)
 
-	streams, err := c.Conn.createStreams(ctx, id, lease)
+	streams := &streams{conn: c.Conn, id: id}
+	expiry := cmp.Or(c.expiry, defaultExpiry)
+	err = streams.create(ctx, layout{lease: lease, expiry: expiry, replicas: c.Replicas, objects: objects})
 	if err == nil {
+		stop := streams.keepAlive(ctx, expiry)
+		defer stop()
 		err = upload(ctx, streams, objects)
 	}
 	if err != nil {
@@ -97,7 +105,7 @@ func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, work
 }
 
 func upload(ctx context.Context, s *streams, objects map[string]blob.Blob) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, uploading := errgroup.WithContext(ctx)
 	group.SetLimit(transfersAtOnce)
 	for name, object := range objects {
 		group.Go(func() error {
@@ -105,10 +113,13 @@ func upload(ctx context.Context, s *streams, objects map[string]blob.Blob) error
 			if err != nil {
 				return fmt.Errorf("%s %w", name, err)
 			}
-			return s.put(ctx, name, data)
+			return s.put(uploading, name, data)
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return s.markUploaded(ctx)
 }
 
 // advertise offers a run at every beat and to every newcomer, until withdraw is called.
@@ -155,12 +166,10 @@ func (s *streams) explain(ctx context.Context, failed string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if s.objects != nil { // they were all there once
-		_, queueErr := s.conn.js.Stream(ctx, s.id.stream())
-		_, storeErr := s.conn.js.ObjectStore(ctx, s.id.stream())
-		if isGone(queueErr) || isGone(storeErr) {
-			return errLost
-		}
+	if s.objects != nil && s.areGone(ctx) { // they were all there once
+		return errLost
+	} else if hasCode(err, codeNotClustered, codeNoPeers) {
+		return fmt.Errorf("%s NATS at %s: %w; it may have fewer nodes than --nats-replicas asks for", failed, s.conn.url, err)
 	}
 	return fmt.Errorf("%s NATS at %s: %w", failed, s.conn.url, err)
 }

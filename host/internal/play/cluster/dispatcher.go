@@ -52,6 +52,8 @@ func (d *dispatcher) run(ctx context.Context, beat time.Duration) error {
 		case <-d.workers.changed:
 		case <-time.After(beat):
 			switch empty, err := d.streams.isEmpty(ctx); {
+			case d.streams.hasExpired(ctx):
+				return errLost
 			case err != nil && d.streams.conn.alive.Err() != nil:
 				return err
 			case !empty: // or the stream's server is away, and may come back

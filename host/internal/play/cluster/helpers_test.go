@@ -131,12 +131,17 @@ type running struct {
 }
 
 func startContest(t testing.TB, server *natstest.Server, admitted *play.Contest, lease time.Duration) *running {
+	return coordinate(t, server, admitted, Coordinator{Lease: lease})
+}
+
+func coordinate(t testing.TB, server *natstest.Server, admitted *play.Contest, coordinator Coordinator) *running {
 	r := &running{peer: connect(t, server), admitted: admitted, ended: make(chan struct{})}
+	coordinator.Conn = r.Conn
 	var ctx context.Context
 	ctx, r.cancel = context.WithTimeout(context.Background(), patience)
 	go func() {
 		defer close(r.ended)
-		outcome, err := admitted.Run(ctx, play.Options{Executor: Coordinator{Conn: r.Conn, Lease: lease}})
+		outcome, err := admitted.Run(ctx, play.Options{Executor: coordinator})
 		if r.err = err; err == nil {
 			r.results, r.err = outcome.Encode()
 		}

@@ -28,6 +28,7 @@ type joinedRun struct {
 	lease    time.Duration
 	answerTo string
 	silence  time.Duration // of the coordinator; only Serve's goroutine uses it
+	orphaned bool          // the silence was too long; likewise
 	played   atomic.Int64  // blocks
 
 	mu      sync.Mutex
@@ -59,6 +60,7 @@ func (r *joinedRun) age(passed time.Duration) (over bool) {
 		r.silence = 0
 	}
 	if r.silence > 2*r.lease {
+		r.orphaned = true
 		r.end()
 	}
 	return r.ctx.Err() != nil
@@ -215,7 +217,7 @@ func (r *joinedRun) playBlocks(ctx context.Context, job *play.Job, o *outcome) e
 // nextBatch waits for a batch for as long as ctx lasts.
 func (s *streams) nextBatch(ctx context.Context) (msg jetstream.Msg, err error) {
 	for msg == nil && err == nil {
-		err = s.conn.retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
+		err = s.retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
 			msg, err = s.batches.Next(jetstream.FetchContext(ctx))
 			if errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
 				return nil

@@ -39,10 +39,16 @@ func newRunID() runID { return runID(rand.Text()[:16]) }
 
 func (id runID) valid() bool { return runIDPattern.MatchString(string(id)) }
 
-const streamPrefix = "ludus-run-"
+const (
+	streamPrefix  = "ludus-run-"
+	objectsPrefix = "OBJ_" // which the client library adds
+)
 
 // stream is the name of both the work queue and the object store.
 func (id runID) stream() string { return streamPrefix + string(id) }
+
+// streams names the two as JetStream lists them.
+func (id runID) streams() (queue, objects string) { return id.stream(), objectsPrefix + id.stream() }
 
 func (id runID) subject(topic string) string { return "ludus.run." + string(id) + "." + topic }
 

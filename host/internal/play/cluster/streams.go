@@ -3,10 +3,8 @@ package cluster
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"ludus/host/internal/text"
@@ -29,34 +27,8 @@ type streams struct {
 	id                runID
 	objects           jetstream.ObjectStore
 	batches, outcomes jetstream.Consumer
-}
-
-func (c *Conn) createStreams(ctx context.Context, id runID, lease time.Duration) (*streams, error) {
-	s := &streams{conn: c, id: id}
-	return s, c.retry(ctx, requestTimeout, func(ctx context.Context) error {
-		queue, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name:      id.stream(),
-			Subjects:  []string{id.subject(batchTopic), id.subject(outcomeTopic)},
-			Retention: jetstream.WorkQueuePolicy,
-		})
-		if err != nil {
-			return err
-		}
-		consumer := func(topic string) (jetstream.Consumer, error) {
-			return queue.CreateConsumer(ctx, jetstream.ConsumerConfig{
-				Durable: topic, FilterSubject: id.subject(topic), AckWait: lease,
-				MaxAckPending: -1, MaxWaiting: 1 << 16, // the defaults would cap the jobs at 512
-			})
-		}
-		if s.batches, err = consumer(batchTopic); err != nil {
-			return err
-		}
-		if s.outcomes, err = consumer(outcomeTopic); err != nil {
-			return err
-		}
-		s.objects, err = c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: id.stream()})
-		return err
-	})
+	// firstObject is the coordinator's note of where the object store began after the upload.
+	firstObject uint64
 }
 
 // openStreams gives a worker's view of a run: all but the consumer of outcomes.
@@ -70,45 +42,10 @@ func (c *Conn) openStreams(ctx context.Context, id runID) (*streams, error) {
 	})
 }
 
-func (c *Conn) removeStreams(ctx context.Context, id runID) error {
-	for _, remove := range []func(context.Context, string) error{c.js.DeleteObjectStore, c.js.DeleteStream} {
-		if err := remove(ctx, id.stream()); err != nil && !isGone(err) {
-			return err
-		}
-	}
-	return nil
-}
-
-func isGone(err error) bool {
-	return errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound)
-}
-
-// removeOrphans clears away the runs of coordinators that were killed. One that
-// was only cut off finds its streams gone, and makes new ones.
-func (c *Conn) removeOrphans(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	found := map[runID]bool{}
-	names := c.js.StreamNames(ctx)
-	for name := range names.Name() {
-		if id, ok := strings.CutPrefix(strings.TrimPrefix(name, "OBJ_"), streamPrefix); ok && runID(id).valid() {
-			found[runID(id)] = true
-		}
-	}
-	for id := range found {
-		if _, err := c.nats.Request(id.subject(probeTopic), nil, time.Second); errors.Is(err, nats.ErrNoResponders) {
-			if err := c.removeStreams(ctx, id); err != nil {
-				return err
-			}
-		}
-	}
-	return names.Err()
-}
-
 // isEmpty reports whether no batch is waiting, leased or on its way back. It
 // must ask in this order, since a worker sends an outcome before it gives up the batch.
 func (s *streams) isEmpty(ctx context.Context) (empty bool, err error) {
-	err = s.conn.retry(ctx, requestTimeout, func(ctx context.Context) error {
+	err = s.retry(ctx, requestTimeout, func(ctx context.Context) error {
 		empty = true
 		for _, topic := range []string{batchTopic, outcomeTopic} {
 			consumer, err := s.conn.js.Consumer(ctx, s.id.stream(), topic)
@@ -128,7 +65,7 @@ func (s *streams) isEmpty(ctx context.Context) (empty bool, err error) {
 
 // publish returns when JetStream has stored the message, perhaps twice.
 func (s *streams) publish(ctx context.Context, msg *nats.Msg) error {
-	return s.conn.retry(ctx, requestTimeout, func(ctx context.Context) error {
+	return s.retry(ctx, requestTimeout, func(ctx context.Context) error {
 		_, err := s.conn.js.PublishMsg(ctx, msg, jetstream.WithRetryAttempts(0))
 		return err
 	})
@@ -138,7 +75,7 @@ func (s *streams) publish(ctx context.Context, msg *nats.Msg) error {
 func (s *streams) largestBody() int { return int(s.conn.nats.MaxPayload()) - 256 }
 
 func (s *streams) put(ctx context.Context, name string, data []byte) error {
-	return s.conn.retry(ctx, transferTimeout, func(ctx context.Context) error {
+	return s.retry(ctx, transferTimeout, func(ctx context.Context) error {
 		options := &jetstream.ObjectMetaOptions{ChunkSize: uint32(min(128<<10, s.largestBody()))}
 		_, err := s.objects.Put(ctx, jetstream.ObjectMeta{Name: name, Opts: options}, bytes.NewReader(data))
 		return err
@@ -146,7 +83,7 @@ func (s *streams) put(ctx context.Context, name string, data []byte) error {
 }
 
 func (s *streams) get(ctx context.Context, name string, limit int64) (data []byte, err error) {
-	err = s.conn.retry(ctx, transferTimeout, func(ctx context.Context) error {
+	err = s.retry(ctx, transferTimeout, func(ctx context.Context) error {
 		object, err := s.objects.Get(ctx, name)
 		if err != nil {
 			return err

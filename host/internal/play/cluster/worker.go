@@ -66,6 +66,9 @@ func (w Worker) Serve(ctx context.Context) error {
 			for id, run := range joined {
 				if run.age(beat(MinLease)) {
 					delete(joined, id)
+					if run.orphaned {
+						running.Go(func() { _ = w.Conn.removeIfOrphaned(ctx, id) }) // or the next run does
+					}
 				}
 			}
 		case <-w.Conn.alive.Done():
