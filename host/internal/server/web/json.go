@@ -2,15 +2,10 @@ package web
 
 import (
 	"encoding/json"
-	"fmt"
-	"io"
-	"mime/multipart"
 	"net/http"
-	"strings"
 
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 )
 
@@ -45,98 +40,6 @@ func (s *site) getMatch(x *exchange) error {
 		x.send(http.StatusOK, jsonType, append(body, '\n'))
 	}
 	return err
-}
-
-func (s *site) postEntrant(x *exchange) error {
-	var asked api.SignUp
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	}
-	token, err := s.signUp(x, asked.Name)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusCreated, api.SignUp{Name: asked.Name, Token: token})
-}
-
-func (s *site) getMe(x *exchange) error {
-	account, err := s.Store.Account(x.viewer.Name)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, entrantOf(account))
-}
-
-func (s *site) postSubmission(x *exchange) error {
-	name, file, err := s.uploadedFile(x)
-	if err != nil {
-		return err
-	}
-	receipt, err := s.submit(x, name, file)
-	if err != nil {
-		return err
-	}
-	x.w.Header().Set("Location", fmt.Sprintf("%s/submissions/%d", api.Prefix, receipt.ID))
-	return x.sendJSON(http.StatusCreated, receipt)
-}
-
-// uploadedFile returns a request's body, or the first file in it if it is a form.
-func (s *site) uploadedFile(x *exchange) (name string, file io.Reader, err error) {
-	var wrapping int64
-	isForm := strings.HasPrefix(x.r.Header.Get("Content-Type"), "multipart/form-data")
-	if isForm {
-		wrapping = maxFormBytes
-	}
-	if err := s.Intake.CheckSize(x.r.ContentLength - wrapping); err != nil {
-		return "", nil, err
-	}
-	x.limitBody(s.Limits.UploadBytes + wrapping + 1) // the intake words the denial
-	if !isForm {
-		return x.r.URL.Query().Get("file"), x.r.Body, nil
-	}
-	parts, err := x.r.MultipartReader()
-	for err == nil {
-		var part *multipart.Part
-		if part, err = parts.NextPart(); err == nil && part.FileName() != "" {
-			return part.FileName(), clientReader{part}, nil
-		}
-	}
-	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
-		return "", nil, denial.New(denial.Invalid, "the form has no file; with curl, write -F bot=@fox.py")
-	}
-	return "", nil, bodyError(err)
-}
-
-func (s *site) getSubmission(x *exchange) error {
-	receipt, err := s.ownReceipt(x)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, receipt)
-}
-
-func (s *site) getEntrants(x *exchange) error {
-	roster, err := s.Store.Roster()
-	if err != nil {
-		return err
-	}
-	var all api.Entrants
-	for _, account := range roster {
-		all.Entrants = append(all.Entrants, entrantOf(account))
-	}
-	return x.sendJSON(http.StatusOK, all)
-}
-
-func (s *site) getCopies(x *exchange) error {
-	flagged, pending, err := s.Store.Copies()
-	if err != nil {
-		return err
-	}
-	all := api.Copies{Pending: pending, Copies: []api.Copy{}}
-	for _, c := range flagged {
-		all.Copies = append(all.Copies, api.Copy{Submission: receiptOf(c.Submission), Original: c.Original, Identical: c.Identical, Agreement: c.Agreement})
-	}
-	return x.sendJSON(http.StatusOK, all)
 }
 
 func (s *site) putDisqualification(x *exchange) error {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"time"
 
 	"ludus/host/internal/contest"
@@ -82,44 +81,4 @@ func (s *site) submission(x *exchange) (store.Submission, error) {
 		return store.Submission{}, err
 	}
 	return s.Store.Submission(int64(id))
-}
-
-// ownReceipt returns the receipt that the path names, if the viewer may read it.
-func (s *site) ownReceipt(x *exchange) (api.Receipt, error) {
-	submission, err := s.submission(x)
-	if err != nil {
-		return api.Receipt{}, err
-	}
-	if !x.mayRead(submission.Entrant) {
-		return api.Receipt{}, store.NoSubmission()
-	}
-	receipt := receiptOf(submission)
-	receipt.Explanation, err = s.Store.Explanation(submission.ID)
-	return receipt, err
-}
-
-func receiptOf(s store.Submission) api.Receipt {
-	return api.Receipt{
-		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt, Active: s.Active,
-	}
-}
-
-func entrantOf(a store.Account) api.Entrant {
-	e := api.Entrant{Name: a.Name, Organiser: a.Organiser, Revoked: a.Revoked, CreatedAt: a.CreatedAt, Disqualified: a.Disqualified, Submissions: []api.Receipt{}}
-	for _, s := range a.Submissions {
-		e.Submissions = append(e.Submissions, receiptOf(s))
-	}
-	return e
-}
-
-// entry is an entrant's part in one game.
-type entry struct {
-	Game         string
-	Disqualified string // the reason, if so
-	Submissions  []store.Submission
-}
-
-func entryOf(a store.Account, game string) *entry {
-	others := func(s store.Submission) bool { return s.Game != game }
-	return &entry{game, a.Disqualified[game], slices.DeleteFunc(slices.Clone(a.Submissions), others)}
 }
