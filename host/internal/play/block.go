@@ -2,6 +2,7 @@ package play
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Block struct {
 	Bots   []Totals `json:"bots"` // in the game's order
 	// Candidates takes the place of Bots in a schedule that has some.
 	Candidates []CandidateTotals `json:"candidates,omitempty"`
+	// Played is set, in place of the totals, when a worker has played one of some Fixtures.
+	Played json.RawMessage `json:"played,omitempty"`
 	// Failed lists the matches that the referee failed in. Unless the game skips those, the block ends at the first.
 	Failed []FailedMatch `json:"failed,omitempty"`
 }
