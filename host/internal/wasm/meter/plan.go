@@ -82,7 +82,7 @@ func (p *plan) refine(m *wasm.Module, function uint32, body *wasm.Body, measured
 
 	p.runs[0].cost -= int64(len(body.Locals)) - entryPrice(m, function, body)
 	for i, r := range p.runs[1:] {
-		if j := p.joins[r.start-1]; j.exists && Z != "old" {
+		if j := p.joins[r.start-1]; j.exists {
 			p.runs[1+i].cost -= j.variables/variablesPerFuel - min(j.merged, j.variables)/variablesPerFuel
 		}
 	}

@@ -1,11 +1,6 @@
 package meter
 
-import (
-	"ludus/host/internal/wasm"
-	"os"
-)
-
-var Z = os.Getenv("Z")
+import "ludus/host/internal/wasm"
 
 // An instruction's price follows the slowest that a bot can make it run, so
 // that fuel bounds time. docs/fuel.md has the table.
@@ -41,9 +36,6 @@ const (
 
 // landingPrice is what it costs, in this module, to arrive somewhere new in the code.
 func landingPrice(m *wasm.Module) int64 {
-	if Z == "noland" {
-		return 0
-	}
 	return min(m.CodeSize()/codeBytesPerLanding, maxLandingPrice)
 }
 
