@@ -14,7 +14,7 @@ const (
 	ExportInitialize = "_initialize"
 )
 
-// ImportModule is the module name of the host's own functions: random, log and fuel.
+// ImportModule is the module name of the host's own functions: random, log, fuel and param.
 const ImportModule = "ludus"
 
 // MaxBufferSize is the most that a built-in game asks of ludus_buffer, in bytes.

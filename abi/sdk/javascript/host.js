@@ -1,8 +1,8 @@
-// What every game offers a bot: random numbers, a log and its fuel gauge.
+// What every game offers a bot: random numbers, parameters, a log and its fuel gauge.
 
 import { standIn } from "./testing.js";
 
-/** @type {{ random(): bigint, fuel(): number }} */
+/** @type {{ random(): bigint, fuel(): number, param(name: string, byDefault: number): number }} */
 const host = /** @type {any} */ (globalThis).ludusHost ?? standIn;
 
 export const inSandbox = host !== standIn;
@@ -32,6 +32,17 @@ export function randomBelow(n) {
  */
 export function randomFloat() {
   return Number(host.random() >> 11n) / 2 ** 53;
+}
+
+/**
+ * The number that is set as in `fox.js:depth=3`, or else the default. It never changes, so read it once.
+ * @param {string} name
+ * @param {number} byDefault
+ * @returns {number}
+ */
+export function param(name, byDefault) {
+  if (typeof name !== "string" || byDefault === undefined) throw new TypeError("param needs a name and a default");
+  return host.param(name, Number(byDefault));
 }
 
 /**

@@ -17,7 +17,7 @@ import "./gladiators.js";
 import "./water-balloon.js";
 import "./weakest-link.js";
 
-export { fuel, log, random, randomBelow, randomFloat } from "./host.js";
+export { fuel, log, param, random, randomBelow, randomFloat } from "./host.js";
 export { bot, handle, Message, recognise } from "./loop.js";
 export { game, Match } from "./referee.js";
 export { restore } from "./restore.js";

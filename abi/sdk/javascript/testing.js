@@ -6,6 +6,10 @@ export const READINGS_PER_MOVE = 1000;
 let state = 0n;
 let budget = 1_000_000_000;
 let left = budget;
+/** @type {Map<string, number>} */
+const params = new Map();
+/** @type {Record<string, string | undefined>} */
+const environment = /** @type {any} */ (globalThis).process?.env ?? {};
 
 export const standIn = {
   /** SplitMix64, by Steele, Lea and Flood. */
@@ -18,6 +22,10 @@ export const standIn = {
   fuel() {
     left = Math.max(0, left - Math.ceil(budget / READINGS_PER_MOVE));
     return left;
+  },
+  /** @param {string} name @param {number} byDefault */
+  param(name, byDefault) {
+    return Number(params.get(name) ?? environment[`LUDUS_PARAM_${name}`] ?? byDefault);
   },
 };
 
@@ -38,3 +46,14 @@ export function refuel(amount = budget) {
   budget = amount;
   left = amount;
 }
+
+/**
+ * Sets what param gives from now on. Until then that is LUDUS_PARAM_name in the environment, if any.
+ * @param {string} name
+ * @param {number} value
+ */
+export function setParam(name, value) {
+  params.set(name, value);
+}
+
+if (environment.LUDUS_SEED) seed(Number(environment.LUDUS_SEED));

@@ -17,7 +17,15 @@ import (
 )
 
 func (l *Loader) loadBot(ctx context.Context, g *contest.Game, bot contest.Bot) (*hold, error) {
-	return l.load(ctx, g.Name()+"/"+bot.Name, keyOf(g, bot.SHA256), func() (*sandbox.Image, pack.Language, error) { return l.makeImage(ctx, g, bot) })
+	name := g.Name() + "/" + bot.BaseName()
+	if !bot.Params.IsZero() {
+		name += ":" // of a search's many sets only the last stays unused, which keeps their code
+	}
+	h, err := l.load(ctx, name, keyOf(g, bot.Identity()), func() (*sandbox.Image, pack.Language, error) { return l.makeImage(ctx, g, bot) })
+	if err == nil && l.Warn != nil && !bot.Params.IsZero() {
+		l.warnOfUnreadParams(ctx, g, bot, h.image)
+	}
+	return h, err
 }
 
 // loadReferee admits the referee of an organiser's own game, and gives it to the rules.
@@ -64,10 +72,11 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 		return nil, "", err
 	}
 	info, limits := g.Info(), g.Limits.For(opened.Language)
-	own, isOwn := bots.Module(info.Name, bot.Name)
+	own, isOwn := bots.Module(info.Name, bot.BaseName())
 	image, err := script.Load(ctx, opened, runtime, sandbox.Spec{
 		Engine: l.Engine, Profile: l.Profile, Export: info.Export, BufferSize: info.BufferSize, Prices: g.Prices,
 		Limits:  sandbox.Limits{FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, Memory: limits.Memory},
+		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env()},
 		Trusted: isOwn && bytes.Equal(own, file),
 	})
 	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok && refusal.LacksMove {

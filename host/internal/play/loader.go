@@ -26,6 +26,11 @@ type Loader struct {
 	Profile bool
 	// Runtimes is where a game that names none gets them.
 	Runtimes script.Store
+	// Warn, if set, is told of each parameter that a bot is given and does not read.
+	Warn func(message string)
+
+	warning       sync.Mutex
+	paramsChecked sync.Map // by game, file and name
 
 	runtimes runtimeCache
 	mu       sync.Mutex
@@ -38,7 +43,7 @@ const keepUnused = 10 * time.Minute
 
 // imageKey is all that an image depends on, within one loader.
 type imageKey struct {
-	sha256     string
+	identity   string
 	export     string
 	bufferSize int
 	prices     int
@@ -61,10 +66,10 @@ type hold struct {
 	expiry *time.Timer // once it is among the unused
 }
 
-// keyOf names what a game makes of a file.
-func keyOf(g *contest.Game, sha256 string) imageKey {
+// keyOf names what a game makes of a bot or a referee.
+func keyOf(g *contest.Game, identity string) imageKey {
 	info := g.Info()
-	return imageKey{sha256, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
+	return imageKey{identity, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
 }
 
 // load returns a hold on an image, which it makes if need be. A *sandbox.Refusal is final, and any other error may pass.

@@ -1,4 +1,4 @@
-// Package ludus gives a bot what every game offers: random numbers, a log and its fuel gauge.
+// Package ludus gives a bot what every game offers: random numbers, parameters, a log and its fuel gauge.
 package ludus
 
 import (
@@ -17,6 +17,10 @@ func (stream) Uint64() uint64 { return guest.Random() }
 
 // Log adds a line to the seat's log. So do fmt.Println and log.Print.
 func Log(line string) { guest.Log(line) }
+
+// Param returns the number that is set as in "fox.wasm:depth=3", or else the default.
+// It never changes, so read it once: var depth = int(ludus.Param("depth", 3)).
+func Param(name string, byDefault float64) float64 { return guest.Param(name, byDefault) }
 
 // Fuel returns the fuel left in this move.
 func Fuel() int64 { return guest.Fuel() }

@@ -16,7 +16,7 @@ that the script's top level left. A game's referee has `@ludus.game` in place of
 """
 
 from . import gladiators, testing, water_balloon, weakest_link
-from ._host import fuel, log, random, random_below, random_float
+from ._host import fuel, log, param, random, random_below, random_float
 from ._loop import bot, handle, recognise
 from ._record import Record
 from ._referee import Match, game
@@ -30,6 +30,7 @@ __all__ = [
     "gladiators",
     "handle",
     "log",
+    "param",
     "random",
     "random_below",
     "random_float",

@@ -1,6 +1,8 @@
-"""What every game offers a bot: random numbers, a log and its fuel gauge."""
+"""What every game offers a bot: random numbers, parameters, a log and its fuel gauge."""
 
+import os
 import sys
+from typing import TypeVar, cast
 
 from . import testing
 
@@ -8,8 +10,12 @@ try:
     import _ludus_host as host  # type: ignore[import-not-found]
 except ImportError:
     host = testing.host
+    if "LUDUS_SEED" in os.environ:
+        testing.seed(int(os.environ["LUDUS_SEED"]))
 
 IN_SANDBOX = host is not testing.host
+
+Number = TypeVar("Number", bool, int, float)
 
 
 def random() -> int:
@@ -31,6 +37,17 @@ def random_below(n: int) -> int:
 def random_float() -> float:
     """A random number from 0 up to, but not including, 1."""
     return (random() >> 11) / (1 << 53)
+
+
+def param(name: str, default: Number) -> Number:
+    """The number that is set as in `fox.py:depth=3`, or else the default. It never changes, so read it once.
+
+    With a bool as the default it is a bool, and with an int it is an int if it is whole.
+    """
+    value: float = host.param(name, float(default))
+    if isinstance(default, bool):
+        return cast(Number, value != 0)
+    return cast(Number, int(value) if isinstance(default, int) and value.is_integer() else value)
 
 
 def fuel() -> int:

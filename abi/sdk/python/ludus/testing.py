@@ -1,5 +1,6 @@
 """Stands in for Ludus under an ordinary python3. In a match it has no effect on `ludus`."""
 
+import os
 import random
 
 READINGS_PER_MOVE = 1000
@@ -10,6 +11,10 @@ class _Host:
     def __init__(self) -> None:
         self.stream = random.Random(0)
         self.budget = self.left = 1_000_000_000
+        self.params: dict[str, float] = {}
+
+    def param(self, name: str, default: float) -> float:
+        return float(self.params.get(name, os.environ.get("LUDUS_PARAM_" + name, default)))
 
     def random(self) -> int:
         return self.stream.getrandbits(64)
@@ -33,3 +38,8 @@ def refuel(amount: int | None = None) -> None:
     if amount is not None:
         host.budget = amount
     host.left = host.budget
+
+
+def set_param(name: str, value: float) -> None:
+    """Sets what ludus.param gives from now on. Until then that is LUDUS_PARAM_name in the environment, if any."""
+    host.params[name] = value

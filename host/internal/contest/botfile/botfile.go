@@ -1,5 +1,6 @@
 // Package botfile finds the bots that people name: by a path or house:NAME on a
-// command line (Read), and by patterns in a contest file (Enter).
+// command line (Read), and by patterns in a contest file (Enter). Either may
+// come with a name and parameters (entry.go).
 package botfile
 
 import (
@@ -22,12 +23,17 @@ const ErrTooLarge = files.TooLarge(sandbox.MaxModuleSize)
 
 // Read reads a bot named on a command line. A house bot is looked for in the chosen game, or in all if that is nil.
 func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, error) {
-	if name, ok := strings.CutPrefix(argument, contest.HousePrefix); ok {
-		return findHouseBot(games, chosen, name)
+	e, err := parseEntry(argument, files.Exists)
+	if err != nil {
+		return contest.Bot{}, err
 	}
-	bot := unread(argument)
+	if name, ok := strings.CutPrefix(e.source, contest.HousePrefix); ok {
+		bot, err := findHouseBot(games, chosen, name)
+		return e.apply(bot), err
+	}
+	bot := e.apply(unread(e.source))
 	if err := read(&bot); err != nil {
-		return bot, fmt.Errorf("%w%s", err, advice(games, argument))
+		return bot, fmt.Errorf("%w%s", err, advice(games, e.source))
 	}
 	return bot, nil
 }
@@ -88,9 +94,9 @@ func unread(path string) contest.Bot {
 }
 
 func read(bot *contest.Bot) error {
-	file, err := files.Read(bot.Origin, int64(ErrTooLarge))
+	file, err := files.Read(Source(*bot), int64(ErrTooLarge))
 	if err == nil {
-		bot.Blob = blob.Spooled(Canonical(bot.Origin, file))
+		bot.Blob = blob.Spooled(Canonical(Source(*bot), file))
 	}
 	return err
 }

@@ -24,7 +24,7 @@ func Enter(g *contest.Game, dir string, patterns, excluded []string) error {
 	var bots []contest.Bot
 	var names []string
 	for _, pattern := range patterns {
-		matched, err := matchPattern(g, dir, pattern)
+		matched, err := matchEntry(g, dir, pattern)
 		if err != nil {
 			return fmt.Errorf("bots: %w", err)
 		}
@@ -51,7 +51,7 @@ func readAll(g *contest.Game, bots []contest.Bot) error {
 		return fmt.Errorf("a game takes at most %d bots, and these are %d", contest.MaxBots, len(bots))
 	}
 	if err := contest.SortBots(bots); err != nil {
-		return err
+		return fmt.Errorf(`%w, or list it under another name, as in "old=v1/fox.wasm"`, err)
 	}
 	for _, bot := range bots {
 		var err error
@@ -71,12 +71,32 @@ func readAll(g *contest.Game, bots []contest.Bot) error {
 }
 
 func sameBot(a, b contest.Bot) bool {
-	if a.Name != b.Name || a.Origin == b.Origin {
-		return a.Origin == b.Origin
+	if a.Name != b.Name || a.Params != b.Params {
+		return false
 	}
-	first, errFirst := os.Stat(a.Origin)
-	second, errSecond := os.Stat(b.Origin)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+	first, errFirst := os.Stat(Source(a))
+	second, errSecond := os.Stat(Source(b))
+	return a.Origin == b.Origin || errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// matchEntry is matchPattern for a pattern that may have a name and parameters.
+func matchEntry(g game.Game, dir, written string) ([]contest.Bot, error) {
+	e, err := parseEntry(written, func(source string) bool {
+		_, err := matchPattern(g, dir, source)
+		return err == nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	bots, err := matchPattern(g, dir, e.source)
+	if len(bots) > 1 && e.name != "" && !strings.Contains(e.name, "*") {
+		return nil, fmt.Errorf("%s gives one name to %d bots; put a * in it for each one's own name, as in %s",
+			text.Quote(written), len(bots), text.Quote(e.name+"-*="+e.source))
+	}
+	for i, bot := range bots {
+		bots[i] = e.apply(bot)
+	}
+	return bots, err
 }
 
 // matchPattern returns at least one bot, or an error. Only house bots come read.

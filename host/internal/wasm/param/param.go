@@ -31,12 +31,15 @@ type Set struct {
 	canonical string // "depth=3,greed=0.4", in order of name
 }
 
-var namePattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
 // CheckName refuses a name that could not be typed after a bot, or stand in an environment.
 func CheckName(name string) error {
-	if len(name) > MaxName || !namePattern.MatchString(name) {
-		return fmt.Errorf("%s cannot name a parameter: use up to %d letters, digits and _, and no digit first", text.Quote(name), MaxName)
+	valid := name != "" && len(name) <= MaxName
+	for i, c := range name { // a bot can ask in every move, and a regexp would take longer than it pays for
+		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_'
+		valid = valid && (isLetter || i > 0 && ('0' <= c && c <= '9' || c == '-' || c == '.'))
+	}
+	if !valid {
+		return fmt.Errorf(`%s cannot name a parameter: use up to %d of A-Z, a-z, 0-9, "_", "-" and ".", and begin with a letter`, text.Quote(name), MaxName)
 	}
 	return nil
 }

@@ -166,7 +166,7 @@ func (a *admission) carryOut(ctx context.Context, v *verdict) error {
 	if err != nil {
 		return err
 	}
-	v.StateStored = m.storeState(a.StateDir, first) == nil
+	v.StateStored = a.Spec.cachesStart() && m.storeState(a.StateDir, first) == nil
 	return nil
 }
 

@@ -74,6 +74,7 @@ func checkExports(m *wasm.Module, spec *Spec) error {
 func (s *Spec) offered(name wasm.Import) (hostFunction, bool) {
 	f, exists := hostFunctions[name]
 	_, isNew := toolchainFunctions[name.Name]
+	isNew = isNew || name == paramImport
 	return f, exists && (!isNew || s.hasWorld()) && (name.Module != refereeModule || s.Referee)
 }
 
@@ -105,6 +106,9 @@ func importHint(wanted wasm.Import, spec *Spec) string {
 		if _, ok := spec.offered(offered); ok && offered.Name == wanted.Name {
 			return fmt.Sprintf("; did you mean %s?", offered)
 		}
+	}
+	if spec.hasWorld() {
+		return "; a bot may import ludus.random, ludus.log, ludus.fuel, ludus.param, env.abort and WASI preview 1"
 	}
 	return "; a bot may import ludus.random, ludus.log, ludus.fuel, env.abort and WASI preview 1"
 }

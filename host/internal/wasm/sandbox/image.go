@@ -18,6 +18,8 @@ type Image struct {
 	memory *memory.Image
 	held   usage
 
+	paramsRead paramsRead
+
 	instances []*Instance // guarded by the budget
 }
 
@@ -31,7 +33,9 @@ func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
 	if spec.priceTable() == nil {
 		return nil, fmt.Errorf("cannot be metered: this program has no price table %d", spec.Prices)
 	}
-	if !spec.hasWorld() && !spec.World.isEmpty() {
+	if !spec.hasWorld() && len(spec.World.Params) > 0 {
+		return nil, &Refusal{Reason: "has parameters, and those need price table 2"}
+	} else if !spec.hasWorld() && !spec.World.isEmpty() {
 		return nil, &Refusal{Reason: "is a script or a package, and those need price table 2"}
 	}
 	m := newImage(binary, spec)
@@ -54,6 +58,9 @@ func newImage(binary []byte, spec Spec) *Image {
 func (s *Spec) startKey() string {
 	return fmt.Sprintf("%q %d %d %x", s.Export, s.BufferSize, s.Limits.FuelAtStart, s.World.hash())
 }
+
+// cachesStart is false with parameters, since a search tries thousands of sets, and each once.
+func (s *Spec) cachesStart() bool { return !s.Trusted && len(s.World.Params) == 0 }
 
 func (m *Image) codeEntry() cache.Key { return cache.NewKey("code", m.key.String()) }
 func (m *Image) stateEntry() cache.Key {
@@ -103,7 +110,9 @@ func (m *Image) findCode(ctx context.Context, binary []byte) error {
 	if err := v.err(); err != nil {
 		return err
 	}
-	m.openState(stateDraft.Finish(m.stateEntry(), v.StateStored))
+	if m.spec.cachesStart() {
+		m.openState(stateDraft.Finish(m.stateEntry(), v.StateStored))
+	}
 	if m.openCode(ctx, codeDir) {
 		return nil
 	}
@@ -112,7 +121,7 @@ func (m *Image) findCode(ctx context.Context, binary []byte) error {
 }
 
 func (m *Image) loadState(ctx context.Context) error {
-	cached := !m.spec.Trusted && !m.isProgram // each instance of a program runs start-up anyway
+	cached := m.spec.cachesStart() && !m.isProgram // each instance of a program runs start-up anyway
 	if m.memory != nil || cached && m.openState(cache.Find(m.stateEntry())) {
 		return m.account()
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -26,10 +27,16 @@ const (
 	deviceReseed
 	// deviceFault takes a report, and ends the call with it.
 	deviceFault
+	// deviceParam takes a parameter's default, as 8 bytes, and then its name, to note that the script read it.
+	deviceParam
 )
+
+// environPath has the environment, with a zero byte between variables, for an interpreter that started before there was one.
+const environPath = ".ludus/environ"
 
 var devicePaths = [...]string{
 	deviceFuel: ".ludus/fuel", deviceRandom: ".ludus/random", deviceReseed: ".ludus/reseed", deviceFault: ".ludus/fault",
+	deviceParam: ".ludus/param",
 }
 
 // exportLocate is called after a fault that came with no report. It is to report where the script was.
@@ -56,6 +63,8 @@ func (in *Instance) writeDevice(d device, data []byte) {
 	switch p := in.program; {
 	case d == deviceFault && len(data) > 0:
 		panic(&report{string(data[:min(len(data), longestReport)])})
+	case d == deviceParam && len(data) >= 8:
+		in.askForParam(data[8:], math.Float64frombits(le.Uint64(data)))
 	case d == deviceReseed && len(data) == 8 && p != nil && !p.started() && len(p.first.reseeded) < mostSpans:
 		p.first.reseeded = append(p.first.reseeded, span{le.Uint32(data), le.Uint32(data[4:])})
 	}

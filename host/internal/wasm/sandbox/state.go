@@ -20,6 +20,7 @@ type portableState struct {
 	Globals       []uint64
 	Descriptors   []descriptor
 	Tables        [][]uint32 // those that code can change
+	ParamsRead    map[string]float64
 }
 
 // references translates between one instance's references and their origins.
@@ -97,7 +98,7 @@ func (r *references) capture() (portableState, error) {
 	}
 	in, s := r.in, &r.in.startState
 	state := portableState{StartUp: in.startUp, Buffer: in.buffer, Clock: s.clock, Upkeep: s.upkeep, Globals: s.translate(s.globals, originOf)}
-	state.Descriptors = slices.Clone(in.descriptors)
+	state.Descriptors, state.ParamsRead = slices.Clone(in.descriptors), in.module.paramsRead.current()
 	for number := 1; number < r.lists; number++ {
 		var table []uint32
 		for _, reference := range r.list(number) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm"
@@ -14,6 +15,8 @@ import (
 // World is what a module finds around it. It exists from price table 2 on.
 type World struct {
 	Args, Env []string
+	// Params are what the import ludus.param gives.
+	Params map[string]float64
 	// Files can be read under "/", which is also the working folder. Paths have no leading slash.
 	Files map[string][]byte
 	// Launcher is set if the module is an interpreter that runs the Files.
@@ -40,7 +43,7 @@ func (s *Spec) hasWorld() bool { return s.priceTable().Number >= 2 }
 
 func (w *World) isEmpty() bool { return len(w.Args)+len(w.Env)+len(w.Files) == 0 && w.Launcher == nil }
 
-// hash leaves out the launcher, which only a program has, and no program's start is cached.
+// hash leaves out the launcher and the parameters, since no start that has either is cached.
 func (w *World) hash() []byte {
 	h := sha256.New()
 	_, _ = fmt.Fprintf(h, "%q %q", w.Args, w.Env) // a hash takes every write
@@ -125,6 +128,7 @@ func newFileTree(w *World) *fileTree {
 		for d, name := range devicePaths[1:] {
 			t.add(node{path: name, kind: typeDevice, device: device(d + 1)})
 		}
+		t.add(node{path: environPath, kind: typeRegular, data: []byte(strings.Join(w.Env, "\x00"))})
 	}
 	return t
 }

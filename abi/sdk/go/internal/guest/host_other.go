@@ -19,3 +19,5 @@ func Log(line string) { fmt.Fprintln(os.Stderr, line) }
 
 // Fuel never runs out.
 func Fuel() int64 { return math.MaxInt64 }
+
+func Param(_ string, byDefault float64) float64 { return byDefault }

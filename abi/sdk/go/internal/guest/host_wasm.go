@@ -15,6 +15,11 @@ func Random() uint64
 //go:wasmimport ludus log
 func Log(line string)
 
+// Param returns a parameter's value, or else the default.
+//
+//go:wasmimport ludus param
+func Param(name string, byDefault float64) float64
+
 // Fuel returns the fuel left in this move.
 //
 //go:wasmimport ludus fuel

@@ -10,14 +10,26 @@ const entry = "/bot.js";
 const printLine = globals.print;
 const word = new BigUint64Array(1);
 
-const [fuelDevice, randomDevice, reseedDevice, faultDevice] = ["fuel", "random", "reseed", "fault"].map((name) =>
-  os.open(`/.ludus/${name}`, os.O_RDWR),
-);
+const devices = ["fuel", "random", "reseed", "fault", "param"].map((name) => os.open(`/.ludus/${name}`, os.O_RDWR));
+const [fuelDevice, randomDevice, reseedDevice, faultDevice, paramDevice] = devices;
 
 /** @param {number} device */
 function readWord(device) {
   os.read(device, word.buffer, 0, 8);
   return word[0];
+}
+
+/**
+ * Tells the host of the read, so that it can point out a parameter that is set and never read.
+ * @param {string} name
+ * @param {number} byDefault
+ */
+function readParam(name, byDefault) {
+  const note = new Uint8Array(8 + name.length);
+  new DataView(note.buffer).setFloat64(0, byDefault, true);
+  for (let i = 0; i < name.length; i++) note[8 + i] = Math.min(name.charCodeAt(i), 255); // a valid name is ASCII
+  os.write(paramDevice, note.buffer, 0, note.length);
+  return Number(std.getenv(`LUDUS_PARAM_${name}`) ?? byDefault);
 }
 
 /** @param {unknown} value */
@@ -106,6 +118,7 @@ Object.assign(globals, {
   ludusHost: {
     fuel: () => Number(readWord(fuelDevice)),
     random: () => readWord(randomDevice),
+    param: readParam,
     log,
     readFile: (/** @type {string} */ path) => readFile(path, true),
     readText: (/** @type {string} */ path) => readFile(path, false),

@@ -25,14 +25,35 @@ USUAL_MODULES = (
 ENTRY = "/bot.py"
 MOST_CALLS = 60
 MOST_GENERATORS = 16
+MOST_ENVIRONMENT = 32 << 10  # bytes, and more than the most parameters take
+PARAM_PREFIX = "LUDUS_PARAM_"
 
 devices: dict[str, int] = {}
+params: dict[str, float] = {}
 generators: list[random.Random] = []  # kept alive, since the host writes into them
 spare = bytearray(256 << 10)  # memory to report with, once the script has used up the rest
 
 
 def read_word(device: str) -> int:
     return int.from_bytes(os.read(devices[device], 8), "little")
+
+
+def read_param(name: str, default: float) -> float:
+    """Tells the host of the read, so that it can point out a parameter that is set and never read."""
+    os.write(devices["param"], struct.pack("<d", default) + name.encode())
+    return params.get(name, default)
+
+
+def enter_environment() -> None:
+    """CPython read its environment in boot(), before there was a bot."""
+    file = os.open("/.ludus/environ", os.O_RDONLY)
+    variables = os.read(file, MOST_ENVIRONMENT).decode()
+    os.close(file)
+    for variable in filter(None, variables.split("\0")):
+        name, _, value = variable.partition("=")
+        os.environ[name] = value
+        if name.startswith(PARAM_PREFIX):
+            params[name.removeprefix(PARAM_PREFIX)] = float(value)
 
 
 def reseed_for_each_match(generator: random.Random) -> None:
@@ -70,6 +91,7 @@ def boot() -> NoReturn:
     vars(host).update(
         fuel=lambda: read_word("fuel"),
         random=lambda: read_word("random"),
+        param=read_param,
         log=lambda text: print(text, file=sys.stderr),
     )
     sys.modules[host.__name__] = host
@@ -144,8 +166,9 @@ def locate() -> NoReturn:
 
 
 def run() -> NoReturn:
-    for name in ("fuel", "random", "reseed", "fault"):
+    for name in ("fuel", "random", "reseed", "fault", "param"):
         devices[name] = os.open("/.ludus/" + name, os.O_RDWR)
+    enter_environment()
     reseed_for_each_match(random._inst)
     # As under python3, a package's queue.py comes before the library's.
     for file in os.listdir("/"):

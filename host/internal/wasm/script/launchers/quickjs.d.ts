@@ -11,6 +11,7 @@ declare module "qjs:os" {
 
 declare module "qjs:std" {
   export const err: { puts(text: string): void };
+  export function getenv(name: string): string | undefined;
   export function loadFile(path: string, options: { binary: boolean }): string | Uint8Array | null;
   export function evalScript(source: string, options: { compile_only: boolean }): unknown;
   export function loadScript(path: string): unknown;

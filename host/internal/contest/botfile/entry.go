@@ -1,0 +1,70 @@
+package botfile
+
+import (
+	"fmt"
+	"strings"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/param"
+)
+
+// entry is how people write a bot: [NAME=]SOURCE[:PARAMETERS], as in "deep=v2/fox.wasm:depth=5".
+type entry struct {
+	name   string // a * in it stands for the bot's own name
+	source string // a path, a pattern or house:NAME
+	params param.Set
+}
+
+const longestName = 100 // bytes
+
+// parseEntry leaves whole a source that exists, since a file's name may hold ":" and "=" too.
+func parseEntry(written string, exists func(source string) bool) (e entry, err error) {
+	if e.source = written; !strings.ContainsAny(written, ":=") || exists(written) {
+		return e, nil
+	}
+	if colon := strings.LastIndex(written, ":"); colon >= 0 && startsParams(written[:colon], written[colon+1:]) {
+		e.source = written[:colon]
+		if e.params, err = param.Parse(written[colon+1:]); err != nil {
+			return e, fmt.Errorf("%s: %w", text.Quote(written), err)
+		}
+	}
+	name, source, named := strings.Cut(e.source, "=")
+	if !named || strings.ContainsAny(name, `/\:`) || exists(e.source) {
+		return e, nil
+	}
+	e.name, e.source = strings.TrimSpace(name), strings.TrimSpace(source)
+	switch {
+	case e.name == "" || len(e.name) > longestName || e.source == "":
+		return e, fmt.Errorf("%s: write NAME=FILE, with a name of 1 to %d bytes", text.Quote(written), longestName)
+	case !exists(e.source) && isParams(written):
+		return e, fmt.Errorf("%s names no bot; parameters follow its file, with no space: fox.wasm:%s", text.Quote(written), text.Printable(written))
+	}
+	return e, nil
+}
+
+// startsParams tells the colon before parameters from the one after a drive's letter or "house".
+func startsParams(before, after string) bool {
+	if pack.IsBotName(before) || strings.Contains(before, contest.HousePrefix) {
+		return true
+	}
+	return strings.Contains(after, "=") && !strings.ContainsAny(after, `/\`) && !pack.IsBotName(after)
+}
+
+func isParams(list string) bool {
+	_, err := param.Parse(list)
+	return err == nil
+}
+
+// apply gives a bot of the entry's source its parameters and its name.
+func (e entry) apply(bot contest.Bot) contest.Bot {
+	own := bot.Name
+	if bot = bot.WithParams(e.params); e.name != "" {
+		bot.Name = contest.CleanName(strings.ReplaceAll(e.name, "*", own))
+	}
+	return bot
+}
+
+// Source returns the path, or the house:NAME, that a bot was read from.
+func Source(bot contest.Bot) string { return bot.WithParams(param.Set{}).Origin }
