@@ -10,6 +10,7 @@ import (
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/render"
+	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
 )
@@ -17,12 +18,16 @@ import (
 func newEntrantCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "entrant",
-		Short: "Add, list, revoke and disqualify a served contest's entrants",
+		Short: "Add, import, list, revoke and disqualify a served contest's entrants",
 		Example: `  ludus entrant add alice --data data
+  ludus entrant import class.csv --data data > links.csv
   ludus entrant disqualify bob --reason "a copy of alice" --data data`,
 	}
 	cmd.AddCommand(
 		newAddEntrantCommand(games),
+		newImportCommand(games),
+		newLinkCommand(),
+		onDataFolder(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, store.Open, renameEntrant),
 		onDataFolder(&cobra.Command{Use: "list", Short: "List the entrants and their bots", Args: cobra.NoArgs}, store.Open, listEntrants),
 		onDataFolder(&cobra.Command{Use: "copies", Short: "List the bots that resemble earlier ones", Args: cobra.NoArgs}, store.Open, listCopies),
 		onDataFolder(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, store.Open, replaceToken),
@@ -34,19 +39,46 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 }
 
 func newAddEntrantCommand(games game.Catalog) *cobra.Command {
-	var organiser bool
-	cmd := &cobra.Command{Use: "add NAME", Short: "Create an entrant, and print their token", Args: cobra.ExactArgs(1)}
-	cmd.Flags().BoolVar(&organiser, "organiser", false, "give the organiser's right: to see all, disqualify and close, and enter no bot")
+	var n store.Newcomer
+	cmd := &cobra.Command{
+		Use: "add NAME", Short: "Create an entrant, and print their token",
+		Example: `  ludus entrant add alice --data data
+  ludus entrant add --display-name "José Díaz" --data data`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if n.DisplayName != "" && len(args) == 0 {
+				return nil
+			}
+			return cobra.ExactArgs(1)(cmd, args)
+		},
+	}
+	cmd.Flags().BoolVar(&n.Organiser, "organiser", false, "give the organiser's right: to see all, disqualify and close, and enter no bot")
+	cmd.Flags().StringVar(&n.DisplayName, "display-name", "", "what people call them, in any text; NAME may then be left out")
 	return onDataFolder(cmd, store.Create, func(cmd *cobra.Command, s *store.Store, args []string) error {
-		token, err := s.AddEntrant(args[0], organiser, games.HouseNames()...)
-		if err != nil {
+		n.Name = strings.Join(args, "")
+		added, err := s.Add(n, games.HouseNames()...)
+		if errors.As(err, new(*denial.Error)) && n.DisplayName == "" {
+			return fmt.Errorf("%w\nIf that is what a new person is called, give it as --display-name, which takes any text", err)
+		} else if err != nil {
 			return err
 		}
-		if _, err := s.Phase(); errors.Is(err, store.ErrNotOpened) {
-			notef(cmd, "Note: no contest has been opened in %s yet.", s.Dir())
-		}
-		return printToken(cmd, args[0], token)
+		noteIfUnopened(cmd, s)
+		return printToken(cmd, added.Name, added.Token)
 	})
+}
+
+// noteIfUnopened gives away a mistyped --data, which has just been made.
+func noteIfUnopened(cmd *cobra.Command, s *store.Store) {
+	if _, err := s.Phase(); errors.Is(err, store.ErrNotOpened) {
+		notef(cmd, "Note: no contest has been opened in %s yet.", s.Dir())
+	}
+}
+
+func renameEntrant(cmd *cobra.Command, s *store.Store, args []string) error {
+	if err := s.SetDisplayName(args[0], args[1]); err != nil {
+		return err
+	}
+	account, err := s.Account(args[0])
+	return tell(cmd, err, "%s is now shown as %s.", args[0], account.Label())
 }
 
 func printToken(cmd *cobra.Command, name, token string) error {
@@ -122,7 +154,7 @@ func listEntrants(cmd *cobra.Command, s *store.Store, _ []string) error {
 		for _, submission := range account.Submissions {
 			bots = append(bots, describeSubmission(submission))
 		}
-		rows = append(rows, []string{account.Name, role, token, strings.Join(bots, ", ")})
+		rows = append(rows, []string{account.Label(), role, token, strings.Join(bots, ", ")})
 	}
 	return printRows(cmd, rows)
 }

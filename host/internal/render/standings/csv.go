@@ -24,8 +24,8 @@ func WriteCSV(w io.Writer, r *results.Results) error {
 		}
 		for _, bot := range g.Refused {
 			row := make([]string, len(csvHeader))
-			copy(row, []string{csvText(g.Game), "", csvText(bot.Bot), "refused"})
-			row[len(row)-1] = csvText(bot.SHA256)
+			copy(row, []string{CSVText(g.Game), "", CSVText(bot.Bot), "refused"})
+			row[len(row)-1] = CSVText(bot.SHA256)
 			rows = append(rows, row)
 		}
 	}
@@ -46,15 +46,15 @@ func csvRow(game string, bot results.Standing) []string {
 		best, worst = strconv.Itoa(bot.RankRange[0]), strconv.Itoa(bot.RankRange[1])
 	}
 	return []string{
-		csvText(game), rank, csvText(bot.Bot), status, strconv.Itoa(bot.Matches), number(bot.Total), number(bot.Mean), low, high, best, worst,
+		CSVText(game), rank, CSVText(bot.Bot), status, strconv.Itoa(bot.Matches), number(bot.Total), number(bot.Mean), low, high, best, worst,
 		strconv.FormatBool(bot.CloseToNext), count(bot.Faults.Fuel), count(bot.Faults.Trap), count(bot.Faults.Illegal),
-		number(bot.Fuel.Mean), count(bot.Fuel.Max), csvText(bot.SHA256),
+		number(bot.Fuel.Mean), count(bot.Fuel.Max), CSVText(bot.SHA256),
 	}
 }
 
-// csvText keeps a spreadsheet from taking text for a formula, by an apostrophe
+// CSVText keeps a spreadsheet from taking text for a formula, by an apostrophe
 // before it. Where semicolons divide cells, each piece could start one.
-func csvText(s string) string {
+func CSVText(s string) string {
 	pieces := strings.Split(text.Printable(s), ";")
 	for i, piece := range pieces {
 		if strings.IndexAny(strings.TrimLeft(piece, ` "`), "=+-@") == 0 {

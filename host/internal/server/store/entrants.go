@@ -1,10 +1,16 @@
 package store
 
 import (
+	"cmp"
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"database/sql"
+	"encoding/base32"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ludus/host/internal/blob"
@@ -15,16 +21,24 @@ const tokenPrefix = "ludus_"
 
 // Entrant is someone who can sign in.
 type Entrant struct {
-	Name      string
-	Organiser bool
-	Revoked   bool
-	CreatedAt time.Time
+	Name        string // also their bots'
+	DisplayName string // any text, or empty; see Label
+	// Email and RosterID come from a roster, and are for the organiser only.
+	Email, RosterID string
+	Organiser       bool
+	Revoked         bool
+	SignedUp        bool // by themselves
+	TokenNumber     int  // how often the token has changed
+	CreatedAt       time.Time
+	SignedInAt      time.Time // the last time; zero if never
 }
 
-const entrantColumns = `name, organiser, token_hash IS NULL, entrants.created_at`
+const entrantColumns = `entrants.name, display_name, email, roster_id, organiser, token_hash IS NULL, signed_up, token_number, entrants.created_at, signed_in_at`
 
 func (e *Entrant) fields() []any {
-	return []any{&e.Name, &e.Organiser, &e.Revoked, instant{&e.CreatedAt}}
+	return []any{
+		&e.Name, &e.DisplayName, &e.Email, &e.RosterID, &e.Organiser, &e.Revoked, &e.SignedUp, &e.TokenNumber, instant{&e.CreatedAt}, instant{&e.SignedInAt},
+	}
 }
 
 // newKey draws a token or a session's key. At 128 bits or more, a quick hash is enough to store it under.
@@ -39,18 +53,42 @@ func badToken() error {
 	return denial.New(denial.Unauthorised, "this token is unknown, or has been revoked")
 }
 
-// AddEntrant creates an entrant at the organiser's word. The token cannot be read again.
-func (s *Store) AddEntrant(name string, organiser bool, houseBots ...string) (token string, err error) {
-	err = s.write(func(tx *sql.Tx) error {
-		token, err = s.addEntrant(tx, name, organiser, houseBots)
-		return err
-	})
-	return token, err
+// TokenFrom returns the token that follows from a secret and a purpose. A request
+// that is sent twice can so be given the same token twice, though none is stored.
+func TokenFrom(secret, purpose string) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(purpose))
+	return tokenPrefix + base32.StdEncoding.EncodeToString(mac.Sum(nil))[:len(rand.Text())]
 }
 
-// SignUp creates an entrant at a stranger's word, while entries are open and there are fewer than most.
-func (s *Store) SignUp(name string, most int, houseBots ...string) (token string, err error) {
-	err = s.whileOpen(func(tx *sql.Tx) error {
+// Newcomer asks for an account. Without a Name, one is made from the DisplayName. Without a Token, one is drawn.
+type Newcomer struct {
+	Name, DisplayName string
+	Organiser         bool
+	Token             string
+}
+
+// AddEntrant is Add for someone who needs no display name.
+func (s *Store) AddEntrant(name string, organiser bool, houseBots ...string) (token string, err error) {
+	added, err := s.Add(Newcomer{Name: name, Organiser: organiser}, houseBots...)
+	return added.Token, err
+}
+
+// Add creates an entrant at the organiser's word, and returns the newcomer filled in. The token cannot be read again.
+func (s *Store) Add(n Newcomer, houseBots ...string) (Newcomer, error) {
+	err := s.write(func(tx *sql.Tx) error {
+		taken, err := namesInUse(tx, houseBots)
+		if err != nil {
+			return err
+		}
+		return s.addEntrant(tx, &n, taken)
+	})
+	return n, err
+}
+
+// Join is Add at a stranger's word: while entries are open and there are fewer than most, and under nobody else's name.
+func (s *Store) Join(n Newcomer, most int, houseBots ...string) (Newcomer, error) {
+	err := s.whileOpen(func(tx *sql.Tx) error {
 		count, err := one(tx, nil, column[int], `SELECT count(*) FROM entrants WHERE NOT organiser AND token_hash IS NOT NULL`)
 		if err != nil {
 			return err
@@ -58,25 +96,65 @@ func (s *Store) SignUp(name string, most int, houseBots ...string) (token string
 		if count >= most {
 			return denial.New(denial.OverLimit, "the contest is full: it takes %d entrants", most)
 		}
-		token, err = s.addEntrant(tx, name, false, slices.Concat(titles, houseBots))
+		taken, err := namesInUse(tx, slices.Concat(titles, houseBots))
+		if err != nil {
+			return err
+		}
+		if n.Name != "" {
+			if err := taken.check(n.Name); err != nil {
+				return err
+			}
+		}
+		for _, claimed := range []string{n.Name, n.DisplayName} {
+			if err := checkPosing(tx, claimed, taken); err != nil {
+				return err
+			}
+		}
+		if err := s.addEntrant(tx, &n, taken); err != nil {
+			return err
+		}
+		_, err = tx.Exec(`UPDATE entrants SET signed_up = 1 WHERE name = ?`, n.Name)
 		return err
 	})
-	return token, err
+	return n, err
 }
 
-func (s *Store) addEntrant(tx *sql.Tx, name string, organiser bool, reserved []string) (string, error) {
-	if err := checkName(tx, name, reserved); err != nil {
-		return "", err
+// SignUp is Join for someone who needs no display name.
+func (s *Store) SignUp(name string, most int, houseBots ...string) (token string, err error) {
+	joined, err := s.Join(Newcomer{Name: name}, most, houseBots...)
+	return joined.Token, err
+}
+
+func (s *Store) addEntrant(tx *sql.Tx, n *Newcomer, taken takenNames) (err error) {
+	if n.DisplayName != "" {
+		if n.DisplayName, err = cleanDisplayName(n.DisplayName); err != nil {
+			return err
+		}
+		if n.Name == "" {
+			n.Name = taken.free(n.DisplayName)
+		}
 	}
-	token, hash := newKey(tokenPrefix)
-	_, err := tx.Exec(`INSERT INTO entrants (name, likeness, organiser, token_hash, created_at) VALUES (?, ?, ?, ?, ?)`,
-		name, likeness(name), organiser, hash, millis(s.now()))
-	return token, err
+	if err := taken.check(n.Name); err != nil {
+		return err
+	}
+	taken[likeness(n.Name)] = n.Name
+	n.DisplayName, n.Token = unlessSame(n.DisplayName, n.Name), cmp.Or(n.Token, tokenPrefix+rand.Text())
+	_, err = tx.Exec(`INSERT INTO entrants (name, display_name, likeness, organiser, token_hash, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		n.Name, n.DisplayName, likeness(n.Name), n.Organiser, hashKey(n.Token), millis(s.now()))
+	return err
 }
 
 func entrant(q querier, name string) (Entrant, error) {
-	return one(q, denial.New(denial.NotFound, "no entrant is named %s", quoted(name)), (*Entrant).fields,
-		`SELECT `+entrantColumns+` FROM entrants WHERE name = ?`, name)
+	e, err := one(q, nil, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants WHERE name = ?`, name)
+	if err != nil || e.Name != "" {
+		return e, err
+	}
+	missing := denial.New(denial.NotFound, "no entrant is named %s", quoted(name))
+	meant, err := list(q, column[string], `SELECT name FROM entrants WHERE display_name = ?1 AND ?1 != '' ORDER BY name`, name)
+	if len(meant) > 0 {
+		missing.Message += "; that is the display name of " + strings.Join(meant, " and ")
+	}
+	return e, cmp.Or(err, error(missing))
 }
 
 // Authenticate returns a token's owner.
@@ -84,16 +162,34 @@ func (s *Store) Authenticate(token string) (Entrant, error) {
 	return one(s.db, badToken(), (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants WHERE token_hash = ?`, hashKey(token))
 }
 
-// ReplaceToken gives an entrant, revoked or not, a new token. The old one and its sessions end.
+// ReplaceToken gives an entrant, revoked or not, a new token. The old one, its sessions and its links end.
 func (s *Store) ReplaceToken(name string) (string, error) {
 	token, hash := newKey(tokenPrefix)
-	return token, s.write(func(tx *sql.Tx) error { return setToken(tx, name, &hash) })
+	return token, s.write(func(tx *sql.Tx) error { return setToken(tx, name, &hash, "") })
 }
 
-// Revoke ends an entrant's token and sessions. While entries are open it also withdraws their bots.
+// RenewToken is ReplaceToken at the word of an entrant's session, which stays signed in.
+// Asked again for the same number, it returns the same token and changes nothing.
+func (s *Store) RenewToken(session string, tokenNumber int) (string, error) {
+	token := TokenFrom(session, fmt.Sprint("token after ", tokenNumber))
+	hash := hashKey(token)
+	return token, s.write(func(tx *sql.Tx) error {
+		e, err := s.session(tx, session)
+		if err != nil {
+			return err
+		} else if e.TokenNumber == tokenNumber {
+			return setToken(tx, e.Name, &hash, session)
+		}
+		_, err = one(tx, denial.New(denial.Invalid, "your token has changed since that page was loaded; load it again"),
+			column[string], `SELECT name FROM entrants WHERE token_hash = ?`, hash)
+		return err
+	})
+}
+
+// Revoke ends an entrant's token, sessions and links. While entries are open it also withdraws their bots.
 func (s *Store) Revoke(name string) error {
 	return s.write(func(tx *sql.Tx) error {
-		if err := setToken(tx, name, nil); err != nil {
+		if err := setToken(tx, name, nil, ""); err != nil {
 			return err
 		}
 		switch p, err := s.phase(tx); {
@@ -108,13 +204,16 @@ func (s *Store) Revoke(name string) error {
 	})
 }
 
-func setToken(tx *sql.Tx, name string, hash *string) error {
+func setToken(tx *sql.Tx, name string, hash *string, keptSession string) error {
 	if _, err := entrant(tx, name); err != nil {
 		return err
 	}
-	if _, err := tx.Exec(`DELETE FROM sessions WHERE entrant = ?`, name); err != nil {
+	if _, err := tx.Exec(`DELETE FROM sessions WHERE entrant = ? AND key_hash != ?`, name, hashKey(keptSession)); err != nil {
 		return err
 	}
-	_, err := tx.Exec(`UPDATE entrants SET token_hash = ? WHERE name = ?`, hash, name)
+	if _, err := tx.Exec(`DELETE FROM links WHERE entrant = ?`, name); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`UPDATE entrants SET token_hash = ?, token_number = token_number + 1 WHERE name = ?`, hash, name)
 	return err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/server/denial"
@@ -28,31 +29,41 @@ func likeness(name string) string {
 // quoted repeats a stranger's word in a message.
 func quoted(word string) string { return `"` + text.Printable(text.Shorten(word, 80)) + `"` }
 
-// checkName refuses a malformed name, and one like that of an entrant, a listed bot or any of also.
-func checkName(q querier, name string, also []string) error {
-	if !namePattern.MatchString(name) {
-		return denial.New(denial.Invalid, "%s is not a valid name: use 1 to 32 of the letters a to z and A to Z, digits, - and _, and begin with a letter or digit", quoted(name))
-	}
-	taken, err := list(q, column[string], `SELECT name FROM entrants WHERE likeness = ?`, likeness(name))
+// takenNames holds the names that are in use, by likeness.
+type takenNames map[string]string
+
+// namesInUse returns those of the entrants and the listed bots, and some more.
+func namesInUse(q querier, more []string) (takenNames, error) {
+	names, err := list(q, column[string], `SELECT name FROM entrants`)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	taken = append(taken, also...)
 	listed, err := listedGames(q)
-	if err != nil {
-		return err
-	}
 	for _, d := range listed {
 		for _, bot := range d.Bots {
-			taken = append(taken, bot.Name)
+			names = append(names, bot.Name)
 		}
 	}
-	for _, other := range taken {
-		if other == name {
-			return denial.New(denial.NameTaken, "the name %q is taken", name)
-		} else if likeness(other) == likeness(name) {
-			return denial.New(denial.NameTaken, "the name %q looks too like %q, which is taken", name, other)
-		}
+	taken := takenNames{}
+	for _, name := range slices.Concat(more, names) {
+		taken[likeness(name)] = name
+	}
+	return taken, err
+}
+
+// check refuses a malformed name, and one like a name in use.
+func (t takenNames) check(name string) error {
+	if !namePattern.MatchString(name) {
+		return denial.New(denial.Invalid, "%s is not a valid name: use 1 to 32 of the letters a to z and A to Z, digits, - and _, and begin with a letter or digit", quoted(name))
+	} else if other := t[likeness(name)]; other != "" {
+		return nameTaken(name, other)
 	}
 	return nil
+}
+
+func nameTaken(name, other string) error {
+	if other == name {
+		return denial.New(denial.NameTaken, "the name %s is taken", quoted(name))
+	}
+	return denial.New(denial.NameTaken, "the name %s looks too like %s, which is taken", quoted(name), quoted(other))
 }

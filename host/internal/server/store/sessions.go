@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"strings"
 	"time"
 
 	"ludus/host/internal/server/denial"
@@ -14,12 +15,15 @@ const (
 	sessionsKept = 10
 )
 
-// StartSession trades a token for the key that a browser keeps in its place.
+// StartSession trades a token, or a link's key, for the key that a browser keeps in its place.
 func (s *Store) StartSession(token string) (string, error) {
 	key, hash := newKey("")
 	return key, s.write(func(tx *sql.Tx) error {
-		name, err := one(tx, badToken(), column[string], `SELECT name FROM entrants WHERE token_hash = ?`, hashKey(token))
+		name, err := s.holder(tx, token)
 		if err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`UPDATE entrants SET signed_in_at = ? WHERE name = ?`, millis(s.now()), name); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(`INSERT INTO sessions (key_hash, entrant, created_at) VALUES (?, ?, ?)`, hash, name, millis(s.now())); err != nil {
@@ -31,9 +35,22 @@ func (s *Store) StartSession(token string) (string, error) {
 	})
 }
 
+// Holder returns the name of whoever a token, or a link's key, signs in.
+func (s *Store) Holder(token string) (string, error) { return s.holder(s.db, token) }
+
+func (s *Store) holder(q querier, token string) (string, error) {
+	if strings.Contains(token, linkSeparator) {
+		return one(q, denial.New(denial.Unauthorised, "this link is incomplete, or no longer works; ask the organiser for a new one"), column[string],
+			`SELECT entrant FROM links WHERE key_hash = ? AND created_at > ?`, hashKey(token), millis(s.now().Add(-LinkLife)))
+	}
+	return one(q, badToken(), column[string], `SELECT name FROM entrants WHERE token_hash = ?`, hashKey(token))
+}
+
 // Session returns who is signed in with a key.
-func (s *Store) Session(key string) (Entrant, error) {
-	return one(s.db, denial.New(denial.Unauthorised, "this session has ended"), (*Entrant).fields,
+func (s *Store) Session(key string) (Entrant, error) { return s.session(s.db, key) }
+
+func (s *Store) session(q querier, key string) (Entrant, error) {
+	return one(q, denial.New(denial.Unauthorised, "this session has ended"), (*Entrant).fields,
 		`SELECT `+entrantColumns+` FROM sessions JOIN entrants ON entrant = name WHERE key_hash = ? AND sessions.created_at > ?`,
 		hashKey(key), millis(s.now().Add(-SessionLife)))
 }

@@ -1,0 +1,62 @@
+package roster
+
+import (
+	"encoding/csv"
+	"io"
+
+	"ludus/host/internal/render/standings"
+	"ludus/host/internal/text"
+)
+
+// Status is what an import did for a person.
+type Status string
+
+// The outcomes of an import.
+const (
+	Added   Status = "added"
+	Known   Status = "known"   // they had an account already
+	Revoked Status = "revoked" // and so they get no link
+)
+
+// Invitation is a person with their account's name, and the key of their sign-in link.
+type Invitation struct {
+	Person
+	Status Status
+	Key    string
+}
+
+// Link returns the address that signs in with a key. The key comes after the #, so that
+// browsers and link previewers do not send it, and no server or proxy can log it.
+func Link(site, key string) string {
+	if key == "" {
+		return ""
+	}
+	return site + "/sign-in#" + key
+}
+
+// WriteLinks writes invitations as CSV, for a mail merge.
+func WriteLinks(w io.Writer, site string, invitations []Invitation) error {
+	rows := [][]string{{"name", "display_name", "email", "id", "status", "link"}}
+	for _, i := range invitations {
+		rows = append(rows, []string{
+			i.Name, standings.CSVText(i.DisplayName), standings.CSVText(i.Email), standings.CSVText(i.ID), string(i.Status), Link(site, i.Key),
+		})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// Summary counts an import's outcomes: "28 added, 2 already known".
+func Summary(invitations []Invitation) string {
+	counts := map[Status]int{}
+	for _, i := range invitations {
+		counts[i.Status]++
+	}
+	summary := text.Count(counts[Added]) + " added"
+	if counts[Known] > 0 {
+		summary += ", " + text.Count(counts[Known]) + " already known"
+	}
+	if counts[Revoked] > 0 {
+		summary += ", " + text.Count(counts[Revoked]) + " revoked and given no link"
+	}
+	return summary
+}
