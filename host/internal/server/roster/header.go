@@ -126,13 +126,15 @@ func (h header) person(row []string, line int) (Person, error) {
 		}
 		return row[h.at[kind]]
 	}
-	if slices.ContainsFunc(row, func(cell string) bool { return h.separator == '\t' && strings.Contains(cell, "\n") && strings.Contains(cell, "\t") }) {
+	if slices.ContainsFunc(row, func(cell string) bool {
+		return h.separator == '\t' && strings.Contains(cell, "\n") && strings.Contains(cell, "\t")
+	}) {
 		return Person{}, errors.New("has a quotation mark that takes in the lines after it; save the file again from a spreadsheet")
 	}
 	p := Person{Line: line, Name: cell(botName), Email: cell(email), ID: cell(id)}
 	full := cell(fullName)
 	switch first, last := cell(firstName), cell(lastName); {
-	case h.has(displayName) && p.Name == "":
+	case h.has(displayName) && p.Name == "" && !strings.Contains(full, " "):
 		p.Name = full // as in the list that an import writes
 	case h.has(firstName) == h.has(lastName):
 		full = cmp.Or(full, strings.TrimSpace(first+" "+last))
