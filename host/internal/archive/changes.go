@@ -68,11 +68,11 @@ func contestFacts(c, other *stored.Contest) facts {
 		f.addFields(d.Game+": limit", d.Limits)
 		f.addFields(d.Game+": the runtime for", d.Runtimes)
 		for _, bot := range d.Bots {
-			f[botFact(d.Game, bot.Name)] += "module " + bot.SHA256
+			f[botFact(d.Game, bot.Name)] += "module " + bot.Identity()
 		}
 		// Reasons are left out, because their wording may change between releases.
 		for _, bot := range d.Refused {
-			f[botFact(d.Game, bot.Name)] += strings.TrimSpace("refused module " + bot.SHA256)
+			f[botFact(d.Game, bot.Name)] += strings.TrimSpace("refused module " + bot.Identity())
 		}
 	}
 	f["the list of games"] = "[" + strings.Join(games, ", ") + "]"

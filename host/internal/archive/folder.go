@@ -109,10 +109,10 @@ func claimedContest(r *results.Results) *stored.Contest {
 	for _, g := range r.Games {
 		d := stored.Game{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Blocks * g.Seats}
 		for _, s := range g.Standings {
-			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}})
+			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}, Params: s.Params})
 		}
 		for _, refused := range g.Refused {
-			d.Refused = append(d.Refused, contest.Refused{Bot: contest.Bot{Name: refused.Bot, Blob: blob.Blob{SHA256: refused.SHA256}}})
+			d.Refused = append(d.Refused, contest.Refused{Bot: contest.Bot{Name: refused.Bot, Blob: blob.Blob{SHA256: refused.SHA256}, Params: refused.Params}})
 		}
 		claimed.Games = append(claimed.Games, d)
 	}

@@ -20,40 +20,35 @@ import (
 
 // open begins the contest in a new data folder, or checks that it is still the
 // one that began there. It returns the terms, which are always played as they were stored.
-func open(ctx context.Context, s *store.Store, options Options) (store.Opening, *contest.Contest, error) {
+func open(ctx context.Context, s *store.Store, options Options) (seasonID string, _ error) {
 	opening, err := s.Opening()
 	if errors.Is(err, store.ErrNotOpened) && options.Contest != nil {
 		opening, err = begin(ctx, s, options)
 	}
 	if err != nil {
-		return opening, nil, err
+		return "", err
 	}
 	settings, err := stored.Decode(opening.Terms)
 	if err == nil {
 		err = settings.CheckVersions(options.Loader.Games)
 	}
 	if err != nil {
-		return opening, nil, fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
+		return "", fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
 	}
 	if options.Contest != nil {
 		if err := checkUnchanged(settings, options.Contest); err != nil {
-			return opening, nil, err
+			return "", err
 		}
 		if err := s.Rename(options.Contest.Name); err != nil {
-			return opening, nil, err
+			return "", err
 		}
 	}
 	if options.Deadline != nil {
 		if err := s.SetDeadline(*options.Deadline); err != nil {
-			return opening, nil, fmt.Errorf("cannot move the deadline: %w", err)
+			return "", fmt.Errorf("cannot move the deadline: %w", err)
 		}
 	}
-	settings.Seed = contest.DefaultSeed // never played: each run brings its own
-	terms, err := settings.Restore(options.Loader.Games, s.File)
-	if err == nil {
-		opening, err = s.Opening()
-	}
-	return opening, terms, err
+	return opening.Commitment(), nil
 }
 
 func begin(ctx context.Context, s *store.Store, options Options) (store.Opening, error) {

@@ -1,7 +1,7 @@
 // Package server opens a contest to strangers. It starts and stops the parts,
 // each of which is a package below it:
 //
-//	web → intake, ranking → store; copies → store
+//	web → season, final → intake, ranking → store; copies → store
 package server
 
 import (
@@ -10,16 +10,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/copies"
 	"ludus/host/internal/server/intake"
-	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"
 )
@@ -75,34 +71,22 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	defer unlock()
-	opening, terms, err := open(ctx, s, options)
+	seasonID, err := open(ctx, s, options)
 	if err != nil {
 		return err
 	}
-
-	log, loader := options.Log, options.Loader
-	uploads, err := intake.New(s, loader, options.Site.Limits, log)
+	uploads, err := intake.New(s, options.Loader, options.Site.Limits, options.Log)
 	if err != nil {
 		return err
 	}
-	ranker, err := ranking.New(ranking.Config{
-		Store: s, Loader: loader, Opening: opening, Terms: terms,
-		Executor: options.Executor, LiveTime: options.LiveTime, Drain: uploads.Drain, Log: log,
-	})
+	all, err := startRounds(ctx, s, uploads, options)
 	if err != nil {
 		return err
 	}
-	finder := &copies.Finder{Store: s, Loader: loader, Terms: terms, Seed: commitment.NewSecret(), Log: log}
-	site := web.NewServer(web.Config{Settings: options.Site, Games: loader.Games, Store: s, Opening: opening, Terms: terms, Intake: uploads, Ranker: ranker, Log: log})
-
-	ctx, stop := context.WithCancel(ctx)
-	var background sync.WaitGroup
-	defer background.Wait()
-	defer stop()
-	background.Go(func() { repeat(ctx, log, "ranking", ranker.Step) })
-	background.Go(func() { repeat(ctx, log, "looking for copies", finder.Step) })
-	ready(commitment.Of(opening.Secret, opening.Terms))
-	return serve(ctx, site, listener, log)
+	defer all.stop()
+	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Loader.Games, Intake: uploads, SeasonID: seasonID, Log: options.Log}, all)
+	ready(all.Current().Opening.Commitment())
+	return serve(ctx, site, listener, options.Log)
 }
 
 func serve(ctx context.Context, site *http.Server, listener net.Listener, log *slog.Logger) error {

@@ -7,9 +7,11 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
@@ -48,11 +50,29 @@ type Entry struct {
 	SHA256 string `json:"sha256"`
 }
 
+// Removal is an entry that the organiser took out after the close. It still counts in the seed.
+type Removal struct {
+	Game   string    `json:"game"`
+	Bot    string    `json:"bot"`
+	Reason string    `json:"reason"`
+	At     time.Time `json:"at"`
+}
+
 // Reveal is all that the final follows from.
 type Reveal struct {
 	Secret  string
 	Terms   []byte
 	Entries []Entry
+	Removed []Removal
+}
+
+// Playing returns the entries that were not removed.
+func (r Reveal) Playing() []Entry {
+	removed := map[[2]string]bool{}
+	for _, removal := range r.Removed {
+		removed[[2]string{removal.Game, removal.Bot}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Entries), func(e Entry) bool { return removed[[2]string{e.Game, e.Bot}] })
 }
 
 // Seed returns the final's seed: the SHA-256 of the secret and the entries' sorted hashes, each on a line.
@@ -73,7 +93,11 @@ func (r Reveal) Final(games game.Catalog, name string, fetch blob.Fetch) (*conte
 		return nil, err
 	}
 	settings.Name, settings.Seed = name, r.Seed()
-	for _, entry := range r.Entries {
+	playing := r.Playing()
+	if len(playing)+len(r.Removed) != len(r.Entries) {
+		return nil, errors.New("a removal names a bot that was not entered, or is listed twice")
+	}
+	for _, entry := range playing {
 		i := slices.IndexFunc(settings.Games, func(d stored.Game) bool { return d.Game == entry.Game })
 		if i < 0 {
 			return nil, fmt.Errorf("%q is entered in %q, which the terms do not list", entry.Bot, entry.Game)

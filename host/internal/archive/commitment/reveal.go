@@ -23,8 +23,12 @@ const (
 	TermsFile  = "terms.json"
 )
 
-// format is the version of RevealFile, and of the hashes in this package.
-const format = 1
+// The versions of RevealFile, and of the hashes in this package. A final without
+// removals keeps the first, so that earlier releases can verify it.
+const (
+	plainFormat    = 1
+	removalsFormat = 2
+)
 
 const maxFileSize = 16 << 20
 
@@ -32,14 +36,19 @@ const maxFileSize = 16 << 20
 var ErrNoReveal = errors.New("it has no " + RevealFile + ", so it is not the final of a served contest")
 
 type revealFile struct {
-	Format  int     `json:"format"`
-	Secret  string  `json:"secret"`
-	Entries []Entry `json:"entries"`
+	Format  int       `json:"format"`
+	Secret  string    `json:"secret"`
+	Entries []Entry   `json:"entries"`
+	Removed []Removal `json:"removed,omitempty"`
 }
 
 // Files returns the contents of the files that publish a reveal, by name.
 func (r Reveal) Files() map[string][]byte {
-	revealed, _ := json.MarshalIndent(revealFile{format, r.Secret, append([]Entry{}, r.Entries...)}, "", "  ") // strings always have an encoding
+	file := revealFile{plainFormat, r.Secret, append([]Entry{}, r.Entries...), r.Removed}
+	if len(r.Removed) > 0 {
+		file.Format = removalsFormat
+	}
+	revealed, _ := json.MarshalIndent(file, "", "  ") // strings and times always have an encoding
 	return map[string][]byte{RevealFile: append(revealed, '\n'), TermsFile: r.Terms}
 }
 
@@ -51,7 +60,7 @@ func Read(dir string) (Reveal, error) {
 	} else if err != nil {
 		return Reveal{}, err
 	}
-	file, err := results.DecodeFormat[revealFile](data, format)
+	file, err := results.DecodeFormat[revealFile](data, plainFormat, removalsFormat)
 	// A secret of any other length could take in the first line of the terms.
 	if err == nil && !blob.IsHash(file.Secret) {
 		err = errors.New("the secret is not 64 hexadecimal digits")
@@ -60,7 +69,7 @@ func Read(dir string) (Reveal, error) {
 		return Reveal{}, fmt.Errorf("%s: %w", filepath.Join(dir, RevealFile), err)
 	}
 	terms, err := files.Read(filepath.Join(dir, TermsFile), maxFileSize)
-	return Reveal{Secret: file.Secret, Terms: terms, Entries: file.Entries}, err
+	return Reveal{Secret: file.Secret, Terms: terms, Entries: file.Entries, Removed: file.Removed}, err
 }
 
 // Check returns a *archive.MismatchError unless the reveal opens the commitment,

@@ -1,5 +1,5 @@
-// Package ranking plays a served contest: live standings while entries are
-// open, the final after the close, and any of their matches again. Start with Ranker.Step.
+// Package ranking keeps a round's standings: it plays the live ones while entries are
+// open, shows those of the final, and plays any of their matches again. Start with Ranker.Run.
 package ranking
 
 import (
@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
@@ -27,12 +28,10 @@ type Config struct {
 	Executor play.Executor
 	// LiveTime is when a live run settles for the blocks that it has.
 	LiveTime time.Duration
-	// Drain returns when the uploads from before the close have their verdicts.
-	Drain func()
-	Log   *slog.Logger
+	Log      *slog.Logger
 }
 
-// Ranker keeps a contest's rankings. One goroutine calls Step, and any may call the rest.
+// Ranker keeps a contest's rankings. One goroutine calls Run, and any may call the rest.
 type Ranker struct {
 	Config
 
@@ -66,26 +65,33 @@ func New(config Config) (*Ranker, error) {
 		}
 		r.status.Games = append(r.status.Games, GameStatus{Game: g.Name(), Ranking: last, Activity: api.Waiting})
 	}
-	return r, r.recallFinal()
+	return r, nil
 }
 
-// Step does whatever is due. After an error, a later Step tries again.
-func (r *Ranker) Step(ctx context.Context) error {
-	if r.Status().Reveal != nil {
-		return nil
+// Run does whatever is due while entries are open. After an error, a later Run tries again.
+func (r *Ranker) Run(ctx context.Context) error { return r.refresh(ctx) }
+
+// ShowFinal puts a published final, with its rankings by game, in place of the live standings.
+func (r *Ranker) ShowFinal(reveal commitment.Reveal, rankings map[string]*store.Ranking) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.status.Reveal = &reveal
+	for i, status := range r.status.Games {
+		r.status.Games[i] = GameStatus{Game: status.Game, Ranking: rankings[status.Game], Activity: api.Idle}
 	}
-	phase, err := r.Store.Phase()
-	if err != nil {
-		return err
-	}
-	if !phase.Closed() {
-		return r.refresh(ctx)
-	}
-	if err = r.playFinal(ctx); err != nil {
-		r.setAll(api.Delayed)
-	}
-	return err
 }
+
+// FinalDir returns the final's result folder.
+func (r *Ranker) FinalDir() string { return r.Store.FinalDir(r.Opening.Round) }
+
+// LogFailures tells the organiser who sat in the first matches that the referee failed in.
+func (r *Ranker) LogFailures(ranking *store.Ranking) { r.logFailures(ranking) }
+
+// Conceal takes the logs and traps of all bots out of a match.
+func Conceal(played *replay.Replay) { conceal(played, func(string) bool { return false }) }
+
+// ShowProgress shows how far the final has come.
+func (r *Ranker) ShowProgress(p play.Progress) { r.showProgress(p) }
 
 // Status returns the rankings as they are now.
 func (r *Ranker) Status() Status {
@@ -111,7 +117,8 @@ func (r *Ranker) setActivity(game, activity string) {
 	r.update(game, func(s *GameStatus) { *s = GameStatus{Game: game, Ranking: s.Ranking, Activity: activity} })
 }
 
-func (r *Ranker) setAll(activity string) {
+// ShowActivity says what is being done about the final, and forgets its progress.
+func (r *Ranker) ShowActivity(activity string) {
 	for _, g := range r.Terms.Games {
 		r.setActivity(g.Name(), activity)
 	}

@@ -3,9 +3,10 @@ package store
 import (
 	"database/sql"
 	"errors"
-	"fmt"
+	"strconv"
 	"time"
 
+	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
@@ -15,21 +16,63 @@ import (
 // ErrNotOpened says that no server has run on the folder yet.
 var ErrNotOpened = errors.New("no contest has been opened in this data folder; 'ludus serve' opens one")
 
-// Opening is what a contest begins with. Only the name may change.
+// currentRound is SQL for the number of the current round.
+const currentRound = `(SELECT max(id) FROM rounds)`
+
+// InRound returns the same store, answering for one round however many follow it.
+func (s *Store) InRound(number int) *Store {
+	pinned := *s
+	pinned.round = number
+	return &pinned
+}
+
+// thisRound is SQL for the number of the round that the store answers for.
+func (s *Store) thisRound() string {
+	if s.round == 0 {
+		return currentRound
+	}
+	return "(" + strconv.Itoa(s.round) + ")"
+}
+
+// noRound is the error for a round that has no row.
+func (s *Store) noRound() error {
+	if s.round == 0 {
+		return ErrNotOpened
+	}
+	return denial.New(denial.NotFound, "there is no round %d", s.round)
+}
+
+// Opening is what a round begins with. Only the name may change.
 type Opening struct {
+	Round  int
 	Name   string
 	Secret string
 	Terms  []byte
+	// FirstCommitment is set if the round was restored, and reopened with a new secret.
+	FirstCommitment string
 }
 
-// Phase says how far a contest has come.
+// Commitment returns the hash that binds the organiser to the secret and the terms.
+func (o Opening) Commitment() string { return commitment.Of(o.Secret, o.Terms) }
+
+// Phase says how far a round has come.
 type Phase struct {
+	Round    int
+	OpenedAt time.Time
 	Deadline time.Time // zero if there is none
 	// ClosedAt is zero while entries are open. A deadline closes them even if nothing is running.
 	ClosedAt time.Time
 	// Frozen says that the entries are final: uploads from before the close have been judged.
 	Frozen bool
+	// Held says that the round had closed in a restored copy. Its final waits for the organiser.
+	Held        bool
+	PublishedAt time.Time // zero until the final is published
+	// CodePublic says that anyone may have the bots of the final.
+	CodePublic bool
 }
+
+// Published reports whether the round's final is out.
+func (p Phase) Published() bool { return !p.PublishedAt.IsZero() }
 
 // Closed reports whether entries have closed.
 func (p Phase) Closed() bool { return !p.ClosedAt.IsZero() }
@@ -42,56 +85,78 @@ func (p Phase) CheckOpen() error {
 	return denial.New(denial.Closed, "entries closed at %s", p.ClosedAt.Format(time.RFC3339))
 }
 
-// Begin opens the contest, and keeps the contest file's bots and other files: runtimes and games.
+// Begin opens round 1.
 func (s *Store) Begin(o Opening, bots []contest.Bot, others []blob.Blob, deadline time.Time) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
 		}
-		for _, bot := range bots {
-			name, err := one(tx, nil, column[string], `SELECT name FROM entrants WHERE likeness = ?`, likeness(bot.Name))
-			if err != nil {
-				return err
-			}
-			if name != "" {
-				return fmt.Errorf("the bot %s has a name too like the entrant %q; rename the bot", bot.Label(), name)
-			}
-			if _, err := addFile(tx, bot.Blob); err != nil {
-				return err
-			}
+		if err := addListed(tx, bots, others); err != nil {
+			return err
 		}
-		for _, other := range others {
-			if _, err := addFile(tx, other); err != nil {
-				return err
-			}
-		}
-		_, err := tx.Exec(`INSERT INTO contest (id, name, secret, terms, opened_at, deadline) VALUES (1, ?, ?, ?, ?, ?)`,
-			o.Name, o.Secret, o.Terms, millis(s.now()), millis(deadline))
-		return err
+		o.Round = 1
+		return s.addRound(tx, o, deadline)
 	})
 }
 
-// Opening returns what the contest began with, or ErrNotOpened.
-func (s *Store) Opening() (Opening, error) { return opening(s.db) }
-
-func opening(q querier) (Opening, error) {
-	return one(q, ErrNotOpened, func(o *Opening) []any { return []any{&o.Name, &o.Secret, &o.Terms} }, `SELECT name, secret, terms FROM contest`)
+// addListed keeps a contest file's bots, and its other files: runtimes and games.
+func addListed(tx *sql.Tx, bots []contest.Bot, others []blob.Blob) error {
+	for _, bot := range bots {
+		if err := checkListedName(tx, bot); err != nil {
+			return err
+		}
+		if _, err := addFile(tx, bot.Blob); err != nil {
+			return err
+		}
+	}
+	for _, other := range others {
+		if _, err := addFile(tx, other); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// Rename changes the contest's name, unless the final's results may already carry it.
+func checkListedName(q querier, bot contest.Bot) error {
+	name, err := one(q, nil, column[string], `SELECT name FROM entrants WHERE likeness = ?`, likeness(bot.Name))
+	if err == nil && name != "" {
+		return denial.New(denial.NameTaken, "the bot %s has a name too like the entrant %q; rename the bot", bot.Label(), name)
+	}
+	return err
+}
+
+func (s *Store) addRound(tx *sql.Tx, o Opening, deadline time.Time) error {
+	if _, err := tx.Exec(`INSERT INTO rounds (id, name, secret, terms, opened_at, deadline) VALUES (?, ?, ?, ?, ?, ?)`,
+		o.Round, o.Name, o.Secret, o.Terms, millis(s.now()), millis(deadline)); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`INSERT INTO round_games SELECT ?, value ->> 'game' FROM json_each(?, '$.games')`, o.Round, string(o.Terms))
+	return err
+}
+
+// Opening returns what the round began with, or ErrNotOpened.
+func (s *Store) Opening() (Opening, error) { return s.opening(s.db) }
+
+func (s *Store) opening(q querier) (Opening, error) {
+	return one(q, s.noRound(), func(o *Opening) []any { return []any{&o.Round, &o.Name, &o.Secret, &o.Terms, &o.FirstCommitment} },
+		`SELECT id, name, secret, terms, coalesce(first_commitment, '') FROM rounds WHERE id = `+s.thisRound())
+}
+
+// Rename changes the round's name, unless the final's results may already carry it.
 func (s *Store) Rename(name string) error {
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE contest SET name = ?1 WHERE name != ?1 AND NOT frozen`, name)
+		_, err := tx.Exec(`UPDATE rounds SET name = ?1 WHERE name != ?1 AND NOT frozen AND id = `+s.thisRound(), name)
 		return err
 	})
 }
 
-// Phase returns how far the contest has come, or ErrNotOpened.
+// Phase returns how far the round has come, or ErrNotOpened.
 func (s *Store) Phase() (Phase, error) { return s.phase(s.db) }
 
 func (s *Store) phase(q querier) (Phase, error) {
-	p, err := one(q, ErrNotOpened, func(p *Phase) []any { return []any{instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen} },
-		`SELECT deadline, closed_at, frozen FROM contest`)
+	p, err := one(q, s.noRound(), func(p *Phase) []any {
+		return []any{&p.Round, instant{&p.OpenedAt}, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Held, instant{&p.PublishedAt}, &p.CodePublic}
+	}, `SELECT id, opened_at, deadline, closed_at, frozen, held, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
 	if !p.Closed() && !p.Deadline.After(s.now()) {
 		p.ClosedAt = p.Deadline
 	}
@@ -121,7 +186,7 @@ func (s *Store) SetDeadline(deadline time.Time) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`UPDATE contest SET deadline = ?`, millis(deadline))
+		_, err := tx.Exec(`UPDATE rounds SET deadline = ? WHERE id = `+s.thisRound(), millis(deadline))
 		return err
 	})
 }
@@ -129,7 +194,7 @@ func (s *Store) SetDeadline(deadline time.Time) error {
 // checkDeadline keeps a mistyped date from closing a contest for good.
 func (s *Store) checkDeadline(deadline time.Time) error {
 	if !deadline.IsZero() && !deadline.After(s.now()) {
-		return fmt.Errorf("the deadline %s has passed; to close entries now, use 'ludus close'", deadline.Format(time.RFC3339))
+		return denial.New(denial.Invalid, "the deadline %s has passed; to close entries now, use 'ludus close'", deadline.Format(time.RFC3339))
 	}
 	return nil
 }
@@ -137,37 +202,32 @@ func (s *Store) checkDeadline(deadline time.Time) error {
 // CloseEntries closes entries now, for good.
 func (s *Store) CloseEntries() error {
 	return s.whileOpen(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE contest SET closed_at = ?`, millis(s.now()))
+		_, err := tx.Exec(`UPDATE rounds SET closed_at = ? WHERE id = `+s.thisRound(), millis(s.now()))
 		return err
 	})
 }
 
-// Freeze makes the entries of a closed contest final.
-func (s *Store) Freeze() error {
-	return s.write(func(tx *sql.Tx) error {
-		p, err := s.phase(tx)
-		if err != nil {
-			return err
-		}
-		if !p.Closed() {
-			return errors.New("entries are still open")
-		}
-		_, err = tx.Exec(`UPDATE contest SET closed_at = ?, frozen = 1`, millis(p.ClosedAt))
-		return err
-	})
-}
-
-// listedGames returns the games of the contest's terms: none before it opens.
+// listedGames returns the games of the current round's terms: none before the first opens.
 func listedGames(q querier) ([]stored.Game, error) {
-	o, err := opening(q)
-	if errors.Is(err, ErrNotOpened) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	terms, err := stored.Decode(o.Terms)
+	return gamesOf(q, `SELECT terms FROM rounds WHERE id = `+currentRound)
+}
+
+// seasonGames returns the games of every round's terms, past and planned. No entrant may be named like their bots.
+func seasonGames(q querier) ([]stored.Game, error) {
+	return gamesOf(q, `SELECT terms FROM rounds UNION SELECT terms FROM plans WHERE terms IS NOT NULL`)
+}
+
+func gamesOf(q querier, termsQuery string) (games []stored.Game, _ error) {
+	all, err := list(q, column[[]byte], termsQuery)
 	if err != nil {
 		return nil, err
 	}
-	return terms.Games, nil
+	for _, encoded := range all {
+		terms, err := stored.Decode(encoded)
+		if err != nil {
+			return nil, err
+		}
+		games = append(games, terms.Games...)
+	}
+	return games, nil
 }

@@ -15,6 +15,7 @@ const RankingsKept = 50
 // Ranking is a game's standings at one time.
 type Ranking struct {
 	ID         int64
+	Round      int
 	Final      bool
 	Seed       string // a secret for ever, unless Final
 	FinishedAt time.Time
@@ -23,27 +24,32 @@ type Ranking struct {
 
 // AddRanking stores a ranking, and gives it its number and time.
 func (s *Store) AddRanking(r *Ranking) error {
+	return s.write(func(tx *sql.Tx) error { return s.addRanking(tx, r) })
+}
+
+func (s *Store) addRanking(tx *sql.Tx, r *Ranking) error {
 	result, err := json.Marshal(r.Result)
 	if err != nil {
 		return err
 	}
 	r.FinishedAt = s.now().UTC().Truncate(time.Millisecond)
-	return s.write(func(tx *sql.Tx) error {
-		if r.ID, err = one(tx, nil, column[int64], `INSERT INTO rankings (game, final, seed, finished_at, result) VALUES (?, ?, ?, ?, ?) RETURNING id`,
-			r.Result.Game, r.Final, r.Seed, millis(r.FinishedAt), result); err != nil {
-			return err
-		}
-		_, err := tx.Exec(`DELETE FROM rankings WHERE id IN (SELECT id FROM rankings WHERE game = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, r.Result.Game, RankingsKept)
+	if err := tx.QueryRow(`INSERT INTO rankings (round, game, final, seed, finished_at, result) VALUES (`+s.thisRound()+`, ?, ?, ?, ?, ?) RETURNING id, round`,
+		r.Result.Game, r.Final, r.Seed, millis(r.FinishedAt), result).Scan(&r.ID, &r.Round); err != nil {
 		return err
-	})
+	}
+	_, err = tx.Exec(`DELETE FROM rankings WHERE NOT final AND id IN (SELECT id FROM rankings WHERE round = ? AND game = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+		r.Round, r.Result.Game, RankingsKept)
+	return err
 }
 
 // Ranking returns a game's ranking by its number, or the latest for 0.
 func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
 	var result []byte
 	r, err := one(s.db, denial.New(denial.NotFound, "%s has no such ranking; only the last %d are kept", game, RankingsKept),
-		func(r *Ranking) []any { return []any{&r.ID, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result} },
-		`SELECT id, final, seed, finished_at, result FROM rankings WHERE game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
+		func(r *Ranking) []any {
+			return []any{&r.ID, &r.Round, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result}
+		},
+		`SELECT id, round, final, seed, finished_at, result FROM rankings WHERE round = `+s.thisRound()+` AND game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
 	if err != nil {
 		return nil, err
 	}

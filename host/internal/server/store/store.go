@@ -1,5 +1,6 @@
 // Package store keeps a served contest in one SQLite file. A method that
 // returns no error has put its change on the disk. Several processes may share the file.
+// Methods answer for the current round, unless Store.InRound chose one.
 package store
 
 import (
@@ -16,6 +17,8 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite" // the driver
+
+	"ludus/host/internal/files"
 )
 
 const databaseFile = "ludus.db"
@@ -25,8 +28,9 @@ type Store struct {
 	dir string
 	db  *sql.DB
 	// writing queues this process's writers, so that they leave the connections to readers.
-	writing sync.Mutex
+	writing *sync.Mutex
 	now     func() time.Time
+	round   int // or 0 for whichever is current
 }
 
 // Create opens a data folder, and makes it first if need be.
@@ -62,7 +66,7 @@ func Open(dir string) (*Store, error) {
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	s := &Store{dir: dir, db: db, now: time.Now}
+	s := &Store{dir: dir, db: db, writing: new(sync.Mutex), now: time.Now}
 	if err := s.migrate(); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -83,6 +87,9 @@ func connect(path string, pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", address.String())
 }
 
+// Exists reports whether a folder has a database.
+func Exists(dir string) bool { return files.Exists(filepath.Join(dir, databaseFile)) }
+
 // Close releases the folder.
 func (s *Store) Close() error { return s.db.Close() }
 
@@ -92,7 +99,7 @@ func (s *Store) Dir() string { return s.dir }
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {
 	var rows int
-	return s.db.QueryRowContext(ctx, `SELECT count(*) FROM contest`).Scan(&rows)
+	return s.db.QueryRowContext(ctx, `SELECT count(*) FROM rounds`).Scan(&rows)
 }
 
 // Backup writes a consistent copy as a new data folder, while others go on writing.

@@ -3,10 +3,12 @@ package store
 import (
 	"database/sql"
 	"fmt"
+	"slices"
 	"time"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/denial"
 )
 
@@ -19,20 +21,37 @@ type Submission struct {
 	SHA256     string
 	Size       int64
 	ReceivedAt time.Time
-	// Active says that it plays: it is the latest version, and not disqualified.
+	Round      int // in which it was received
+	// Active says that it plays in the current round, and State says why not.
 	Active bool
+	State  string
 }
 
+// The states of a submission.
 const (
-	isLatest = `NOT EXISTS (SELECT 1 FROM submissions later WHERE later.game = s.game AND later.entrant = s.entrant AND later.version > s.version)`
-	isActive = isLatest + ` AND NOT EXISTS (SELECT 1 FROM disqualifications d WHERE d.entrant = s.entrant AND d.game = s.game)`
+	Playing      = "active"
+	Replaced     = "replaced"
+	Disqualified = "disqualified"
+	Removed      = "removed" // after a round's close
+	Resting      = "resting" // the current round does not have its game
+)
 
-	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, ` + isActive
+// These are SQL about a submission s.
+const (
+	isLatest       = `NOT EXISTS (SELECT 1 FROM submissions later WHERE later.game = s.game AND later.entrant = s.entrant AND later.version > s.version)`
+	isInRound      = `s.game IN (SELECT game FROM round_games WHERE round = ` + currentRound + `)`
+	isDisqualified = `EXISTS (SELECT 1 FROM disqualifications d WHERE d.entrant = s.entrant AND d.game = s.game)`
+	isRemoved      = `EXISTS (SELECT 1 FROM removals r WHERE r.entrant = s.entrant AND r.game = s.game AND r.round >= s.round)`
+	isActive       = isLatest + ` AND ` + isInRound + ` AND NOT ` + isDisqualified + ` AND NOT ` + isRemoved
+
+	submissionState = `CASE WHEN NOT ` + isLatest + ` THEN '` + Replaced + `' WHEN ` + isDisqualified + ` THEN '` + Disqualified +
+		`' WHEN ` + isRemoved + ` THEN '` + Removed + `' WHEN ` + isInRound + ` THEN '` + Playing + `' ELSE '` + Resting + `' END`
+	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, s.round, ` + isActive + `, ` + submissionState
 	selectSubmissions = `SELECT ` + submissionColumns + ` FROM submissions s `
 )
 
 func (s *Submission) fields() []any {
-	return []any{&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Active}
+	return []any{&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Round, &s.Active, &s.State}
 }
 
 // Upload is a bot that has passed its checks. It bears its entrant's name.
@@ -64,9 +83,9 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if err != nil {
 			return err
 		}
-		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation)
-			VALUES (?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6) RETURNING id`,
-			u.Bot.Name, u.Game, u.Bot.SHA256, size, millis(u.ReceivedAt), u.Explanation)
+		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation, round)
+			VALUES (?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6, ?7) RETURNING id`,
+			u.Bot.Name, u.Game, u.Bot.SHA256, size, millis(u.ReceivedAt), u.Explanation, p.Round)
 		if err == nil {
 			added, err = submission(tx, id)
 		}
@@ -94,19 +113,23 @@ func checkEligible(q querier, name, game string) error {
 	return err
 }
 
-// checkRoom keeps a game small enough for its final to be played.
+// checkRoom keeps a game small enough for its final to be played. A slow upload may find that its game's round is over.
 func checkRoom(tx *sql.Tx, u Upload) error {
 	others, err := one(tx, nil, column[int], `SELECT count(DISTINCT entrant) FROM submissions WHERE game = ? AND entrant != ?`, u.Game, u.Bot.Name)
 	if err != nil {
 		return err
 	}
 	listed, err := listedGames(tx)
-	for _, d := range listed {
-		if d.Game == u.Game && len(d.Bots)+others >= contest.MaxBots {
-			return denial.New(denial.OverLimit, "%s is full: a game takes %d bots", u.Game, contest.MaxBots)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	switch i := slices.IndexFunc(listed, func(d stored.Game) bool { return d.Game == u.Game }); {
+	case i < 0:
+		return denial.New(denial.Closed, "a new round has opened, and it does not play %s", u.Game)
+	case len(listed[i].Bots)+others >= contest.MaxBots:
+		return denial.New(denial.OverLimit, "%s is full: a game takes %d bots", u.Game, contest.MaxBots)
+	}
+	return nil
 }
 
 func addFile(tx *sql.Tx, contents blob.Blob) (size int, err error) {

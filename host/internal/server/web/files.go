@@ -5,12 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"path"
-	"path/filepath"
-	"regexp"
 
-	"ludus/host/internal/archive"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/wasm/pack"
@@ -55,18 +51,15 @@ func (s *site) staticAsset(x *exchange) error {
 	return nil
 }
 
-// moduleFile gives a module to its owner and the organiser, and those of the final to anyone.
+// moduleFile gives a module to its owner and the organiser, and those of a final to anyone once its code is public.
 func (s *site) moduleFile(x *exchange) error {
-	// The phase comes first: what is active once the entries have frozen stays so.
-	phase, err := s.Store.Phase()
-	if err != nil {
-		return err
-	}
 	submission, err := s.submission(x)
 	if err != nil {
 		return err
 	}
-	if inFinal := phase.Frozen && submission.Active; !inFinal && !x.mayRead(submission.Entrant) {
+	if public, err := s.Store.IsPublic(submission.ID); err != nil {
+		return err
+	} else if !public && !x.mayRead(submission.Entrant) {
 		return store.NoSubmission()
 	}
 	return s.sendStored(x, submission.SHA256, func(file []byte) string { return submission.Entrant + pack.Extension(file) })
@@ -106,43 +99,5 @@ func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) s
 	}
 	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, nameOf(file)))
 	x.send(http.StatusOK, fileTypes[pack.Extension(file)], file)
-	return nil
-}
-
-func (s *site) finalArchive(x *exchange) error { return s.sendPublished(x, s.Ranker.FinalArchive()) }
-
-var publishedFile = regexp.MustCompile(`^(bots/|games/|runtimes/)?[a-z0-9]+\.(json|html|wasm|zip|runtime)$`)
-
-func (s *site) finalFile(x *exchange) error {
-	name := x.r.PathValue("file")
-	if !publishedFile.MatchString(name) {
-		return s.noRoute(x)
-	}
-	return s.sendPublished(x, filepath.Join(s.Ranker.FinalDir(), filepath.FromSlash(name)))
-}
-
-func (s *site) sendPublished(x *exchange, path string) error {
-	if s.Ranker.Status().Reveal == nil {
-		return denial.New(denial.NotFound, "the final has not been published yet")
-	}
-	file, err := os.Open(path)
-	if os.IsNotExist(err) {
-		return s.noRoute(x)
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if info.Name() == archive.ReportFile {
-		// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
-		x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
-	}
-	x.w.Header().Set("Content-Type", fileTypes[filepath.Ext(path)])
-	x.w.Header().Set("Cache-Control", "no-cache")
-	x.allowToSend(info.Size())
-	http.ServeContent(x.w, x.r, "", info.ModTime(), file)
 	return nil
 }

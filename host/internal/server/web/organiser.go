@@ -2,48 +2,20 @@ package web
 
 import (
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
 )
 
+// organiserBody has a field for each section of the organiser's page.
 type organiserBody struct {
-	Copies   []store.Copy
-	Pending  int
-	Entrants []store.Account
-	Failures []failures
-}
-
-// failures are the first matches of a game's latest ranking that its referee failed in.
-type failures struct {
-	Ranked  *store.Ranking
-	Matches []failedMatch
-}
-
-type failedMatch struct {
-	Number int
-	Bots   []string // by seat
-}
-
-func (s *site) failures() (all []failures) {
-	for _, status := range s.Ranker.Status().Games {
-		ranked := status.Ranking
-		if ranked == nil || ranked.Result.Failed == 0 {
-			continue
-		}
-		found := failures{Ranked: ranked}
-		for _, number := range ranked.Result.FirstFailed {
-			found.Matches = append(found.Matches, failedMatch{number, s.Ranker.SeatedIn(ranked, number)})
-		}
-		all = append(all, found)
-	}
-	return all
+	Foresight foresightSection
+	Entrants  entrantsSection
 }
 
 func (s *site) organiserPage(x *exchange) (err error) {
-	body := organiserBody{Failures: s.failures()}
-	if body.Copies, body.Pending, err = s.Store.Copies(); err != nil {
+	var body organiserBody
+	if body.Foresight, err = s.foresightSection(); err != nil {
 		return err
 	}
-	if body.Entrants, err = s.Store.Roster(); err != nil {
+	if body.Entrants, err = s.entrantsSection(); err != nil {
 		return err
 	}
 	return s.sendPage(x, "organiser", "Organiser", body)

@@ -11,7 +11,6 @@ import (
 	"path"
 	"time"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
@@ -19,7 +18,7 @@ import (
 	"ludus/host/internal/text"
 )
 
-func newTemplates(terms *contest.Contest) *template.Template {
+func (s *site) newTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"head":      func() template.HTML { return report.Head },
 		"count":     text.Count[int],
@@ -27,15 +26,10 @@ func newTemplates(terms *contest.Contest) *template.Template {
 		"percent":   func(share float64) string { return text.Number(100*share, 1) + "%" },
 		"size":      func(bytes int64) string { return text.Count(bytes>>20) + " MiB" },
 		"printable": text.Printable,
-		"title": func(name string) (string, error) {
-			g, err := terms.Game(name)
-			if err != nil {
-				return "", err
-			}
-			return text.Printable(g.Info().Title), nil
-		},
+		"title":     s.gameTitle,
 		"extension": path.Ext,
-		"botPath":   botPath,
+		"here":      func(path string) string { return s.base + path },
+		"botPath":   func(game, name string) string { return s.base + botPath(game, name) },
 		"matchPath": matchPath,
 		"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },
 		"date":      func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
@@ -44,14 +38,32 @@ func newTemplates(terms *contest.Contest) *template.Template {
 
 func botPath(game, name string) string { return "/games/" + game + "/bots/" + url.PathEscape(name) }
 
+func roundPath(number int) string { return fmt.Sprint("/rounds/", number) }
+
+// baseOf begins the links into a ranking. A final's name its round, so that they outlast it.
+func baseOf(ranked *store.Ranking) string {
+	if !ranked.Final {
+		return ""
+	}
+	return roundPath(ranked.Round)
+}
+
+// gameTitle falls back on the name, for an organiser's own game of another round.
+func (s *site) gameTitle(name string) string {
+	if g, err := s.Games.With(s.Terms.Catalog()).Find(name); err == nil {
+		name = g.Info().Title
+	}
+	return text.Printable(name)
+}
+
 // matchPath names its ranking, so that the link goes on showing the same match.
 func matchPath(ranked *store.Ranking, number int) string {
-	return fmt.Sprintf("/games/%s/matches/%d?ranking=%d", ranked.Result.Game, number, ranked.ID)
+	return baseOf(ranked) + fmt.Sprintf("/games/%s/matches/%d?ranking=%d", ranked.Result.Game, number, ranked.ID)
 }
 
 func linksOf(ranked *store.Ranking) report.Links {
 	return report.Links{
-		Bot:   func(name string) string { return botPath(ranked.Result.Game, name) },
+		Bot:   func(name string) string { return baseOf(ranked) + botPath(ranked.Result.Game, name) },
 		Match: func(number int) string { return matchPath(ranked, number) },
 	}
 }

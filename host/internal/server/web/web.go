@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/final"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/ranking"
@@ -34,32 +34,62 @@ type Settings struct {
 	ClientTimeout time.Duration
 }
 
-// Config is what the routes work with.
+// Config is what the routes work with in every round.
 type Config struct {
 	Settings
-	Games   game.Catalog
-	Store   *store.Store
-	Opening store.Opening
-	Terms   *contest.Contest
-	Intake  *intake.Intake
-	Ranker  *ranking.Ranker
-	Log     *slog.Logger
+	Games  game.Catalog
+	Intake *intake.Intake
+	// SeasonID tells this contest's cookies from those of another on the same host.
+	SeasonID string
+	Log      *slog.Logger
 }
 
-type site struct {
+// Round is what the routes work with in one round.
+type Round struct {
+	Store   *store.Store // which answers for this round
+	Opening store.Opening
+	Terms   *contest.Contest
+	Ranker  *ranking.Ranker
+	Final   *final.Final
+}
+
+// Rounds are a season's rounds.
+type Rounds interface {
+	// Current returns the same value until a round opens, or is reopened.
+	Current() *Round
+	// Numbered returns any round, or a denial.
+	Numbered(number int) (*Round, error)
+}
+
+// shared is what all rounds share, such as the allowances that a new round must not refill.
+type shared struct {
 	Config
+	rounds  Rounds
+	origins *http.CrossOriginProtection
+
+	signUps     *gate.Allowance // by client
+	signIns     *gate.Allowance // by entrant
+	signUpTurns gate.Turns      // by client
+	replayTurns gate.Turns      // by client
+	replays     *gate.Gate
+	downloads   *gate.Gate
+
+	mu    sync.Mutex
+	sites map[string]*site // by base
+}
+
+// site answers for one round.
+type site struct {
+	*shared
+	*Round
+	// base begins the paths of the round's pages. It is empty for those that follow the current round.
+	base       string
 	commitment string
-	origins    *http.CrossOriginProtection
+	routes     http.Handler
 	templates  *template.Template
 	assets     http.Handler
 	rules      func() ([]gameRules, error) // which never change
 	front      frontCache
-
-	signUps     *gate.Allowance // by client
-	signIns     *gate.Allowance // by entrant
-	replayTurns gate.Turns      // by client
-	replays     *gate.Gate
-	downloads   *gate.Gate
 }
 
 const (
@@ -71,40 +101,53 @@ const (
 )
 
 // NewServer returns a server that is ready for a listener.
-func NewServer(config Config) *http.Server {
-	s := &site{
-		Config:     config,
-		commitment: commitment.Of(config.Opening.Secret, config.Opening.Terms),
-		origins:    http.NewCrossOriginProtection(),
-		templates:  newTemplates(config.Terms),
-		assets:     report.Assets(config.Terms.Catalog()),
-		signUps:    gate.NewAllowance(config.Limits.SignUpsPerHour),
-		signIns:    gate.NewAllowance(signInsPerHour),
-		downloads:  gate.New("downloads", downloadsAtOnce),
-		replays:    gate.New("replays", config.Limits.Replays),
+func NewServer(config Config, rounds Rounds) *http.Server {
+	h := &shared{
+		Config:    config,
+		rounds:    rounds,
+		origins:   http.NewCrossOriginProtection(),
+		signUps:   gate.NewAllowance(config.Limits.SignUpsPerHour),
+		signIns:   gate.NewAllowance(signInsPerHour),
+		downloads: gate.New("downloads", downloadsAtOnce),
+		replays:   gate.New("replays", config.Limits.Replays),
+		sites:     map[string]*site{},
 	}
-	s.rules = sync.OnceValues(s.drawRules)
-	if s.PublicURL != nil {
-		_ = s.origins.AddTrustedOrigin(s.PublicURL.String()) // it is a scheme and a host
+	if h.PublicURL != nil {
+		_ = h.origins.AddTrustedOrigin(h.PublicURL.String()) // it is a scheme and a host
 	}
+	return &http.Server{
+		Handler: withPolicies(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			h.siteOf(rounds.Current(), "").routes.ServeHTTP(w, r)
+		})),
+		ReadTimeout:    h.ClientTimeout,
+		WriteTimeout:   h.ClientTimeout,
+		IdleTimeout:    h.ClientTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(h.Log.Handler(), slog.LevelWarn),
+	}
+}
+
+// siteOf returns the site that answers for a round under a base, and makes it if need be.
+func (h *shared) siteOf(round *Round, base string) *site {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s := h.sites[base]; s != nil && s.Round == round {
+		return s
+	}
+	s := &site{shared: h, Round: round, base: base, commitment: round.Opening.Commitment(), assets: report.Assets(round.Terms.Catalog())}
+	s.templates, s.rules = s.newTemplates(), sync.OnceValues(s.drawRules)
 	mux := http.NewServeMux()
 	for _, r := range routes {
 		mux.Handle(r.pattern, s.handler(r))
 	}
-	return &http.Server{
-		Handler:        s.withPolicies(mux),
-		ReadTimeout:    s.ClientTimeout,
-		WriteTimeout:   s.ClientTimeout,
-		IdleTimeout:    s.ClientTimeout,
-		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-	}
+	s.routes, h.sites[base] = mux, s
+	return s
 }
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-func (s *site) withPolicies(next http.Handler) http.Handler {
+func withPolicies(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentPolicy)
