@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 
+	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/play"
 )
@@ -15,12 +16,28 @@ type Seat struct {
 
 // ValueSeats plays the contest's first blocks: at most as many as the game's default.
 func ValueSeats(ctx context.Context, played *play.Game, options Options) (worths []Seat, matches int, err error) {
+	return valueSeats(ctx, played, options, 0, nil)
+}
+
+// playMatches values the seats, and finds who helps whom in the very matches that a report would.
+func playMatches(ctx context.Context, played *play.Game, options Options) (worths []Seat, matches int, _ *company.Findings, err error) {
+	tallies := company.Tallies{}
+	worths, matches, err = valueSeats(ctx, played, options, company.Blocks(played), tallies.Observe)
+	return worths, matches, tallies.Of(played).Findings(), err
+}
+
+// valueSeats plays on for an observer that wants more blocks than the seats need.
+func valueSeats(ctx context.Context, played *play.Game, options Options, observed int, observe func(*play.Game, *play.Block)) (worths []Seat, matches int, err error) {
 	usual := *played.Game
 	usual.MatchesPerBot = 0
 	blocks, seats := min(played.Blocks(), usual.Blocks()), played.Seats()
 
 	sample, totals := stats.NewSample(seats), make([]float64, seats)
-	err = played.Play(ctx, blocks, play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress}, func(block *play.Block) bool {
+	how := play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress, Observe: observe}
+	err = played.Play(ctx, max(blocks, observed), how, func(block *play.Block) bool {
+		if block.Number >= blocks {
+			return true
+		}
 		means := seatMeans(block, seats)
 		sample.Add(means)
 		for seat, mean := range means {

@@ -56,7 +56,7 @@ func playContest(t *testing.T, admitted *play.Contest) (*results.Results, []*rep
 func write(t *testing.T, outcome *results.Results, replays []*replay.Replay) []byte {
 	t.Helper()
 	var document bytes.Buffer
-	if err := report.Write(&document, builtin.Games(), outcome, replays); err != nil {
+	if err := report.Write(&document, report.Contents{Games: builtin.Games(), Results: outcome, Replays: replays}); err != nil {
 		t.Fatal(err)
 	}
 	return document.Bytes()

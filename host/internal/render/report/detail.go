@@ -2,8 +2,11 @@ package report
 
 import (
 	"math"
+	"net/url"
+	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/text"
 )
 
 // detail is one bot's record, ready for its template.
@@ -30,6 +33,7 @@ type seatBar struct {
 func (b seatBar) LabelY() int { return b.Y - 4 }
 
 type faultRow struct {
+	Kind  string // as in replays
 	Name  string
 	Count int64
 	First *int
@@ -38,9 +42,9 @@ type faultRow struct {
 
 func faultsOf(s results.Standing) []faultRow {
 	return []faultRow{
-		{Name: "Out of fuel", Count: s.Faults.Fuel, First: s.FirstFaults.Fuel},
-		{Name: "Trap", Count: s.Faults.Trap, First: s.FirstFaults.Trap},
-		{Name: "Illegal move", Count: s.Faults.Illegal, First: s.FirstFaults.Illegal},
+		{Kind: "fuel", Name: "Out of fuel", Count: s.Faults.Fuel, First: s.FirstFaults.Fuel},
+		{Kind: "trap", Name: "Trap", Count: s.Faults.Trap, First: s.FirstFaults.Trap},
+		{Kind: "illegal", Name: "Illegal move", Count: s.Faults.Illegal, First: s.FirstFaults.Illegal},
 	}
 }
 
@@ -58,11 +62,20 @@ func newDetail(g results.Game, s results.Standing, links Links, decimals int) de
 	}
 	for i, f := range d.FaultRows {
 		if f.First != nil && links.Match != nil {
-			d.FaultRows[i].Link = links.Match(*f.First)
+			d.FaultRows[i].Link = atFault(links.Match(*f.First), f.Kind, s.Bot)
 		}
 	}
 	d.Seats, d.Baseline = seatBars(s.SeatMeans, decimals)
 	return d
+}
+
+// atFault makes a match's address open at a bot's first fault of a kind: see web/place.js.
+func atFault(match, kind, bot string) string {
+	joint := "#"
+	if strings.Contains(match, "#") {
+		joint = "&"
+	}
+	return match + joint + "fault=" + kind + "&bot=" + url.QueryEscape(text.Printable(bot))
 }
 
 func seatBars(means []float64, decimals int) (bars []seatBar, baseline int) {

@@ -34,6 +34,7 @@ func newFrame() framePage {
 
 // player is a viewer and the matches that it can show.
 type player struct {
+	Game    string
 	Viewer  string // the address of its module
 	Matches []packedMatch
 
@@ -55,9 +56,9 @@ func (p player) size() int {
 // newPlayer returns a player without matches. The prefix of its modules is AssetPath or specifierPrefix.
 func newPlayer(prefix string, info game.Info) player {
 	if info.Viewer != nil {
-		return player{Viewer: prefix + gameFolder(info.Name) + "viewer.js"}
+		return player{Game: info.Name, Viewer: prefix + gameFolder(info.Name) + "viewer.js"}
 	}
-	p := player{Viewer: prefix + sharedFolder + "plugin.js", Script: base64.StdEncoding.EncodeToString([]byte(info.ViewerScript))}
+	p := player{Game: info.Name, Viewer: prefix + sharedFolder + "plugin.js", Script: base64.StdEncoding.EncodeToString([]byte(info.ViewerScript))}
 	if p.Script != "" && prefix == AssetPath {
 		p.Frame = AssetPath + framePath
 	} else if p.Script != "" {

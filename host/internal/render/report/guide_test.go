@@ -115,7 +115,7 @@ func TestGamesCannotOverfillAReport(t *testing.T) {
 		outcome.Games = append(outcome.Games, results.Game{Game: name, Version: 1})
 	}
 	var page bytes.Buffer
-	if err := report.Write(&page, games, outcome, nil); err != nil {
+	if err := report.Write(&page, report.Contents{Games: games, Results: outcome}); err != nil {
 		t.Fatal(err)
 	}
 	if trimmed := strings.Count(page.String(), "did not fit this report"); page.Len() > report.MaxSize/2 || trimmed != 11 {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
@@ -19,20 +20,19 @@ const (
 	// longestJSON keeps from a report any match that would stall a reader's
 	// browser, however well it compresses.
 	longestJSON = 32 << 20
-
-	logCutNote = "[the rest of this log is left out of the report; `ludus replay` shows it]"
 )
 
 // packedMatch is a match as web/replay.js unpacks it.
 type packedMatch struct {
 	Number int
+	Faulty string        // who made faults, for the list of matches
 	Base64 template.HTML // no character of base64 needs escaping
 }
 
 // size is the bytes that the match adds to a page.
 func (m packedMatch) size() int {
 	const markup = 100
-	return len(m.Base64) + markup
+	return len(m.Base64) + len(template.HTMLEscapeString(m.Faulty)) + 4*strings.Count(m.Faulty, "+") + markup
 }
 
 // pack compresses a match, with a built-in game's own words for each event. A referee's are in its events.
@@ -57,13 +57,33 @@ func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 	zipper := gzip.NewWriter(&compressed)
 	_, _ = zipper.Write(plain) // a buffer takes everything
 	_ = zipper.Close()
-	return packedMatch{r.Match, template.HTML(base64.StdEncoding.EncodeToString(compressed.Bytes()))}, len(plain), nil
+	return packedMatch{r.Match, faultyIn(r), template.HTML(base64.StdEncoding.EncodeToString(compressed.Bytes()))}, len(plain), nil
 }
 
-// packWithin packs a match for a report, with short logs or else none.
+// faultyIn names the first few bots that made a fault in a match.
+func faultyIn(r *replay.Replay) string {
+	const mostNames, longestName = 3, 40
+	var names []string
+	for _, entry := range r.Events {
+		for _, move := range entry.Moves {
+			if name := r.Seats[move.Seat].Bot; move.Fault != nil && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	for i, name := range names {
+		names[i] = "\u2068" + text.Shorten(text.Printable(name), longestName) + "\u2069" // isolated, in case it runs from the right
+	}
+	if len(names) > mostNames {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNames-1], ", "), len(names)-mostNames+1)
+	}
+	return strings.Join(names, ", ")
+}
+
+// packWithin packs a match for a report, with short logs or else only those of faults.
 func packWithin(r *replay.Replay, room int) (_ packedMatch, fits bool, _ error) {
 	for _, logBytes := range []int{reportLogBytes, 0} {
-		match, jsonSize, err := pack(cutLogs(r, logBytes))
+		match, jsonSize, err := pack(r.CutLogs(logBytes))
 		if err != nil || jsonSize > longestJSON {
 			return packedMatch{}, false, err
 		}
@@ -72,30 +92,4 @@ func packWithin(r *replay.Replay, room int) (_ packedMatch, fits bool, _ error) 
 		}
 	}
 	return packedMatch{}, false, nil
-}
-
-// cutLogs returns a copy of a match in which each seat's log ends, with a note,
-// at the first line that would take it past the limit.
-func cutLogs(r *replay.Replay, limit int) *replay.Replay {
-	cut := *r
-	cut.Events = slices.Clone(r.Events)
-	used := make([]int, len(r.Seats))
-	for e := range cut.Events {
-		moves := slices.Clone(cut.Events[e].Moves)
-		for m, move := range moves {
-			var kept []string
-			for _, line := range move.Logs {
-				if used[move.Seat] > limit {
-					break
-				}
-				if used[move.Seat] += len(line) + 1; used[move.Seat] > limit {
-					line = logCutNote
-				}
-				kept = append(kept, line)
-			}
-			moves[m].Logs = kept
-		}
-		cut.Events[e].Moves = moves
-	}
-	return &cut
 }

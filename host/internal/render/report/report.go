@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 
+	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
@@ -23,41 +23,15 @@ const MaxSize = 5 << 20
 // longestHeading bounds, in bytes, the contest's name and its seed.
 const longestHeading = 200
 
-// Featured returns the numbers of the matches that a report should carry: three
-// from far apart in the schedule, the first with a fault, and the first that the referee failed in.
-func Featured(g results.Game) []int {
-	if g.Matches == 0 {
-		return nil
-	}
-	numbers := []int{0, g.Matches / 2, g.Matches - 1}
-	var faulty []int
-	for _, s := range g.Standings {
-		for _, f := range faultsOf(s) {
-			if f.First != nil {
-				faulty = append(faulty, *f.First)
-			}
-		}
-	}
-	if len(faulty) > 0 {
-		numbers = append(numbers, slices.Min(faulty))
-	}
-	if len(g.FirstFailed) > 0 {
-		numbers = append(numbers, g.FirstFailed[0])
-	}
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
-}
-
-// TooLong reports whether a game's matches have more moves than a report could
-// have room for. Recording them would only fill the memory, so Write expects
-// none, and names the featured ones as left out.
-func TooLong(g results.Game) bool {
-	const mostMoves = 500_000 // in an average match
-	var moves int64
-	for _, s := range g.Standings {
-		moves += s.Moves
-	}
-	return moves > mostMoves*int64(g.Matches)
+// Contents is what a report tells of. Only Games and Results are needed.
+type Contents struct {
+	Games   game.Catalog
+	Results *results.Results
+	Company []*company.Findings
+	// Replays are the Featured matches.
+	Replays []*replay.Replay
+	// Record plays a match again. It is asked for those of bots' first faults, while there is room.
+	Record func(game string, number int) (*replay.Replay, error)
 }
 
 type reportPage struct {
@@ -70,28 +44,38 @@ type reportPage struct {
 // section is one game of a report.
 type section struct {
 	results.Game
-	Title   string
-	Guide   template.HTML
-	Rows    standings
-	Player  player
-	LeftOut []int // the matches that there was no room for
-	Trimmed bool  // there was no room for the guide and the game's own viewer
+	Title    string
+	Guide    template.HTML
+	Rows     standings
+	Company  template.HTML
+	Player   player
+	LeftOut  []int // the featured matches that there was no room for
+	Unlinked bool  // there was none for the matches of some first faults
+	Trimmed  bool  // there was no room for the guide and the game's own viewer
 }
 
-// Write writes the report of a contest of these games, with as many of the replays as fit in
-// MaxSize. It names those that it leaves out.
-func Write(w io.Writer, games game.Catalog, r *results.Results, replays []*replay.Replay) error {
-	page, err := newReportPage(games, r, replays)
+// Write writes the report of a contest, with as much of the contents as fits in MaxSize. It names what it leaves out.
+func Write(w io.Writer, c Contents) error {
+	page, err := newReportPage(c.Games, c.Results, c.Replays)
 	if err != nil {
 		return err
 	}
 	page.fitGuides()
+	if err := page.fitCompany(c.Company); err != nil {
+		return err
+	}
 	room, err := page.fitStandings()
 	if err != nil {
 		return err
 	}
-	if err := page.fitMatches(replays, room); err != nil {
+	if room, err = page.fitMatches(c.Replays, room); err != nil {
 		return err
+	}
+	if err := page.fitFaults(c.Record, room); err != nil {
+		return err
+	}
+	for _, s := range page.Sections {
+		s.unlinkMissing()
 	}
 	return templates.ExecuteTemplate(w, "report", page)
 }
@@ -132,7 +116,7 @@ func (p *reportPage) fitGuides() {
 		if size := len(s.Guide) + s.Player.size(); size <= room {
 			room -= size
 		} else {
-			s.Guide, s.Player, s.Trimmed = "", player{Viewer: s.Player.Viewer}, true
+			s.Guide, s.Player, s.Trimmed = "", player{Game: s.Player.Game, Viewer: s.Player.Viewer}, true
 		}
 	}
 }
@@ -159,7 +143,7 @@ func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 	// markup allows for what surrounds a game's matches.
 	const markup = 1 << 10
 	for _, s := range p.Sections {
-		s.Rows = newStandings(s.Game, Links{}, rows, detailed)
+		s.Rows = newStandings(s.Game, Links{Match: s.linkTo}, rows, detailed)
 	}
 	var page bytes.Buffer
 	err := templates.ExecuteTemplate(&page, "report", p)
@@ -168,33 +152,6 @@ func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 		room -= markup + s.Player.size()
 	}
 	return room, err
-}
-
-// fitMatches takes a match from each game in turn, so that no game's matches
-// crowd out another's first.
-func (p *reportPage) fitMatches(replays []*replay.Replay, room int) error {
-	queues := map[string][]*replay.Replay{}
-	for _, match := range replays {
-		queues[match.Game] = append(queues[match.Game], match)
-	}
-	for turn := range replays {
-		for _, s := range p.Sections {
-			queue := queues[s.Game.Game]
-			if turn >= len(queue) {
-				continue
-			}
-			match, fits, err := packWithin(queue[turn], room)
-			if err != nil {
-				return err
-			}
-			if fits {
-				room -= match.size()
-				s.Player.Matches = append(s.Player.Matches, match)
-				s.LeftOut = slices.DeleteFunc(s.LeftOut, func(number int) bool { return number == match.Number })
-			}
-		}
-	}
-	return nil
 }
 
 // WriteMatch writes a page that plays one match, with all of its logs.

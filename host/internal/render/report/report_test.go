@@ -67,7 +67,7 @@ func TestALoneBotOfOneBlock(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"Too few matches for intervals", `cx="50.00%"`, `evil\u202ename`, `<a href="/first">match 0</a>`} {
+	for _, want := range []string{"Too few matches for intervals", `cx="50.00%"`, `evil\u202ename`, `<a href="/first#fault=illegal&amp;bot=evil%5Cu202ename">match 0</a>`} {
 		if !strings.Contains(string(table), want) {
 			t.Errorf("the table lacks %q:\n%s", want, table)
 		}
@@ -80,15 +80,15 @@ func TestCuttingLogsLeavesTheReplayAlone(t *testing.T) {
 		{Moves: []replay.Move{{Seat: 0, Logs: slices.Clone(lines)}}},
 		{Moves: []replay.Move{{Seat: 0, Logs: lines[:1]}, {Seat: 1, Logs: lines[:1]}}},
 	}}
-	cut := cutLogs(r, len("one\ntwo\n"))
+	cut := r.CutLogs(len("one\ntwo\n"))
 	got := [][]string{cut.Events[0].Moves[0].Logs, cut.Events[1].Moves[0].Logs, cut.Events[1].Moves[1].Logs, r.Events[0].Moves[0].Logs}
-	if want := [][]string{{"one", "two", logCutNote}, nil, {"one"}, lines}; !slices.EqualFunc(got, want, slices.Equal) {
+	if want := [][]string{{"one", "two", replay.LogCutNote}, nil, {"one"}, lines}; !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("the logs are %q, want %q", got, want)
 	}
 }
 
 func TestUnknownGame(t *testing.T) {
-	err := Write(io.Discard, builtin.Games(), &results.Results{Games: []results.Game{{Game: "chess"}}}, nil)
+	err := Write(io.Discard, Contents{Games: builtin.Games(), Results: &results.Results{Games: []results.Game{{Game: "chess"}}}})
 	if err == nil || !strings.Contains(err.Error(), `unknown game "chess"`) {
 		t.Errorf("the error is %v", err)
 	}

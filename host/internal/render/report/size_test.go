@@ -19,7 +19,7 @@ import (
 	"ludus/host/internal/render/report"
 )
 
-var packed = regexp.MustCompile(`<template data-number="\d+">([^<]*)</template>`)
+var packed = regexp.MustCompile(`<template data-number="\d+"[^>]*>([^<]*)</template>`)
 
 // carried returns the JSON of each match in a page.
 func carried(t *testing.T, document []byte) []string {

@@ -26,9 +26,11 @@ type standings struct {
 
 type row struct {
 	results.Standing
-	Link            string
-	Score           string
-	Interval, Ranks string
+	Link, DisplayName string
+	Tags              []string
+	Own               bool
+	Score             string
+	Interval, Ranks   string
 	// At, From and To place the mean and its interval in the plot.
 	At, From, To string
 	Detail       detail
@@ -42,6 +44,7 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 	for _, s := range listed {
 		r := row{
 			Standing: s,
+			Own:      s.Bot == links.Own,
 			Score:    figure(s.Mean, decimals),
 			Interval: interval(s, decimals),
 			Ranks:    rankRange(s),
@@ -58,6 +61,12 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 		}
 		if links.Bot != nil {
 			r.Link = links.Bot(s.Bot)
+		}
+		if links.DisplayName != nil && links.DisplayName(s.Bot) != s.Bot {
+			r.DisplayName = links.DisplayName(s.Bot)
+		}
+		if links.Tags != nil {
+			r.Tags = links.Tags(s.Bot)
 		}
 		t.Rows = append(t.Rows, r)
 		t.AnyClose = t.AnyClose || s.CloseToNext

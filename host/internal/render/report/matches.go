@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play/replay"
+)
+
+// Featured returns the numbers of the matches that a report should carry: three
+// from far apart in the schedule, the first with a fault, and the first that the referee failed in.
+func Featured(g results.Game) []int {
+	if g.Matches == 0 {
+		return nil
+	}
+	numbers := []int{0, g.Matches / 2, g.Matches - 1}
+	var faulty []int
+	for _, s := range g.Standings {
+		faulty = append(faulty, firstFaults(s)...)
+	}
+	if len(faulty) > 0 {
+		numbers = append(numbers, slices.Min(faulty))
+	}
+	if len(g.FirstFailed) > 0 {
+		numbers = append(numbers, g.FirstFailed[0])
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
+
+// TooLong reports whether a game's matches have more moves than a report could
+// have room for. Recording them would only fill the memory, so Write expects
+// none, and names the featured ones as left out.
+func TooLong(g results.Game) bool {
+	const mostMoves = 500_000 // in an average match
+	var moves int64
+	for _, s := range g.Standings {
+		moves += s.Moves
+	}
+	return moves > mostMoves*int64(g.Matches)
+}
+
+// fitMatches takes a match from each game in turn, so that no game's matches
+// crowd out another's first.
+func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _ error) {
+	queues := map[string][]*replay.Replay{}
+	for _, match := range replays {
+		queues[match.Game] = append(queues[match.Game], match)
+	}
+	for turn := range replays {
+		for _, s := range p.Sections {
+			queue := queues[s.Game.Game]
+			if turn >= len(queue) {
+				continue
+			}
+			size, err := s.carry(queue[turn], room)
+			if err != nil {
+				return 0, err
+			}
+			room -= size
+		}
+	}
+	return room, nil
+}
+
+// fitFaults gives the room that is left to the matches of bots' first faults, a game at a time.
+func (p *reportPage) fitFaults(record func(game string, number int) (*replay.Replay, error), room int) error {
+	// A match must be played to be measured, so a game gives up after a few that are too large.
+	const mostMisses = 3
+	queues, misses := map[*section][]int{}, map[*section]int{}
+	for _, s := range p.Sections {
+		if record != nil && !TooLong(s.Game) {
+			queues[s] = slices.DeleteFunc(faultyMatches(s.Game), func(number int) bool { return s.carries(number) || slices.Contains(s.LeftOut, number) })
+		}
+	}
+	for turn := 0; len(queues) > 0; turn++ {
+		for _, s := range p.Sections {
+			if turn >= len(queues[s]) || misses[s] == mostMisses {
+				delete(queues, s)
+				continue
+			}
+			recorded, err := record(s.Game.Game, queues[s][turn])
+			if err != nil {
+				return err
+			}
+			size, err := s.carry(recorded, room)
+			if err != nil {
+				return err
+			}
+			if room -= size; size == 0 {
+				misses[s]++
+			}
+		}
+	}
+	return nil
+}
+
+// faultyMatches lists each faulty bot's first such match, from the best bot down, and then the first of its other kinds of fault.
+func faultyMatches(g results.Game) []int {
+	var firsts, others []int
+	for _, s := range g.Standings {
+		if numbers := firstFaults(s); len(numbers) > 0 {
+			firsts, others = append(firsts, numbers[0]), append(others, numbers[1:]...)
+		}
+	}
+	seen := map[int]bool{}
+	return slices.DeleteFunc(append(firsts, others...), func(number int) (repeated bool) {
+		repeated, seen[number] = seen[number], true
+		return repeated
+	})
+}
+
+// firstFaults returns the first match of each kind of fault that a bot made, in order.
+func firstFaults(s results.Standing) (numbers []int) {
+	for _, f := range faultsOf(s) {
+		if f.First != nil {
+			numbers = append(numbers, *f.First)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// carry adds a match to the section's player, in order, and returns its size: 0 if it does not fit.
+func (s *section) carry(r *replay.Replay, room int) (size int, _ error) {
+	match, fits, err := packWithin(r, room)
+	if err != nil || !fits {
+		return 0, err
+	}
+	place, _ := s.find(match.Number)
+	s.Player.Matches = slices.Insert(s.Player.Matches, place, match)
+	s.LeftOut = slices.DeleteFunc(s.LeftOut, func(number int) bool { return number == match.Number })
+	return match.size(), nil
+}
+
+func (s *section) find(number int) (place int, found bool) {
+	return slices.BinarySearchFunc(s.Player.Matches, number, func(m packedMatch, number int) int { return cmp.Compare(m.Number, number) })
+}
+
+func (s *section) carries(number int) bool {
+	_, found := s.find(number)
+	return found
+}
+
+// linkTo returns a match's address within the report, as web/place.js reads it.
+func (s *section) linkTo(number int) string {
+	return fmt.Sprintf("#game=%s&match=%d", s.Game.Game, number)
+}
+
+// unlinkMissing takes back the links to matches that found no room.
+func (s *section) unlinkMissing() {
+	for _, row := range s.Rows.Rows {
+		for i, f := range row.Detail.FaultRows {
+			if f.First != nil && !s.carries(*f.First) {
+				row.Detail.FaultRows[i].Link, s.Unlinked = "", true
+			}
+		}
+	}
+}
