@@ -4,49 +4,45 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/time/rate"
 
 	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
-	"ludus/host/internal/play"
 	"ludus/host/internal/render/findings"
+	"ludus/host/internal/text"
 )
 
 type compareCommand struct {
-	game     gameFlag
-	settings settingsFlags
-	options  compare.Options
-	loader   *play.Loader
-	json     bool
+	field   fieldFlags
+	options compare.Options
+	json    bool
 }
 
 func newCompareCommand(games game.Catalog) *cobra.Command {
 	c := &compareCommand{options: compare.Options{Seed: contest.DefaultSeed}}
 	cmd := &cobra.Command{
-		Use:   "compare --game GAME OLD NEW",
-		Short: "Say whether a new bot is better than an old one",
+		Use:   "compare --game GAME OLD NEW...",
+		Short: "Say whether a new bot is better than an old one, or which of many is best",
 		Long: `Put OLD and NEW in turn into the same field, seats and dice, until it is clear that NEW is
-better, worse, or no different beyond a margin.
+better, worse, or no different beyond a margin. Of more than two bots, find the best: each
+stops once another has clearly beaten it. Finished matches are remembered, and not played again.
 
 A bot is a .py, .js, .zip or .wasm file, or house:NAME. The field is the game's house bots, or a contest file's bots.`,
 		Example: `  ludus compare --game weakest-link house:sniper fox.wasm
+  ludus compare --game weakest-link versions/*.wasm
+  ludus compare --game weakest-link fox.wasm:depth=2 fox.wasm:depth=3 fox.wasm:depth=4
   ludus compare --game gladiators --contest contest.toml --margin 0.01 old.wasm new.wasm`,
-		Args: cobra.ExactArgs(2),
+		Args: cobra.MinimumNArgs(2),
 		RunE: c.run,
 	}
-	addGameFlag(cmd, games, &c.game, "the game to play")
+	c.field.add(cmd, games)
 	requireFlags(cmd, "game")
-	c.settings.add(cmd, games, "opponents, rules and limits")
 	addSeedFlag(cmd, &c.options.Seed, "decides the seats and the dice")
 	addCountFlag(cmd, &c.options.MaxMatches, contest.MaxMatchesPerBot, "max-matches", "stop, undecided, after this many matches for each bot")
-	addJobsFlag(cmd, &c.options.Jobs)
-	c.loader = newLoader(cmd, games)
 	flags := cmd.Flags()
 	flags.Var(&parsedFlag{kind: "score", parse: c.setMargin}, "margin", "the largest difference that does not matter (default: the least that a contest could show)")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
@@ -61,56 +57,60 @@ func (c *compareCommand) setMargin(value string) (err error) {
 	return nil
 }
 
-func (c *compareCommand) run(cmd *cobra.Command, args []string) (err error) {
-	chosen, err := c.game.findIn(c.settings.file)
+func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
+	if len(args) > compare.MaxCandidates {
+		return usageErrorf("compare takes at most %d bots, and these are %d; to search a range of parameters, use 'ludus tune'", compare.MaxCandidates, len(args))
+	}
+	field, bots, closeField, err := c.field.open(cmd, args)
 	if err != nil {
 		return err
 	}
-	bots, err := readBots(c.loader.Games, chosen, args)
-	if err != nil {
-		return err
-	}
-	g, err := c.settings.of(chosen)
-	if err != nil {
-		return err
-	}
-	g.Bots = contest.HouseBots(g)
-	if c.settings.file != "" {
-		entered, err := contestfile.Load(c.loader.Games, c.settings.file, chosen)
-		if err != nil {
-			return err
+	defer closeField()
+	for i, bot := range bots {
+		if first := slices.IndexFunc(bots, func(b contest.Bot) bool { return b.Identity() == bot.Identity() }); first < i {
+			notef(cmd, "Note: %s and %s are the same bot.", bots[first].Label(), bot.Label())
 		}
-		g.Bots, g.Refused = compare.Opponents(entered.Games[0].Bots, bots), entered.Games[0].Refused
 	}
-	if bots[0].SHA256 == bots[1].SHA256 {
-		notef(cmd, "Note: %s and %s are the same bot.", bots[0].Label(), bots[1].Label())
+	if len(bots) > 2 {
+		bots = namedApart(bots)
 	}
 
-	defer c.loader.Close()
-	clearProgress := c.showProgress(cmd)
-	result, err := compare.Run(cmd.Context(), c.loader, g, bots[0], bots[1], c.options)
-	clearProgress()
-	// The interval holds whenever one stops, so Ctrl-C loses nothing.
-	if err == nil || result != nil && cmd.Context().Err() != nil {
-		err = errors.Join(printFindings(cmd, result, findings.Compare, c.json), err)
+	status := newStatusLine(cmd)
+	if status.terminal != nil {
+		c.options.Progress = func(soFar *compare.Race) { status.show(func() string { return raceStatus(soFar) }) }
+	}
+	race, err := compare.Run(cmd.Context(), field, bots, c.options)
+	status.clear()
+	// The intervals hold whenever one stops, so Ctrl-C loses nothing.
+	if err == nil || race != nil && cmd.Context().Err() != nil {
+		err = errors.Join(c.print(cmd, race), err)
+		noteMemory(cmd, field)
 	}
 	return err
 }
 
-// showProgress keeps the estimate on one line of a terminal: there is no end to draw a bar to.
-func (c *compareCommand) showProgress(cmd *cobra.Command) (clearLine func()) {
-	terminal := newProgressBar(cmd).terminal
-	if terminal == nil {
-		return func() {}
+// namedApart calls bots that share a name by their paths, as v1/fox.wasm and v2/fox.wasm.
+func namedApart(bots []contest.Bot) []contest.Bot {
+	renamed := slices.Clone(bots)
+	for i, bot := range bots {
+		if slices.ContainsFunc(bots, func(other contest.Bot) bool { return other.Name == bot.Name && other.Origin != bot.Origin }) {
+			renamed[i].Name = bot.Label()
+		}
 	}
-	width := 0
-	often := rate.Sometimes{Interval: redrawInterval}
-	c.options.Progress = func(soFar *compare.Result) {
-		often.Do(func() {
-			line := fmt.Sprintf("%d matches: %s", soFar.Matches, findings.Estimate(soFar))
-			width = max(width, len(line))
-			fmt.Fprintf(terminal, "\r%-*s", width, line)
-		})
+	return renamed
+}
+
+func (c *compareCommand) print(cmd *cobra.Command, race *compare.Race) error {
+	if len(race.Candidates) == 2 {
+		return printFindings(cmd, race.Pair(), findings.Compare, c.json)
 	}
-	return func() { fmt.Fprintf(terminal, "\r%s\r", strings.Repeat(" ", width)) }
+	return printFindings(cmd, race, findings.Race, c.json)
+}
+
+func raceStatus(race *compare.Race) string {
+	if len(race.Candidates) == 2 {
+		return fmt.Sprintf("%s matches: %s", text.Count(race.Matches), findings.Estimate(race.Pair()))
+	}
+	left := findings.Left(race)
+	return fmt.Sprintf("%s matches: %d of %d left, led by %s", text.Count(race.Matches), len(left), len(race.Candidates), left[0])
 }

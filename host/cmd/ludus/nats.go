@@ -69,6 +69,16 @@ func (n *natsFlags) executor(cmd *cobra.Command) (executor play.Executor, discon
 	return cluster.Coordinator{Conn: conn, Lease: n.lease, Replicas: n.replicas}, conn.Close, nil
 }
 
+// executorOr is executor for a command with --jobs, which plays here without --nats.
+func (n *natsFlags) executorOr(cmd *cobra.Command, jobs int) (executor play.Executor, disconnect func(), err error) {
+	if executor, disconnect, err = n.executor(cmd); err == nil && executor == nil {
+		executor = play.Local{Jobs: jobs}
+	} else if err == nil && cmd.Flags().Changed("jobs") {
+		notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
+	}
+	return executor, disconnect, err
+}
+
 func (n *natsFlags) connect(cmd *cobra.Command) (*cluster.Conn, error) {
 	config := n.config
 	if _, err := cluster.PublicURL(config.URL); err != nil {

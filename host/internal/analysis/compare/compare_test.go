@@ -34,8 +34,17 @@ func houseGame(game string) *contest.Game {
 	return d
 }
 
-func compared(t testing.TB, d *contest.Game, oldBot, newBot string, options compare.Options) *compare.Result {
-	return testkit.Must(compare.Run(t.Context(), &loader, d, contesttest.Bot(oldBot), contesttest.Bot(newBot), options))
+func compared(t testing.TB, d *contest.Game, oldBot, newBot string, options compare.Options) *compare.Pair {
+	return testkit.Must(compare.Run(t.Context(), fieldOf(d), botsOf(oldBot, newBot), options)).Pair()
+}
+
+func fieldOf(d *contest.Game) *play.Field { return &play.Field{Loader: &loader, Game: d} }
+
+func botsOf(arguments ...string) (bots []contest.Bot) {
+	for _, argument := range arguments {
+		bots = append(bots, contesttest.Bot(argument))
+	}
+	return bots
 }
 
 func TestVerdicts(t *testing.T) {
@@ -111,16 +120,18 @@ func TestMeansAreThoseOfAContest(t *testing.T) {
 }
 
 func TestJobsChangeNothing(t *testing.T) {
-	with := func(options compare.Options) *compare.Result {
-		return compared(t, houseGame("weakest-link"), "house:leech", "house:sniper", options)
+	with := func(jobs int, seed string) *compare.Race {
+		field := fieldOf(houseGame("weakest-link"))
+		field.Executor = play.Local{Jobs: jobs}
+		return testkit.Must(compare.Run(t.Context(), field, botsOf("house:leech", "house:sniper", "house:random-player"), compare.Options{Seed: seed}))
 	}
-	want := with(compare.Options{Jobs: 1})
+	want := with(1, "1")
 	for _, jobs := range []int{2, 7} {
-		if got := with(compare.Options{Jobs: jobs}); !reflect.DeepEqual(got, want) {
-			t.Errorf("with %d jobs:\n%s\nwith one:\n%s", jobs, findings.Compare(got), findings.Compare(want))
+		if got := with(jobs, "1"); !reflect.DeepEqual(got, want) {
+			t.Errorf("with %d jobs:\n%s\nwith one:\n%s", jobs, findings.Race(got), findings.Race(want))
 		}
 	}
-	if other := with(compare.Options{Seed: "2"}); other.Difference == want.Difference {
+	if other := with(0, "2"); other.Pair().Difference == want.Pair().Difference {
 		t.Error("another seed changed nothing")
 	}
 }
@@ -132,7 +143,7 @@ func TestEqualBotsAreSeldomCalledDifferent(t *testing.T) {
 	d.Bots = slices.DeleteFunc(d.Bots, func(bot contest.Bot) bool { return !strings.HasSuffix(bot.Name, "-player") })
 	wrong, lucky := 0, 0
 	for seed := range runs {
-		got := compared(t, d, "testdata/first-draw.wasm", "testdata/second-draw.wasm", compare.Options{Seed: fmt.Sprint(seed), MaxMatches: 900, Jobs: 1})
+		got := compared(t, d, "testdata/first-draw.wasm", "testdata/second-draw.wasm", compare.Options{Seed: fmt.Sprint(seed), MaxMatches: 900})
 		if got.Verdict == stats.Better || got.Verdict == stats.Worse {
 			wrong++
 		}
@@ -163,7 +174,7 @@ func TestTheMarginFollowsTheContestsSize(t *testing.T) {
 
 func TestACrashingBotIsPointedOut(t *testing.T) {
 	d := houseGame("weakest-link")
-	got := testkit.Must(compare.Run(t.Context(), &loader, d, d.Bots[0], contest.NewBot("trap", hostile.Named(t, "trap").Binary), compare.Options{}))
+	got := testkit.Must(compare.Run(t.Context(), fieldOf(d), []contest.Bot{d.Bots[0], contest.NewBot("trap", hostile.Named(t, "trap").Binary)}, compare.Options{})).Pair()
 	if got.Old.Disqualified || !got.New.Disqualified || got.New.Faults.Trap != int64(got.Matches) || !strings.Contains(findings.Compare(got), "The new bot crashes") {
 		t.Error(findings.Compare(got))
 	}
@@ -173,12 +184,12 @@ func TestAnInterruptedComparisonKeepsItsResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	d := houseGame("weakest-link")
-	got, err := compare.Run(ctx, &loader, d, d.Bots[0], d.Bots[0], compare.Options{Margin: 1e-9, Progress: func(soFar *compare.Result) {
+	got, err := compare.Run(ctx, fieldOf(d), botsOf("house:spy", "house:spy"), compare.Options{Margin: 1e-9, Progress: func(soFar *compare.Race) {
 		if soFar.Blocks == 20 {
 			cancel()
 		}
 	}})
-	if !errors.Is(err, context.Canceled) || got.Blocks < 20 || got.Verdict != stats.Undecided || got.CI95 == nil {
+	if !errors.Is(err, context.Canceled) || got.Blocks < 20 || got.Verdict != compare.Undecided || got.Pair().CI95 == nil {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

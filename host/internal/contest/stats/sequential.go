@@ -33,6 +33,7 @@ type Sequence struct {
 	count         int
 	mean, squares float64
 	surprise      float64
+	sharers       int
 }
 
 // Add takes one more observation.
@@ -48,29 +49,37 @@ func (s *Sequence) Add(value float64) {
 // that, steady gains would look certain just before the rare loss that undoes them.
 func (s *Sequence) Beware(surprise float64) { s.surprise = surprise }
 
+// Share divides the risk among so many sequences: the chance that any of their intervals ever misses is then 5%.
+func (s *Sequence) Share(sequences int) { s.sharers = sequences }
+
 // Mean returns the mean so far.
 func (s *Sequence) Mean() float64 { return s.mean }
 
 // Spread returns the standard deviation of the observations so far.
 func (s *Sequence) Spread() float64 { return math.Sqrt(s.squares / float64(s.count)) }
 
-// Interval returns where the true mean lies. There is none before FewestLooks observations.
+// Interval returns where the true mean lies. There is none before FewestLooks observations, or a few more if the risk is shared.
 func (s *Sequence) Interval() (interval [2]float64, ok bool) {
 	if s.count < FewestLooks {
 		return interval, false
 	}
 	count := float64(s.count)
+	bound, ok := sequentialBound(count, float64(max(1, s.sharers)))
+	if !ok {
+		return interval, false
+	}
 	standardError := math.Sqrt(s.squares+float64(s.surprise*s.surprise)) / count
-	radius := float64(sequentialBound(count)*standardError) + s.surprise/count
+	radius := float64(bound*standardError) + s.surprise/count
 	return [2]float64{s.mean - radius, s.mean + radius}, true
 }
 
-// sequentialBound returns the standard errors at which the ratio reaches 1/risk.
+// sequentialBound returns the standard errors at which the ratio reaches sharers/risk, if so few observations can take it there.
 // It is rounded up, because the last bits of Log and Expm1 depend on the processor.
-func sequentialBound(count float64) float64 {
+func sequentialBound(count, sharers float64) (bound float64, ok bool) {
 	weight := count + priorWeight
-	shortfall := -math.Expm1(math.Log(risk*risk*priorWeight/weight) / count)
-	return math.Ceil(math.Sqrt(count*weight*shortfall/(count-float64(weight*shortfall)))*1000) / 1000
+	shortfall := -math.Expm1(math.Log(risk*risk*priorWeight/(weight*sharers*sharers)) / count)
+	room := count - float64(weight*shortfall)
+	return math.Ceil(math.Sqrt(count*weight*shortfall/room)*1000) / 1000, room > 0
 }
 
 // Verdict says what the interval shows. A difference that is certain counts, however small.

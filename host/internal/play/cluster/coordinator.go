@@ -42,7 +42,7 @@ func (c Coordinator) Play(ctx context.Context, g *play.Game, spans []play.Span, 
 		c.Conn.notef("Could not remove the streams of killed runs: %v", err)
 	}
 	for work := newBatcher(spans); !work.done(); work.recall() {
-		if err := c.run(ctx, objects, work, deliver); !errors.Is(err, errLost) {
+		if err := c.run(ctx, objects, g.Schedule.Candidates, work, deliver); !errors.Is(err, errLost) {
 			return err
 		}
 		c.Conn.notef("%v; queueing the unplayed blocks again.", errLost)
@@ -74,7 +74,7 @@ func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
 }
 
 // run takes one set of streams from creation to removal.
-func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, work *batcher, deliver func(*play.Block) error) error {
+func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, candidates int, work *batcher, deliver func(*play.Block) error) error {
 	id, lease := newRunID(), cmp.Or(c.Lease, DefaultLease)
 	// This comes first, or another coordinator could take the new streams for orphans.
 	probe, err := c.Conn.nats.Subscribe(id.subject(probeTopic), func(msg *nats.Msg) { _ = msg.Respond(nil) })
@@ -96,7 +96,7 @@ func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, work
 		return streams.explain(ctx, "cannot put the contest on", err)
 	}
 	workers := newRoster(c.Conn, lease)
-	withdraw, err := c.advertise(offer{Run: id, Lease: lease}, workers)
+	withdraw, err := c.advertise(offer{Run: id, Lease: lease, Candidates: candidates}, workers)
 	if err != nil {
 		return err
 	}

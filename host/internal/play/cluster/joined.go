@@ -22,21 +22,22 @@ import (
 // joinedRun is one worker's part in one run.
 type joinedRun struct {
 	*Worker
-	ctx      context.Context
-	end      context.CancelFunc
-	id       runID
-	lease    time.Duration
-	answerTo string
-	silence  time.Duration // of the coordinator; only Serve's goroutine uses it
-	orphaned bool          // the silence was too long; likewise
-	played   atomic.Int64  // blocks
+	ctx        context.Context
+	end        context.CancelFunc
+	id         runID
+	lease      time.Duration
+	candidates int
+	answerTo   string
+	silence    time.Duration // of the coordinator; only Serve's goroutine uses it
+	orphaned   bool          // the silence was too long; likewise
+	played     atomic.Int64  // blocks
 
 	mu      sync.Mutex
 	problem string
 }
 
 func (w *Worker) join(ctx context.Context, o offer, msg *nats.Msg) *joinedRun {
-	r := &joinedRun{Worker: w, id: o.Run, lease: min(max(o.Lease, MinLease), MaxLease), answerTo: msg.Reply}
+	r := &joinedRun{Worker: w, id: o.Run, lease: min(max(o.Lease, MinLease), MaxLease), candidates: o.Candidates, answerTo: msg.Reply}
 	r.ctx, r.end = context.WithCancel(ctx)
 	if err := checkProtocol(msg.Header); err != nil {
 		r.refuse(err)
@@ -150,7 +151,7 @@ func (r *joinedRun) load(streams *streams) (*play.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Loader.Load(r.ctx, c.Games[0], c.Seed)
+	return r.Loader.LoadCandidates(r.ctx, c.Games[0], c.Seed, r.candidates)
 }
 
 func (r *joinedRun) playBatches(streams *streams, g *play.Game) error {

@@ -68,7 +68,13 @@ type offer struct {
 	Run   runID         `json:"run"`
 	Lease time.Duration `json:"lease_ns"`
 	Over  bool          `json:"over,omitempty"`
+	// Candidates is how many of the contest's bots are candidates: see play.Loader.LoadCandidates.
+	Candidates int `json:"candidates,omitempty"`
 }
+
+// withCandidates is the protocol of an offer that has some. A release that knows nothing of them then
+// refuses the run, which it would otherwise play as a contest, and it can still take all others.
+var withCandidates = strconv.Itoa(Protocol) + "+candidates"
 
 // status is what a worker does for a run.
 type status struct {
@@ -91,11 +97,15 @@ type outcome struct {
 
 func newMessage(subject string, body any) (*nats.Msg, error) {
 	data, err := json.Marshal(body)
-	return &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {strconv.Itoa(Protocol)}}, Data: data}, err
+	protocol := strconv.Itoa(Protocol)
+	if o, isOffer := body.(offer); isOffer && o.Candidates > 0 {
+		protocol = withCandidates
+	}
+	return &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {protocol}}, Data: data}, err
 }
 
 func checkProtocol(header nats.Header) error {
-	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) {
+	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) && theirs != withCandidates {
 		return fmt.Errorf("it uses worker protocol %.20q, not %d", theirs, Protocol)
 	}
 	return nil

@@ -58,7 +58,7 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 			defer cancel()
 			ended := make(chan error, 1)
 			go func() {
-				ended <- Coordinator{Conn: coordinator.Conn, Lease: time.Second}.run(ctx, objects, newBatcher([]play.Span{{From: 0, To: 2}}),
+				ended <- Coordinator{Conn: coordinator.Conn, Lease: time.Second}.run(ctx, objects, 0, newBatcher([]play.Span{{From: 0, To: 2}}),
 					func(*play.Block) error { return errors.New("a refused block was played") })
 			}()
 			worker.awaitNote(t, want)

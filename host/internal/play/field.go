@@ -1,0 +1,147 @@
+package play
+
+import (
+	"context"
+	"slices"
+
+	"ludus/host/internal/contest"
+)
+
+// Field is a game's bots as the opponents of candidates. Each candidate plays them
+// alone, in the same seats and with the same dice as every other. It is for one goroutine.
+type Field struct {
+	Loader   *Loader
+	Game     *contest.Game
+	Executor Executor // Local{} by default
+	// Remember keeps finished blocks in the user's cache, and plays none that is there. It changes no result.
+	Remember bool
+	// Played and Remembered count the seats that candidates have held so far, by where the scores came from.
+	Played, Remembered int
+
+	description string // see describe
+}
+
+// Contest returns the game as a contest of the field and one candidate would be.
+func (f *Field) Contest() *contest.Game {
+	return f.Game.With(append(slices.Clone(f.Game.Bots), contest.Bot{})...)
+}
+
+// Play hands take the candidates' totals for each block in order, until there have been count blocks or take
+// wants no more. To stop one candidate, take sets its totals to nil, which they then stay.
+// A candidate that cannot play is a *RefusedError, before any block.
+func (f *Field) Play(ctx context.Context, seed string, candidates []contest.Bot, count int, take func([]*CandidateTotals) (more bool)) error {
+	h := &heat{field: f, seats: f.Contest().Seats(), seed: seed, count: count, take: take}
+	defer h.close()
+	for _, bot := range candidates {
+		if err := h.enter(ctx, bot); err != nil {
+			return err
+		}
+	}
+	for h.next < h.count {
+		if err := ctx.Err(); err != nil {
+			return err
+		} else if due := h.due(); len(due) == 0 {
+			h.handOn()
+		} else if err := h.play(ctx, due); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// heat is one call of Field.Play.
+type heat struct {
+	field       *Field
+	seats       int
+	seed        string
+	next, count int // blocks
+	take        func([]*CandidateTotals) bool
+
+	lanes  []*lane
+	totals []*CandidateTotals // by candidate: its lane's latest, or nil once it has stopped
+	loaded *Game
+}
+
+// lane is one bot, however many times it is listed among the candidates.
+type lane struct {
+	bot    contest.Bot
+	listed []int
+	memory memory
+	latest CandidateTotals
+}
+
+func (h *heat) enter(ctx context.Context, bot contest.Bot) (err error) {
+	i := slices.IndexFunc(h.lanes, func(l *lane) bool { return l.bot.Identity() == bot.Identity() })
+	if i < 0 {
+		i, h.lanes = len(h.lanes), append(h.lanes, &lane{bot: bot})
+		if h.field.Remember {
+			h.lanes[i].memory, err = h.field.memoryOf(ctx, h.seed, bot)
+		}
+	}
+	h.lanes[i].listed = append(h.lanes[i].listed, len(h.totals))
+	h.totals = append(h.totals, &h.lanes[i].latest)
+	return err
+}
+
+// due returns the lanes whose next block has to be played.
+func (h *heat) due() []*lane {
+	return slices.DeleteFunc(slices.Clone(h.lanes), func(l *lane) bool { return l.memory.hasNext() })
+}
+
+// play goes on for as long as just these lanes are due.
+func (h *heat) play(ctx context.Context, due []*lane) error {
+	f := h.field
+	g := f.Game.With(f.Game.Bots...)
+	for _, l := range due {
+		g.Bots = append(g.Bots, l.bot)
+	}
+	loaded, err := f.Loader.LoadCandidates(ctx, g, h.seed, len(due))
+	if err != nil {
+		return err
+	}
+	h.unload() // only now, so that the bots which go on stay loaded
+	h.loaded = loaded
+	return loaded.playSpan(ctx, Span{From: h.next, To: h.count}, Options{Executor: f.Executor}, func(block *Block) bool {
+		for i, l := range due {
+			l.latest = l.memory.add(block.Candidates[i])
+			f.Played += h.seats
+		}
+		h.handOn()
+		return h.next < h.count && slices.Equal(h.due(), due)
+	})
+}
+
+// handOn gives take the next block, which each lane has either just played or remembers.
+func (h *heat) handOn() {
+	for _, l := range h.lanes {
+		if l.memory.hasNext() {
+			l.latest = l.memory.next()
+			h.field.Remembered += h.seats
+		}
+	}
+	h.next++
+	more := h.take(h.totals)
+	h.lanes = slices.DeleteFunc(h.lanes, func(l *lane) bool {
+		stopped := !slices.ContainsFunc(l.listed, func(i int) bool { return h.totals[i] != nil })
+		if stopped {
+			l.memory.save()
+		}
+		return stopped
+	})
+	if !more || len(h.lanes) == 0 {
+		h.count = h.next
+	}
+}
+
+func (h *heat) unload() {
+	if h.loaded != nil {
+		h.loaded.Close()
+	}
+}
+
+func (h *heat) close() {
+	h.unload()
+	for _, l := range h.lanes {
+		l.memory.save()
+	}
+}
