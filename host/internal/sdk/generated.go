@@ -16,19 +16,22 @@ import (
 // it generates the SDK and the strategy. The README's commands name the game by
 // its path, gamePath.
 func NewForPlugin(dir string, language Language, m *manifest.Manifest, gamePath string) error {
-	generated, err := generate.Bot(language.Name, m)
+	p := project{Language: language, Game: m.Name, GameFlag: pathFrom(dir, gamePath)}
+	return p.write(dir, func() (fileSet, error) { return p.pluginFiles(m) })
+}
+
+func (p *project) pluginFiles(m *manifest.Manifest) (fileSet, error) {
+	generated, err := generate.Bot(p.Language.Name, m)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p := project{Language: language, Game: m.Name, GameFlag: pathFrom(dir, gamePath), Messages: generated.Messages, Stack: stackFor(m)}
-	return p.write(dir, func() (fileSet, error) {
-		files, err := p.commonFiles()
-		if !language.IsScript { // a script's ludus folder is a copy of its runtime's
-			files.replaceGames(language, generated.Module)
-		}
-		maps.Copy(files, generated.Files)
-		return files, err
-	})
+	p.Messages, p.Stack = generated.Messages, stackFor(m)
+	files, err := p.commonFiles()
+	if !p.Language.IsScript { // a script's ludus folder is a copy of its runtime's
+		files.replaceGames(p.Language, generated.Module)
+	}
+	maps.Copy(files, generated.Files)
+	return files, err
 }
 
 // stackFor leaves room for the copies that a compiler makes of a large message.

@@ -95,6 +95,7 @@ type project struct {
 	Language  Language
 	Game      string
 	GameFlag  string // what --game takes, in the project's folder
+	Server    string // the address of the contest that it is for, if there is one
 	Messages  string // the generated file that declares a plugin's messages
 	GameTitle string // set only in a game's own project
 	Stack     int    // in bytes, where the build file sets it
