@@ -1,0 +1,186 @@
+package tries
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stats"
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/match"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// A try's work is counted in fuel, so the same draft, opponents and seed give the same score on any server.
+const (
+	fewestMatches = 5
+	mostMatches   = 200
+	// workBudget takes a second or two.
+	workBudget = 12_000_000_000
+	// workPerMove stands for what the host and the referee do for any seat's move.
+	workPerMove = 100_000
+)
+
+// session is one try, under way.
+type session struct {
+	Request
+	show  func(Update) error
+	place place
+
+	game   *play.Game // the draft, and then its opponents
+	runner *match.Runner
+	seats  int
+
+	work   int64
+	sample *stats.Sample
+	score  Score
+	own    match.Outcome // the draft's total
+	others float64       // the total of its opponents' mean scores
+}
+
+func (s *session) play(ctx context.Context, loader *play.Loader) error {
+	if err := s.place.wait(ctx); err != nil {
+		return err
+	}
+	// No entrant can bear this name, so the loader keeps the draft beside its author's ranked bot.
+	draft := contest.NewBot(s.Entrant+" (draft)", s.File)
+	loaded, err := loader.Load(ctx, s.Game.With(append([]contest.Bot{draft}, s.Opponents...)...), s.Seed)
+	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
+		first := refused.Bots[0]
+		if first.Name != draft.Name { // the reason may quote another's source
+			return denial.New(denial.Invalid, "%s cannot play just now; choose other opponents", first.Name)
+		}
+		return s.tell(Update{Problem: newProblem(Refused, first.Reason, first.Stack, first.Log)})
+	} else if err != nil {
+		return err
+	}
+	defer loaded.Close()
+	s.game, s.seats, s.sample = loaded, loaded.Seats(), stats.NewSample(1)
+	s.runner = match.NewRunner(ctx, loaded.Info().Manifest, loaded.Rules.NewReferee(s.seats), s.seats)
+	defer s.runner.Close()
+
+	err = s.playMatches(ctx)
+	if s.score.CutShort = err != nil && s.place.hasShown && errors.Is(context.Cause(ctx), errTooLong); err != nil && !s.score.CutShort {
+		return err
+	}
+	return s.tell(Update{Score: s.finish()})
+}
+
+// tell holds no slot, since a reader may be slow.
+func (s *session) tell(update Update) error {
+	s.place.leave()
+	s.place.hasShown = true
+	return s.show(update)
+}
+
+// playMatches shows the first match, and the first in which the draft faults.
+func (s *session) playMatches(ctx context.Context) error {
+	for number := 0; number < fewestMatches || number < mostMatches && s.work < workBudget; number++ {
+		var seen *observer
+		if number == 0 {
+			seen = new(observer)
+		}
+		wasSound := s.own.Faults.Total() == 0
+		played, err := s.playMatch(ctx, number, seen)
+		if err != nil {
+			return err
+		}
+		s.count(played)
+		if seen == nil && wasSound && s.own.Faults.Total() > 0 {
+			seen = new(observer)
+			if played, err = s.playMatch(ctx, number, seen); err != nil {
+				return err
+			}
+		}
+		if seen != nil {
+			if err := s.tell(seen.update(s.game, played)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// playing is one match of a try.
+type playing struct {
+	number   int
+	lineup   []int // by seat, as indices of the game's bots
+	own      int   // the draft's seat
+	outcomes []match.Outcome
+	failure  *game.Failure
+}
+
+// lineup draws the draft's seat and its opponents anew for each match, so that matches are independent samples.
+func (s *session) lineup(source dice.Source) (lineup []int, own int) {
+	stream := source.Stream("lineup", 0)
+	opponents, order := make([]int, len(s.Opponents)), make([]int, s.seats)
+	stream.Permute(opponents)
+	stream.Permute(order)
+	lineup = make([]int, s.seats)
+	for i, seat := range order[1:] {
+		lineup[seat] = 1 + opponents[i%len(opponents)]
+	}
+	return lineup, order[0]
+}
+
+// playMatch records the match if it is given an observer.
+func (s *session) playMatch(ctx context.Context, number int, seen *observer) (p playing, err error) {
+	if err := s.place.yield(ctx); err != nil {
+		return p, err
+	}
+	source := dice.Source{Seed: s.Seed, Game: s.game.Name(), Scope: dice.Match, Number: number}
+	p.number = number
+	p.lineup, p.own = s.lineup(source)
+	images := make([]*sandbox.Image, s.seats)
+	for seat, bot := range p.lineup {
+		images[seat] = s.game.Images[bot]
+	}
+	watch := match.Watch{Moved: func(_ int, fuel int64) (stay bool) {
+		s.work += fuel + workPerMove
+		return s.place.yield(ctx) == nil // once ctx has ended, the runner abandons the match
+	}}
+	if seen != nil {
+		seen.attach(&watch, p.own)
+	}
+	outcomes, err := s.runner.Play(images, source, watch)
+	if failure, failed := errors.AsType[*game.Failure](err); failed {
+		s.work += workBudget / fewestMatches // the referee may have used all its fuel
+		p.failure, outcomes, err = failure, make([]match.Outcome, s.seats), nil
+	}
+	p.outcomes = slices.Clone(outcomes)
+	return p, err
+}
+
+func (s *session) count(p playing) {
+	if p.failure != nil {
+		s.score.Failed++
+		return
+	}
+	own := p.outcomes[p.own]
+	s.score.Matches++
+	s.own.Add(own)
+	s.sample.Add([]float64{own.Score})
+	s.score.MatchFuel = max(s.score.MatchFuel, own.Fuel)
+	for seat, outcome := range p.outcomes {
+		if seat != p.own {
+			s.others += outcome.Score / float64(s.seats-1)
+		}
+	}
+}
+
+func (s *session) finish() *Score {
+	score, matches := s.score, float64(max(1, s.score.Matches))
+	score.Mean, score.OpponentsMean = s.own.Score/matches, s.others/matches
+	if margin, ok := s.sample.Margin(0); ok {
+		score.Margin = &margin
+	}
+	score.Limits = s.game.Limits.For(s.game.Languages[0])
+	score.MoveFuel, score.StartFuel = s.own.MaxFuel, s.game.Images[0].StartUp().Fuel
+	score.Faults = s.own.Faults
+	score.Disqualified = score.Limits.Disqualifies(score.Faults, max(1, score.Matches))
+	return &score
+}
