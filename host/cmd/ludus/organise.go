@@ -46,11 +46,21 @@ func newCloseCommand() *cobra.Command {
 	return onDataFolder(&cobra.Command{
 		Use:     "close --data DIR",
 		Short:   "Close a served contest's entries for good, so that its final is played",
+		Long:    "Close the current round's entries for good. In a restored copy whose round has closed already, let its final be played.",
 		Example: "  ludus close --data data",
 		Args:    cobra.NoArgs,
 	}, store.Open, func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		return tell(cmd, s.CloseEntries(), "Entries are closed. The server plays the final now, or when it next starts.")
 	})
+}
+
+// disqualifiedMessage says what disqualifying an entrant from some games has done.
+func disqualifiedMessage(s *store.Store, name, games string) string {
+	if phase, err := s.Phase(); err == nil && phase.Closed() {
+		return fmt.Sprintf("%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
+			"The bot is not carried over, and its author may enter a new one in the next round.", name, phase.Round, games)
+	}
+	return fmt.Sprintf("%s is disqualified from %s.", name, games)
 }
 
 func newBackupCommand() *cobra.Command {

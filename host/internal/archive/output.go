@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
@@ -24,6 +25,8 @@ type Output struct {
 	Resume bool
 	// Force replaces another contest's results, or an unfinished run.
 	Force bool
+	// Served says that the server itself is playing a final into its data folder, which no other run may.
+	Served bool
 	// EditReplay, if set, may change each match before it goes into the report.
 	EditReplay func(*replay.Replay)
 }
@@ -34,6 +37,9 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	settings, err := stored.Of(c.Settled)
 	if err != nil {
 		return nil, err
+	}
+	if !o.Served && isServersFinal(o.Dir) {
+		return nil, fmt.Errorf("%s is the place of a served contest's final, which only its server writes; use another folder", o.Dir)
 	}
 	unlock, err := o.lock()
 	if err != nil {
@@ -71,6 +77,26 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	}
 	removeOtherBlobs(o.Dir, written)
 	return outcome, nil
+}
+
+// DatabaseFile marks a server's data folder.
+const DatabaseFile = "ludus.db"
+
+var finalName = regexp.MustCompile(`(?i)^final(-\d+)?$`)
+
+// isServersFinal reports whether a path leads, by any way, to where a server keeps a round's final, or into it.
+func isServersFinal(dir string) bool {
+	dir, _ = filepath.Abs(dir) // without a working folder, nothing can be written either
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		resolved, err := filepath.EvalSymlinks(dir)
+		if err != nil {
+			resolved = dir
+		}
+		if finalName.MatchString(filepath.Base(resolved)) && files.Exists(filepath.Join(filepath.Dir(resolved), DatabaseFile)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Prices returns the price table of the run or the results that the folder holds, or 0.

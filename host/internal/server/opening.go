@@ -1,29 +1,28 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"ludus/host/internal/archive"
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
-	"ludus/host/internal/play"
+	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/wasm/pack"
-	"ludus/host/internal/wasm/script"
 )
 
-// open begins the contest in a new data folder, or checks that it is still the
-// one that began there. It returns the terms, which are always played as they were stored.
+// open begins round 1 in a new data folder, or checks that the contest file is still the season's, and
+// follows the flags that are remembered. It returns a name for the season that never changes.
 func open(ctx context.Context, s *store.Store, options Options) (seasonID string, _ error) {
 	opening, err := s.Opening()
 	if errors.Is(err, store.ErrNotOpened) && options.Contest != nil {
-		opening, err = begin(ctx, s, options)
+		if err = begin(ctx, s, options); err == nil {
+			opening, err = s.Opening()
+		}
 	}
 	if err != nil {
 		return "", err
@@ -35,111 +34,103 @@ func open(ctx context.Context, s *store.Store, options Options) (seasonID string
 	if err != nil {
 		return "", fmt.Errorf("the contest in %s was opened by another release, and its commitment binds it: %w", s.Dir(), err)
 	}
-	if options.Contest != nil {
-		if err := checkUnchanged(settings, options.Contest); err != nil {
-			return "", err
-		}
-		if err := s.Rename(options.Contest.Name); err != nil {
+	if err := followFile(s, opening, options); err != nil {
+		return "", err
+	}
+	if err := claim(s, options); err != nil {
+		return "", err
+	}
+	if options.WithholdCode != nil {
+		if err := s.Choose(func(c *store.Choices) { c.WithholdCode = *options.WithholdCode }); err != nil {
 			return "", err
 		}
 	}
-	if options.Deadline != nil {
-		if err := s.SetDeadline(*options.Deadline); err != nil {
-			return "", fmt.Errorf("cannot move the deadline: %w", err)
-		}
-	}
-	return opening.Commitment(), nil
+	first, err := s.InRound(1).Opening()
+	return cmp.Or(first.FirstCommitment, first.Commitment()), err
 }
 
-func begin(ctx context.Context, s *store.Store, options Options) (store.Opening, error) {
-	c := options.Contest
-	if err := fixRuntimes(ctx, options); err != nil {
-		return store.Opening{}, err
-	}
-	bots, err := admitListed(ctx, options.Loader, c)
+func begin(ctx context.Context, s *store.Store, options Options) error {
+	terms, err := season.Prepare(ctx, options.Loader, options.Contest, nil, func(warning string) { options.Log.Warn(warning) })
 	if err != nil {
-		return store.Opening{}, c.Explain(err)
-	}
-	opening := store.Opening{Name: c.Name, Secret: commitment.NewSecret()}
-	if opening.Terms, err = commitment.Terms(c); err != nil {
-		return store.Opening{}, err
-	}
-	others := slices.Collect(maps.Values(c.Games[0].Runtimes))
-	for _, g := range c.Games {
-		if own := g.Plugin(); own != nil {
-			others = append(others, own.File)
-		}
+		return err
 	}
 	var deadline time.Time
 	if options.Deadline != nil {
 		deadline = *options.Deadline
 	}
-	return opening, s.Begin(opening, bots, others, deadline)
+	if err := s.Begin(store.Opening{Name: terms.Name, Secret: commitment.NewSecret(), Terms: terms.Encoded}, terms.Bots, terms.Others, deadline); err != nil {
+		return err
+	}
+	options.Log.Warn("opened a new contest, since the data folder had none", "data", s.Dir(), "file", options.Contest.File)
+	return nil
 }
 
-// fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
-func fixRuntimes(ctx context.Context, options Options) error {
-	c, runtimes := options.Contest, contest.Runtimes{}
-	for _, language := range contest.Languages {
-		if !c.Games[0].TakesScripts() {
-			break
-		}
-		switch runtime, err := options.Loader.DefaultRuntime(ctx, language); {
-		case errors.As(err, new(*script.Missing)) && !needs(c, language):
-			options.Log.Warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder", language, err))
-		case err != nil:
-			return err
-		default:
-			runtimes[language] = runtime
+// claim finds out whether the folder is a restored copy, and then moves the deadline.
+func claim(s *store.Store, options Options) error {
+	wasCopy, err := s.Claim()
+	if err != nil {
+		return err
+	}
+	phase, err := s.Phase()
+	if err != nil {
+		return err
+	}
+	if options.Deadline != nil {
+		if err := s.FollowDeadlineFlag(*options.Deadline); err != nil && phase.Held {
+			return fmt.Errorf("cannot move the deadline: %w; to take entries again, use 'ludus round reopen'", err)
+		} else if err != nil {
+			return fmt.Errorf("cannot move the deadline: %w", err)
 		}
 	}
-	for _, g := range c.Games {
-		// An entrant may find a way to trip a referee, and must not stop the contest by that.
-		g.Runtimes, g.SkipFailed = runtimes, g.Plugin() != nil
+	if phase.Held {
+		options.Log.Warn("this folder is a restored copy, and its round has closed; the final waits for 'ludus close' or 'ludus round reopen', or the organiser's page", "round", phase.Round)
+	} else if wasCopy && phase.Restored {
+		options.Log.Warn("this folder is a restored copy; if the original has published this round's secret, draw a new one with 'ludus round reopen'", "round", phase.Round)
 	}
 	return nil
 }
 
-// needs reports whether a contest's own referees or bots are written in a language.
-func needs(c *contest.Contest, language pack.Language) bool {
-	return slices.ContainsFunc(c.Games, func(g *contest.Game) bool {
-		own := g.Plugin()
-		return own != nil && own.Referee.Language == language || slices.ContainsFunc(slices.Concat(g.Bots, contest.HouseBots(g)), func(bot contest.Bot) bool {
-			file, _ := bot.Read() // it is at hand
-			return contest.LanguageOf(file) == language
-		})
-	})
-}
-
-// admitListed returns the contest file's bots, or lists those that cannot play: after the opening they cannot be changed.
-func admitListed(ctx context.Context, loader *play.Loader, c *contest.Contest) (bots []contest.Bot, err error) {
-	for _, g := range c.Games {
-		if len(g.Refused) > 0 {
-			return nil, &play.RefusedError{Bots: g.Refused}
-		}
-		loaded, err := loader.Load(ctx, g.With(slices.Concat(g.Bots, contest.HouseBots(g))...), c.Seed) // uploads are tried against the house
-		if err != nil {
-			return nil, err
-		}
-		loaded.Close()
-		bots = append(bots, g.Bots...)
+// followFile takes the round's name from the contest file. A file of an earlier or a planned
+// round changes nothing, so that one command line serves a whole season. Any other is refused.
+func followFile(s *store.Store, current store.Opening, options Options) error {
+	c := options.Contest
+	if c == nil {
+		return nil
 	}
-	return bots, nil
+	changes, err := changesSince(current.Terms, c)
+	if err != nil {
+		return err
+	} else if len(changes) == 0 {
+		return s.Rename(c.Name)
+	}
+	others, err := s.AllTerms()
+	if err != nil {
+		return err
+	}
+	for _, terms := range others {
+		if differences, err := changesSince(terms, c); err == nil && len(differences) == 0 {
+			options.Log.Info("the contest file is of another round; serving the current one as it was opened", "file", c.File, "round", current.Round)
+			return nil
+		}
+	}
+	return c.Explain(fmt.Errorf("the contest is not the one that was committed to:%s\n"+
+		"Undo the change, serve the contest --as-opened, or make it the next round with 'ludus round next'", archive.Indent(changes)))
 }
 
-func checkUnchanged(opened *stored.Contest, c *contest.Contest) error {
+func changesSince(terms []byte, c *contest.Contest) ([]string, error) {
+	opened, err := stored.Decode(terms)
+	if err != nil {
+		return nil, err
+	}
+	defer c.KeepPrices(c.Prices()) // for the next comparison
 	c.KeepPrices(opened.Prices)
 	now, err := stored.Of(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	now.Name, now.Seed = opened.Name, opened.Seed
 	for i := range now.Games {
 		now.Games[i].Runtimes = opened.Games[0].Runtimes // they are in the data folder, and in no contest file
 	}
-	if changes := archive.Changes(opened, "at the opening", now, "now"); len(changes) > 0 {
-		return c.Explain(fmt.Errorf("the contest is not the one that was committed to:%s\n"+
-			"Undo the change, serve the contest --as-opened, or open a new one in another data folder", archive.Indent(changes)))
-	}
-	return nil
+	return archive.Changes(opened, "at the opening", now, "now"), nil
 }

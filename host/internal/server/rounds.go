@@ -8,13 +8,12 @@ import (
 	"sync/atomic"
 
 	"ludus/host/internal/archive/commitment"
-	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/copies"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/final"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/ranking"
+	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"
 )
@@ -73,7 +72,7 @@ func (r *rounds) Numbered(number int) (*web.Round, error) {
 
 // step opens a planned round when its time has come, and keeps the past rounds' finals whole.
 func (r *rounds) step(context.Context) error {
-	err := r.follow()
+	err := errors.Join(r.openPlanned(), r.follow())
 	for number := 1; number < r.current.Load().Opening.Round; number++ {
 		past, _ := r.Numbered(number) // it is before the current one
 		err = errors.Join(err, past.Final.Repair())
@@ -81,11 +80,19 @@ func (r *rounds) step(context.Context) error {
 	return err
 }
 
+// openPlanned waits until the final is shown, and so has its folder, as whoever watches the server expects.
+func (r *rounds) openPlanned() error {
+	if r.current.Load().Ranker.Status().Reveal == nil {
+		return nil
+	}
+	return r.store.OpenPlanned()
+}
+
 // follow takes up the database's current round, if it is not the one being served.
 func (r *rounds) follow() error {
 	isServed := func(o store.Opening) bool {
 		served := r.current.Load()
-		return served != nil && served.Opening.Secret == o.Secret
+		return served != nil && served.Opening.Secret == o.Secret && served.Opening.OpenedAt.Equal(o.OpenedAt)
 	}
 	if opening, err := r.store.Opening(); err != nil || isServed(opening) {
 		return err
@@ -115,12 +122,7 @@ func (r *rounds) load(number int) (_ *web.Round, err error) {
 	if round.Opening, err = round.Store.Opening(); err != nil {
 		return nil, err
 	}
-	settings, err := stored.Decode(round.Opening.Terms)
-	if err == nil {
-		settings.Seed = contest.DefaultSeed // never played: each run brings its own
-		round.Terms, err = settings.Restore(o.Loader.Games, r.store.File)
-	}
-	if err != nil {
+	if round.Terms, err = season.Restore(r.store, o.Loader.Games, round.Opening.Terms); err != nil {
 		return nil, fmt.Errorf("round %d: %w", number, err)
 	}
 	if round.Ranker, err = ranking.New(ranking.Config{

@@ -38,7 +38,9 @@ type Options struct {
 	DataDir string
 	// Deadline, unless nil, replaces the stored one. The zero time is none.
 	Deadline *time.Time
-	Site     web.Settings
+	// WithholdCode, unless nil, replaces the stored choice.
+	WithholdCode *bool
+	Site         web.Settings
 	// Executor plays the standings and the final.
 	Executor play.Executor
 	// LiveTime is when a live run settles for the blocks that it has.
@@ -75,6 +77,13 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 	if err != nil {
 		return err
 	}
+	address := "http://" + listener.Addr().String()
+	if public := options.Site.PublicURL; public != nil {
+		address = public.String()
+	}
+	if err := s.SetAddress(address); err != nil {
+		return err
+	}
 	uploads, err := intake.New(s, options.Loader, options.Site.Limits, options.Log)
 	if err != nil {
 		return err
@@ -84,7 +93,7 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	defer all.stop()
-	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Loader.Games, Intake: uploads, SeasonID: seasonID, Log: options.Log}, all)
+	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Loader.Games, Loader: options.Loader, Intake: uploads, SeasonID: seasonID, Log: options.Log}, all)
 	ready(all.Current().Opening.Commitment())
 	return serve(ctx, site, listener, options.Log)
 }

@@ -146,7 +146,7 @@ func (f *Final) playUnlessChanged(ctx context.Context, final *contest.Contest, r
 
 // playIntoFolder leaves the folder empty if no game has bots enough.
 func (f *Final) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Game, error) {
-	if err := f.clearFinished(); err != nil {
+	if err := f.setAside(); err != nil {
 		return nil, err
 	}
 	if len(final.Games) == 0 {
@@ -158,7 +158,7 @@ func (f *Final) playIntoFolder(ctx context.Context, final *contest.Contest) ([]r
 	}
 	defer admitted.Close()
 	// The folder is the server's own, so whatever else is in its place may go.
-	output := archive.Output{Dir: f.dir(), Resume: true, Force: true, EditReplay: ranking.Conceal}
+	output := archive.Output{Dir: f.dir(), Resume: true, Force: true, Served: true, EditReplay: ranking.Conceal}
 	outcome, err := output.Run(ctx, admitted, play.Options{Executor: f.Executor, Progress: f.Ranker.ShowProgress})
 	if err != nil {
 		return nil, err

@@ -3,13 +3,13 @@ package final
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"ludus/host/internal/archive"
 	"ludus/host/internal/archive/commitment"
@@ -133,13 +133,15 @@ func collect(folder fs.FS, reveal commitment.Reveal) (all []store.PublishedFile,
 	return all, err
 }
 
-// clearFinished removes a final that the database knows nothing of, as when an older database
-// has been put back beside it. Its files may be damaged, or of another secret.
-func (f *Final) clearFinished() error {
+// setAside moves away a published final that the database knows nothing of, as when an older
+// database has been put back beside it. Its files may be damaged, or of another secret.
+func (f *Final) setAside() error {
 	if !files.Exists(filepath.Join(f.dir(), commitment.RevealFile)) {
 		return nil
 	}
-	return errors.Join(os.RemoveAll(f.dir()+".zip"), os.RemoveAll(f.dir()))
+	aside := filepath.Join(f.Store.Dir(), "replaced-"+time.Now().UTC().Format("2006-01-02-150405.000"))
+	f.Log.Warn("the database does not have the final in this folder, which has been moved", "folder", f.dir(), "to", aside)
+	return os.Rename(f.dir(), aside)
 }
 
 // Adopt takes into the database a final that an earlier release published and kept only as files.

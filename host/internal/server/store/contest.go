@@ -44,10 +44,11 @@ func (s *Store) noRound() error {
 
 // Opening is what a round begins with. Only the name may change.
 type Opening struct {
-	Round  int
-	Name   string
-	Secret string
-	Terms  []byte
+	Round    int
+	Name     string
+	Secret   string
+	Terms    []byte
+	OpenedAt time.Time // or reopened
 	// FirstCommitment is set if the round was restored, and reopened with a new secret.
 	FirstCommitment string
 }
@@ -58,15 +59,14 @@ func (o Opening) Commitment() string { return commitment.Of(o.Secret, o.Terms) }
 // Phase says how far a round has come.
 type Phase struct {
 	Round    int
-	OpenedAt time.Time
 	Deadline time.Time // zero if there is none
 	// ClosedAt is zero while entries are open. A deadline closes them even if nothing is running.
 	ClosedAt time.Time
 	// Frozen says that the entries are final: uploads from before the close have been judged.
 	Frozen bool
-	// Held says that the round had closed in a restored copy. Its final waits for the organiser.
-	Held        bool
-	PublishedAt time.Time // zero until the final is published
+	// Restored says that the round comes from a copy of the folder. If it had closed, it is Held: its final waits for the organiser.
+	Restored, Held bool
+	PublishedAt    time.Time // zero until the final is published
 	// CodePublic says that anyone may have the bots of the final.
 	CodePublic bool
 }
@@ -87,7 +87,7 @@ func (p Phase) CheckOpen() error {
 
 // Begin opens round 1.
 func (s *Store) Begin(o Opening, bots []contest.Bot, others []blob.Blob, deadline time.Time) error {
-	return s.write(func(tx *sql.Tx) error {
+	return s.claiming(func(tx *sql.Tx, _ bool) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
 		}
@@ -138,8 +138,10 @@ func (s *Store) addRound(tx *sql.Tx, o Opening, deadline time.Time) error {
 func (s *Store) Opening() (Opening, error) { return s.opening(s.db) }
 
 func (s *Store) opening(q querier) (Opening, error) {
-	return one(q, s.noRound(), func(o *Opening) []any { return []any{&o.Round, &o.Name, &o.Secret, &o.Terms, &o.FirstCommitment} },
-		`SELECT id, name, secret, terms, coalesce(first_commitment, '') FROM rounds WHERE id = `+s.thisRound())
+	return one(q, s.noRound(), func(o *Opening) []any {
+		return []any{&o.Round, &o.Name, &o.Secret, &o.Terms, instant{&o.OpenedAt}, &o.FirstCommitment}
+	},
+		`SELECT id, name, secret, terms, opened_at, coalesce(first_commitment, '') FROM rounds WHERE id = `+s.thisRound())
 }
 
 // Rename changes the round's name, unless the final's results may already carry it.
@@ -155,8 +157,8 @@ func (s *Store) Phase() (Phase, error) { return s.phase(s.db) }
 
 func (s *Store) phase(q querier) (Phase, error) {
 	p, err := one(q, s.noRound(), func(p *Phase) []any {
-		return []any{&p.Round, instant{&p.OpenedAt}, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Held, instant{&p.PublishedAt}, &p.CodePublic}
-	}, `SELECT id, opened_at, deadline, closed_at, frozen, held, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
+		return []any{&p.Round, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Restored, &p.Held, instant{&p.PublishedAt}, &p.CodePublic}
+	}, `SELECT id, deadline, closed_at, frozen, restored, held, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
 	if !p.Closed() && !p.Deadline.After(s.now()) {
 		p.ClosedAt = p.Deadline
 	}
@@ -177,16 +179,38 @@ func (s *Store) whileOpen(change func(tx *sql.Tx) error) error {
 	})
 }
 
-// SetDeadline moves the deadline of an open contest. The zero time removes it.
+// SetDeadline moves the deadline of an open round. The zero time removes it.
 func (s *Store) SetDeadline(deadline time.Time) error {
-	if p, err := s.Phase(); err != nil || millis(p.Deadline) == millis(deadline) {
+	p, err := s.Phase()
+	if err != nil || millis(p.Deadline) == millis(deadline) {
 		return err
 	}
-	return s.whileOpen(func(tx *sql.Tx) error {
-		if err := s.checkDeadline(deadline); err != nil {
-			return err
-		}
-		_, err := tx.Exec(`UPDATE rounds SET deadline = ? WHERE id = `+s.thisRound(), millis(deadline))
+	return s.whileOpen(func(tx *sql.Tx) error { return s.setDeadline(tx, p.Round, deadline) })
+}
+
+func (s *Store) setDeadline(tx *sql.Tx, round int, deadline time.Time) error {
+	if err := s.checkDeadline(deadline); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`UPDATE rounds SET deadline = ? WHERE id = ?`, millis(deadline), round)
+	return err
+}
+
+// FollowDeadlineFlag is SetDeadline for a server's command line, which may stay the same
+// through many rounds. It does nothing if the flag says what it said the last time.
+func (s *Store) FollowDeadlineFlag(deadline time.Time) error {
+	var said int64
+	if !deadline.IsZero() {
+		said = deadline.UnixMilli()
+	}
+	if same, err := one(s.db, nil, column[bool], `SELECT deadline_flag IS ? FROM season`, said); err != nil || same {
+		return err
+	}
+	if err := s.SetDeadline(deadline); err != nil {
+		return err
+	}
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`UPDATE season SET deadline_flag = ?`, said)
 		return err
 	})
 }
@@ -199,23 +223,18 @@ func (s *Store) checkDeadline(deadline time.Time) error {
 	return nil
 }
 
-// CloseEntries closes entries now, for good.
-func (s *Store) CloseEntries() error {
-	return s.whileOpen(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE rounds SET closed_at = ? WHERE id = `+s.thisRound(), millis(s.now()))
-		return err
-	})
-}
-
 // listedGames returns the games of the current round's terms: none before the first opens.
 func listedGames(q querier) ([]stored.Game, error) {
 	return gamesOf(q, `SELECT terms FROM rounds WHERE id = `+currentRound)
 }
 
-// seasonGames returns the games of every round's terms, past and planned. No entrant may be named like their bots.
-func seasonGames(q querier) ([]stored.Game, error) {
-	return gamesOf(q, `SELECT terms FROM rounds UNION SELECT terms FROM plans WHERE terms IS NOT NULL`)
-}
+const selectAllTerms = `SELECT terms FROM rounds UNION SELECT terms FROM plans WHERE terms IS NOT NULL`
+
+// AllTerms returns the terms of every round, past and planned, without repeats.
+func (s *Store) AllTerms() ([][]byte, error) { return list(s.db, column[[]byte], selectAllTerms) }
+
+// seasonGames returns the games of AllTerms. No entrant may be named like their bots.
+func seasonGames(q querier) ([]stored.Game, error) { return gamesOf(q, selectAllTerms) }
 
 func gamesOf(q querier, termsQuery string) (games []stored.Game, _ error) {
 	all, err := list(q, column[[]byte], termsQuery)

@@ -3,8 +3,10 @@ package store
 import (
 	"cmp"
 	"database/sql"
+	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/text"
@@ -16,26 +18,69 @@ const MaxReason = 500
 // Disqualification bars an entrant from a game.
 type Disqualification struct {
 	Entrant, Game, Reason string
+	// Removed says that it came after the close. It is then public, and ends with the round.
+	Removed bool
 }
 
-// Disqualify takes an entrant's bot out of a game, or out of all if game is
-// empty, and refuses further ones. The close forbids it: the entries decide the final's seed.
+// Disqualify takes an entrant's bot out of a game, or out of all if game is empty, and refuses further ones.
+// After the close, and until the final is published, it removes the bot from that final. The bot then stays in the seed.
 func (s *Store) Disqualify(name, game, reason string) error {
 	if len(reason) > MaxReason {
 		return denial.New(denial.Invalid, "a reason is at most %d bytes long", MaxReason)
 	}
 	reason = cmp.Or(text.Printable(strings.TrimSpace(reason)), "no reason was given")
-	return s.inGames(name, game, `INSERT OR REPLACE INTO disqualifications (entrant, game, reason) VALUES (?, ?, ?)`, reason)
+	return s.inGames(name, game, func(tx *sql.Tx, p Phase, games string) error {
+		if !p.Closed() {
+			_, err := tx.Exec(`INSERT OR REPLACE INTO disqualifications (entrant, game, reason) SELECT ?, value, ? FROM json_each(?)`, name, reason, games)
+			return err
+		}
+		return changeSome(tx, denial.New(denial.Closed, "entries closed at %s, and %s has no bot to remove from the final", p.ClosedAt.Format(time.RFC3339), name),
+			`INSERT INTO removals (round, game, entrant, reason, removed_at) SELECT ?, game, entrant, ?, ? FROM submissions s
+			WHERE entrant = ? AND game IN (SELECT value FROM json_each(?)) AND `+wasEntered+` ON CONFLICT DO UPDATE SET reason = excluded.reason`,
+			p.Round, reason, millis(s.now()), name, games)
+	})
 }
 
-// Reinstate undoes Disqualify.
+// Reinstate undoes Disqualify. After the close it undoes only a removal: any other bot would change the seed.
 func (s *Store) Reinstate(name, game string) error {
-	return s.inGames(name, game, `DELETE FROM disqualifications WHERE entrant = ? AND game = ?`)
+	return s.inGames(name, game, func(tx *sql.Tx, p Phase, games string) error {
+		const theirs = `entrant = ? AND game IN (SELECT value FROM json_each(?))`
+		if !p.Closed() {
+			_, err := tx.Exec(`DELETE FROM disqualifications WHERE `+theirs+` OR ? = '' AND entrant = ?`, name, games, game, name) // in the games of other rounds too
+			return err
+		}
+		if _, err := tx.Exec(`DELETE FROM removals WHERE `+theirs+` AND round = ?`, name, games, p.Round); err != nil {
+			return err
+		}
+		stillOut, err := one(tx, nil, column[bool], `SELECT count(*) = json_array_length(?2) FROM disqualifications WHERE entrant = ?1 AND game IN (SELECT value FROM json_each(?2))`, name, games)
+		if stillOut {
+			return denial.New(denial.Closed, "entries closed at %s, and %s was out by then; reinstate them in the next round", p.ClosedAt.Format(time.RFC3339), name)
+		}
+		return err
+	})
 }
 
-// inGames runs a statement, whose first parameters are an entrant and a game, for one game or all.
-func (s *Store) inGames(name, game, statement string, more ...any) error {
-	return s.whileOpen(func(tx *sql.Tx) error {
+// changeSome runs a statement, and returns none if it changed no row.
+func changeSome(tx *sql.Tx, none error, statement string, args ...any) error {
+	result, err := tx.Exec(statement, args...)
+	if err != nil {
+		return err
+	}
+	if changed, err := result.RowsAffected(); err != nil || changed > 0 {
+		return err
+	}
+	return none
+}
+
+// inGames makes a change that a published final forbids. It gives change one game or all, as a JSON array.
+func (s *Store) inGames(name, game string, change func(tx *sql.Tx, p Phase, games string) error) error {
+	return s.write(func(tx *sql.Tx) error {
+		p, err := s.phase(tx)
+		if err != nil {
+			return err
+		} else if p.Published() {
+			return denial.New(denial.Closed, "entries closed at %s, and the final of round %d is published", p.ClosedAt.Format(time.RFC3339), p.Round)
+		}
 		if _, err := entrant(tx, name); err != nil {
 			return err
 		}
@@ -52,17 +97,14 @@ func (s *Store) inGames(name, game, statement string, more ...any) error {
 		} else if game != "" {
 			return denial.New(denial.NotFound, "the contest has no game %s; it has %s", quoted(game), strings.Join(games, ", "))
 		}
-		for _, game := range games {
-			if _, err := tx.Exec(statement, append([]any{name, game}, more...)...); err != nil {
-				return err
-			}
-		}
-		return nil
+		array, _ := json.Marshal(games) // strings always have an encoding
+		return change(tx, p, string(array))
 	})
 }
 
-// Disqualifications lists those of one entrant, or everyone's if name is empty.
+// Disqualifications lists those of one entrant, or everyone's if name is empty, with the round's removals.
 func (s *Store) Disqualifications(name string) ([]Disqualification, error) {
-	return list(s.db, func(d *Disqualification) []any { return []any{&d.Entrant, &d.Game, &d.Reason} },
-		`SELECT entrant, game, reason FROM disqualifications WHERE ?1 IN ('', entrant) ORDER BY entrant, game`, name)
+	return list(s.db, func(d *Disqualification) []any { return []any{&d.Entrant, &d.Game, &d.Reason, &d.Removed} },
+		`SELECT entrant, game, reason, 0 FROM disqualifications WHERE ?1 IN ('', entrant) UNION ALL
+		SELECT entrant, game, reason, 1 FROM removals WHERE ?1 IN ('', entrant) AND round = `+s.thisRound()+` ORDER BY 1, 2`, name)
 }

@@ -18,10 +18,11 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/files"
 )
 
-const databaseFile = "ludus.db"
+const databaseFile = archive.DatabaseFile
 
 // Store is an open data folder. Any goroutine may use it.
 type Store struct {
@@ -59,6 +60,7 @@ func Open(dir string) (*Store, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a contest's data folder: it has no %s", dir, databaseFile)
 	}
+	backup := isBackup(path)
 	db, err := connect(path, "busy_timeout(20000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "foreign_keys(1)")
 	if err != nil {
 		return nil, err
@@ -67,7 +69,10 @@ func Open(dir string) (*Store, error) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	s := &Store{dir: dir, db: db, writing: new(sync.Mutex), now: time.Now}
-	if err := s.migrate(); err != nil {
+	if err = s.migrate(); err == nil && backup {
+		_, err = db.Exec(`UPDATE season SET stamp = ?`, noStamp)
+	}
+	if err != nil {
 		db.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -8,17 +8,20 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/play"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/final"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/ranking"
+	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
 )
 
@@ -38,6 +41,7 @@ type Settings struct {
 type Config struct {
 	Settings
 	Games  game.Catalog
+	Loader *play.Loader
 	Intake *intake.Intake
 	// SeasonID tells this contest's cookies from those of another on the same host.
 	SeasonID string
@@ -65,6 +69,8 @@ type Rounds interface {
 type shared struct {
 	Config
 	rounds  Rounds
+	routes  []route // a field, since some lead to the sites that are made from them
+	book    *season.Book
 	origins *http.CrossOriginProtection
 
 	signUps     *gate.Allowance // by client
@@ -85,7 +91,7 @@ type site struct {
 	// base begins the paths of the round's pages. It is empty for those that follow the current round.
 	base       string
 	commitment string
-	routes     http.Handler
+	mux        http.Handler
 	templates  *template.Template
 	assets     http.Handler
 	rules      func() ([]gameRules, error) // which never change
@@ -105,6 +111,8 @@ func NewServer(config Config, rounds Rounds) *http.Server {
 	h := &shared{
 		Config:    config,
 		rounds:    rounds,
+		routes:    routes,
+		book:      &season.Book{Store: rounds.Current().Store.InRound(0), Games: config.Games},
 		origins:   http.NewCrossOriginProtection(),
 		signUps:   gate.NewAllowance(config.Limits.SignUpsPerHour),
 		signIns:   gate.NewAllowance(signInsPerHour),
@@ -117,7 +125,7 @@ func NewServer(config Config, rounds Rounds) *http.Server {
 	}
 	return &http.Server{
 		Handler: withPolicies(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			h.siteOf(rounds.Current(), "").routes.ServeHTTP(w, r)
+			h.siteOf(rounds.Current(), "").mux.ServeHTTP(w, r)
 		})),
 		ReadTimeout:    h.ClientTimeout,
 		WriteTimeout:   h.ClientTimeout,
@@ -137,10 +145,13 @@ func (h *shared) siteOf(round *Round, base string) *site {
 	s := &site{shared: h, Round: round, base: base, commitment: round.Opening.Commitment(), assets: report.Assets(round.Terms.Catalog())}
 	s.templates, s.rules = s.newTemplates(), sync.OnceValues(s.drawRules)
 	mux := http.NewServeMux()
-	for _, r := range routes {
+	for _, r := range h.routes {
+		if strings.HasPrefix(r.pattern, "GET ") && strings.Contains(r.pattern, "/games/{game}/") && !strings.Contains(r.pattern, "{round}") {
+			r.handle = inRankingsRound(r.handle)
+		}
 		mux.Handle(r.pattern, s.handler(r))
 	}
-	s.routes, h.sites[base] = mux, s
+	s.mux, h.sites[base] = mux, s
 	return s
 }
 

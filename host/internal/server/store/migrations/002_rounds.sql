@@ -10,7 +10,8 @@ CREATE TABLE rounds (
     deadline         INTEGER,
     closed_at        INTEGER,
     frozen           INTEGER NOT NULL DEFAULT 0, -- the uploads that arrived before the close have been judged
-    held             INTEGER NOT NULL DEFAULT 0, -- it had closed in a restored copy, and waits for the organiser
+    restored         INTEGER NOT NULL DEFAULT 0, -- from a copy of the folder, so its secret may be known
+    held             INTEGER NOT NULL DEFAULT 0, -- it had closed when it was restored, and waits for the organiser
     first_commitment TEXT, -- if the round was reopened with a new secret
     published_at     INTEGER,
     code_public      INTEGER NOT NULL DEFAULT 0 -- anyone may have the bots of its final

@@ -1,0 +1,209 @@
+package season
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/game"
+	"ludus/host/internal/server/store"
+)
+
+// The kinds of name in a record.
+const (
+	Entrant   = "entrant"
+	House     = "house"     // a bot that comes with its game
+	Organiser = "organiser" // any other bot of the contest file
+)
+
+// The statuses of a name in one game of a round.
+const (
+	Ranked       = "ranked"
+	Crashed      = "crashed"  // in too many matches to be ranked
+	Unscored     = "unscored" // the referee failed in all its matches
+	Refused      = "refused"  // by the round's rules or limits, as a carried bot may be
+	Unplayed     = "unplayed" // the game had fewer than two bots
+	Entered      = "entered"  // the final is still to come
+	Removed      = "removed"
+	Disqualified = "disqualified"
+	NoBot        = "no bot"
+	NotJoined    = "not joined" // by the round's close
+)
+
+// Line is what became of one name in one game of a round.
+type Line struct {
+	Game, Name, Kind string
+	Status, Reason   string
+	SHA256           string
+	Submission       store.Submission  // zero unless an entrant had a bot
+	Standing         *results.Standing // nil unless it played
+	Tenths           int               // of a point
+}
+
+// Record is one round.
+type Record struct {
+	Opening store.Opening
+	Phase   store.Phase
+	Games   []string
+	Played  int // how many of them the final played
+	// Lines has those who took part, by game, and then in the final's order.
+	Lines []Line
+}
+
+// Book reads a season from its store. Any goroutine may use it.
+type Book struct {
+	Store *store.Store
+	Games game.Catalog
+
+	published sync.Map // of *Record by round, which no longer change
+}
+
+// Record returns one round, or the current one for 0.
+func (b *Book) Record(round int) (_ *Record, err error) {
+	r := new(Record)
+	if r.Phase, err = b.Store.InRound(round).Phase(); err != nil {
+		return nil, err
+	} else if kept, ok := b.published.Load(r.Phase.Round); ok {
+		return kept.(*Record), nil
+	}
+	s := b.Store.InRound(r.Phase.Round)
+	if r.Opening, err = s.Opening(); err != nil {
+		return nil, err
+	}
+	terms, err := Restore(s, b.Games, r.Opening.Terms)
+	if err != nil {
+		return nil, err
+	}
+	entrants, err := entrantLines(s)
+	if err != nil {
+		return nil, err
+	}
+	var finals map[string]*store.Ranking
+	if r.Phase.Published() {
+		if finals, err = s.FinalRankings(); err != nil {
+			return nil, err
+		}
+	}
+	for _, g := range terms.Games {
+		lines := append(entrants[g.Name()], listedLines(g)...)
+		if r.Phase.Published() {
+			score(lines, finals[g.Name()])
+		}
+		r.Games, r.Lines = append(r.Games, g.Name()), append(r.Lines, lines...)
+	}
+	if r.Played = len(finals); r.Phase.Published() {
+		b.published.Store(r.Phase.Round, r)
+	}
+	return r, nil
+}
+
+// entrantLines returns the entrants' lines by game and name, as they stand before the final.
+func entrantLines(s *store.Store) (map[string][]Line, error) {
+	parts, err := s.Parts()
+	if err != nil {
+		return nil, err
+	}
+	removals, err := s.Removals()
+	if err != nil {
+		return nil, err
+	}
+	removed := map[[2]string]string{}
+	for _, removal := range removals {
+		removed[[2]string{removal.Game, removal.Bot}] = removal.Reason
+	}
+	slices.SortFunc(parts, func(a, b store.Part) int { return cmp.Compare(a.Entrant, b.Entrant) })
+	lines := map[string][]Line{}
+	for _, part := range parts {
+		line := Line{Game: part.Game, Name: part.Entrant, Kind: Entrant, Status: Entered, SHA256: part.Submission.SHA256, Submission: part.Submission}
+		if reason, ok := removed[[2]string{part.Game, part.Entrant}]; ok {
+			line.Status, line.Reason = Removed, reason
+		} else if part.Disqualified != "" {
+			line.Status, line.Reason = Disqualified, part.Disqualified
+		}
+		lines[part.Game] = append(lines[part.Game], line)
+	}
+	return lines, nil
+}
+
+func listedLines(g *contest.Game) (lines []Line) {
+	for _, bot := range g.Bots {
+		line := Line{Game: g.Name(), Name: bot.Name, Kind: Organiser, Status: Entered, SHA256: bot.SHA256}
+		if slices.ContainsFunc(contest.HouseBots(g.Game), func(house contest.Bot) bool { return house.SHA256 == bot.SHA256 }) {
+			line.Kind = House
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// score fills in one game's lines from its final, which is nil if it was not played, and puts them in its order.
+func score(lines []Line, final *store.Ranking) {
+	var result results.Game
+	if final != nil {
+		result = final.Result
+	}
+	rows := map[string]int{}
+	for i, standing := range result.Standings {
+		rows[standing.Bot] = i
+	}
+	for i := range lines {
+		line := &lines[i]
+		row, played := rows[line.Name]
+		if line.Status != Entered {
+			continue
+		} else if played {
+			line.Standing = &result.Standings[row]
+		}
+		switch refused := slices.IndexFunc(result.Refused, func(r results.Refused) bool { return r.Bot == line.Name }); {
+		case refused >= 0:
+			line.Status, line.Reason = Refused, result.Refused[refused].Reason
+		case !played:
+			line.Status = Unplayed
+		case line.Standing.Rank != nil:
+			line.Status, line.Tenths = Ranked, rounded(fullTenths*(len(rows)-*line.Standing.Rank+1), len(rows))
+		case line.Standing.Matches == 0:
+			line.Status = Unscored
+		default:
+			line.Status = Crashed
+		}
+	}
+	position := func(line Line) int {
+		if line.Standing == nil {
+			return len(rows)
+		}
+		return rows[line.Name]
+	}
+	slices.SortStableFunc(lines, func(a, b Line) int { return position(a) - position(b) })
+}
+
+// fullTenths is what first place earns. Points are counted in whole tenths, so that the table adds up as it is shown.
+const fullTenths = 1000
+
+// rounded divides to the nearest whole number, and a half goes up.
+func rounded(dividend, divisor int) int { return (2*dividend + divisor) / (2 * divisor) }
+
+func points(tenths int) float64 { return float64(tenths) / 10 }
+
+// Everyone returns the record's lines, with one after each game's for every entrant who had no part in it.
+func (r *Record) Everyone(entrants []store.Entrant) (all []Line) {
+	for _, name := range r.Games {
+		present := map[string]bool{}
+		for _, line := range r.Lines {
+			if line.Game == name {
+				all, present[line.Name] = append(all, line), true
+			}
+		}
+		for _, e := range entrants {
+			line := Line{Game: name, Name: e.Name, Kind: Entrant, Status: NoBot}
+			if r.Phase.Closed() && e.CreatedAt.After(r.Phase.ClosedAt) {
+				line.Status = NotJoined
+			}
+			if !present[e.Name] {
+				all = append(all, line)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,55 @@
+package season
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows has no zones of its own
+
+	"ludus/host/internal/text"
+)
+
+// ParseZone reads a name such as Europe/London. An empty one gives nil.
+func ParseZone(name string) (*time.Location, error) {
+	if name = strings.TrimSpace(name); name == "" {
+		return nil, nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a time zone; they are named like UTC, Europe/London and America/New_York", text.Quote(text.Shorten(name, 60)))
+	}
+	return zone, nil
+}
+
+// ParseDeadline reads a time, or "none" for the zero time. The time must give its offset, unless there is a zone, which it is then put in.
+func ParseDeadline(value string, zone *time.Location) (time.Time, error) {
+	if value = strings.TrimSpace(value); value == "none" {
+		return time.Time{}, nil
+	}
+	value = strings.Replace(value, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
+		if t, err := time.Parse(layout, value); err == nil && zone != nil {
+			return t.In(zone), nil
+		} else if err == nil {
+			_, offset := t.Zone()
+			return t.In(time.FixedZone("", offset)), nil // Parse may have taken the offset for the machine's own zone
+		}
+	}
+	for _, layout := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if zone == nil {
+			break
+		} else if t, err := time.ParseInLocation(layout, value, zone); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, errors.New(`must be a time with its zone, such as 2031-05-01T18:00:00Z or 2031-05-01T20:00:00+02:00, or "none"`)
+}
+
+// Repeat returns count deadlines, some days apart. They keep to the first one's time of day in its zone, when clocks change too.
+func Repeat(first time.Time, days, count int) (deadlines []time.Time) {
+	for i := range count {
+		deadlines = append(deadlines, first.AddDate(0, 0, i*days))
+	}
+	return deadlines
+}

@@ -1,0 +1,233 @@
+package store
+
+import (
+	"cmp"
+	"database/sql"
+	"slices"
+	"time"
+
+	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/server/denial"
+)
+
+// MaxPlans is the most rounds that may be scheduled ahead.
+const MaxPlans = 400
+
+// Terms are a round's terms, with all the files that they name.
+type Terms struct {
+	Name    string
+	Encoded []byte // as commitment.Terms writes them
+	Bots    []contest.Bot
+	Others  []blob.Blob // runtimes and games
+}
+
+// Plan is a round to come. It opens when the final before it is published.
+type Plan struct {
+	Deadline time.Time // zero if there is none
+	Name     string    // empty to keep the last round's
+	Terms    []byte    // nil to keep the last round's
+}
+
+// Plans lists the rounds to come, in order.
+func (s *Store) Plans() ([]Plan, error) {
+	plans, _, err := s.plans(s.db)
+	return plans, err
+}
+
+// plans leaves out those whose deadline has passed, as when the server was down for a week. Their new terms fall to the next.
+func (s *Store) plans(q querier) (plans []Plan, missed Plan, _ error) {
+	all, err := list(q, func(p *Plan) []any { return []any{instant{&p.Deadline}, &p.Name, &p.Terms} }, `SELECT deadline, name, terms FROM plans ORDER BY id`)
+	for _, p := range all {
+		if p.Terms == nil {
+			p.Name, p.Terms = missed.Name, missed.Terms
+		}
+		if missed = (Plan{}); s.checkDeadline(p.Deadline) != nil {
+			missed = Plan{Name: p.Name, Terms: p.Terms}
+		} else {
+			plans = append(plans, p)
+		}
+	}
+	return plans, missed, err
+}
+
+// replan lets change rewrite the plans, of which it gets at least one, and then opens the next round if it is due.
+func (s *Store) replan(change func(tx *sql.Tx, p Phase, plans []Plan) ([]Plan, error)) error {
+	return s.write(func(tx *sql.Tx) error {
+		p, err := s.InRound(0).phase(tx)
+		if err != nil {
+			return err
+		}
+		if season, err := s.season(tx); err != nil {
+			return err
+		} else if season.Ended() {
+			return denial.New(denial.Closed, "the season has ended; open another in a new data folder")
+		}
+		plans, missed, err := s.plans(tx)
+		if err != nil {
+			return err
+		} else if len(plans) == 0 {
+			plans = []Plan{missed}
+		}
+		if plans, err = change(tx, p, plans); err != nil {
+			return err
+		}
+		if err := setPlans(tx, plans); err != nil {
+			return err
+		}
+		return s.openPlanned(tx)
+	})
+}
+
+func setPlans(tx *sql.Tx, plans []Plan) error {
+	if _, err := tx.Exec(`DELETE FROM plans`); err != nil {
+		return err
+	}
+	for _, p := range plans {
+		if _, err := tx.Exec(`INSERT INTO plans (deadline, name, terms) VALUES (?, ?, nullif(?, x''))`, millis(p.Deadline), p.Name, p.Terms); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NextRound asks for the round after the current one.
+type NextRound struct {
+	// After, unless 0, is the round that the asker took for the current one. If another has followed it, nothing is done.
+	After int
+	// Terms and Deadline, unless nil, replace those that were planned. By default the terms stay, and there is no deadline.
+	Terms    *Terms
+	Deadline *time.Time
+	// Later allows for the current round to be open still.
+	Later bool
+}
+
+// PlanNext opens the next round, at once if the current one's final is published, and otherwise as soon as it is.
+func (s *Store) PlanNext(next NextRound) error {
+	err := s.replan(func(tx *sql.Tx, p Phase, plans []Plan) ([]Plan, error) {
+		switch {
+		case next.After > p.Round:
+			return nil, denial.New(denial.NotFound, "there is no round %d; the current round is %d", next.After, p.Round)
+		case next.After != 0 && next.After < p.Round:
+			return nil, errDone
+		case !p.Closed() && !next.Later:
+			return nil, denial.New(denial.Invalid, "round %d is still open; close it first, or plan the next round for later", p.Round)
+		}
+		if terms := next.Terms; terms != nil {
+			if err := addListed(tx, terms.Bots, terms.Others); err != nil {
+				return nil, err
+			}
+			plans[0].Name, plans[0].Terms = terms.Name, terms.Encoded
+		}
+		if next.Deadline != nil {
+			plans[0].Deadline = *next.Deadline
+		}
+		return plans, s.checkOrder(p, plans)
+	})
+	if err == errDone { //nolint:errorlint // it is never wrapped
+		return nil
+	}
+	return err
+}
+
+// errDone ends a transaction whose change had been made already.
+var errDone = denial.New(denial.Invalid, "that has been done")
+
+// checkOrder refuses deadlines that have passed, or that do not follow one another.
+func (s *Store) checkOrder(current Phase, plans []Plan) error {
+	var last time.Time
+	if !current.Closed() {
+		last = current.Deadline
+	}
+	for i, p := range plans {
+		if p.Deadline.IsZero() {
+			continue
+		} else if err := s.checkDeadline(p.Deadline); err != nil {
+			return err
+		} else if !p.Deadline.After(last) {
+			return denial.New(denial.Invalid, "the deadline of round %d, %s, is not after the one before it, %s; give them in order, or schedule them all again",
+				current.Round+i+1, p.Deadline.UTC().Format(time.RFC3339), last.UTC().Format(time.RFC3339))
+		}
+		last = p.Deadline
+	}
+	return nil
+}
+
+// Schedule sets the deadlines from now on: first the current round's if it is open, and then one for each round to come.
+// New terms that were planned for the next round stay. With no deadlines, nothing is planned any more.
+func (s *Store) Schedule(deadlines []time.Time) error {
+	if len(deadlines) > MaxPlans {
+		return denial.New(denial.Invalid, "at most %d rounds can be scheduled", MaxPlans)
+	}
+	return s.replan(func(tx *sql.Tx, p Phase, old []Plan) (plans []Plan, _ error) {
+		following := deadlines
+		if !p.Closed() {
+			if p.Deadline = (time.Time{}); len(deadlines) > 0 {
+				p.Deadline, following = deadlines[0], deadlines[1:]
+			}
+			if err := s.setDeadline(tx, p.Round, p.Deadline); err != nil {
+				return nil, err
+			}
+		}
+		for _, deadline := range following {
+			plans = append(plans, Plan{Deadline: deadline})
+		}
+		if len(deadlines) > 0 && old[0].Terms != nil {
+			plans = slices.Grow(plans, 1)[:max(1, len(plans))]
+			plans[0].Name, plans[0].Terms = old[0].Name, old[0].Terms
+		}
+		return plans, s.checkOrder(p, plans)
+	})
+}
+
+// OpenPlanned opens the next round, if one is planned and the current one's final is published.
+func (s *Store) OpenPlanned() error {
+	if plans, err := s.duePlans(s.db); err != nil || len(plans) == 0 {
+		return err // without waiting for other writers
+	}
+	return s.write(s.openPlanned)
+}
+
+// duePlans returns the plans, if the first may open now.
+func (s *Store) duePlans(q querier) ([]Plan, error) {
+	if published, err := one(q, nil, column[bool], `SELECT EXISTS (SELECT 1 FROM published_files WHERE round = `+currentRound+`)`); err != nil || !published {
+		return nil, err
+	}
+	plans, _, err := s.plans(q)
+	return plans, err
+}
+
+func (s *Store) openPlanned(tx *sql.Tx) error {
+	plans, err := s.duePlans(tx)
+	if err != nil || len(plans) == 0 {
+		return err
+	}
+	last, err := s.InRound(0).opening(tx)
+	if err != nil {
+		return err
+	}
+	next := Opening{Round: last.Round + 1, Name: cmp.Or(plans[0].Name, last.Name), Secret: commitment.NewSecret(), Terms: plans[0].Terms}
+	if next.Terms == nil {
+		next.Terms = last.Terms
+	}
+	if err := s.addRound(tx, next, plans[0].Deadline); err != nil {
+		return err
+	}
+	if err := carryDisqualifications(tx, last.Round); err != nil {
+		return err
+	}
+	return setPlans(tx, plans[1:])
+}
+
+// carryDisqualifications keeps out of the new round's games whoever was out of all of the last one's, and the bots of revoked entrants.
+func carryDisqualifications(tx *sql.Tx, last int) error {
+	_, err := tx.Exec(`INSERT OR IGNORE INTO disqualifications (entrant, game, reason)
+		SELECT entrant, added.game, reason FROM (
+			SELECT entrant, min(reason) AS reason FROM disqualifications JOIN round_games USING (game) WHERE round = ?1
+			GROUP BY entrant HAVING count(*) = (SELECT count(*) FROM round_games WHERE round = ?1)
+		), round_games added WHERE added.round = ?1 + 1
+		UNION ALL
+		SELECT DISTINCT entrant, game, 'revoked' FROM submissions s JOIN entrants ON name = entrant WHERE token_hash IS NULL AND `+isInRound, last)
+	return err
+}

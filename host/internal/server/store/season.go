@@ -1,0 +1,109 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+
+	"ludus/host/internal/server/denial"
+)
+
+// Season is what holds for all rounds.
+type Season struct {
+	Choices
+	EndedAt time.Time // zero until then
+	Current int       // the number of the current round
+	Planned bool      // whether more rounds are
+}
+
+// Choices are the organiser's.
+type Choices struct {
+	// WithholdCode keeps the entrants' bots out of each published final until the season ends.
+	WithholdCode bool
+	// BestRounds is how many of an entrant's rounds count, or 0 for all.
+	BestRounds int
+}
+
+// Ended reports whether the last round has been played.
+func (s Season) Ended() bool { return !s.EndedAt.IsZero() }
+
+// Season returns what holds for all rounds.
+func (s *Store) Season() (Season, error) { return s.season(s.db) }
+
+func (s *Store) season(q querier) (Season, error) {
+	return one(q, nil, func(s *Season) []any {
+		return []any{&s.WithholdCode, &s.BestRounds, instant{&s.EndedAt}, &s.Current, &s.Planned}
+	}, `SELECT withhold_code, best_rounds, ended_at, coalesce(`+currentRound+`, 0), EXISTS (SELECT 1 FROM plans) FROM season`)
+}
+
+// Choose changes the organiser's choices. What a published final has withheld stays so until the season ends.
+func (s *Store) Choose(change func(*Choices)) error {
+	return s.write(func(tx *sql.Tx) error {
+		season, err := s.season(tx)
+		if err != nil {
+			return err
+		}
+		chosen := season.Choices
+		switch change(&chosen); {
+		case chosen.BestRounds < 0 || chosen.BestRounds > MaxPlans:
+			return denial.New(denial.Invalid, "from 1 to %d rounds may count, or 0 for all", MaxPlans)
+		case season.Ended() && chosen != season.Choices:
+			return denial.New(denial.Closed, "the season has ended, and its table and code are published")
+		}
+		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, best_rounds = ?`, chosen.WithholdCode, chosen.BestRounds)
+		return err
+	})
+}
+
+// EndSeason makes the current round the last, and publishes all code that was withheld.
+func (s *Store) EndSeason() error {
+	return s.write(func(tx *sql.Tx) error {
+		if p, err := s.InRound(0).phase(tx); err != nil {
+			return err
+		} else if !p.Published() {
+			return denial.New(denial.Invalid, "the final of round %d is not published yet; the season can end once it is", p.Round)
+		}
+		_, err := tx.Exec(`UPDATE season SET ended_at = coalesce(ended_at, ?); UPDATE rounds SET code_public = 1; DELETE FROM plans`, millis(s.now()))
+		return err
+	})
+}
+
+// RoundOfRanking returns the round that a ranking belongs to, or 0 if there is no such ranking.
+func (s *Store) RoundOfRanking(id int) (int, error) {
+	return one(s.db, nil, column[int], `SELECT round FROM rankings WHERE id = ?`, id)
+}
+
+// Part is an entrant's part in one game of a round.
+type Part struct {
+	Game, Entrant string
+	// Submission is zero if the entrant was disqualified. Its Active and State speak of the current round.
+	Submission   Submission
+	Disqualified string // the reason, if so
+}
+
+// Parts lists who had a bot in the round at its close, or has one now if it has not frozen, and who is disqualified.
+func (s *Store) Parts() ([]Part, error) {
+	p, err := s.Phase()
+	if err != nil {
+		return nil, err
+	}
+	entered := `WHERE ` + wasEntered
+	barred := `SELECT game, entrant, reason FROM disqualifications s WHERE ` + isInRound
+	if p.Frozen {
+		entered = `WHERE id IN (SELECT submission FROM entries WHERE round = ` + s.thisRound() + `)`
+		barred = `SELECT game, entrant, disqualified FROM entries WHERE submission IS NULL AND round = ` + s.thisRound()
+	}
+	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+entered)
+	if err != nil {
+		return nil, err
+	}
+	parts, err := list(s.db, func(p *Part) []any { return []any{&p.Game, &p.Entrant, &p.Disqualified} }, barred)
+	for _, submission := range submissions {
+		parts = append(parts, Part{Game: submission.Game, Entrant: submission.Entrant, Submission: submission})
+	}
+	return parts, err
+}
+
+// Competitors lists everyone but the organisers, by name.
+func (s *Store) Competitors() ([]Entrant, error) {
+	return list(s.db, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants WHERE NOT organiser ORDER BY lower(name)`)
+}
