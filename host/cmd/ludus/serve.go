@@ -57,6 +57,7 @@ func newServeCommand(games game.Catalog) *cobra.Command {
 	}}, "public-url", "the address that visitors use, behind a proxy")
 	flags.Var(&parsedFlag{kind: "address", parse: s.addProxy}, "trusted-proxy", "believe X-Forwarded-For from this address or network; may be repeated")
 	s.addLimitFlags(cmd)
+	addAuthorFlags(cmd, &site.Authors)
 	addJobsFlag(cmd, &s.jobs)
 	flags.Lookup("jobs").Usage = "matches to play at once (default: one for each core but one)"
 	s.hub.add(cmd, "hand the standings and the final to workers through this NATS server")

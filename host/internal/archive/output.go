@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
@@ -59,12 +60,14 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 		return nil, o.cannotWrite(err)
 	}
 
-	options.Checkpoint = saved
+	tallies := company.Tallies{}
+	options.Checkpoint, options.Observe = saved, tallies.Observe
 	outcome, err := c.Run(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	page, err := o.renderReport(ctx, c, outcome)
+	found := findCompany(c, tallies)
+	page, err := o.renderReport(ctx, c, outcome, found...)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +75,7 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 		return nil, o.cannotWrite(errors.New("the folder was moved or emptied"))
 	}
 	saved.file.Close() // Windows removes no open file
-	if err := o.finish(settings, outcome, page); err != nil {
+	if err := o.finish(settings, outcome, found, page); err != nil {
 		return nil, o.cannotWrite(err)
 	}
 	removeOtherBlobs(o.Dir, written)
@@ -187,7 +190,7 @@ func (o Output) checkOverwrite(settings *stored.Contest) error {
 		}
 		return nil
 	}
-	for _, name := range []string{ResultsFile, ContestFile, ReportFile} {
+	for _, name := range []string{ResultsFile, ContestFile, ReportFile, CompanyFile} {
 		if files.Exists(o.path(name)) {
 			return fmt.Errorf("%s exists, and is not known to be of this contest; %s it", o.path(name), advice)
 		}
@@ -197,12 +200,16 @@ func (o Output) checkOverwrite(settings *stored.Contest) error {
 
 // finish never shows results beside another contest's files, and keeps the
 // checkpoint until the results are safe.
-func (o Output) finish(settings *stored.Contest, outcome *results.Results, page []byte) error {
+func (o Output) finish(settings *stored.Contest, outcome *results.Results, found []*company.Findings, page []byte) error {
 	contestJSON, err := json.MarshalIndent(settings, "", "  ")
 	if err != nil {
 		return err
 	}
 	resultsJSON, err := outcome.Encode()
+	if err != nil {
+		return err
+	}
+	companyJSON, err := encodeCompany(found)
 	if err != nil {
 		return err
 	}
@@ -212,7 +219,7 @@ func (o Output) finish(settings *stored.Contest, outcome *results.Results, page 
 	for _, file := range []struct {
 		name string
 		data []byte
-	}{{ContestFile, append(contestJSON, '\n')}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
+	}{{ContestFile, append(contestJSON, '\n')}, {CompanyFile, companyJSON}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
 		if err := files.WriteAtomically(o.path(file.name), file.data); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/tries"
 	"ludus/host/internal/server/web"
 )
 
@@ -93,7 +94,10 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 		return err
 	}
 	defer all.stop()
-	site := web.NewServer(web.Config{Settings: options.Site, Games: options.Loader.Games, Loader: options.Loader, Intake: uploads, SeasonID: seasonID, Log: options.Log}, all)
+	site := web.NewServer(web.Config{
+		Settings: options.Site, Games: options.Loader.Games, Loader: options.Loader, Intake: uploads,
+		Tries: tries.New(options.Loader, options.Site.Authors.Tries), SeasonID: seasonID, Log: options.Log,
+	}, all)
 	ready(all.Current().Opening.Commitment())
 	return serve(ctx, site, listener, options.Log)
 }

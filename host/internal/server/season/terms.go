@@ -74,7 +74,7 @@ func fixRuntimes(ctx context.Context, loader *play.Loader, c *contest.Contest, b
 		}
 		switch runtime, err := loader.DefaultRuntime(ctx, language); {
 		case errors.As(err, new(*script.Missing)) && !needs(c, language):
-			warn(fmt.Sprintf("this round will never take bots in %s, since %v. Then give the next round a contest file, or open a new data folder", language, err))
+			warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder, or give its next round a contest file", language, err))
 		case err != nil:
 			return err
 		default:

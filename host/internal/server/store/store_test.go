@@ -116,7 +116,7 @@ func TestTheLatestVersionPlays(t *testing.T) {
 	wantDenial(t, err, denial.Unauthorised)
 }
 
-func TestNothingChangesTheEntriesAfterTheDeadline(t *testing.T) {
+func TestNothingEntersAfterTheDeadline(t *testing.T) {
 	s, now := opened(t)
 	must(submit(s, "alice", "a1"))
 	inFlight := Upload{Game: testGame, Bot: contest.NewBot("bob", []byte("b1")), ReceivedAt: *now}
@@ -129,7 +129,7 @@ func TestNothingChangesTheEntriesAfterTheDeadline(t *testing.T) {
 	wantDenial(t, err, denial.Closed)
 	_, err = s.SignUp("carol", 10)
 	wantDenial(t, err, denial.Closed)
-	for _, err := range []error{s.Disqualify("alice", "", ""), s.Reinstate("alice", ""), s.CloseEntries(), s.SetDeadline(now.Add(time.Hour)), s.SetDeadline(time.Time{})} {
+	for _, err := range []error{s.Disqualify("bob", "", ""), s.CloseEntries(), s.SetDeadline(now.Add(time.Hour)), s.SetDeadline(time.Time{})} {
 		wantDenial(t, err, denial.Closed)
 	}
 	check(s.SetDeadline(*now)) // as it was
@@ -141,7 +141,6 @@ func TestNothingChangesTheEntriesAfterTheDeadline(t *testing.T) {
 	inFlight.Bot = contest.NewBot("bob", []byte("b2"))
 	_, err = s.AddSubmission(inFlight)
 	wantDenial(t, err, denial.Closed)
-	wantDenial(t, s.Disqualify("alice", "", ""), denial.Closed)
 	wantEntries(t, s, "a1", "b1")
 }
 

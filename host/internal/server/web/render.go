@@ -27,6 +27,7 @@ func (s *site) newTemplates() *template.Template {
 		"size":      func(bytes int64) string { return text.Count(bytes>>20) + " MiB" },
 		"printable": text.Printable,
 		"title":     s.gameTitle,
+		"contact":   func() Contact { return s.Authors.Contact },
 		"extension": path.Ext,
 		"here":      func(path string) string { return s.base + path },
 		"botPath":   func(game, name string) string { return s.base + botPath(game, name) },

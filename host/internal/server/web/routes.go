@@ -23,7 +23,7 @@ type route struct {
 }
 
 // routes is a lasting contract: people keep links to pages, and programs call the rest.
-var routes = slices.Concat(contestRoutes, rankingRoutes, seasonRoutes, accountRoutes)
+var routes = slices.Concat(contestRoutes, rankingRoutes, seasonRoutes, accountRoutes, authorRoutes)
 
 var contestRoutes = []route{
 	{"GET /rules", anyone, (*site).rulesPage},

@@ -23,6 +23,7 @@ import (
 	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/tries"
 )
 
 // Settings are the organiser's choices.
@@ -35,6 +36,7 @@ type Settings struct {
 	Proxies []netip.Prefix
 	// ClientTimeout is what a client has for a request or an answer, beyond what its size earns.
 	ClientTimeout time.Duration
+	Authors       AuthorSettings
 }
 
 // Config is what the routes work with in every round.
@@ -43,6 +45,7 @@ type Config struct {
 	Games  game.Catalog
 	Loader *play.Loader
 	Intake *intake.Intake
+	Tries  *tries.Desk
 	// SeasonID tells this contest's cookies from those of another on the same host.
 	SeasonID string
 	Log      *slog.Logger
@@ -75,6 +78,7 @@ type shared struct {
 
 	signUps     *gate.Allowance // by client
 	signIns     *gate.Allowance // by entrant
+	draftSaves  *gate.Allowance // by entrant
 	signUpTurns gate.Turns      // by client
 	replayTurns gate.Turns      // by client
 	replays     *gate.Gate
@@ -109,16 +113,17 @@ const (
 // NewServer returns a server that is ready for a listener.
 func NewServer(config Config, rounds Rounds) *http.Server {
 	h := &shared{
-		Config:    config,
-		rounds:    rounds,
-		routes:    routes,
-		book:      &season.Book{Store: rounds.Current().Store.InRound(0), Games: config.Games},
-		origins:   http.NewCrossOriginProtection(),
-		signUps:   gate.NewAllowance(config.Limits.SignUpsPerHour),
-		signIns:   gate.NewAllowance(signInsPerHour),
-		downloads: gate.New("downloads", downloadsAtOnce),
-		replays:   gate.New("replays", config.Limits.Replays),
-		sites:     map[string]*site{},
+		Config:     config,
+		rounds:     rounds,
+		routes:     routes,
+		book:       &season.Book{Store: rounds.Current().Store.InRound(0), Games: config.Games},
+		origins:    http.NewCrossOriginProtection(),
+		signUps:    gate.NewAllowance(config.Limits.SignUpsPerHour),
+		draftSaves: gate.NewAllowance(draftSavesPerHour),
+		signIns:    gate.NewAllowance(signInsPerHour),
+		downloads:  gate.New("downloads", downloadsAtOnce),
+		replays:    gate.New("replays", config.Limits.Replays),
+		sites:      map[string]*site{},
 	}
 	if h.PublicURL != nil {
 		_ = h.origins.AddTrustedOrigin(h.PublicURL.String()) // it is a scheme and a host
