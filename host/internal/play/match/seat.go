@@ -106,6 +106,9 @@ func (s *seat) charge(fault *sandbox.Fault) {
 		s.outcome.Faults.Trap++
 	case sandbox.FaultIllegal:
 		s.outcome.Faults.Illegal++
+		if s.instance != nil {
+			s.instance.LogIllegalMove()
+		}
 	case sandbox.FaultCancelled:
 		s.runner.abandoned = fault // nobody moves again, so the game soon runs out
 	}

@@ -11,12 +11,14 @@ import (
 type Log func(line string)
 
 const (
-	// MaxLogBytes bounds the lines of one seat in one match.
+	// MaxLogBytes bounds the lines of one seat in one match, apart from those of illegal moves.
 	MaxLogBytes = 64 << 10
 	// lastWords of them are kept for a move that faults, so that a panic's message gets through a full log.
 	lastWords    = 4 << 10
 	maxLineBytes = 1000
 	lineOverhead = 8 // so that empty lines fill the log too
+	// Any move may be illegal, so those share MaxLogBytes more, and after that each keeps this much of its last line.
+	leastLastWords = 200
 
 	droppedNotice = "(the log is full: further lines are dropped)"
 )
@@ -28,10 +30,14 @@ type logger struct {
 	line []byte // not yet ended
 	full bool
 	tail []byte // the end of what this call wrote after the log filled
+
+	unsaid      []byte // the previous call's tail, in case its move proves illegal
+	illegalRoom int
 }
 
 func (l *logger) begin(sink Log) {
 	l.sink, l.room, l.full = sink, MaxLogBytes-lastWords-len(droppedNotice), false
+	l.unsaid, l.illegalRoom = l.unsaid[:0], MaxLogBytes
 }
 
 func (l *logger) write(p []byte) {
@@ -85,21 +91,37 @@ func (l *logger) endCall(faulted bool) {
 	if len(l.line) > 0 {
 		l.endLine()
 	}
-	if faulted && len(l.tail) > 0 {
-		l.sayLastWords()
+	l.unsaid, l.tail = l.tail, l.unsaid[:0]
+	if faulted {
+		l.sayLastWords(lastWords)
 	}
-	l.tail = l.tail[:0]
 }
 
-func (l *logger) sayLastWords() {
-	raw := bytes.Split(bytes.TrimSuffix(l.tail, newline), newline)
+// LogIllegalMove passes on the end of what the last move wrote to a full log. A move is found illegal only after it is over.
+func (in *Instance) LogIllegalMove() {
+	in.log.illegalRoom -= in.log.sayLastWords(min(lastWords, in.log.illegalRoom))
+}
+
+// sayLastWords passes on as many of the unsaid last lines as fit, and at least the start of one. It returns their size.
+func (l *logger) sayLastWords(room int) (size int) {
+	if len(l.unsaid) == 0 {
+		return 0
+	}
+	raw := bytes.Split(bytes.TrimSuffix(l.unsaid, newline), newline)
+	l.unsaid = l.unsaid[:0]
 	first := len(raw)
-	for room := lastWords; first > 0; first-- {
-		if room -= len(presentable(raw[first-1])) + lineOverhead; room < 0 {
+	for ; first > 0; first-- {
+		more := len(presentable(raw[first-1])) + lineOverhead
+		if size+more > room {
 			break
 		}
+		size += more
+	}
+	if first == len(raw) {
+		l.sink(text.Shorten(presentable(raw[first-1]), leastLastWords))
 	}
 	for _, line := range raw[first:] {
 		l.sink(presentable(line))
 	}
+	return size
 }

@@ -52,3 +52,33 @@ func TestDemangle(t *testing.T) {
 		}
 	}
 }
+
+func TestIllegalMovesKeepTheirLastWordsWithinABound(t *testing.T) {
+	var lines []string
+	var in Instance
+	in.log.begin(func(line string) { lines = append(lines, line) })
+	move := func(log string) {
+		in.log.writeLine([]byte(log))
+		in.log.endCall(false)
+	}
+	move(strings.Repeat("chatter\n", 10_000))
+	move("a legal move")
+	move("two\nlines")
+	in.LogIllegalMove()
+	in.LogIllegalMove()
+	if got := lines[slices.Index(lines, droppedNotice)+1:]; !slices.Equal(got, []string{"two", "lines"}) {
+		t.Errorf("the full log went on with %q", got)
+	}
+
+	const moves = 500
+	for range moves {
+		move(strings.Repeat("chatter\n", 1000) + "my choice")
+		before := len(lines)
+		if in.LogIllegalMove(); len(lines) == before || lines[len(lines)-1] != "my choice" {
+			t.Fatalf("an illegal move kept %q", lines[before:])
+		}
+	}
+	if size := len(strings.Join(lines, "\n")); size > 2*MaxLogBytes+moves*len("my choice\n") {
+		t.Errorf("the log has %d bytes", size)
+	}
+}
