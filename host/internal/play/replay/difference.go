@@ -65,7 +65,6 @@ func FirstDifference(info game.Info, before, after *Replay) *Difference {
 
 func actsAlike(info game.Info, a, b *Move) bool {
 	if a.Fault != nil || b.Fault != nil {
-		// The game plays its default move after any fault, but only a crash ends the bot's match.
 		return a.Fault != nil && b.Fault != nil && a.Fault.Kind == b.Fault.Kind && bytes.Equal(a.reply, b.reply)
 	}
 	if bytes.Equal(a.reply, b.reply) || info.Decision != nil && bytes.Equal(info.Decision(a.reply), info.Decision(b.reply)) {

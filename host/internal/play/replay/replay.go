@@ -43,6 +43,16 @@ func (r *Replay) Moves() iter.Seq2[int, *Move] {
 	}
 }
 
+// MovesOf returns a seat's moves in order.
+func (r *Replay) MovesOf(seat int) (moves []*Move) {
+	for _, move := range r.Moves() {
+		if move.Seat == seat {
+			moves = append(moves, move)
+		}
+	}
+	return moves
+}
+
 // Seat says who played and how it ended for them.
 type Seat struct {
 	Bot    string    `json:"bot"`

@@ -87,6 +87,20 @@ func (r *Replay) TellScores() []string {
 	return lines
 }
 
+// TellFirstFaults returns the lines for each seat's first faulting move, and for a referee's failure.
+func (r *Replay) TellFirstFaults() (lines []string) {
+	names, told := r.Names(), make([]bool, len(r.Seats))
+	for _, move := range r.Moves() {
+		if move.Fault != nil && !told[move.Seat] {
+			lines, told[move.Seat] = append(lines, TellMoves([]Move{*move}, names)...), true
+		}
+	}
+	if r.Failure != nil {
+		lines = append(lines, strings.Split(r.Failure.Error(), "\n")...)
+	}
+	return lines
+}
+
 // TellMoves returns the lines for some moves, given the bots' names by seat. They are not yet printable.
 func TellMoves(moves []Move, names []string) []string {
 	if len(moves) == 0 {
