@@ -1,0 +1,147 @@
+// Package training lets a learner outside Ludus hold a seat in many matches at once, against
+// sandboxed opponents. Start with Env. Serve offers one as lines of JSON, and Client is the Python side of that.
+package training
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
+	"ludus/host/internal/text"
+)
+
+// MaxMatches bounds the matches that an Env plays at once.
+const MaxMatches = 4096
+
+// Env is a row of tables, at each of which one match follows another. All that happens follows
+// from the seed, the number of tables and the learner's replies. It belongs to one goroutine.
+type Env struct {
+	ctx       context.Context
+	opponents *play.Game
+	seats     int
+	jobs      int
+
+	seed   string
+	first  int // the number of the first table's first match
+	tables []*table
+	cancel context.CancelFunc // ends the tables' matches
+}
+
+// Step is what has happened at one table since the learner last moved there.
+type Step struct {
+	// Message is the learner's next one, as JSON. After Ended, it belongs to a new match.
+	Message []byte
+	Match   int
+	Seat    int
+	// Illegal is the reason, if the learner has been charged with a fault.
+	Illegal string
+	// Ended begins with the match of the learner's last move, if that is over. Any others never asked the learner.
+	Ended []Ended
+}
+
+// Ended is a match that is over.
+type Ended struct {
+	Match  int       `json:"match"`
+	Seat   int       `json:"seat"`  // the learner's
+	Moves  int64     `json:"moves"` // the learner's
+	Bots   []*string `json:"bots"`  // by seat, with nil for the learner
+	Scores []float64 `json:"scores"`
+	// Failure is set if the referee failed. The scores are then 0.
+	Failure string `json:"failure,omitempty"`
+}
+
+// New returns an Env whose opponents are a loaded game's bots, and which has that game's seed until a Reset gives
+// another. It steps on so many jobs, or with 0 on every core. Its matches stop when ctx ends.
+func New(ctx context.Context, opponents *play.Game, jobs int) *Env {
+	return &Env{
+		ctx: ctx, opponents: opponents, seats: opponents.Rules.Seats(len(opponents.Bots) + 1),
+		jobs: cmp.Or(jobs, runtime.GOMAXPROCS(0)), seed: opponents.Schedule.Seed, cancel: func() {},
+	}
+}
+
+// RequestError is a learner's mistake, which has changed nothing.
+type RequestError struct{ error }
+
+func requestErrorf(format string, args ...any) error {
+	return RequestError{fmt.Errorf(format, args...)}
+}
+
+// Reset abandons any matches, and begins so many new ones. Without a seed, it goes on to
+// matches that have not been played. The steps are valid until the next call.
+func (e *Env) Reset(matches int, seed *string) ([]*Step, error) {
+	if matches < 1 || matches > MaxMatches {
+		return nil, requestErrorf("the number of matches must be from 1 to %s, not %d", text.Count(MaxMatches), matches)
+	}
+	if seed != nil {
+		if err := contest.CheckSeed(*seed); err != nil {
+			return nil, requestErrorf("the seed %w", err)
+		}
+	}
+	if e.opponents.CheckRoom(matches) != nil {
+		return nil, requestErrorf("this machine has no room for these opponents in %s at once; ask for fewer", text.Plural(matches, "match", "matches"))
+	}
+	for _, t := range e.tables {
+		e.first = max(e.first, t.Match+1)
+	}
+	if e.Close(); seed != nil {
+		e.seed, e.first = *seed, 0
+	}
+	ctx, cancel := context.WithCancel(e.ctx)
+	e.cancel = cancel
+	for i := range matches {
+		e.tables = append(e.tables, newTable(ctx, e, e.first+i, matches))
+	}
+	return e.advance()
+}
+
+// Step gives each table its reply, as JSON, and plays on until the learner is asked again.
+func (e *Env) Step(replies []json.RawMessage) ([]*Step, error) {
+	if len(e.tables) == 0 {
+		return nil, requestErrorf("reset must come before step")
+	} else if len(replies) != len(e.tables) {
+		return nil, requestErrorf("a step takes one reply for each match: %d, not %d", len(e.tables), len(replies))
+	}
+	for i, t := range e.tables {
+		t.reply = replies[i]
+	}
+	return e.advance()
+}
+
+func (e *Env) advance() ([]*Step, error) {
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1); i <= int64(len(e.tables)); i = taken.Add(1) {
+			e.tables[i-1].advance()
+		}
+	}
+	var others sync.WaitGroup
+	for range min(e.jobs, len(e.tables)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+
+	steps := make([]*Step, len(e.tables))
+	for i, t := range e.tables {
+		if t.err != nil {
+			return nil, t.err
+		}
+		steps[i] = &t.Step
+	}
+	return steps, nil
+}
+
+// Close abandons the matches.
+func (e *Env) Close() {
+	e.cancel()
+	for _, t := range e.tables {
+		t.stop()
+	}
+	e.tables = nil
+}
