@@ -1,23 +1,24 @@
 package main
 
 import (
-	"cmp"
-	"path/filepath"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/replay"
+	"ludus/host/internal/text"
 )
 
 type replayCommand struct {
-	game   gameFlag
+	source matchSource
 	number int
-	seed   string
-	loader *play.Loader
+	swaps  []string
 	output matchOutput
 }
 
@@ -26,74 +27,97 @@ func newReplayCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay DIR --game GAME --match N",
 		Short: "Tell any match of a contest, move by move",
-		Long:  "Tell any match of the result folder DIR, move by move. In place of DIR, a contest file gives the matches that it would play.",
+		Long: `Tell any match of the result folder DIR, move by move. In place of DIR, a contest file gives the matches that it would play.
+
+With --swap, another bot plays in one's place, with the same seats and dice, and the first move that differs is pointed out.`,
 		Example: `  ludus replay results --game weakest-link --match 0
-  ludus replay results --game gladiators --match 7 --html match.html`,
+  ludus replay results --game gladiators --match 7 --html match.html
+  ludus replay results --game weakest-link --match 17 --swap fox=fixed.wasm
+  ludus replay results --game weakest-link --match 17 --bot fox --move 3 --save turn.json`,
 		Args: cobra.ExactArgs(1),
 		RunE: r.run,
 	}
-	addGameFlag(cmd, games, &r.game, "the match's game, if the contest has several")
+	r.source.addFlags(cmd, games)
 	cmd.Flags().IntVar(&r.number, "match", 0, "the match's number, from 0")
 	requireFlags(cmd, "match")
-	addSeedFlag(cmd, &r.seed, "with a contest file: use this seed, not the file's")
-	r.loader = newLoader(cmd, games)
+	cmd.Flags().StringArrayVar(&r.swaps, "swap", nil, "play another bot in an entry's place, given as `NAME=BOT`; may be repeated")
 	r.output.addFlags(cmd, games)
 	return cmd
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, args []string) error {
-	defer r.loader.Close()
-	c, err := r.open(cmd, args)
-	if err != nil {
-		return err
-	}
-	g, err := r.chosenGame(c)
+	loader := r.source.loader
+	defer loader.Close()
+	g, seed, err := r.source.open(cmd, args[0])
 	if err != nil {
 		return err
 	}
 	if err := r.output.check(g.Game); err != nil {
 		return err
 	}
-	match, err := r.loader.Replay(cmd.Context(), g, c.Seed, r.number)
+	single, err := play.Scheduled(g, seed, r.number)
 	if err != nil {
 		return err
 	}
-	return r.output.write(cmd, g.Game, match)
+	single.Messages = r.output.needsMessages() || len(r.swaps) > 0
+	swapped, err := r.swap(single)
+	if err != nil {
+		return err
+	}
+	match, err := loader.RecordSingle(cmd.Context(), single)
+	if err != nil {
+		return err
+	}
+	if len(r.swaps) == 0 {
+		return r.output.write(cmd, g.Game, match)
+	}
+	again, err := loader.RecordSingle(cmd.Context(), swapped)
+	if err != nil {
+		return err
+	}
+	if again.Difference = replay.FirstDifference(g.Info(), match, again); again.Difference == nil {
+		defer notef(cmd, "No move differs from the contest's.")
+	}
+	return r.output.write(cmd, g.Game, again)
 }
 
-// open returns a result folder's contest, or a contest file's as a run would settle it.
-func (r *replayCommand) open(cmd *cobra.Command, args []string) (*contest.Contest, error) {
-	if !strings.EqualFold(filepath.Ext(args[0]), ".toml") {
-		if r.seed != "" {
-			return nil, usageErrorf("--seed is for a contest file; a result folder has its own")
-		}
-		f, err := archive.Open(r.loader.Games, args[0])
+// swap returns the match with each new bot in all the seats, and under the name, of the one that it replaces.
+func (r *replayCommand) swap(single play.Single) (play.Single, error) {
+	g, seated := single.Game, slices.Clone(single.Seated)
+	swapped := map[string]bool{}
+	for _, swap := range r.swaps {
+		old, argument, err := splitSwap(g, swap)
 		if err != nil {
-			return nil, err
+			return single, usageErrorf("--swap: %w", err)
+		} else if swapped[old] {
+			return single, usageErrorf("--swap names %s twice", old)
 		}
-		return f.Contest, nil
+		bot, err := botfile.Read(r.source.loader.Games, g.Game, argument)
+		if err != nil {
+			return single, err
+		}
+		bot.Name = old
+		for seat := range seated {
+			if seated[seat].Name == old {
+				seated[seat], swapped[old] = bot, true
+			}
+		}
+		if !swapped[old] {
+			return single, fmt.Errorf("%s has no seat in match %d; 'ludus matches --bot' lists its matches", old, single.Number)
+		}
 	}
-	c, err := loadContest(args, r.game)
-	if err != nil {
-		return nil, err
-	}
-	c.Seed = cmp.Or(r.seed, c.Seed)
-	admitted, err := r.loader.Admit(cmd.Context(), c, true)
-	if err != nil {
-		return nil, err
-	}
-	admitted.Close()
-	return admitted.Settled, nil
+	single.Seated = seated
+	return single, nil
 }
 
-func (r *replayCommand) chosenGame(c *contest.Contest) (*contest.Game, error) {
-	switch chosen, err := r.game.find(c.Catalog()); {
-	case err != nil:
-		return nil, err
-	case chosen != nil:
-		return c.Game(chosen.Info().Name)
-	case len(c.Games) == 1:
-		return c.Games[0], nil
+// splitSwap reads NAME=BOT. With parameters either side may hold "=", so it takes the longest name that is an entry's.
+func splitSwap(g *contest.Game, swap string) (name, argument string, err error) {
+	err = fmt.Errorf("write NAME=BOT, such as fox=fixed.wasm, not %s", text.Quote(swap))
+	for at := strings.LastIndex(swap, "="); at > 0 && at < len(swap)-1; at = strings.LastIndex(swap[:at], "=") {
+		var entry int
+		if entry, err = findEntry(g, swap[:at]); err == nil {
+			return g.Bots[entry].Name, swap[at+1:], nil
+		}
 	}
-	return nil, usageErrorf("the contest has %d games; choose one with --game", len(c.Games))
+	return "", "", err
 }

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/match"
+	"ludus/host/internal/play/native"
+	"ludus/host/internal/text"
+)
+
+// execFlag is --exec: the only way to seat a process that is outside the sandbox.
+type execFlag struct{ commands []native.Command }
+
+func (f *execFlag) add(cmd *cobra.Command) {
+	cmd.Flags().Var(&parsedFlag{kind: "command", parse: func(line string) error {
+		command, err := native.Parse(line)
+		f.commands = append(f.commands, command)
+		return err
+	}}, "exec", "seat this process, outside the sandbox, and speak JSON on its stdin and stdout; may be repeated")
+}
+
+// bots returns a bot with no file to stand for each process.
+func (f *execFlag) bots() (bots []contest.Bot) {
+	const longestName = 40
+	for _, command := range f.commands {
+		bots = append(bots, contest.Bot{Name: contest.CleanName(text.Shorten(strings.Join(command.Words, " "), longestName))})
+	}
+	return bots
+}
+
+// start makes the processes the match's guests. The order says which bot has each seat, and the processes are the first.
+func (f *execFlag) start(ctx context.Context, cmd *cobra.Command, single *play.Single, order []int) (stop func(), _ error) {
+	var started []*native.Process
+	stop = func() {
+		for _, process := range started {
+			process.Close()
+		}
+	}
+	terminal := native.Terminal{Keyboard: os.Stdin, Log: cmd.ErrOrStderr(), Note: func(format string, args ...any) { notef(cmd, format, args...) }}
+	single.Guests = map[int]match.Guest{}
+	for i, command := range f.commands {
+		seat := slices.Index(order, i)
+		const exactInJavaScript = 1 << 53
+		seed := single.Game.Plan(single.Seed).Dice(single.Number).Stream("seat", seat).Uint64() % exactInJavaScript
+		process, err := native.Start(ctx, command, seed, terminal)
+		if err != nil {
+			stop()
+			return nil, err
+		}
+		started, single.Guests[seat] = append(started, process), process
+		notef(cmd, "Seat %d is process %d, outside the sandbox.", seat+1, process.PID())
+	}
+	return stop, nil
+}
+
+// sources returns the files that hold the processes' code: each one's program if given by its path, and the first file after that.
+func (f *execFlag) sources() (paths []string) {
+	isFile := func(word string) bool {
+		info, err := os.Stat(word)
+		return err == nil && info.Mode().IsRegular()
+	}
+	for _, command := range f.commands {
+		if isFile(command.Words[0]) {
+			paths = append(paths, command.Words[0])
+		}
+		if i := slices.IndexFunc(command.Words[1:], isFile); i >= 0 {
+			paths = append(paths, command.Words[1+i])
+		}
+	}
+	return paths
+}
