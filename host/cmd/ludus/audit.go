@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/render/findings"
+	"ludus/host/internal/sdk"
 )
 
 type auditCommand struct {
@@ -19,16 +20,17 @@ type auditCommand struct {
 	seed    string
 	options audit.Options
 	loader  *play.Loader
+	grid    bool
 	json    bool
 }
 
 func newAuditCommand(games game.Catalog) *cobra.Command {
-	a := new(auditCommand)
+	a := &auditCommand{options: audit.Options{Starters: sdk.Starters}}
 	cmd := &cobra.Command{
 		Use:   "audit [FILE]",
-		Short: "Find bots with the same strategy, and value the seats",
+		Short: "Find copies, see who helps whom, and value the seats",
 		Long: "Ask every bot of the contest in FILE (default " + contestfile.Default + `) the same matches of messages,
-with the same random stream, and list the pairs that reply alike. Also show what each seat is worth.`,
+with the same random stream, and list the groups that reply alike. Also show what each seat is worth, and who helps whom.`,
 		Example: `  ludus audit
   ludus audit finals.toml --game weakest-link --threshold 90`,
 		Args: cobra.MaximumNArgs(1),
@@ -38,7 +40,8 @@ with the same random stream, and list the pairs that reply alike. Also show what
 	addSeedFlag(cmd, &a.seed, "use this seed, not the file's")
 	addJobsFlag(cmd, &a.options.Jobs)
 	a.loader = newLoader(cmd, games)
-	cmd.Flags().Var(&parsedFlag{kind: "percent", value: "99", parse: a.setThreshold}, "threshold", "list the pairs that agree on this share of moves or more")
+	cmd.Flags().Var(&parsedFlag{kind: "percent", value: "99", parse: a.setThreshold}, "threshold", "list the bots that agree on this share of moves or more")
+	cmd.Flags().BoolVar(&a.grid, "grid", false, "show how each bot's score changes with every other, also in a large field")
 	cmd.Flags().BoolVar(&a.json, "json", false, "print the findings as JSON")
 	return cmd
 }
@@ -75,6 +78,9 @@ func (a *auditCommand) run(cmd *cobra.Command, args []string) error {
 	bar.clear()
 	if err != nil {
 		return withReplay(err, args, a.seed)
+	}
+	if a.grid {
+		return printFindings(cmd, report, findings.AuditWithGrid, a.json)
 	}
 	return printFindings(cmd, report, findings.Audit, a.json)
 }

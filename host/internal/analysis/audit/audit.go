@@ -7,10 +7,10 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/play"
 )
 
@@ -34,11 +34,16 @@ type Game struct {
 	Bots    int    `json:"bots"`
 	Moves   int    `json:"moves"` // in the quiz
 	Pairs   []Pair `json:"pairs"` // the closest first
+	// Groups join the pairs, but for the Starters, which play as an unchanged starter does.
+	Groups   []Group  `json:"groups"`
+	Starters []string `json:"starters"`
 	// Unjudged are the bots that gave too few replies to be compared with any other.
 	Unjudged []string `json:"unjudged"`
 	// Matches is how many of the contest's own were played to value the seats.
 	Matches int    `json:"matches"`
 	Seats   []Seat `json:"seats"`
+	// Company is who helps whom.
+	Company *company.Findings `json:"company"`
 }
 
 // Pair is two bots that play alike.
@@ -53,6 +58,8 @@ type Pair struct {
 type Options struct {
 	Threshold float64 // CopyShare by default
 	Jobs      int     // one for each core by default; it changes no finding
+	// Starters, unless nil, lets unchanged starters be told from copies.
+	Starters Starters
 	// Progress follows the matches that value the seats. It may be nil.
 	Progress func(play.Progress)
 }
@@ -63,12 +70,12 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	report := &Report{Format: Format, Prices: c.Settled.Prices(), Seed: c.Settled.Seed, Threshold: options.Threshold}
 	for _, played := range c.Games {
-		g := Game{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Unjudged: []string{}}
+		g := Game{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Starters: []string{}, Unjudged: []string{}}
 		err := g.findCopies(ctx, loader, played, options)
 		if err != nil {
 			return nil, err
 		}
-		if g.Seats, g.Matches, err = ValueSeats(ctx, played, options); err != nil {
+		if g.Seats, g.Matches, g.Company, err = playMatches(ctx, played, options); err != nil {
 			return nil, err
 		}
 		report.Games = append(report.Games, g)
@@ -86,38 +93,46 @@ func (g *Game) findCopies(ctx context.Context, loader *play.Loader, played *play
 	if err != nil {
 		return err
 	}
-	bots := played.Bots
-	for i, bot := range bots {
-		if err := ctx.Err(); err != nil {
-			return err
+	isStarter, err := quiz.findStarters(ctx, loader, played, prints, options.Starters)
+	if err != nil {
+		return err
+	}
+	for i, bot := range played.Bots {
+		if isStarter[i] {
+			g.Starters = append(g.Starters, bot.Name)
 		}
 		if !Compare(prints[i], prints[i]).IsCopy() {
 			g.Unjudged = append(g.Unjudged, bot.Name)
 		}
-		for j := i + 1; j < len(bots); j++ {
-			agreement, sameModule := Compare(prints[i], prints[j]), bot.SHA256 == bots[j].SHA256
-			if sameModule {
-				g.Pairs = append(g.Pairs, Pair{[2]string{bot.Name, bots[j].Name}, agreement, 1, true})
-			} else if agreement.reaches(options.Threshold) {
-				g.Pairs = append(g.Pairs, Pair{[2]string{bot.Name, bots[j].Name}, agreement, agreement.Share(), false})
-			}
-		}
 	}
-	slices.SortStableFunc(g.Pairs, func(a, b Pair) int { return cmp.Compare(b.Share, a.Share) })
-	return nil
+	links, err := findLinks(ctx, played.Bots, prints, options.Threshold)
+	for _, l := range links {
+		g.Pairs = append(g.Pairs, l.Pair)
+	}
+	g.Groups = groupsOf(played.Bots, links, isStarter)
+	return err
 }
 
+// fingerprintAll asks each file once, however many bots have it.
 func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Game, jobs int) ([]Fingerprint, error) {
-	prints := make([]Fingerprint, len(played.Images))
+	prints, first := make([]Fingerprint, len(played.Images)), map[string]int{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
-	for i := range played.Bots {
+	for i, bot := range played.Bots {
+		if _, asked := first[bot.Identity()]; asked {
+			continue
+		}
+		first[bot.Identity()] = i
 		group.Go(func() (err error) {
 			if prints[i], err = q.Fingerprint(ctx, played, i); err != nil {
-				return fmt.Errorf("%s: %w", played.Bots[i].Label(), err)
+				return fmt.Errorf("%s: %w", bot.Label(), err)
 			}
 			return nil
 		})
 	}
-	return prints, group.Wait()
+	err := group.Wait()
+	for i, bot := range played.Bots {
+		prints[i] = prints[first[bot.Identity()]]
+	}
+	return prints, err
 }

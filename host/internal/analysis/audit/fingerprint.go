@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
@@ -47,6 +48,16 @@ func (q *Quiz) Fingerprint(ctx context.Context, g *play.Game, bot int) (Fingerpr
 		spent += int64(float64(outcomes[asker.seat].Fuel) / g.Limits.FuelFactor.Of(g.Languages[bot]))
 	}
 	return asker.marks, nil
+}
+
+// Ask is Fingerprint for a game's only bot, which it loads.
+func (q *Quiz) Ask(ctx context.Context, loader *play.Loader, alone *contest.Game) (Fingerprint, error) {
+	loaded, err := loader.Load(ctx, alone, "")
+	if err != nil {
+		return nil, err
+	}
+	defer loaded.Close()
+	return q.Fingerprint(ctx, loaded, 0)
 }
 
 // asker is a referee that asks one seat what it was asked in a recorded match, and notes the replies.

@@ -3,7 +3,10 @@ package audit
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
@@ -74,6 +77,19 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 	}
 	quiz.moves = len(seen)
 	return quiz, nil
+}
+
+// Digest is the same for two quizzes just if their fingerprints can be compared.
+func (q *Quiz) Digest() string {
+	sum := sha256.New()
+	for _, p := range q.parts {
+		fmt.Fprintln(sum, p.dice, p.seat, len(p.questions))
+		for _, asked := range p.questions {
+			fmt.Fprintln(sum, len(asked.message))
+			sum.Write(asked.message)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // lineup fills a match's seats from two house bots. The whole field in one match

@@ -12,35 +12,74 @@ import (
 )
 
 // Audit tells the findings to an organiser.
-func Audit(r *audit.Report) string {
+func Audit(r *audit.Report) string { return auditText(r, false) }
+
+// AuditWithGrid is Audit with the whole grid of who helps whom, however large the field.
+func AuditWithGrid(r *audit.Report) string { return auditText(r, true) }
+
+func auditText(r *audit.Report, wholeGrid bool) string {
 	var parts []string
 	for _, g := range r.Games {
-		parts = append(parts, fmt.Sprintf("%s: %d bots, each asked the same %s moves\n", g.Game, g.Bots, text.Count(g.Moves)), pairsText(g, r.Threshold))
+		parts = append(parts, fmt.Sprintf("%s: %d bots, each asked the same %s moves\n", g.Game, g.Bots, text.Count(g.Moves)))
+		if len(g.Starters) > 0 {
+			parts = append(parts, fmt.Sprintf("Starters, unchanged or nearly so (%s):\n%s", text.Count(len(g.Starters)), namesText(g.Starters)))
+		}
+		parts = append(parts, groupsText(g, r.Threshold))
 		if len(g.Unjudged) > 0 {
 			parts = append(parts, fmt.Sprintf("Too few replies to compare: %s\n", strings.Join(g.Unjudged, ", ")))
 		}
-		parts = append(parts, seatsText(g.Seats, g.Matches))
+		parts = append(parts, seatsText(g.Seats, g.Matches), companyText(g.Company, wholeGrid))
 	}
 	return strings.Join(parts, "\n")
 }
 
-func pairsText(g audit.Game, threshold float64) string {
-	if len(g.Pairs) == 0 {
+// groupsText gives the larger groups a paragraph each, and those of two bots a row of a table.
+func groupsText(g audit.Game, threshold float64) string {
+	if len(g.Groups) == 0 && len(g.Starters) > 1 {
+		return fmt.Sprintf("No two of the other bots agree on %.6g%% of moves or more.\n", 100*threshold)
+	} else if len(g.Groups) == 0 {
 		return fmt.Sprintf("No two bots agree on %.6g%% of moves or more.\n", 100*threshold)
 	}
+	var parts []string
 	rows := [][]string{{"Bot", "Bot", "Agreement", "Moves", ""}}
-	for _, pair := range g.Pairs {
+	for _, group := range g.Groups {
 		share, note := "100%", ""
-		if pair.Share < 1 {
+		if group.Share < 1 {
 			// Rounded down, so that 100% means every move.
-			share = text.Number(float64(pair.Same*10_000/pair.Moves)/100, 2) + "%"
+			share = text.Number(float64(group.Same*10_000/group.Moves)/100, 2) + "%"
 		}
-		if pair.SameModule {
-			note = "the same module"
+		how := fmt.Sprintf("each agreeing with another on at least %s of %s moves", share, text.Count(group.Moves))
+		if group.SameModule {
+			note, how = "the same module", "all the same module"
+		} else if group.Share == 1 {
+			how = fmt.Sprintf("agreeing on 100%% of %s moves", text.Count(group.Moves))
 		}
-		rows = append(rows, []string{pair.Bots[0], pair.Bots[1], share, text.Count(pair.Moves), note})
+		if len(group.Bots) == 2 {
+			rows = append(rows, []string{group.Bots[0], group.Bots[1], share, text.Count(group.Moves), note})
+		} else {
+			parts = append(parts, fmt.Sprintf("A group of %s, %s:\n%s", text.Count(len(group.Bots)), how, namesText(group.Bots)))
+		}
 	}
-	return fmt.Sprintf("Bots that agree on %.6g%% of moves or more:\n", 100*threshold) + render.Columns(rows, []bool{true, true, false, false, true})
+	if len(rows) > 1 {
+		parts = append([]string{render.Columns(rows, []bool{true, true, false, false, true})}, parts...)
+	}
+	return fmt.Sprintf("Bots that agree on %.6g%% of moves or more:\n", 100*threshold) + strings.Join(parts, "\n")
+}
+
+// namesText lists names on indented lines.
+func namesText(names []string) string {
+	const width = 100
+	var out strings.Builder
+	line := "  " + names[0]
+	for _, name := range names[1:] {
+		if len(line)+len(name) < width {
+			line += ", " + name
+		} else {
+			out.WriteString(line + ",\n")
+			line = "  " + name
+		}
+	}
+	return out.String() + line + "\n"
 }
 
 func seatsText(seats []audit.Seat, matches int) string {
