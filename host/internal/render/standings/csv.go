@@ -3,6 +3,7 @@ package standings
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,17 +20,41 @@ var csvHeader = []string{
 func WriteCSV(w io.Writer, r *results.Results) error {
 	rows := [][]string{csvHeader}
 	for _, g := range r.Games {
-		for _, bot := range g.Standings {
-			rows = append(rows, csvRow(g.Game, bot))
-		}
-		for _, bot := range g.Refused {
-			row := make([]string, len(csvHeader))
-			copy(row, []string{CSVText(g.Game), "", CSVText(bot.Bot), "refused"})
-			row[len(row)-1] = CSVText(bot.SHA256)
-			rows = append(rows, row)
-		}
+		eachRow(g, nil, func(_ string, row []string) { rows = append(rows, row) })
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// Field is what a result folder knows of a game's bots besides their results.
+type Field struct {
+	House   map[string]bool // by name
+	Removed []results.Refused
+}
+
+// WriteFieldCSV is WriteCSV with a row for each removed bot, and a last column that marks house bots. fields is by game.
+func WriteFieldCSV(w io.Writer, r *results.Results, fields map[string]Field) error {
+	rows := [][]string{slices.Concat(csvHeader, []string{"house"})}
+	for _, g := range r.Games {
+		field := fields[g.Game]
+		eachRow(g, field.Removed, func(bot string, row []string) { rows = append(rows, append(row, strconv.FormatBool(field.House[bot]))) })
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func eachRow(g results.Game, removed []results.Refused, add func(bot string, row []string)) {
+	for _, bot := range g.Standings {
+		add(bot.Bot, csvRow(g.Game, bot))
+	}
+	absent := func(status string, bots []results.Refused) {
+		for _, bot := range bots {
+			row := make([]string, len(csvHeader))
+			copy(row, []string{CSVText(g.Game), "", CSVText(bot.Bot), status})
+			row[len(row)-1] = CSVText(bot.SHA256)
+			add(bot.Bot, row)
+		}
+	}
+	absent("refused", g.Refused)
+	absent("removed", removed)
 }
 
 func csvRow(game string, bot results.Standing) []string {
