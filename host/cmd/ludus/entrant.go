@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
-	"ludus/host/internal/render"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/text"
 )
 
 func newEntrantCommand(games game.Catalog) *cobra.Command {
@@ -28,8 +26,8 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 		newImportCommand(games),
 		newLinkCommand(),
 		onDataFolder(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, store.Open, renameEntrant),
-		onDataFolder(&cobra.Command{Use: "list", Short: "List the entrants and their bots", Args: cobra.NoArgs}, store.Open, listEntrants),
-		onDataFolder(&cobra.Command{Use: "copies", Short: "List the bots that resemble earlier ones", Args: cobra.NoArgs}, store.Open, listCopies),
+		newListEntrantsCommand(),
+		onDataFolder(&cobra.Command{Use: "copies", Short: "List the strategies that several entrants have, and who had each first", Args: cobra.NoArgs}, store.Open, listCopies),
 		onDataFolder(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, store.Open, replaceToken),
 		onDataFolder(&cobra.Command{Use: "revoke NAME", Short: "End an entrant's token, and withdraw their bots", Args: cobra.ExactArgs(1)}, store.Open, revokeEntrant),
 		newDisqualifyCommand(games),
@@ -122,7 +120,10 @@ func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 	cmd.Flags().StringVar(&reason, "reason", "", "what the entrant is told")
 	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
 		name, phrase := gameOrAll(only)
-		return tell(cmd, s.Disqualify(args[0], name, reason), "%s is disqualified from %s.", args[0], phrase)
+		if err := s.Disqualify(args[0], name, reason); err != nil {
+			return err
+		}
+		return tell(cmd, nil, "%s", disqualifiedMessage(s, args[0], phrase))
 	})
 }
 
@@ -134,61 +135,4 @@ func newReinstateCommand(games game.Catalog) *cobra.Command {
 		name, phrase := gameOrAll(only)
 		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
 	})
-}
-
-func listEntrants(cmd *cobra.Command, s *store.Store, _ []string) error {
-	roster, err := s.Roster()
-	if err != nil {
-		return err
-	}
-	rows := [][]string{{"Name", "Role", "Token", "Bots"}}
-	for _, account := range roster {
-		role, token := "entrant", "valid"
-		if account.Organiser {
-			role = "organiser"
-		}
-		if account.Revoked {
-			token = "revoked"
-		}
-		var bots []string
-		for _, submission := range account.Submissions {
-			bots = append(bots, describeSubmission(submission))
-		}
-		rows = append(rows, []string{account.Label(), role, token, strings.Join(bots, ", ")})
-	}
-	return printRows(cmd, rows)
-}
-
-func describeSubmission(s store.Submission) string {
-	description := fmt.Sprintf("%s v%d", s.Game, s.Version)
-	if !s.Active {
-		description += " (disqualified)"
-	}
-	return description
-}
-
-func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
-	copies, pending, err := s.Copies()
-	if err != nil {
-		return err
-	}
-	if pending > 0 {
-		notef(cmd, "Uploads that the server has still to compare: %d.", pending)
-	}
-	if len(copies) == 0 {
-		return tell(cmd, nil, "No copy has been found.")
-	}
-	rows := [][]string{{"Entrant", "Bot", "Resembles", "How"}}
-	for _, c := range copies {
-		how := text.Number(100*c.Agreement, 1) + "% of moves"
-		if c.Identical {
-			how = "the same bytes"
-		}
-		rows = append(rows, []string{c.Entrant, describeSubmission(c.Submission), c.Original, how})
-	}
-	return printRows(cmd, rows)
-}
-
-func printRows(cmd *cobra.Command, rows [][]string) error {
-	return tell(cmd, nil, "%s", render.Columns(rows, []bool{true, true, true, true}))
 }

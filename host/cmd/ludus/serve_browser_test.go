@@ -54,7 +54,7 @@ func TestServeInChromium(t *testing.T) {
 	page.Tolerate("status of 422")
 	unknownImport := hostile.Named(t, "unknown-import")
 	upload(unknownImport.Binary)
-	look("denial")
+	look("not-entered")
 	if got := page.Text(".explanation"); !strings.Contains(got, unknownImport.Detail) {
 		t.Errorf("the refusal says %q, want %q", got, unknownImport.Detail)
 	}

@@ -4,9 +4,11 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,18 +77,29 @@ func TestServeFlagsCopies(t *testing.T) {
 	s.Until("the search for copies", func() bool { return servertest.Get[api.Copies](s, boss, "/copies").Pending == 0 })
 
 	var got []string
+	date := regexp.MustCompile(`\d{4}-\d\d-\d\dT\S+Z`)
 	for line := range strings.Lines(s.Ludus(0, "entrant", "copies", "--data", "data")) {
-		got = append(got, strings.Join(strings.Fields(line), " "))
+		got = append(got, date.ReplaceAllString(strings.Join(strings.Fields(line), " "), "DATE"))
 	}
 	want := []string{
-		"Entrant Bot Resembles How",
-		"dave weakest-link v1 sniper 100.0% of moves",
-		"carol weakest-link v1 alice the same bytes",
-		"carol weakest-link v1 bob 100.0% of moves",
-		"bob weakest-link v1 alice 100.0% of moves",
+		"weakest-link: one strategy, in the order of upload",
+		"sniper first, in the contest file",
+		"dave v1 DATE 100.0% of moves plays it now",
+		"",
+		"weakest-link: one strategy, in the order of upload",
+		"alice v1 DATE first",
+		"bob v1 DATE 100.0% of moves plays it now",
+		"carol v1 DATE the same bytes plays it now",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the copies are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+	var released []string
+	for _, c := range servertest.Get[api.Copies](s, boss, "/copies").Copies {
+		released = append(released, fmt.Sprint(c.Submission.Entrant, " ", c.Original, " ", c.Identical, " ", c.Agreement))
+	}
+	if want := []string{"dave sniper false 1", "carol alice true 1", "bob alice false 1"}; !slices.Equal(released, want) {
+		t.Errorf("the API's copies are %q, want %q", released, want)
 	}
 	if table := s.AwaitRanked(last); len(table.Standings) != 8 {
 		t.Errorf("%d bots play, want all 8: a flag takes none out", len(table.Standings))

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
 )
 
 // The token is never a flag's value, which other users of a machine can read.
@@ -31,6 +33,7 @@ type submitCommand struct {
 	server    string
 	tokenFile string
 	game      gameFlag
+	force     bool
 	json      bool
 }
 
@@ -47,6 +50,7 @@ func newSubmitCommand(games game.Catalog) *cobra.Command {
 	addServerFlag(cmd, &s.server)
 	addPathFlag(cmd, &s.tokenFile, "token-file", "read your token from this file")
 	addGameFlag(cmd, games, &s.game, "the game to enter, if the bot plays several")
+	cmd.Flags().BoolVar(&s.force, "force", false, "replace a working bot even with one that crashes")
 	cmd.Flags().BoolVar(&s.json, "json", false, "print the server's answer as JSON")
 	return cmd
 }
@@ -67,6 +71,9 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if !bot.Params.IsZero() {
+		return usageErrorf("an upload takes no parameters; make these values the bot's defaults")
+	}
 	file, _ := bot.Read() // it is at hand
 	if name == "" {
 		if name, err = chooseGame(cmd, client, bot); err != nil {
@@ -74,19 +81,36 @@ func (s *submitCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 
-	receipt, err := client.Submit(cmd.Context(), name, file)
+	fileName, ifCrashing := filepath.Base(botfile.Source(bot)), api.HoldCrashing
+	if s.force {
+		ifCrashing = api.EnterCrashing
+	}
+	receipt, err := client.SubmitFile(cmd.Context(), name, fileName, ifCrashing, file)
 	failure, failed := errors.AsType[*api.Failure](err)
 	switch out := json.NewEncoder(cmd.OutOrStdout()); {
 	case s.json && failed:
 		return errors.Join(err, out.Encode(failure))
 	case s.json && err == nil:
 		return out.Encode(receipt)
-	case failed && failure.Explanation != "":
-		printLines(cmd.OutOrStdout(), failure.Explanation)
+	case failed && failure.Code == string(denial.Crashing):
+		notef(cmd, "Warning: %s.\n", failure.Message)
+		printLines(cmd.OutOrStdout(), failure.Explanation+"\nNot entered. To replace your working bot with "+fileName+" anyway, add --force.")
 		return errReported
+	case failed && failure.Explanation != "":
+		printLines(cmd.OutOrStdout(), failure.Explanation+"\n"+fileName+" was not entered, and nothing has changed.")
+		return errReported
+	case err != nil:
+		return err
 	}
-	return tell(cmd, err, "%s\nAccepted as version %d of %s in %s, at %s.\nSHA-256 %s",
-		receipt.Explanation, receipt.Version, receipt.Entrant, receipt.Game, receipt.ReceivedAt.Format(time.RFC3339), receipt.SHA256)
+	verdict := "Accepted"
+	if receipt.Crashing {
+		verdict = "It crashes, and will get no rank. Entered"
+	}
+	if receipt.Warning != "" {
+		notef(cmd, "Warning: %s %s.\n", fileName, receipt.Warning)
+	}
+	return tell(cmd, nil, "%s\n%s as version %d of %s in %s, at %s.\nSHA-256 %s",
+		receipt.Explanation, verdict, receipt.Version, receipt.Entrant, receipt.Game, receipt.ReceivedAt.Format(time.RFC3339), receipt.SHA256)
 }
 
 func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {

@@ -106,8 +106,14 @@ func (c Client) download(ctx context.Context, path, sha256 string) ([]byte, erro
 }
 
 // Submit uploads a bot, and checks that the receipt is for those bytes.
-func (c Client) Submit(ctx context.Context, game string, wasm []byte) (receipt Receipt, err error) {
-	err = c.Call(ctx, http.MethodPost, "/games/"+url.PathEscape(game)+"/submissions", wasm, &receipt)
+func (c Client) Submit(ctx context.Context, game string, wasm []byte) (Receipt, error) {
+	return c.SubmitFile(ctx, game, "", EnterCrashing, wasm)
+}
+
+// SubmitFile is Submit with the file's name, for messages, and a choice of what to do if the bot crashes.
+func (c Client) SubmitFile(ctx context.Context, game, name, ifCrashing string, wasm []byte) (receipt Receipt, err error) {
+	query := url.Values{"file": {name}, "crashing": {ifCrashing}}
+	err = c.Call(ctx, http.MethodPost, "/games/"+url.PathEscape(game)+"/submissions?"+query.Encode(), wasm, &receipt)
 	if sent := blob.Hash(wasm); err == nil && receipt.SHA256 != sent {
 		err = fmt.Errorf("the receipt is for the file %q, and %s was sent; submit it again", receipt.SHA256, sent)
 	}

@@ -2,6 +2,12 @@ package api
 
 import "time"
 
+// What to do with an upload that crashes, if it would replace one that does not.
+const (
+	EnterCrashing = "enter" // the default
+	HoldCrashing  = "hold"
+)
+
 // Receipt is an accepted upload.
 type Receipt struct {
 	ID         int64     `json:"id"`
@@ -11,20 +17,40 @@ type Receipt struct {
 	SHA256     string    `json:"sha256"`
 	Size       int64     `json:"size"`
 	ReceivedAt time.Time `json:"received_at"`
+	Round      int       `json:"round"`
 	Active     bool      `json:"active"`
+	State      string    `json:"state"` // "active", or why not
+	// Crashing says that it crashes too often to be ranked. Warning, a sentence whose subject is the bot, tells of any faults.
+	Crashing bool   `json:"crashing"`
+	Warning  string `json:"warning,omitempty"`
 	// Explanation is left out of lists.
 	Explanation string `json:"explanation,omitempty"`
 }
 
 // Entrant is what an entrant and the organiser may know of that entrant.
 type Entrant struct {
-	Name      string    `json:"name"`
-	Organiser bool      `json:"organiser"`
-	Revoked   bool      `json:"revoked"`
-	CreatedAt time.Time `json:"created_at"`
+	Name        string     `json:"name"`
+	DisplayName string     `json:"display_name,omitempty"`
+	Email       string     `json:"email,omitempty"`
+	RosterID    string     `json:"roster_id,omitempty"`
+	Organiser   bool       `json:"organiser"`
+	Revoked     bool       `json:"revoked"`
+	CreatedAt   time.Time  `json:"created_at"`
+	SignedInAt  *time.Time `json:"signed_in_at"`
 	// Disqualified gives a reason by game.
 	Disqualified map[string]string `json:"disqualified"`
 	Submissions  []Receipt         `json:"submissions"`
+	NotEntered   []NotEntered      `json:"not_entered"`
+}
+
+// NotEntered is an entrant's last upload to a game, if it was refused, or held because it crashes.
+type NotEntered struct {
+	Game       string    `json:"game"`
+	File       string    `json:"file"`
+	Reason     string    `json:"reason"`
+	Crashing   bool      `json:"crashing"`
+	Times      int       `json:"times"` // in a row
+	ReceivedAt time.Time `json:"received_at"`
 }
 
 // Entrants lists everyone, each with their latest submissions only.
@@ -34,21 +60,34 @@ type Entrants struct {
 
 // SignUp asks for an account, and with Token is the answer.
 type SignUp struct {
-	Name  string `json:"name"`
-	Token string `json:"token,omitempty"`
+	Name        string `json:"name"`
+	DisplayName string `json:"display_name,omitempty"`
+	Token       string `json:"token,omitempty"`
 }
 
 // Copies lists the bots that resemble earlier ones.
 type Copies struct {
 	// Pending counts the submissions that have not been compared yet.
-	Pending int    `json:"pending"`
-	Copies  []Copy `json:"copies"`
+	Pending int         `json:"pending"`
+	Copies  []Copy      `json:"copies"` // those of all Groups, the newest first
+	Groups  []CopyGroup `json:"groups"`
+	// Starters are the latest submissions that play as a starter does.
+	Starters []Receipt `json:"starters"`
 }
 
-// Copy is a submission, and one earlier bot that it resembles.
+// CopyGroup is one strategy: who had it first, and who had it later.
+type CopyGroup struct {
+	Game     string   `json:"game"`
+	Original string   `json:"original"`
+	First    *Receipt `json:"first"` // nil for a bot of the contest file
+	Copies   []Copy   `json:"copies"`
+}
+
+// Copy is an entrant's last submission with a strategy that another had first.
 type Copy struct {
-	Submission Receipt `json:"submission"`
-	Original   string  `json:"original"`
-	Identical  bool    `json:"identical"`
-	Agreement  float64 `json:"agreement"`
+	Submission Receipt   `json:"submission"`
+	Since      time.Time `json:"since"` // their first with it
+	Original   string    `json:"original"`
+	Identical  bool      `json:"identical"`
+	Agreement  float64   `json:"agreement"`
 }

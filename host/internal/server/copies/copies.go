@@ -1,5 +1,5 @@
-// Package copies compares each submission with the bots that came before it,
-// and flags the likenesses to the organiser. It decides nothing.
+// Package copies traces each submission's strategy to whoever had it first, over
+// all versions and rounds, and flags it to the organiser. It decides nothing.
 package copies
 
 import (
@@ -12,40 +12,35 @@ import (
 	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
+	"ludus/host/internal/sdk"
 	"ludus/host/internal/server/store"
 )
-
-// mostFlags bounds the flags on one submission, since a hundred entrants may all send the same starter.
-const mostFlags = 3
 
 // Finder works through the uncompared submissions, for one goroutine.
 type Finder struct {
 	Store  *store.Store
 	Loader *play.Loader
 	Terms  *contest.Contest
-	// Seed draws the matches that bots are compared on. A bot that knew it could tell them from real ones.
+	// Seed draws the matches that bots are compared on, unless the store has one. A bot that knew it could tell them from real ones.
 	Seed string
 	Log  *slog.Logger
 
 	games map[string]*game
 }
 
-// game is what is remembered between comparisons in one game.
-type game struct {
-	*contest.Game
-	quiz   *audit.Quiz
-	prints map[string]audit.Fingerprint // by hash
-}
-
-// Step compares all that are waiting. Those that fail wait for the next step.
+// Step compares all that are waiting. One that fails waits for the next step, and
+// so do the later ones of its game, since their origins depend on its own.
 func (f *Finder) Step(ctx context.Context) error {
 	waiting, err := f.Store.Uncompared()
+	stuck := map[string]bool{}
 	for _, s := range waiting {
 		if ctx.Err() != nil {
 			return ctx.Err()
+		} else if stuck[s.Game] {
+			continue
 		}
 		if failed := f.compare(ctx, s); failed != nil {
-			err = errors.Join(err, fmt.Errorf("submission %d: %w", s.ID, failed))
+			stuck[s.Game], err = true, errors.Join(err, fmt.Errorf("submission %d: %w", s.ID, failed))
 		}
 	}
 	return err
@@ -56,78 +51,106 @@ func (f *Finder) compare(ctx context.Context, s store.Submission) error {
 	if err != nil {
 		return err
 	}
-	forerunners, err := f.Store.Forerunners(s)
+	suspect := suspect{Submission: s, game: g}
+	bot := f.Store.Bot(s.Entrant, s.SHA256)
+	if suspect.marks, err = g.fingerprint(ctx, g.With(bot)); err != nil {
+		return err
+	}
+	file, err := bot.Read()
 	if err != nil {
 		return err
 	}
-	earlier := slices.Clone(g.Bots)
-	for _, other := range forerunners {
-		earlier = append(earlier, f.Store.Bot(other.Entrant, other.SHA256))
+	origin, err := suspect.starter(ctx, sdk.Starters(g.Info(), contest.LanguageOf(file)))
+	if err == nil && origin == nil {
+		origin, err = suspect.trace(ctx)
 	}
-	suspect := f.Store.Bot(s.Entrant, s.SHA256)
-	if err := f.takePrints(ctx, g, append(earlier, suspect)); err != nil {
+	if err != nil {
 		return err
 	}
+	if origin != nil && !origin.IsStarter() {
+		f.Log.Warn("upload looks like a copy", "entrant", s.Entrant, "game", s.Game, "version", s.Version)
+	}
+	return f.Store.SetCompared(s.ID, origin)
+}
 
-	var identical, alike []store.Resemblance
-	for _, other := range earlier {
-		switch agreement := audit.Compare(g.prints[suspect.SHA256], g.prints[other.SHA256]); {
-		case other.SHA256 == suspect.SHA256:
-			identical = append(identical, store.Resemblance{Original: other.Name, Identical: true, Agreement: 1})
-		case agreement.IsCopy():
-			alike = append(alike, store.Resemblance{Original: other.Name, Agreement: agreement.Share()})
+// suspect is a submission that is being compared.
+type suspect struct {
+	store.Submission
+	game  *game
+	marks audit.Fingerprint
+}
+
+// starter returns an origin if the suspect plays as one of the starters does.
+func (s suspect) starter(ctx context.Context, starters [][]byte) (*store.Origin, error) {
+	for _, file := range starters {
+		alone := audit.StarterGame(s.game.Game, file)
+		if alone.Bots[0].SHA256 == s.SHA256 {
+			return &store.Origin{Identical: true, Agreement: 1}, nil
+		}
+		marks, err := s.game.fingerprint(ctx, alone)
+		if err != nil {
+			return nil, fmt.Errorf("the starter: %w", err)
+		} else if agreement := audit.Compare(s.marks, marks); agreement.IsStarter() {
+			return &store.Origin{Agreement: agreement.Share()}, nil
 		}
 	}
-	found := append(slices.Compact(identical), alike...)
-	if len(found) > 0 {
-		f.Log.Warn("upload looks like a copy", "entrant", s.Entrant, "game", s.Game, "version", s.Version, "original", found[0].Original)
-	}
-	return f.Store.SetCompared(s.ID, found[:min(len(found), mostFlags)])
+	return nil, nil
 }
 
-func (f *Finder) game(ctx context.Context, name string) (*game, error) {
-	if g := f.games[name]; g != nil {
-		return g, nil
-	}
-	d, err := f.Terms.Game(name)
+// trace returns who had the suspect's strategy first, or nil if that was its own entrant.
+func (s suspect) trace(ctx context.Context) (*store.Origin, error) {
+	first, origin, err := s.firstUpload(ctx)
 	if err != nil {
 		return nil, err
 	}
-	quiz, err := audit.NewQuiz(ctx, f.Loader, d, f.Seed)
-	if err != nil {
-		return nil, err
-	}
-	if f.games == nil {
-		f.games = map[string]*game{}
-	}
-	f.games[name] = &game{Game: d, quiz: quiz, prints: map[string]audit.Fingerprint{}}
-	return f.games[name], nil
-}
-
-// takePrints leaves the game with the fingerprints of these bots, and forgets those of replaced versions.
-func (f *Finder) takePrints(ctx context.Context, g *game, bots []contest.Bot) error {
-	needed := map[string]audit.Fingerprint{}
-	for _, bot := range bots {
-		if _, known := g.prints[bot.SHA256]; !known {
-			taken, err := f.takePrint(ctx, g, bot)
-			if err != nil {
-				return fmt.Errorf("%s: %w", bot.Name, err)
+	// An upload that was original when it came is older than a bot that a later round lists.
+	if origin == nil || first.Flagged {
+		for _, bot := range s.game.Bots {
+			if listed, err := s.likeness(ctx, bot); err != nil {
+				return nil, err
+			} else if listed != nil {
+				listed.Listed = bot.Name
+				return listed, nil
 			}
-			g.prints[bot.SHA256] = taken
 		}
-		needed[bot.SHA256] = g.prints[bot.SHA256]
 	}
-	g.prints = needed
-	return nil
+	if first.Entrant == s.Entrant {
+		return nil, nil
+	}
+	return origin, nil
 }
 
-func (f *Finder) takePrint(ctx context.Context, g *game, bot contest.Bot) (audit.Fingerprint, error) {
-	loaded, err := f.Loader.Load(ctx, g.With(bot), f.Seed)
-	if errors.As(err, new(*play.RefusedError)) {
-		return nil, nil // an earlier release let it in; it agrees with none, and must not hold up the rest
-	} else if err != nil {
-		return nil, err
+// firstUpload returns the earliest submission with the suspect's strategy, if there is one.
+func (s suspect) firstUpload(ctx context.Context) (store.Traced, *store.Origin, error) {
+	earlier, err := s.game.store.Forerunners(s.Submission)
+	if err != nil {
+		return store.Traced{}, nil, err
 	}
-	defer loaded.Close()
-	return g.quiz.Fingerprint(ctx, loaded, 0)
+	for _, other := range earlier {
+		if other.Flagged && other.IsStarter() {
+			continue // it belongs to everyone
+		}
+		origin, err := s.likeness(ctx, s.game.store.Bot(other.Entrant, other.SHA256))
+		if err != nil {
+			return store.Traced{}, nil, err
+		} else if origin == nil {
+			continue
+		}
+		origin.First = other.ID
+		origin.Identical = slices.ContainsFunc(earlier, func(t store.Traced) bool { return t.Entrant == other.Entrant && t.SHA256 == s.SHA256 })
+		return other, origin, nil
+	}
+	return store.Traced{}, nil, nil
+}
+
+// likeness says how like another bot the suspect is, or nil if it is no copy.
+func (s suspect) likeness(ctx context.Context, other contest.Bot) (*store.Origin, error) {
+	if other.Identity() == s.SHA256 {
+		return &store.Origin{Identical: true, Agreement: 1}, nil
+	}
+	marks, err := s.game.fingerprint(ctx, s.game.With(other))
+	if agreement := audit.Compare(s.marks, marks); err == nil && agreement.IsCopy() {
+		return &store.Origin{Agreement: agreement.Share()}, nil
+	}
+	return nil, err
 }

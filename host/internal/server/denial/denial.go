@@ -22,6 +22,7 @@ const (
 	NameTaken    Kind = "name_taken"
 	TooLarge     Kind = "too_large"
 	Refused      Kind = "refused"
+	Crashing     Kind = "crashing"
 	OverLimit    Kind = "over_limit"
 	Unavailable  Kind = "unavailable"
 	Internal     Kind = "internal"
@@ -31,7 +32,7 @@ const (
 type Error struct {
 	Kind    Kind
 	Message string
-	// Explanation is what `ludus check` says of a refused bot.
+	// Explanation is what `ludus check` says of a refused or crashing bot.
 	Explanation string
 	// RetryAfter is how long to wait, if waiting helps.
 	RetryAfter time.Duration

@@ -3,6 +3,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,15 +11,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
-	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/play"
-	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/gate"
@@ -70,62 +70,92 @@ func (in *Intake) CheckSize(bytes int64) error {
 	return denial.New(denial.TooLarge, "the bot is larger than this server's limit of %s; a package counts unpacked", text.Size(in.limits.UploadBytes))
 }
 
-// Submit reads a file and makes it the entrant's bot. The file's name says whether
-// it is a lone script, and may be empty. Without an error, the bot is on the disk.
-func (in *Intake) Submit(ctx context.Context, entrant string, g *contest.Game, name string, body io.Reader) (_ store.Submission, explanation string, _ error) {
+// Upload is a file on its way in.
+type Upload struct {
+	Entrant string
+	Game    *contest.Game
+	// FileName says whether it is a lone script, and is what messages call it. It may be empty.
+	FileName string
+	Body     io.Reader
+	// HoldCrashing keeps a working bot in play if this one crashes too often to be ranked. The file is held, and Submit returns a denial.
+	HoldCrashing bool
+	// Repeatable is for a form, which may be sent twice: the upload waits for the one before it, and the bot that plays makes no new version.
+	Repeatable bool
+}
+
+// label is what messages call the file.
+func (u Upload) label() string {
+	const longest = 100
+	name := u.FileName[strings.LastIndexAny(u.FileName, `/\`)+1:]
+	return cmp.Or(text.Printable(text.Shorten(name, longest)), "the file")
+}
+
+// Submit reads a file and makes it the entrant's bot. Without an error, the bot is on the disk.
+func (in *Intake) Submit(ctx context.Context, u Upload) (store.Submission, error) {
 	if err := in.checkOpen(); err != nil {
-		return store.Submission{}, "", err
+		return store.Submission{}, err
 	}
-	if err := in.store.CheckEligible(entrant, g.Name()); err != nil {
-		return store.Submission{}, "", err
+	if err := in.store.CheckEligible(u.Entrant, u.Game.Name()); err != nil {
+		return store.Submission{}, err
 	}
-	endTurn, ok := in.turns.Take(entrant)
+	endTurn, ok := in.turns.Take(u.Entrant)
+	if !ok && u.Repeatable {
+		endTurn, ok = in.turns.Await(ctx, u.Entrant)
+	}
 	if !ok {
-		return store.Submission{}, "", denial.New(denial.OverLimit, "your last upload is still being checked").After(time.Second)
+		return store.Submission{}, denial.New(denial.OverLimit, "your last upload is still being checked").After(time.Second)
 	}
 	defer endTurn()
-	if wait := in.allowance.Use(entrant); wait > 0 {
-		return store.Submission{}, "", denial.New(denial.OverLimit, "you have made %d uploads within an hour, which is the limit", in.limits.UploadsPerHour).After(wait)
+	if wait := in.allowance.Use(u.Entrant); wait > 0 {
+		return store.Submission{}, denial.New(denial.OverLimit, "you have made %d uploads within an hour, which is the limit", in.limits.UploadsPerHour).After(wait)
 	}
 
-	path := filepath.Join(in.spool, blob.Hash([]byte(entrant))) // Windows has names that no file may bear
+	added, counts, err := in.take(ctx, u)
+	// An author who hangs up has still had the server's time.
+	failed := err != nil && ctx.Err() == nil && (!errors.As(err, new(*denial.Error)) || denial.Is(err, denial.Unavailable))
+	if failed || !counts {
+		in.allowance.Refund(u.Entrant)
+	}
+	return added, err
+}
+
+// take receives an upload and gives its verdict. One that a busy server turns away, or that only repeats the last, does not count.
+func (in *Intake) take(ctx context.Context, u Upload) (_ store.Submission, counts bool, _ error) {
+	path := filepath.Join(in.spool, blob.Hash([]byte(u.Entrant))) // Windows has names that no file may bear
 	defer os.Remove(path)
-	if err := in.receive(path, body); err != nil {
-		return store.Submission{}, "", err
+	if err := in.receive(path, u.Body); err != nil {
+		return store.Submission{}, true, err
 	}
 
 	in.judging.RLock()
 	defer in.judging.RUnlock()
-	upload := store.Upload{Game: g.Name(), ReceivedAt: time.Now()}
+	receivedAt := time.Now()
 	if err := in.checkOpen(); err != nil {
-		return store.Submission{}, "", err
+		return store.Submission{}, true, err
 	}
 	leave, err := in.gate.Enter(ctx)
 	if err != nil {
-		in.allowance.Refund(entrant)
-		return store.Submission{}, "", err
+		return store.Submission{}, false, err
 	}
 	defer leave()
 	file, err := os.ReadFile(path)
 	if err != nil {
-		return store.Submission{}, "", err
+		return store.Submission{}, true, err
 	}
-	file = botfile.Canonical(name, file)
-	if err := in.CheckSize(int64(len(file))); err != nil {
-		return store.Submission{}, "", err
+	account, err := in.store.Account(u.Entrant)
+	if err != nil {
+		return store.Submission{}, true, err
 	}
-	upload.Bot = contest.NewBot(entrant, file)
-	if err := in.checkRoom(upload.Bot, len(file)); err != nil {
-		return store.Submission{}, "", err
+	file = botfile.Canonical(u.FileName, file)
+	c := candidate{Upload: u, bot: contest.NewBot(u.Entrant, file), file: file, receivedAt: receivedAt}
+	if c.playing, _ = account.Latest(u.Game.Name()); u.Repeatable && c.playing.Active && c.playing.SHA256 == c.bot.SHA256 {
+		return c.playing, false, in.store.ClearSetback(u.Entrant, u.Game.Name())
 	}
-	if upload.Explanation, err = in.judge(ctx, g, upload.Bot); err != nil {
-		return store.Submission{}, "", err
+	if err := cmp.Or(in.CheckSize(int64(len(file))), in.checkRoom(account, c)); err != nil {
+		return store.Submission{}, true, err
 	}
-	added, err := in.store.AddSubmission(upload)
-	if err == nil {
-		in.log.Info("upload accepted", "entrant", entrant, "game", added.Game, "version", added.Version, "sha256", added.SHA256)
-	}
-	return added, upload.Explanation, err
+	added, err := in.judge(ctx, c)
+	return added, true, err
 }
 
 func (in *Intake) checkOpen() error {
@@ -148,31 +178,9 @@ func (in *Intake) receive(path string, body io.Reader) error {
 	return in.CheckSize(size)
 }
 
-// judge returns the explanation of a bot that may be stored.
-func (in *Intake) judge(ctx context.Context, g *contest.Game, bot contest.Bot) (string, error) {
-	report, err := check.Run(ctx, in.loader, bot, check.Options{}, g)
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case err != nil:
-		in.log.Error("upload could not be checked", "entrant", bot.Name, "sha256", bot.SHA256, "error", err)
-		return "", denial.New(denial.Unavailable, "the server could not check your bot just now, and has neither accepted nor refused it").After(time.Minute)
-	case !report.Admitted:
-		in.log.Info("upload refused", "entrant", bot.Name, "game", g.Name(), "sha256", bot.SHA256)
-		refusal := denial.New(denial.Refused, "the bot %s", report.Refusals[0].Reason)
-		refusal.Explanation = findings.Check(report)
-		return "", refusal
-	}
-	return findings.Check(report), nil
-}
-
 // checkRoom counts each file once, so that going back to an earlier version is always possible.
-func (in *Intake) checkRoom(bot contest.Bot, size int) error {
-	account, err := in.store.Account(bot.Name)
-	if err != nil {
-		return err
-	}
-	sizes := map[string]int64{bot.SHA256: int64(size)}
+func (in *Intake) checkRoom(account store.Account, c candidate) error {
+	sizes := map[string]int64{c.bot.SHA256: int64(len(c.file))}
 	for _, s := range account.Submissions {
 		sizes[s.SHA256] = s.Size
 	}

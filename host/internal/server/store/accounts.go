@@ -5,6 +5,27 @@ type Account struct {
 	Entrant
 	Submissions  []Submission
 	Disqualified map[string]string // a reason by game
+	Setbacks     []Setback
+}
+
+// Latest returns the entrant's latest submission to a game, if there is one.
+func (a Account) Latest(game string) (Submission, bool) {
+	for _, s := range a.Submissions {
+		if s.Game == game {
+			return s, true
+		}
+	}
+	return Submission{}, false
+}
+
+// SetbackIn returns the entrant's last upload to a game if it was not entered, and otherwise nil.
+func (a Account) SetbackIn(game string) *Setback {
+	for i, b := range a.Setbacks {
+		if b.Game == game {
+			return &a.Setbacks[i]
+		}
+	}
+	return nil
 }
 
 // Account returns one entrant, with all their submissions, the newest first.
@@ -18,7 +39,11 @@ func (s *Store) Account(name string) (Account, error) {
 		return Account{}, err
 	}
 	barred, err := s.Disqualifications(name)
-	return gather([]Entrant{e}, submissions, barred)[0], err
+	if err != nil {
+		return Account{}, err
+	}
+	setbacks, err := s.Setbacks(name)
+	return gather([]Entrant{e}, submissions, barred, setbacks)[0], err
 }
 
 // Roster lists everyone by name, each with their latest submission to each game.
@@ -31,15 +56,19 @@ func (s *Store) Roster() ([]Account, error) {
 	if err != nil {
 		return nil, err
 	}
+	setbacks, err := s.Setbacks("")
+	if err != nil {
+		return nil, err
+	}
 	// Entrants are never deleted, so if they are read last, none of the above lacks one.
 	entrants, err := list(s.db, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants ORDER BY lower(name)`)
 	if err != nil {
 		return nil, err
 	}
-	return gather(entrants, submissions, barred), nil
+	return gather(entrants, submissions, barred, setbacks), nil
 }
 
-func gather(entrants []Entrant, submissions []Submission, barred []Disqualification) []Account {
+func gather(entrants []Entrant, submissions []Submission, barred []Disqualification, setbacks []Setback) []Account {
 	accounts := make([]Account, len(entrants))
 	byName := map[string]*Account{}
 	for i, e := range entrants {
@@ -51,6 +80,9 @@ func gather(entrants []Entrant, submissions []Submission, barred []Disqualificat
 	}
 	for _, d := range barred {
 		byName[d.Entrant].Disqualified[d.Game] = d.Reason
+	}
+	for _, b := range setbacks {
+		byName[b.Entrant].Setbacks = append(byName[b.Entrant].Setbacks, b)
 	}
 	return accounts
 }

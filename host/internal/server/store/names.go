@@ -38,7 +38,7 @@ func namesInUse(q querier, more []string) (takenNames, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := listedGames(q)
+	listed, err := seasonGames(q)
 	for _, d := range listed {
 		for _, bot := range d.Bots {
 			names = append(names, bot.Name)

@@ -6,10 +6,10 @@ import (
 	"mime/multipart"
 	"net/http"
 	"strings"
+	"time"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
 )
 
 // authorise finds out who is asking, and whether they may. The API knows only
@@ -126,21 +126,21 @@ func (s *site) overTLS() bool { return s.PublicURL != nil && s.PublicURL.Scheme 
 
 // cookieName differs between contests, because cookies know no ports.
 func (s *site) cookieName() string {
-	name := "ludus-" + s.commitment[:8]
+	name := "ludus-" + s.SeasonID[:8]
 	if s.overTLS() {
 		return "__Host-" + name // which a neighbouring subdomain cannot set
 	}
 	return name
 }
 
-// setSession gives the browser a session's key, or with an empty one takes it away.
-func (s *site) setSession(x *exchange, key string) {
-	life := int(store.SessionLife.Seconds())
-	if key == "" {
-		life = -1
+// setCookie gives the browser the cookie whose name has a suffix, or with an empty value takes it away.
+// One with no life lasts until the browser is closed.
+func (s *site) setCookie(x *exchange, suffix, value string, life time.Duration) {
+	if value == "" {
+		life = -time.Second
 	}
 	http.SetCookie(x.w, &http.Cookie{
-		Name: s.cookieName(), Value: key, Path: "/", MaxAge: life,
+		Name: s.cookieName() + suffix, Value: value, Path: "/", MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: s.overTLS(), SameSite: http.SameSiteLaxMode,
 	})
 }

@@ -1,7 +1,7 @@
 package web
 
 import (
-	"fmt"
+	"cmp"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -10,6 +10,7 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/store"
 )
 
@@ -18,11 +19,11 @@ func (s *site) postEntrant(x *exchange) error {
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	token, err := s.signUp(x, asked.Name)
+	n, err := s.signUp(x, store.Newcomer{Name: asked.Name, DisplayName: asked.DisplayName})
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusCreated, api.SignUp{Name: asked.Name, Token: token})
+	return x.sendJSON(http.StatusCreated, api.SignUp{Name: n.Name, DisplayName: n.DisplayName, Token: n.Token})
 }
 
 func (s *site) getMe(x *exchange) error {
@@ -30,20 +31,32 @@ func (s *site) getMe(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusOK, entrantOf(account))
+	me, err := s.entrantOf(account)
+	if err != nil {
+		return err
+	}
+	return x.sendJSON(http.StatusOK, me)
 }
 
 func (s *site) postSubmission(x *exchange) error {
+	ifCrashing := x.r.URL.Query().Get("crashing")
+	if ifCrashing != "" && ifCrashing != api.HoldCrashing && ifCrashing != api.EnterCrashing {
+		return denial.New(denial.Invalid, "crashing must be %q or %q, not %q", api.HoldCrashing, api.EnterCrashing, shortened(ifCrashing))
+	}
 	name, file, err := s.uploadedFile(x)
 	if err != nil {
 		return err
 	}
-	receipt, err := s.submit(x, name, file)
+	added, err := s.submit(x, intake.Upload{FileName: name, Body: file, HoldCrashing: ifCrashing == api.HoldCrashing})
 	if err != nil {
 		return err
 	}
-	x.w.Header().Set("Location", fmt.Sprintf("%s/submissions/%d", api.Prefix, receipt.ID))
-	return x.sendJSON(http.StatusCreated, receipt)
+	receipt, err := s.explained(added)
+	if err != nil {
+		return err
+	}
+	x.w.Header().Set("Location", api.Prefix+receiptPath(added))
+	return x.sendJSON(http.StatusCreated, receipt.json())
 }
 
 // uploadedFile returns a request's body, or the first file in it if it is a form.
@@ -78,7 +91,7 @@ func (s *site) getSubmission(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusOK, receipt)
+	return x.sendJSON(http.StatusOK, receipt.json())
 }
 
 func (s *site) getEntrants(x *exchange) error {
@@ -86,102 +99,67 @@ func (s *site) getEntrants(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	var all api.Entrants
-	for _, account := range roster {
-		all.Entrants = append(all.Entrants, entrantOf(account))
+	all := api.Entrants{Entrants: make([]api.Entrant, len(roster))}
+	for i, account := range roster {
+		if all.Entrants[i], err = s.entrantOf(account); err != nil {
+			return err
+		}
 	}
 	return x.sendJSON(http.StatusOK, all)
 }
 
 func (s *site) getCopies(x *exchange) error {
-	flagged, pending, err := s.Store.Copies()
+	found, err := s.Store.Copies()
 	if err != nil {
 		return err
 	}
-	all := api.Copies{Pending: pending, Copies: []api.Copy{}}
-	for _, c := range flagged {
-		all.Copies = append(all.Copies, api.Copy{Submission: receiptOf(c.Submission), Original: c.Original, Identical: c.Identical, Agreement: c.Agreement})
+	all := api.Copies{Pending: found.Pending, Copies: []api.Copy{}, Groups: []api.CopyGroup{}, Starters: []api.Receipt{}}
+	for _, g := range found.Groups {
+		group := api.CopyGroup{Game: g.Game, Original: g.Original}
+		if g.First != nil {
+			group.First = new(receiptOf(*g.First))
+		}
+		for _, c := range g.Later {
+			group.Copies = append(group.Copies, api.Copy{
+				Submission: receiptOf(c.Last), Since: c.ReceivedAt, Original: g.Original, Identical: c.Identical, Agreement: c.Agreement,
+			})
+		}
+		all.Groups, all.Copies = append(all.Groups, group), append(all.Copies, group.Copies...)
+	}
+	slices.SortFunc(all.Copies, func(a, b api.Copy) int { return cmp.Compare(b.Submission.ID, a.Submission.ID) })
+	for _, starter := range found.Starters {
+		all.Starters = append(all.Starters, receiptOf(starter.Submission))
 	}
 	return x.sendJSON(http.StatusOK, all)
 }
 
-func (s *site) signUp(x *exchange, name string) (token string, err error) {
-	if !s.OpenSignUp {
-		return "", denial.New(denial.Forbidden, "this contest has no open sign-up; ask the organiser for a token")
-	}
-	if wait := s.signUps.Use(x.client); wait > 0 {
-		return "", denial.New(denial.OverLimit, "your address has had its %d sign-ups for the hour", s.Limits.SignUpsPerHour).After(wait)
-	}
-	if token, err = s.Store.SignUp(name, s.Limits.Entrants, s.Games.HouseNames()...); err != nil {
-		s.signUps.Refund(x.client)
-	}
-	return token, err
-}
-
-func (s *site) signIn(x *exchange, token string) error {
-	entrant, err := s.Store.Authenticate(token)
-	if err != nil {
-		return err
-	}
-	if wait := s.signIns.Use(entrant.Name); wait > 0 {
-		return denial.New(denial.OverLimit, "you have signed in %d times within an hour", signInsPerHour).After(wait)
-	}
-	key, err := s.Store.StartSession(token)
-	if err == nil {
-		s.setSession(x, key)
-	}
-	return err
-}
-
-// submit enters a file in the game that the path names.
-func (s *site) submit(x *exchange, name string, file io.Reader) (api.Receipt, error) {
-	d, err := s.game(x)
-	if err != nil {
-		return api.Receipt{}, err
-	}
-	x.allowAnyTime()
-	added, explanation, err := s.Intake.Submit(x.r.Context(), x.viewer.Name, d, name, file)
-	receipt := receiptOf(added)
-	receipt.Explanation = explanation
-	return receipt, err
-}
-
-// ownReceipt returns the receipt that the path names, if the viewer may read it.
-func (s *site) ownReceipt(x *exchange) (api.Receipt, error) {
-	submission, err := s.submission(x)
-	if err != nil {
-		return api.Receipt{}, err
-	}
-	if !x.mayRead(submission.Entrant) {
-		return api.Receipt{}, store.NoSubmission()
-	}
-	receipt := receiptOf(submission)
-	receipt.Explanation, err = s.Store.Explanation(submission.ID)
-	return receipt, err
-}
-
 func receiptOf(s store.Submission) api.Receipt {
 	return api.Receipt{
-		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt, Active: s.Active,
+		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt,
+		Round: s.Round, Active: s.Active, State: s.State,
 	}
 }
 
-func entrantOf(a store.Account) api.Entrant {
-	e := api.Entrant{Name: a.Name, Organiser: a.Organiser, Revoked: a.Revoked, CreatedAt: a.CreatedAt, Disqualified: a.Disqualified, Submissions: []api.Receipt{}}
-	for _, s := range a.Submissions {
-		e.Submissions = append(e.Submissions, receiptOf(s))
+func (r receiptBody) json() api.Receipt {
+	receipt := receiptOf(r.Submission)
+	receipt.Crashing, receipt.Warning, receipt.Explanation = r.Crashing, r.Warning(), r.Explanation
+	return receipt
+}
+
+func (s *site) entrantOf(a store.Account) (api.Entrant, error) {
+	e := api.Entrant{
+		Name: a.Name, DisplayName: a.DisplayName, Email: a.Email, RosterID: a.RosterID, Organiser: a.Organiser, Revoked: a.Revoked,
+		CreatedAt: a.CreatedAt, SignedInAt: unlessZero(a.SignedInAt), Disqualified: a.Disqualified, Submissions: []api.Receipt{}, NotEntered: []api.NotEntered{},
 	}
-	return e
-}
-
-// entry is an entrant's part in one game.
-type entry struct {
-	Game         string
-	Disqualified string // the reason, if so
-	Submissions  []store.Submission
-}
-
-func entryOf(a store.Account, game string) *entry {
-	others := func(s store.Submission) bool { return s.Game != game }
-	return &entry{game, a.Disqualified[game], slices.DeleteFunc(slices.Clone(a.Submissions), others)}
+	for _, submission := range a.Submissions {
+		v, err := s.versionOf(submission)
+		if err != nil {
+			return e, err
+		}
+		e.Submissions = append(e.Submissions, receiptBody{version: v}.json())
+	}
+	for _, b := range a.Setbacks {
+		e.NotEntered = append(e.NotEntered, api.NotEntered{Game: b.Game, File: b.FileName, Reason: b.Reason, Crashing: b.Held != "", Times: b.Times, ReceivedAt: b.ReceivedAt})
+	}
+	return e, nil
 }

@@ -35,6 +35,8 @@ type exchange struct {
 	viewer  store.Entrant // zero for a stranger
 	session string        // the key that the viewer's browser showed
 	parts   *multipart.Reader
+	// again, if a handler sets it, gives the page that shows a failed form once more.
+	again func(*denial.Error) form
 }
 
 func (s *site) handler(route route) http.HandlerFunc {
@@ -78,6 +80,7 @@ var statuses = map[denial.Kind]int{
 	denial.NameTaken:    http.StatusConflict,
 	denial.TooLarge:     http.StatusRequestEntityTooLarge,
 	denial.Refused:      http.StatusUnprocessableEntity,
+	denial.Crashing:     http.StatusUnprocessableEntity,
 	denial.OverLimit:    http.StatusTooManyRequests,
 	denial.Internal:     http.StatusInternalServerError,
 	denial.Unavailable:  http.StatusServiceUnavailable,
@@ -105,7 +108,7 @@ func (s *site) fail(x *exchange, err error) {
 	if x.isAPI {
 		err = x.sendJSON(statuses[denied.Kind], api.Failure{Code: string(denied.Kind), Message: denied.Message, Explanation: denied.Explanation})
 	} else {
-		err = s.denialPage(x, denied)
+		err = s.failurePage(x, denied)
 	}
 	if err != nil {
 		s.logRequest(x, slog.LevelError, "failed", "error", err)

@@ -1,0 +1,184 @@
+package web
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+)
+
+// signInBody is the sign-in page, with what a form that failed had in it.
+type signInBody struct {
+	Next             string // where to go afterwards
+	Needed           bool   // the visitor was sent here from a page that needs it
+	Token, TokenFail string
+	Name, NameFail   string
+}
+
+// tokenBody is the page that shows a token.
+type tokenBody struct {
+	store.Newcomer
+	Renewed bool
+	Next    string
+}
+
+// localPath returns an address if it is a page of this site that one can return to, and otherwise "".
+func localPath(address string) string {
+	parsed, err := url.Parse(address)
+	// Browsers read a backslash as a slash, and "/\host" would leave the site.
+	if err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) ||
+		strings.Contains(parsed.Path, "//") || strings.HasPrefix(parsed.Path, "/sign-") {
+		return ""
+	}
+	return address
+}
+
+// cameFrom returns the page of this site that a request came from, or "".
+func (s *site) cameFrom(x *exchange) string {
+	from, err := url.Parse(x.r.Referer())
+	if err != nil || from.Host != x.r.Host && (s.PublicURL == nil || from.Host != s.PublicURL.Host) {
+		return ""
+	}
+	return localPath(from.RequestURI())
+}
+
+func (s *site) signInPage(x *exchange) error {
+	next := localPath(x.r.URL.Query().Get("next"))
+	if next != "" && x.viewer.Name != "" {
+		return x.redirect(next)
+	}
+	return s.sendForm(x, http.StatusOK, s.signInForms(x, signInBody{Next: cmp.Or(next, s.cameFrom(x))}))
+}
+
+// signInFirst is the answer to a stranger on a page that needs signing in. A form's answer is no page to return to.
+func (s *site) signInFirst(x *exchange) form {
+	if x.onlyReads() {
+		return s.signInForms(x, signInBody{Next: localPath(x.r.URL.RequestURI()), Needed: true})
+	}
+	return s.signInForms(x, signInBody{Next: s.cameFrom(x), Needed: x.r.URL.Path != "/sign-out"})
+}
+
+// signInForms also gives the browser the secret that a sign-up's token will follow from. It has that before
+// it signs up, so if the answer is lost, to a second click or a reload, the same name gets the same token.
+func (s *site) signInForms(x *exchange, body signInBody) form {
+	if s.OpenSignUp && s.signUpSecret(x) == "" {
+		s.setCookie(x, signUpCookie, rand.Text(), 0)
+	}
+	return form{"sign-in", "Sign in", body}
+}
+
+// signUpCookie ends the name of the cookie with that secret.
+const signUpCookie = "-new"
+
+func (s *site) signUpSecret(x *exchange) string {
+	if cookie, err := x.r.Cookie(s.cookieName() + signUpCookie); err == nil && len(cookie.Value) >= len(rand.Text()) {
+		return cookie.Value
+	}
+	return ""
+}
+
+func (s *site) signUpForm(x *exchange) error {
+	name, next := strings.TrimSpace(x.r.PostForm.Get("name")), localPath(x.r.PostForm.Get("next"))
+	x.again = func(denied *denial.Error) form {
+		return s.signInForms(x, signInBody{Next: next, Name: name, NameFail: denied.Message})
+	}
+	if name == "" {
+		return denial.New(denial.Invalid, "the name is empty")
+	}
+	n := store.Newcomer{DisplayName: name}
+	if secret := s.signUpSecret(x); secret != "" {
+		n.Token = store.TokenFrom(secret, strings.ToLower(name))
+	}
+	n, err := s.signUp(x, n)
+	if err != nil {
+		return err
+	}
+	_ = s.signIn(x, n.Token) // with the token they can sign in themselves
+	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: n, Next: cmp.Or(next, "/account")})
+}
+
+// signUp creates a stranger's account, or returns the one that already has the newcomer's token.
+func (s *site) signUp(x *exchange, n store.Newcomer) (store.Newcomer, error) {
+	if !s.OpenSignUp {
+		return n, denial.New(denial.Forbidden, "this contest has no open sign-up; ask the organiser for a token")
+	}
+	if n.Token != "" {
+		endTurn, ok := s.signUpTurns.Await(x.r.Context(), n.Token)
+		if !ok {
+			return n, denial.New(denial.OverLimit, "your sign-up is still under way; send it again")
+		}
+		defer endTurn()
+		if e, err := s.Store.Authenticate(n.Token); !denial.Is(err, denial.Unauthorised) {
+			return store.Newcomer{Name: e.Name, DisplayName: e.DisplayName, Token: n.Token}, err
+		}
+	}
+	if wait := s.signUps.Use(x.client); wait > 0 {
+		return n, denial.New(denial.OverLimit, "your address has had its %d sign-ups for the hour", s.Limits.SignUpsPerHour).After(wait)
+	}
+	n, err := s.Store.Join(n, s.Limits.Entrants, s.Games.HouseNames()...)
+	if err != nil {
+		s.signUps.Refund(x.client)
+	}
+	return n, err
+}
+
+func (s *site) signInForm(x *exchange) error {
+	typed, next := strings.TrimSpace(cmp.Or(x.r.PostForm.Get("token"), x.r.PostForm.Get("link"))), localPath(x.r.PostForm.Get("next"))
+	x.again = func(denied *denial.Error) form {
+		return s.signInForms(x, signInBody{Next: next, Token: typed, TokenFail: denied.Message})
+	}
+	// A whole sign-in link may be pasted in place of a token.
+	if err := s.signIn(x, typed[strings.LastIndex(typed, "#")+1:]); err != nil {
+		return err
+	}
+	s.forgetSignUp(x)
+	return x.redirect(cmp.Or(next, "/account"))
+}
+
+// signIn gives the browser a session for a token, or for a link's key.
+func (s *site) signIn(x *exchange, token string) error {
+	name, err := s.Store.Holder(token)
+	if err != nil {
+		return err
+	}
+	if wait := s.signIns.Use(name); wait > 0 {
+		return denial.New(denial.OverLimit, "you have signed in %d times within an hour", signInsPerHour).After(wait)
+	}
+	key, err := s.Store.StartSession(token)
+	if err == nil {
+		s.setCookie(x, "", key, store.SessionLife)
+	}
+	return err
+}
+
+func (s *site) signOutForm(x *exchange) error {
+	if err := s.Store.EndSession(x.session); err != nil {
+		return err
+	}
+	s.setCookie(x, "", "", 0)
+	s.forgetSignUp(x)
+	return x.redirect("/")
+}
+
+// forgetSignUp keeps the next person at a shared computer from being shown the token again.
+func (s *site) forgetSignUp(x *exchange) {
+	if s.signUpSecret(x) != "" {
+		s.setCookie(x, signUpCookie, "", 0)
+	}
+}
+
+func (s *site) newTokenForm(x *exchange) error {
+	after, err := number("token's number", x.r.PostForm.Get("after"))
+	if err != nil {
+		return err
+	}
+	token, err := s.Store.RenewToken(x.session, after)
+	if err != nil {
+		return err
+	}
+	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: store.Newcomer{Token: token}, Renewed: true, Next: "/account"})
+}
