@@ -4,6 +4,7 @@ package findings
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/analysis/check"
@@ -16,7 +17,7 @@ const shownFunctions = 20
 
 // Check explains a report to the bot's author, in printable lines.
 func Check(r *check.Report) string {
-	var parts []string
+	var parts, advised []string
 	for _, refusal := range r.Refusals {
 		verdict := "Refused"
 		if refusal.Game != "" {
@@ -27,7 +28,11 @@ func Check(r *check.Report) string {
 	for _, t := range r.Games {
 		parts = append(parts, fmt.Sprintf("Admitted to %s: %s, %s, SHA-256 %.12s\n", t.Game, r.Bot, size(int64(r.Size)), r.SHA256), usage(t), summary(t))
 		for _, incident := range t.Incidents {
-			parts = append(parts, incidentText(incident))
+			told := incidentText(incident)
+			if hint := advice(incident); hint != "" && t.Language == "" && !slices.Contains(advised, hint) {
+				told, advised = told+"  "+strings.ReplaceAll(hint, "\n", "\n  ")+"\n", append(advised, hint)
+			}
+			parts = append(parts, told)
 		}
 		if t.Profile != nil {
 			parts = append(parts, profileText(t.Profile))
