@@ -11,6 +11,10 @@ export declare function random(): u64;
 export declare function fuel(): i64;
 
 // @ts-ignore: decorator
+@external("ludus", "param")
+export declare function param(name: ArrayBuffer, length: i32, byDefault: f64): f64;
+
+// @ts-ignore: decorator
 @external("ludus", "log")
 export declare function log(line: ArrayBuffer, length: i32): void;
 

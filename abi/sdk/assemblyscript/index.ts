@@ -1,4 +1,4 @@
-// What every game offers a bot: random numbers, a log and its fuel gauge.
+// What every game offers a bot: random numbers, parameters, a log and its fuel gauge.
 
 import * as guest from "./guest";
 
@@ -15,6 +15,12 @@ export function randomBelow(n: i32): i32 {
 /** A random number from 0 up to, but not including, 1. */
 export function randomFloat(): f64 {
   return f64(random() >> 11) / 9007199254740992.0;
+}
+
+/** The number that is set as in fox.wasm:depth=3, or else the default. It never changes, so read it once. */
+export function param(name: string, byDefault: f64): f64 {
+  const bytes = String.UTF8.encode(name);
+  return guest.param(bytes, bytes.byteLength, byDefault);
 }
 
 /** The fuel left in this move. */

@@ -1,6 +1,7 @@
 //! Water Balloon Wars.
 
 const guest = @import("guest.zig");
+const testing = @import("testing.zig");
 
 /// The most that speed, strength and luck may add up to.
 pub const stat_points = 10;
@@ -19,13 +20,7 @@ pub fn play(comptime Bot: type) void {
         fn move(_: usize) callconv(.c) usize {
             const message = guest.message(Message);
             if (message.kind == .setup) return guest.reply(Stats, bot.stats(message.setup));
-            return guest.reply(Action, bot.act(&.{
-                .step = message.step,
-                .steps = message.setup.steps,
-                .balloon = message.balloon,
-                .players = message.players[0..message.setup.player_count],
-                .my_index = message.setup.my_index,
-            }));
+            return guest.reply(Action, bot.act(&message.state()));
         }
     }.move, .{ .name = "water_balloon_v1" });
 }
@@ -37,6 +32,18 @@ const Message = extern struct {
     step: u32,
     balloon: Balloon,
     players: [64]Player,
+
+    var saved: Message = undefined;
+
+    fn state(message: *const Message) State {
+        return .{
+            .step = message.step,
+            .steps = message.setup.steps,
+            .balloon = message.balloon,
+            .players = message.players[0..message.setup.player_count],
+            .my_index = message.setup.my_index,
+        };
+    }
 };
 
 /// What a bot knows when a match begins.
@@ -48,6 +55,11 @@ pub const Setup = extern struct {
     /// Among the players, from 0.
     my_index: u32,
     // End of the generated part.
+
+    /// Reads a saved message, for `testing.message`.
+    pub fn decode(bytes: []const u8) Setup {
+        return testing.message(Message, bytes).setup;
+    }
 };
 
 /// Each is above 0, and their sum at most `stat_points`.
@@ -110,6 +122,12 @@ pub const State = struct {
     players: []const Player,
     /// In `players`.
     my_index: u32,
+
+    /// Reads a saved message, for `testing.message`. The next one overwrites `players`.
+    pub fn decode(bytes: []const u8) State {
+        Message.saved = testing.message(Message, bytes);
+        return Message.saved.state();
+    }
 
     /// The bot's own place and stats.
     pub fn me(s: *const State) Player {

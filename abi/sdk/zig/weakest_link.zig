@@ -66,7 +66,8 @@ pub const Turn = extern struct {
     /// The others who are still in, least smart first.
     pub fn opponents(t: *const Turn) []const Player {
         var count: usize = 0;
-        for (1..players + 1) |player| {
+        var player: Player = 1;
+        while (player <= players) : (player += 1) {
             if (player == t.smartness or !t.isIn(player)) continue;
             opponents_list[count] = player;
             count += 1;
@@ -103,8 +104,10 @@ pub const Turn = extern struct {
 
     fn collect(t: *const Turn, list: []Vote, first: u32, only_for: ?Player) []const Vote {
         var count: usize = 0;
-        for (first..t.turn) |turn| {
-            for (1..players + 1) |voter| {
+        var turn = first;
+        while (turn < t.turn) : (turn += 1) {
+            var voter: Player = 1;
+            while (voter <= players) : (voter += 1) {
                 const target = t.voteOf(turn, voter) orelse continue;
                 if (target != (only_for orelse target)) continue;
                 list[count] = .{ .turn = turn, .voter = voter, .target = target };

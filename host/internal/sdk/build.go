@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -142,6 +144,11 @@ func (j *job) run(cmd *exec.Cmd) error {
 	for _, phrase := range j.language.incomplete {
 		if strings.Contains(said.String(), phrase) {
 			return &ToolchainError{Missing: "part of the " + j.language.Title + " toolchain", Install: j.language.install}
+		}
+	}
+	for _, phrase := range slices.Sorted(maps.Keys(j.language.advice)) {
+		if strings.Contains(said.String(), phrase) {
+			return errors.New(j.language.advice[phrase])
 		}
 	}
 	return fmt.Errorf("%s failed: %w", program, err)

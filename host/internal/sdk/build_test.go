@@ -1,7 +1,6 @@
 package sdk_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -82,38 +81,6 @@ func TestReadmeSaysHowToBuildByHand(t *testing.T) {
 		}
 		requireMove(t, []byte(readFile(t, dir, found[1])))
 	})
-}
-
-func TestStrategiesCanBeTestedNatively(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct{ language, file, test, command, passed string }{
-		{"go", "bot_test.go", `package main
-import ("testing"; "ludus/abi/sdk/go/ludus"; "ludus/abi/sdk/go/weakestlink")
-func TestVote(t *testing.T) {
-	var turn weakestlink.Turn
-	turn.Smartness, turn.In = 4, 0b11110
-	ludus.Log("hello")
-	if vote(&turn) != 1 || ludus.Rand.Uint64() == ludus.Rand.Uint64() || ludus.Fuel() <= 0 { t.Fail() }
-}`, "go test -v", "--- PASS: TestVote"},
-		{"rust", "src/lib.rs", `#[test]
-fn votes() {
-	ludus::log!("hello");
-	assert_eq!(Strategy {}.vote(&Turn { smartness: 4, still_in: 0b11110, ..Turn::default() }), 1);
-	assert!(ludus::random() != ludus::random() && ludus::fuel() > 0);
-}`, "cargo test", "1 passed"},
-	} {
-		t.Run(c.language, func(t *testing.T) {
-			t.Parallel()
-			args := strings.Fields(c.command)
-			cmd := exec.CommandContext(t.Context(), testkit.Require(t, args[0]), args[1:]...)
-			cmd.Dir = newProject(t, findLanguage(t, c.language), "weakest-link")
-			before, _ := os.ReadFile(filepath.Join(cmd.Dir, c.file)) // Go's test is a new file
-			writeFile(t, cmd.Dir, c.file, string(before)+c.test)
-			if output, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(output, []byte(c.passed)) {
-				t.Errorf("%s: %v\n%s", c.command, err, output)
-			}
-		})
-	}
 }
 
 func TestCHeadersServeCPlusPlusAndSeveralFiles(t *testing.T) {

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 )
 
-// Each function here runs the command that the project's README gives.
+// Each function here, and in c.go, runs the command that the project's README gives.
 // Options that an author may want to change live in the project, not here.
 
 func compileGo(ctx context.Context, j *job) error {
@@ -22,6 +21,11 @@ func compileGo(ctx context.Context, j *job) error {
 }
 
 const rustTarget = "wasm32-unknown-unknown"
+
+const getrandomAdvice = `the crate getrandom has no source of randomness here, and its "js" and "wasm_js" features give a bot that Ludus refuses.
+For rand, put default-features = false, features = ["std_rng"] beside its version in Cargo.toml,
+and make the generator in a move, or in the bot's Default: StdRng::seed_from_u64(ludus::random()).
+docs/toolchains.md has a way for other crates too`
 
 func compileRust(ctx context.Context, j *job) error {
 	// Settings can move and rename Cargo's output, so Cargo is asked where it went.
@@ -44,32 +48,6 @@ func compileRust(ctx context.Context, j *job) error {
 		}
 	}
 	return j.keep(modules)
-}
-
-func compileC(ctx context.Context, j *job) error {
-	entries, err := os.ReadDir(j.dir)
-	if err != nil {
-		return err
-	}
-	compiler := "clang"
-	var sources []string
-	for _, entry := range entries {
-		if entry.IsDir() || entry.Name()[0] == '.' {
-			continue
-		}
-		source := "./" + entry.Name() // so that no name reads as an option
-		switch filepath.Ext(source) {
-		case ".c":
-			sources = append(sources, "-xc", source)
-		case ".cpp", ".cc", ".cxx":
-			sources = append(sources, "-xc++", source)
-			compiler = "clang++"
-		}
-	}
-	if len(sources) == 0 {
-		return errors.New("the folder has no .c or .cpp file")
-	}
-	return j.run(j.command(ctx, compiler, append([]string{"@compile_flags.txt", "-o", j.output}, sources...)...))
 }
 
 func compileZig(ctx context.Context, j *job) error {

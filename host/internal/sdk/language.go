@@ -28,7 +28,9 @@ type Language struct {
 	install   string            // how to get the toolchain
 	// incomplete has phrases by which the compiler says that a part of the toolchain is missing.
 	incomplete []string
-	compile    func(context.Context, *job) error
+	// advice has, by a phrase of the compiler's, what to do where its own advice would mislead.
+	advice  map[string]string
+	compile func(context.Context, *job) error
 }
 
 const moduleExtension, packageExtension = ".wasm", ".zip"
@@ -76,10 +78,11 @@ func Languages() []Language {
 			index: "ludus/src/lib.rs", listing: "pub mod %s;\n",
 			install:    `install Rust from https://rustup.rs, then run "rustup target add ` + rustTarget + `"`,
 			incomplete: []string{"target may not be installed"},
+			advice:     map[string]string{"could not compile `getrandom`": getrandomAdvice},
 			compile:    compileRust,
 		},
 		{
-			Name: "c", Title: "C", Strategy: "bot.c", marker: "compile_flags.txt",
+			Name: "c", Title: "C", Strategy: "bot.c", marker: cFlagsFile,
 			sdk: map[string]string{"sdk/c": "."},
 			install: `on Debian or Ubuntu, run "apt install clang lld wasi-libc libclang-rt-dev-wasm32", ` +
 				`and for C++ "apt install libc++-dev-wasm32"; ` +

@@ -21,6 +21,7 @@ const (
 	potServices
 	potPanic
 	potJavaScript
+	potParams
 )
 
 // TestLayouts sends each SDK random messages that the Go layouts wrote. The

@@ -32,8 +32,13 @@ func limitsFor(language sdk.Language) sandbox.Limits {
 
 func loadScript(t testing.TB, language sdk.Language, source string) *sandbox.Image {
 	t.Helper()
+	return loadScriptIn(t, language, source, sandbox.World{})
+}
+
+func loadScriptIn(t testing.TB, language sdk.Language, source string, world sandbox.World) *sandbox.Image {
+	t.Helper()
 	bot := &pack.Bot{Language: pack.Language(language.Name), Files: map[string][]byte{language.Strategy: []byte(source)}}
-	image, err := script.Load(t.Context(), bot, scripttest.Runtime(t, bot.Language), sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: limitsFor(language)})
+	image, err := script.Load(t.Context(), bot, scripttest.Runtime(t, bot.Language), sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: limitsFor(language), World: world})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"ludus/host/internal/sdk"
 	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/sdktest"
+	"ludus/host/internal/wasm/param"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -64,11 +65,18 @@ func load(t *testing.T, wasm []byte, spec sandbox.Spec) *sandbox.Image {
 // loadProbe loads a language's bot from testdata/probe, for one game.
 func loadProbe(t *testing.T, language sdk.Language, export string) *sandbox.Image {
 	t.Helper()
+	return loadProbeWith(t, language, export, param.Set{})
+}
+
+func loadProbeWith(t *testing.T, language sdk.Language, export string, params param.Set) *sandbox.Image {
+	t.Helper()
+	given := spec(export)
+	given.World = sandbox.World{Params: params.Map(), Env: params.Env()}
 	source := readFile(t, "testdata", "probe", path.Base(language.Strategy))
 	if language.IsScript { // which plays one game
-		return loadScript(t, language, source+"\nstart('"+export+"')\n")
+		return loadScriptIn(t, language, source+"\nstart('"+export+"')\n", given.World)
 	}
-	return load(t, sdktest.Bot(t, language.Name, source), spec(export))
+	return load(t, sdktest.Bot(t, language.Name, source), given)
 }
 
 // seat is a bot's place in one match, and keeps the log of its latest move.

@@ -33,6 +33,16 @@ type State struct {
 	Players []Player // the bot is Players[Self]
 }
 
+// Decode reads a saved message, as for a test, and reports whether it was a whole State.
+func (s *State) Decode(message []byte) bool {
+	var whole layout.State
+	if !whole.Decode(message) {
+		return false
+	}
+	*s = State{whole.Setup, whole.Step, whole.Balloon, whole.Players[:whole.PlayerCount]}
+	return true
+}
+
 // Me returns the bot's own place and stats.
 func (s *State) Me() Player { return s.Players[s.Self] }
 

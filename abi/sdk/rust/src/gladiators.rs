@@ -1,6 +1,8 @@
 //! Gladiators: implement [`Bot`], and name the type in [`play_gladiators!`](crate::play_gladiators).
 
 use crate::guest;
+use crate::wire::get;
+use std::array::from_fn;
 use std::cell::RefCell;
 use std::ops::{Index, IndexMut};
 
@@ -180,6 +182,39 @@ pub struct Field {
 }
 
 impl Field {
+    /// Reads a saved message, as for a test.
+    pub fn decode(b: &[u8]) -> Self {
+        const TOWERS: [Tower; 4] = [Tower::None, Tower::Plain, Tower::Fire, Tower::Explosive];
+        let walker = |at| Walker {
+            x: get(b, at),
+            y: get(b, at + 4),
+            resistance: get(b, at + 8),
+        };
+        let grid = |at: usize| from_fn(|y| from_fn(|x| b[at + y * SIDE as usize + x]));
+        Field {
+            iteration: get(b, 0),
+            step: get(b, 4),
+            max_steps: get(b, 8),
+            towers_move: b[12] != 0,
+            fatigue: get(b, 16),
+            champion: Gladiator {
+                id: get(b, 24),
+                age: get(b, 28),
+                survival_probability: get(b, 32),
+                expected_generations: get(b, 40),
+                emotional_intelligence: get(b, 48),
+                physical_condition: get(b, 56),
+                upper_body_strength: get(b, 64),
+                lower_body_strength: get(b, 72),
+                resistance: get(b, 80),
+            },
+            me: walker(88),
+            opponent: walker(104),
+            towers: Grid(grid(120).map(|row| row.map(|tower| TOWERS[usize::from(tower)]))),
+            damage: Grid(grid(220)),
+        }
+    }
+
     /// The cell of the bot's own champion.
     pub fn here(&self) -> Cell {
         Cell {

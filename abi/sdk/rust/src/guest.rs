@@ -41,6 +41,7 @@ pub mod host {
         extern "C" {
             pub fn random() -> u64;
             pub fn fuel() -> u64;
+            pub fn param(name: *const u8, length: usize, default: f64) -> f64;
             pub fn log(line: *const u8, length: usize);
         }
     }
@@ -53,25 +54,14 @@ pub mod host {
         unsafe { import::fuel() }
     }
 
+    pub fn param(name: &str, default: f64) -> f64 {
+        unsafe { import::param(name.as_ptr(), name.len(), default) }
+    }
+
     pub fn log(line: &str) {
         unsafe { import::log(line.as_ptr(), line.len()) }
     }
 }
 
-/// Stand-ins for the host, so that a strategy can be tested on its author's machine.
 #[cfg(not(target_arch = "wasm32"))]
-pub mod host {
-    use std::hash::{BuildHasher, RandomState};
-
-    pub fn random() -> u64 {
-        RandomState::new().hash_one(0)
-    }
-
-    pub fn fuel() -> u64 {
-        u64::MAX
-    }
-
-    pub fn log(line: &str) {
-        eprintln!("{line}");
-    }
-}
+pub(crate) use crate::testing::host;

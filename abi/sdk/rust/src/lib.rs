@@ -1,5 +1,5 @@
 //! Write Ludus bots in Rust: implement a game's `Bot` trait, and name the type in that game's
-//! macro. This page has what every game offers: random numbers, a log and the fuel gauge.
+//! macro. This page has what every game offers: random numbers, parameters, a log and fuel.
 //!
 //! A bot is made by `Default` at its first move of a match, and dropped with the match.
 
@@ -10,6 +10,8 @@ pub mod weakest_link;
 #[allow(dead_code)] // each game uses a part of it
 mod guest;
 pub mod referee;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod testing;
 #[doc(hidden)]
 pub mod wire;
 
@@ -26,6 +28,18 @@ pub fn random_below(n: usize) -> usize {
 /// A random number from 0 up to, but not including, 1.
 pub fn random_float() -> f64 {
     (random() >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// Fills bytes from the seat's stream. It can serve as the `getrandom` crate's custom backend.
+pub fn random_fill(bytes: &mut [u8]) {
+    for chunk in bytes.chunks_mut(8) {
+        chunk.copy_from_slice(&random().to_le_bytes()[..chunk.len()]);
+    }
+}
+
+/// The number that is set as in `fox.wasm:depth=3`, or else the default. It never changes.
+pub fn param(name: &str, default: f64) -> f64 {
+    guest::host::param(name, default)
 }
 
 /// The fuel left in this move.

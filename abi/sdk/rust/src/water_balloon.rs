@@ -1,6 +1,7 @@
 //! Water Balloon Wars: implement [`Bot`], and name the type in [`play_water_balloon!`](crate::play_water_balloon).
 
 use crate::guest;
+use crate::wire::get;
 
 /// The most that speed, strength and luck may add up to.
 pub const STAT_POINTS: f64 = 10.0;
@@ -98,7 +99,48 @@ pub enum Action {
     Hit { x: f64, y: f64, z: f64 },
 }
 
+impl Setup {
+    /// Reads a saved message, as for a test.
+    pub fn decode(b: &[u8]) -> Self {
+        Setup {
+            player_count: get::<u32>(b, 4) as usize,
+            steps: get(b, 8),
+            my_index: get::<u32>(b, 12) as usize,
+        }
+    }
+}
+
 impl State<'_> {
+    /// Reads a saved message, as for a test. Its players are never freed.
+    pub fn decode(b: &[u8]) -> Self {
+        let setup = Setup::decode(b);
+        let [x, y, height, vx, vy, vz] = std::array::from_fn(|i| get(b, 24 + 8 * i));
+        let players = (0..setup.player_count).map(|player| {
+            let [x, y, speed, strength, luck] =
+                std::array::from_fn(|i| get(b, 72 + 40 * player + 8 * i));
+            let stats = Stats {
+                speed,
+                strength,
+                luck,
+            };
+            Player { x, y, stats }
+        });
+        State {
+            step: get(b, 16),
+            steps: setup.steps,
+            balloon: Balloon {
+                x,
+                y,
+                height,
+                vx,
+                vy,
+                vz,
+            },
+            players: players.collect::<Vec<_>>().leak(),
+            my_index: setup.my_index,
+        }
+    }
+
     /// The bot's own place and stats.
     pub fn me(&self) -> Player {
         self.players[self.my_index]

@@ -1,6 +1,7 @@
 //! Weakest Link: implement [`Bot`], and name the type in [`play_weakest_link!`](crate::play_weakest_link).
 
 use crate::guest;
+use crate::wire::get;
 
 /// A player, known by its smartness: from 1 to 9.
 pub type Player = usize;
@@ -67,6 +68,18 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// Reads a saved message, as for a test.
+    pub fn decode(b: &[u8]) -> Self {
+        Turn {
+            turn: get::<u32>(b, 0) as usize,
+            smartness: get::<u32>(b, 4) as Player,
+            pot: get(b, 8),
+            still_in: get(b, 12),
+            votes: std::array::from_fn(|t| std::array::from_fn(|s| b[16 + t * PLAYERS + s])),
+            tie: [Tie::KeepSmarter, Tie::RemoveSmarter][usize::from(b[79])],
+        }
+    }
+
     /// Whether a player is still in.
     pub fn is_in(&self, player: Player) -> bool {
         (1..=PLAYERS).contains(&player) && (self.still_in >> player) & 1 != 0

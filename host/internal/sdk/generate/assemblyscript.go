@@ -19,7 +19,7 @@ func newAssemblyScript(m *manifest.Manifest) *assemblyCode {
 	const contextual = "abstract as async constructor declare from get is keyof module namespace of override readonly set type"
 	member := styled(camel, reserve(scriptKeywords, contextual))
 	a := &assemblyCode{newNames(m, reserve(sharedTypes, "Array ArrayBuffer String Object Function Error Math Strategy NaN Infinity"), pascal, member, member)}
-	a.module = moduleName(m.Name, "-game", reserve("index guest builtins wire"))
+	a.module = moduleName(m.Name, "-game", reserve("index guest builtins entry wire"))
 	return a
 }
 

@@ -29,7 +29,7 @@ func newGo(m *manifest.Manifest) *goCode {
 		names: newNames(m, reserve(sharedTypes), pascal, styled(pascal, methods), styled(pascal, reserve("Encode Decode"))),
 		words: map[string][]string{},
 	}
-	folders := "ludus wire referee internal testdata vendor documentation"
+	folders := "ludus ludustest wire referee internal testdata vendor documentation"
 	g.module = moduleName(strings.ReplaceAll(m.Name, "-", ""), "game", reserve(goReserved(), folders))
 	for _, t := range enums(m) {
 		for _, word := range t.Words {

@@ -28,7 +28,7 @@ func newZig(m *manifest.Manifest) *zigCode {
 	method := func(name string) string { return declared(camel(name), "_", reserve("game ludus message self")) }
 	z := &zigCode{newNames(m, reserve(sharedTypes, "List Text Wide"), pascal, method, zigField)}
 	// ludus.zig has these as declarations, parameters or variables.
-	z.module = declared(snake(m.Name), "_game", reserve("ludus guest wire std random fill fuel log bytes rest count format arguments line writer param name"))
+	z.module = declared(snake(m.Name), "_game", reserve("ludus guest wire std random fill fuel log bytes rest count format arguments line writer param name default host testing"))
 	return z
 }
 

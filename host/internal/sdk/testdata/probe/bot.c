@@ -77,6 +77,7 @@ int weakest_link_vote(const wl_turn *t) {
         PUT(ludus_fuel());
         PUT(ludus_fuel());
     }
+    if (t->pot == 1004) PUT(ludus_param("depth", 3), ludus_param("greed", 0), ludus_param("unset", -2.5));
     if (t->pot == 1002) give_up(t->smartness);
     return strategy(t);
 }

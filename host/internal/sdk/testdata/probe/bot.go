@@ -49,6 +49,8 @@ func vote(t *wl.Turn) int32 {
 		put(ludus.Rand.Float64())
 		put(ludus.Fuel())
 		put(ludus.Fuel())
+	case 1004:
+		put(depth, ludus.Param("greed", 0), ludus.Param("unset", -2.5))
 	case 1002:
 		giveUp(t.Smartness)
 	}
@@ -57,6 +59,8 @@ func vote(t *wl.Turn) int32 {
 
 //go:noinline
 func giveUp(smartness int32) { panic("no plan for seat " + strconv.Itoa(int(smartness))) }
+
+var depth = ludus.Param("depth", 3)
 
 var timesChosen [10]uint64
 

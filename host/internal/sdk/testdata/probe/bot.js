@@ -29,6 +29,7 @@ function giveUp(t) {
   throw new Error(`no plan for seat ${t.smartness}`);
 }
 
+const depth = ludus.param("depth", 3);
 const timesChosen = Array(10).fill(0);
 
 /** @param {wl.Turn} t */
@@ -37,6 +38,7 @@ function vote(t) {
   if (t.pot === 1001) {
     put(Number(ludus.random() >> 32n), ludus.randomBelow(6), ludus.randomFloat(), ludus.fuel(), ludus.fuel());
   }
+  if (t.pot === 1004) put(depth, ludus.param("greed", 0), ludus.param("unset", -2.5));
   if (t.pot === 1002) giveUp(t);
   const weight = Array(10).fill(0);
   for (const v of t.history()) weight[v.target] += 1;

@@ -1,5 +1,6 @@
 # The probe of bot.go, in Python. A test adds a call of start.
 
+import os
 import struct
 
 import ludus
@@ -34,6 +35,7 @@ def give_up(t):
     raise ValueError(f"no plan for seat {t.smartness}")
 
 
+DEPTH = ludus.param("depth", 3)
 times_chosen = [0] * 10
 
 
@@ -42,6 +44,9 @@ def vote(t):
         describe(t)
     if t.pot == 1001:
         put(ludus.random() >> 32, ludus.random_below(6), ludus.random_float(), ludus.fuel(), ludus.fuel())
+    if t.pot == 1004:
+        assert os.environ["LUDUS_PARAM_depth"] == str(DEPTH)
+        put(DEPTH, ludus.param("greed", 0), ludus.param("unset", -2.5))
     if t.pot == 1002:
         give_up(t)
     weight = [0] * 10

@@ -5,6 +5,8 @@ import * as gl from "./ludus/gladiators";
 import * as wb from "./ludus/water-balloon";
 import * as wl from "./ludus/weakest-link";
 
+const depth = ludus.param("depth", 3);
+
 export { gladiators_v1 } from "./ludus/gladiators";
 export { water_balloon_v1 } from "./ludus/water-balloon";
 export { ludus_buffer, weakest_link_v1 } from "./ludus/weakest-link";
@@ -41,6 +43,7 @@ function vote(t: wl.Turn): i32 {
     put([f64(ludus.fuel())]);
     put([f64(ludus.fuel())]);
   }
+  if (t.pot == 1004) put([depth, ludus.param("greed", 0), ludus.param("unset", -2.5)]);
   if (t.pot == 1002) throw new Error(`no plan for seat ${t.smartness}`);
   if (t.pot == 1003) {
     console.log("through the console: π");

@@ -57,6 +57,7 @@ const Probe = struct {
             // The logarithm shares its name with the host's log.
             std.debug.assert(@log(@as(f64, @floatFromInt(t.smartness))) < 3);
         }
+        if (t.pot == 1004) put(.{ ludus.param("depth", 3), ludus.param("greed", 0), ludus.param("unset", -2.5) });
         if (t.pot == 1002) giveUp(t.smartness);
         var weight: [10]u64 = @splat(0);
         for (t.history()) |v| weight[v.target] += 1;

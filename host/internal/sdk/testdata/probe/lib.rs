@@ -49,6 +49,10 @@ impl wl::Bot for Probe {
                 // The logarithm shares its name with the host's log.
                 assert!(f64::from(std::hint::black_box(t.pot)).ln() > 6.9);
             }
+            1004 => {
+                put!(ludus::param("depth", 3.0), ludus::param("greed", 0.0));
+                put!(ludus::param("unset", -2.5));
+            }
             1002 => give_up(t.smartness),
             _ => {}
         }
