@@ -2,6 +2,7 @@ package botfile
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"ludus/host/internal/contest"
@@ -24,7 +25,7 @@ func parseEntry(written string, exists func(source string) bool) (e entry, err e
 	if e.source = written; !strings.ContainsAny(written, ":=") || exists(written) {
 		return e, nil
 	}
-	if colon := strings.LastIndex(written, ":"); colon >= 0 && startsParams(written[:colon], written[colon+1:]) {
+	if colon := paramsColon(written); colon >= 0 {
 		e.source = written[:colon]
 		if e.params, err = param.Parse(written[colon+1:]); err != nil {
 			return e, fmt.Errorf("%s: %w", text.Quote(written), err)
@@ -44,12 +45,21 @@ func parseEntry(written string, exists func(source string) bool) (e entry, err e
 	return e, nil
 }
 
-// startsParams tells the colon before parameters from the one after a drive's letter or "house".
-func startsParams(before, after string) bool {
-	if pack.IsBotName(before) || strings.Contains(before, contest.HousePrefix) {
-		return true
+var endsInHouseBot = regexp.MustCompile(`(^|=) *` + contest.HousePrefix + `[^:]*$`)
+
+// paramsColon finds the colon before the parameters, or -1. Others follow a drive's letter or "house", or are in a path.
+func paramsColon(written string) int {
+	for i, c := range written {
+		if c != ':' {
+			continue
+		}
+		before, after := written[:i], written[i+1:]
+		if pack.IsBotName(before) || endsInHouseBot.MatchString(before) ||
+			strings.Contains(after, "=") && !strings.ContainsAny(after, `/\:`) && !pack.IsBotName(after) {
+			return i
+		}
 	}
-	return strings.Contains(after, "=") && !strings.ContainsAny(after, `/\`) && !pack.IsBotName(after)
+	return -1
 }
 
 func isParams(list string) bool {

@@ -27,7 +27,7 @@ const Default = "contest.toml"
 const maxFileSize = 1 << 20
 
 var (
-	topKeys  = []string{"name", "seed", "prices", "limits", "games"}
+	topKeys  = []string{"name", "seed", "prices", "limits", "runtimes", "games"}
 	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "limits", "rules"}
 )
 
@@ -210,7 +210,7 @@ func (f *file) readSeed(top section) error {
 func (f *file) readGame(g *contest.Game, top, listed section) error {
 	var patterns, excluded []string
 	own, err := listed.child(g.Name())
-	err = cmp.Or(err, own.allowOnly(gameKeys...), f.readPrices(g, top), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
+	err = cmp.Or(err, own.allowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
 		own.get("bots", &patterns), own.get("exclude", &excluded), checkPaths(own.fullKey("bots"), patterns...))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err

@@ -102,6 +102,7 @@ func TestEveryImportMeetsBadPointersAndLengths(t *testing.T) {
 		"args_sizes_get": {[]uint64{0, 4}, []int{0, 1}}, "environ_sizes_get": {[]uint64{0, 4}, []int{0, 1}},
 		"clock_res_get": {[]uint64{1, 0}, []int{1}}, "clock_time_get": {[]uint64{1, 0, 0}, []int{2}},
 		"fd_fdstat_get": {[]uint64{1, 0}, []int{1}}, "fd_write": {[]uint64{1, 0, 1, 8}, []int{1, 2, 3}},
+		"param":           {[]uint64{1024 + 3*8, 2, 0, 'a' | 'b'<<8}, []int{0, 1}}, // its name follows its arguments
 		"fd_filestat_get": {[]uint64{1, 0}, []int{1}},
 		"poll_oneoff":     {[]uint64{0, 64, 1, 128}, []int{0, 1, 2, 3}},
 
