@@ -47,7 +47,7 @@ func (t *tuner) rank(ctx context.Context, points []point) ([]int, error) {
 
 	places, matches := map[string]int{}, g.blocks*t.game.Seats()
 	standing := g.standing()
-	t.mean = g.totals[standing[len(standing)/2]].Sum() / float64(matches)
+	t.middle.score, t.middle.matches = t.middle.score+g.totals[standing[len(standing)/2]].Sum(), t.middle.matches+matches
 	for place, i := range standing {
 		if places[g.bots[i].Identity()] = place - len(standing); !t.game.Limits.Disqualifies(g.totals[i].Faults, matches) {
 			places[g.bots[i].Identity()] -= len(standing)

@@ -48,7 +48,7 @@ type Result struct {
 // Stage is where one of a search's stages ended.
 type Stage struct {
 	Params param.Set `json:"params"`
-	// Mean is the mean score of the middle candidate of its last generation.
+	// Mean is the mean score of the middle candidates of its generations.
 	Mean float64 `json:"mean"`
 }
 
@@ -75,7 +75,10 @@ type tuner struct {
 	step        string
 	generations int
 	varied      bool
-	mean        float64
+	middle      struct { // the middle candidates of this stage's generations
+		score   float64
+		matches int
+	}
 }
 
 // Run tunes a bot over some ranges of different names. If it fails or ctx ends after the
@@ -141,6 +144,7 @@ func (t *tuner) setBudget(ctx context.Context) error {
 
 func (t *tuner) stage(ctx context.Context) error {
 	t.step = fmt.Sprintf("stage %d of %d", len(t.result.Stages)+1, Stages)
+	t.middle.score, t.middle.matches = 0, 0
 	if err := t.search.stage(func(points []point) ([]int, error) { return t.rank(ctx, points) }); err != nil {
 		return err
 	}
@@ -149,7 +153,8 @@ func (t *tuner) stage(ctx context.Context) error {
 		return err
 	}
 	t.result.Params, t.result.Inert = centre[0].Params, !t.varied
-	if t.result.Stages = append(t.result.Stages, Stage{Params: t.result.Params, Mean: t.mean}); t.options.Staged != nil {
+	t.result.Stages = append(t.result.Stages, Stage{Params: t.result.Params, Mean: t.middle.score / float64(t.middle.matches)})
+	if t.options.Staged != nil {
 		t.options.Staged(&t.result)
 	}
 	return nil

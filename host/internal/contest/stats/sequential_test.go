@@ -133,6 +133,31 @@ func TestIntervalEndsWhereTheRatioReachesTwenty(t *testing.T) {
 	}
 }
 
+func TestSharedIntervalsSeldomMissTogether(t *testing.T) {
+	const runs, sequences, looks = 200, 20, 150
+	misled := func(sharers int) (wrong int) {
+		r := rand.New(rand.NewPCG(7, 8))
+		for range runs {
+			missed := false
+			for range sequences {
+				var s Sequence
+				s.Share(sharers)
+				for look := 0; look < looks && !missed; look++ {
+					s.Add(r.NormFloat64())
+					missed = s.Verdict(0) != Undecided
+				}
+			}
+			if missed {
+				wrong++
+			}
+		}
+		return wrong
+	}
+	if shared, alone := misled(sequences), misled(1); shared > runs/20 || alone < runs/5 {
+		t.Errorf("of %d runs, %d were misled with the risk shared, and %d without", runs, shared, alone)
+	}
+}
+
 func TestARunOfZerosIsNotCertainty(t *testing.T) {
 	var s Sequence
 	s.Beware(10)

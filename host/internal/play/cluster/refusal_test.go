@@ -133,3 +133,12 @@ ludus.run.AAAAAAAAAAAAAAAA.alive ludus-run-AAAAAAAAAAAAAAAA contest.json
 		t.Errorf("got\n%swant\n%s", &got, want)
 	}
 }
+
+// A worker of the first release takes only the header "1", and would play candidates as a contest.
+func TestAnOfferOfCandidatesHasAProtocolOfItsOwn(t *testing.T) {
+	msg := testkit.Must(newMessage(offerSubject, offer{Run: "AAAAAAAAAAAAAAAA", Candidates: 3}))
+	var o offer
+	if check(t, decode(msg.Header, msg.Data, &o)); msg.Header.Get(protocolHeader) != "1+candidates" || o.Candidates != 3 {
+		t.Errorf("got %v %s", msg.Header, msg.Data)
+	}
+}

@@ -61,5 +61,5 @@ func tuneConclusion(r *tune.Result, tuned string) string {
 // Stage says where the latest stage of a search ended.
 func Stage(r *tune.Result) string {
 	last := r.Stages[len(r.Stages)-1]
-	return fmt.Sprintf("Stage %d of %d: about %.4g a match near %s", len(r.Stages), tune.Stages, last.Mean, last.Params)
+	return fmt.Sprintf("Stage %d of %d: candidates score about %.3g, and the better ones are near %s", len(r.Stages), tune.Stages, last.Mean, last.Params)
 }

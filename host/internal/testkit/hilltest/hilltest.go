@@ -1,0 +1,36 @@
+// Package hilltest gives tests a plugin game with noisy scores and a known best move.
+package hilltest
+
+import (
+	"os"
+	"testing"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/game/plugin"
+	"ludus/host/internal/testkit"
+	"ludus/host/internal/wasm/param"
+)
+
+// Game returns the game with its house bots. testdata/hill/game.wat has the rules.
+func Game(t testing.TB) *contest.Game {
+	g := contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "host/internal/testkit/hilltest/testdata/hill"))))
+	g.Bots = contest.HouseBots(g)
+	return g
+}
+
+// Climber returns the bot that replies with its parameters, given as "x=0.8,y=-2,n=6,salt=1" or not at all.
+func Climber(g *contest.Game, params string) contest.Bot {
+	bot, _ := contest.HouseBot(g, "climber")
+	if params == "" {
+		return bot
+	}
+	return bot.WithParams(testkit.Must(param.Parse(params)))
+}
+
+// Runs returns the size of a sample: the full one in CI.
+func Runs(few, full int) int {
+	if os.Getenv("CI") == "" {
+		return few
+	}
+	return full
+}

@@ -1,0 +1,15 @@
+;; Replies with its parameters x, y, n and salt. With x above 1 it fails at start-up.
+(module
+  (import "ludus" "param" (func $param (param i32 i32 f64) (result f64)))
+  (memory (export "memory") 1 1)
+  (data (i32.const 100) "xynsalt")
+  (func (export "ludus_buffer") (param i32) (result i32) (i32.const 0))
+  (func (export "_initialize")
+    (f64.store (i32.const 32) (call $param (i32.const 100) (i32.const 1) (f64.const 0.3)))
+    (f64.store (i32.const 40) (call $param (i32.const 101) (i32.const 1) (f64.const 1)))
+    (f64.store (i32.const 48) (call $param (i32.const 102) (i32.const 1) (f64.const 3)))
+    (f64.store (i32.const 56) (call $param (i32.const 103) (i32.const 4) (f64.const 0)))
+    (if (f64.gt (f64.load (i32.const 32)) (f64.const 1)) (then (unreachable))))
+  (func (export "hill_v1") (param i32) (result i32)
+    (memory.copy (i32.const 0) (i32.const 32) (i32.const 32))
+    (i32.const 32)))
