@@ -15,10 +15,12 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/contestfile"
+	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/store"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
@@ -39,7 +41,8 @@ func newServeCommand(games game.Catalog) *cobra.Command {
 		Use:   "serve [FILE] --data DIR",
 		Short: "Open a contest to strangers' bots, with live standings and a final",
 		Long: "Serve the contest in FILE (default " + contestfile.Default + "), and keep its entrants and bots in DIR.\n" +
-			"The first start commits to the file's rules, limits and bots; later ones refuse a change to them.",
+			"The first start commits to the file's rules, limits and bots; later ones refuse a change to them,\n" +
+			"and need no file. For new rules in the same folder, see 'ludus round next'.",
 		Example: `  ludus serve contest.toml --data data
   ludus serve --data data --open-sign-up --deadline 2031-05-01T18:00:00Z`,
 		Args: cobra.MaximumNArgs(1),
@@ -50,7 +53,8 @@ func newServeCommand(games game.Catalog) *cobra.Command {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:8080", "the address to listen on")
 	flags.BoolVar(&s.asOpened, "as-opened", false, "read no contest file, and serve the contest as it was opened in --data")
 	flags.BoolVar(&site.OpenSignUp, "open-sign-up", false, "let anyone create an entrant")
-	flags.Var(&parsedFlag{kind: "time", parse: s.setDeadline}, "deadline", `when entries close, such as 2031-05-01T18:00:00Z, or "none" (default: as last given)`)
+	addDeadlineFlag(cmd, &s.options.Deadline, "as last given")
+	addPublishCodeFlag(cmd, &s.options.PublishCode)
 	flags.Var(&parsedFlag{kind: "URL", parse: func(value string) (err error) {
 		site.PublicURL, err = api.ParseAddress(value)
 		return err
@@ -108,14 +112,6 @@ func addTimeFlag(cmd *cobra.Command, span *time.Duration, initial time.Duration,
 	}}, name, usage)
 }
 
-func (s *serveCommand) setDeadline(value string) error {
-	s.options.Deadline = new(time.Time)
-	if value != "none" && s.options.Deadline.UnmarshalText([]byte(value)) != nil {
-		return errors.New(`must be a time with its zone, such as 2031-05-01T18:00:00Z or 2031-05-01T20:00:00+02:00, or "none"`)
-	}
-	return nil
-}
-
 func (s *serveCommand) addProxy(value string) error {
 	network, err := netip.ParsePrefix(value)
 	if address, notOne := netip.ParseAddr(value); notOne == nil {
@@ -128,15 +124,12 @@ func (s *serveCommand) addProxy(value string) error {
 }
 
 func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
-	if s.asOpened && len(args) > 0 {
-		return usageErrorf("--as-opened takes no contest file")
-	} else if !s.asOpened {
-		if s.options.Contest, err = loadContest(args, gameFlag{builtIn: s.options.Loader.Games}); err != nil {
-			return err
-		}
+	if s.options.Contest, err = s.readContest(args); err != nil {
+		return err
 	}
 	defer s.options.Loader.Close()
 	s.options.Log = s.newLog(cmd)
+	s.options.Loader.Warn = func(message string) { s.options.Log.Warn(message) }
 	s.hub.logTo(s.options.Log)
 	executor, disconnect, err := s.hub.executor(cmd)
 	if err != nil {
@@ -157,6 +150,22 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	return server.Run(cmd.Context(), listener, s.options, func(commitment string) {
 		fmt.Fprintf(cmd.OutOrStdout(), "Serving at http://%s\nCommitment: %s\n", listener.Addr(), commitment)
 	})
+}
+
+// readContest returns nil if the data folder's contest is to be served as it was opened.
+func (s *serveCommand) readContest(args []string) (*contest.Contest, error) {
+	switch dir := s.options.DataDir; {
+	case s.asOpened && len(args) > 0:
+		return nil, usageErrorf("--as-opened takes no contest file")
+	case s.asOpened:
+		return nil, nil
+	case len(args) > 0 || files.Exists(contestfile.Default):
+		return loadContest(args, gameFlag{builtIn: s.options.Loader.Games})
+	case store.Exists(dir):
+		return nil, nil
+	default:
+		return nil, fmt.Errorf("%s holds no contest, and there is no %s to open one from; check --data, or 'ludus init' writes a contest file", dir, contestfile.Default)
+	}
 }
 
 func (s *serveCommand) newLog(cmd *cobra.Command) *slog.Logger {

@@ -1,15 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/archive"
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
+	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/text"
@@ -19,6 +23,7 @@ type verifyCommand struct {
 	jobs       int
 	loader     *play.Loader
 	commitment string // as seen at the opening
+	noPlay     bool
 }
 
 func newVerifyCommand(games game.Catalog) *cobra.Command {
@@ -33,6 +38,7 @@ func newVerifyCommand(games game.Catalog) *cobra.Command {
 	addJobsFlag(cmd, &v.jobs)
 	v.loader = newLoader(cmd, games)
 	cmd.Flags().Var(&parsedFlag{kind: "HEX", parse: v.setCommitment}, "commitment", "also check a served contest's final against the commitment seen at its opening")
+	cmd.Flags().BoolVar(&v.noPlay, "no-play", false, "check only the commitment, the seed and the entries, as for a final whose bots are withheld")
 	return cmd
 }
 
@@ -44,18 +50,42 @@ func (v *verifyCommand) setCommitment(value string) error {
 }
 
 func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
-	f, err := archive.Open(v.loader.Games, args[0])
+	dir := args[0]
+	if v.noPlay && v.commitment == "" {
+		return usageErrorf("--no-play leaves nothing to check without --commitment")
+	}
+	reveal, noReveal := commitment.Read(dir)
+	if noReveal == nil && !files.Exists(filepath.Join(dir, archive.ResultsFile)) {
+		err := reveal.CheckUnplayed(v.loader.Games, dir, cmp.Or(v.commitment, commitment.Of(reveal.Secret, reveal.Terms)))
+		return tell(cmd, err, "%s is verified: no game had two bots, so none was played.\n%s", text.Printable(dir), v.describe(reveal))
+	}
+	f, err := archive.Open(v.loader.Games, dir)
 	if err != nil {
 		return err
 	}
-	details, err := v.checkCommitment(cmd, f)
-	if err != nil {
-		return err
+	if v.commitment != "" {
+		if noReveal != nil {
+			return noReveal
+		} else if err := cmp.Or(reveal.Check(v.loader.Games, f, v.commitment), f.CheckAgreement()); err != nil {
+			return err
+		}
+	} else if !errors.Is(noReveal, commitment.ErrNoReveal) {
+		notef(cmd, "Note: this is a served contest's final. To check its seed and terms too, add --commitment.")
 	}
+	if v.noPlay {
+		return tell(cmd, nil, "%s was not played again, so its scores are NOT verified.\n%s", text.Printable(dir), v.describe(reveal))
+	} else if withheld := reveal.Withheld(f); withheld > 0 {
+		return fmt.Errorf("%s cannot be played again yet: the organiser withholds %s until the season ends.\n"+
+			"Download it again then. --no-play with --commitment checks its terms, seed and entries now", dir, text.Plural(withheld, "bot", "bots"))
+	}
+	return v.play(cmd, f, v.describe(reveal))
+}
 
+// play prints the details only once the whole folder has passed.
+func (v *verifyCommand) play(cmd *cobra.Command, f *archive.ResultFolder, details string) error {
 	defer v.loader.Close()
 	bar := newProgressBar(cmd)
-	err = f.Verify(cmd.Context(), v.loader, play.Options{Executor: play.Local{Jobs: v.jobs}, Progress: bar.show})
+	err := f.Verify(cmd.Context(), v.loader, play.Options{Executor: play.Local{Jobs: v.jobs}, Progress: bar.show})
 	bar.clear()
 	if err != nil {
 		return err
@@ -67,17 +97,13 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-// checkCommitment returns a line, if any, to print once the whole folder has passed.
-func (v *verifyCommand) checkCommitment(cmd *cobra.Command, f *archive.ResultFolder) (string, error) {
-	reveal, err := commitment.Read(f.Dir)
-	if v.commitment == "" {
-		if !errors.Is(err, commitment.ErrNoReveal) {
-			notef(cmd, "Note: this is a served contest's final. To check its seed and terms too, add --commitment.")
-		}
-		return "", nil
+// describe returns lines on a final's commitment, if it was checked, and on its removals.
+func (v *verifyCommand) describe(reveal commitment.Reveal) (lines string) {
+	if v.commitment != "" {
+		lines = fmt.Sprintf("  commitment %s holds: the terms and the seed are the promised ones (entries: %d)\n", v.commitment, len(reveal.Entries))
 	}
-	if err == nil {
-		err = reveal.Check(v.loader.Games, f, v.commitment)
+	for _, r := range reveal.Removed {
+		lines += "  " + text.Printable(fmt.Sprintf("removed after the close: %s, from %s, at %s: %s", r.Bot, r.Game, r.At.Format(time.RFC3339), r.Reason)) + "\n"
 	}
-	return fmt.Sprintf("  commitment %s holds: the terms and the seed are the promised ones (entries: %d)\n", v.commitment, len(reveal.Entries)), err
+	return lines
 }

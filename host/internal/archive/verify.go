@@ -32,7 +32,7 @@ func (e *MismatchError) Error() string {
 // Verify plays the folder's contest again, and returns a *MismatchError unless
 // that gives its results. It tries the quick checks first.
 func (f *ResultFolder) Verify(ctx context.Context, loader *play.Loader, options play.Options) error {
-	if err := cmp.Or(f.checkBots(), f.checkSpelling(), f.checkContest(f.Contest, "in "+ContestFile)); err != nil {
+	if err := cmp.Or(f.checkBots(), f.CheckAgreement()); err != nil {
 		return err
 	}
 	admitted, err := loader.Admit(ctx, reenterRefused(f.Contest), true)
@@ -48,6 +48,11 @@ func (f *ResultFolder) Verify(ctx context.Context, loader *play.Loader, options 
 		return err
 	}
 	return f.mismatch(differences(outcomeFacts(f.Results), inResults, outcomeFacts(played), playedAgain))
+}
+
+// CheckAgreement returns a *MismatchError unless the results claim to be those of the folder's contest. It plays nothing, and needs no bot.
+func (f *ResultFolder) CheckAgreement() error {
+	return cmp.Or(f.checkSpelling(), f.checkContest(f.Contest, "in "+ContestFile))
 }
 
 func (f *ResultFolder) mismatch(differences []string) error {

@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
 )
@@ -40,10 +41,8 @@ func open(ctx context.Context, s *store.Store, options Options) (seasonID string
 	if err := claim(s, options); err != nil {
 		return "", err
 	}
-	if options.WithholdCode != nil {
-		if err := s.Choose(func(c *store.Choices) { c.WithholdCode = *options.WithholdCode }); err != nil {
-			return "", err
-		}
+	if err := season.Choose(s, api.SeasonChoices{PublishCode: options.PublishCode}); err != nil {
+		return "", err
 	}
 	first, err := s.InRound(1).Opening()
 	return cmp.Or(first.FirstCommitment, first.Commitment()), err

@@ -39,9 +39,9 @@ type Options struct {
 	DataDir string
 	// Deadline, unless nil, replaces the stored one. The zero time is none.
 	Deadline *time.Time
-	// WithholdCode, unless nil, replaces the stored choice.
-	WithholdCode *bool
-	Site         web.Settings
+	// PublishCode, unless empty, replaces the stored choice.
+	PublishCode string
+	Site        web.Settings
 	// Executor plays the standings and the final.
 	Executor play.Executor
 	// LiveTime is when a live run settles for the blocks that it has.

@@ -72,12 +72,31 @@ func Read(dir string) (Reveal, error) {
 	return Reveal{Secret: file.Secret, Terms: terms, Entries: file.Entries, Removed: file.Removed}, err
 }
 
+func (r Reveal) checkOpens(dir, commitment string) error {
+	if found := Of(r.Secret, r.Terms); found != commitment {
+		return &archive.MismatchError{Dir: dir, Differences: []string{fmt.Sprintf("its secret and terms give the commitment %s, not %s", found, commitment)}}
+	}
+	return nil
+}
+
+// CheckUnplayed is Check for a final without results, which is right if no game had two bots.
+func (r Reveal) CheckUnplayed(games game.Catalog, dir, commitment string) error {
+	if err := r.checkOpens(dir, commitment); err != nil {
+		return err
+	}
+	promised, err := r.Final(games, "", func(string) ([]byte, error) { return nil, fs.ErrNotExist })
+	if err != nil || len(promised.Games) > 0 {
+		return &archive.MismatchError{Dir: dir, Differences: []string{"it has no " + archive.ResultsFile + ", though its entries make a game"}}
+	}
+	return nil
+}
+
 // Check returns a *archive.MismatchError unless the reveal opens the commitment,
 // and the folder's contest is the final that follows from it. It plays nothing.
 func (r Reveal) Check(games game.Catalog, f *archive.ResultFolder, commitment string) error {
 	mismatch := func(differences ...string) error { return &archive.MismatchError{Dir: f.Dir, Differences: differences} }
-	if found := Of(r.Secret, r.Terms); found != commitment {
-		return mismatch(fmt.Sprintf("its secret and terms give the commitment %s, not %s", found, commitment))
+	if err := r.checkOpens(f.Dir, commitment); err != nil {
+		return err
 	}
 	promised, err := r.Final(games, f.Contest.Name, f.Fetch)
 	if errors.As(err, new(*results.VersionError)) {
@@ -103,10 +122,14 @@ func (r Reveal) Check(games game.Catalog, f *archive.ResultFolder, commitment st
 	}
 	for i, g := range f.Contest.Games[:min(len(got.Games), len(want.Games))] {
 		used, err := g.ScriptLanguages()
-		if err != nil {
+		if err != nil && r.Withheld(f) == 0 {
 			return mismatch(err.Error())
 		}
-		unused := func(language pack.Language, _ string) bool { return !used[language] }
+		// Without the bots, nobody can tell which runtimes they need, so all that are named must be right.
+		unused := func(language pack.Language, _ string) bool {
+			_, named := g.Runtimes[language]
+			return err == nil && !used[language] || err != nil && !named
+		}
 		maps.DeleteFunc(want.Games[i].Runtimes, unused)
 		maps.DeleteFunc(got.Games[i].Runtimes, unused)
 	}

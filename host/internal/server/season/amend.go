@@ -3,6 +3,7 @@ package season
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
+	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
@@ -68,7 +70,38 @@ func Amend(c *contest.Contest, builtIn game.Catalog, changes []api.GameChange) e
 		}
 		c.Games = append(c.Games, g)
 	}
+	if len(c.Games) == 0 {
+		return denial.New(denial.Invalid, "a round needs at least one game")
+	}
+	// In the order of a contest file, so that one which says the same is taken for the same.
+	position := func(g *contest.Game) int {
+		if i := slices.Index(builtIn.Names(), g.Name()); i >= 0 && g.Plugin() == nil {
+			return i
+		}
+		return len(builtIn)
+	}
+	slices.SortFunc(c.Games, func(a, b *contest.Game) int { return cmp.Or(position(a)-position(b), cmp.Compare(a.Name(), b.Name())) })
 	return nil
+}
+
+// ExplainRefusal makes a denial of an error which says that the organiser's bots cannot play under new limits.
+func ExplainRefusal(err error) error {
+	if errors.As(err, new(*play.RefusedError)) {
+		return denial.New(denial.Invalid, "the round's own bots cannot play under these rules and limits: %v", err)
+	}
+	return err
+}
+
+// Choose stores those of the organiser's choices that are given.
+func Choose(s *store.Store, asked api.SeasonChoices) error {
+	return s.Choose(func(c *store.Choices) {
+		if asked.PublishCode != "" {
+			c.WithholdCode = asked.PublishCode == api.AfterTheSeason
+		}
+		if asked.BestRounds != nil {
+			c.BestRounds = *asked.BestRounds
+		}
+	})
 }
 
 // assignments writes settings as KEY=VALUE. JSON spells numbers, words and lists as a contest file does.

@@ -55,7 +55,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 			rank = optional(line.Standing.Rank)
 		}
 		if record.Phase.Published() {
-			earned = number(points(line.Tenths))
+			earned = number(line.Points())
 		}
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, known.cells(line.Name, line.Kind),
 			[]string{line.Status, standings.CSVText(line.Reason), earned}, standingCells(line), botCells(line)))

@@ -42,6 +42,9 @@ type Line struct {
 	Tenths           int               // of a point
 }
 
+// Points returns what the line has earned.
+func (l Line) Points() float64 { return points(l.Tenths) }
+
 // Record is one round.
 type Record struct {
 	Opening store.Opening

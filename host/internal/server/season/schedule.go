@@ -10,6 +10,9 @@ import (
 	"ludus/host/internal/text"
 )
 
+// MostDays is the longest distance at which a deadline may repeat.
+const MostDays = 366
+
 // ParseZone reads a name such as Europe/London. An empty one gives nil.
 func ParseZone(name string) (*time.Location, error) {
 	if name = strings.TrimSpace(name); name == "" {

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNotOpened says that no server has run on the folder yet.
-var ErrNotOpened = errors.New("no contest has been opened in this data folder; 'ludus serve' opens one")
+var ErrNotOpened = errors.New("no contest has been opened in this data folder; 'ludus serve' with a contest file opens one")
 
 // currentRound is SQL for the number of the current round.
 const currentRound = `(SELECT max(id) FROM rounds)`

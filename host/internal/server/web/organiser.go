@@ -1,17 +1,17 @@
 package web
 
-import (
-	"ludus/host/internal/server/denial"
-)
-
 // organiserBody has a field for each section of the organiser's page.
 type organiserBody struct {
+	Season    seasonSection
 	Foresight foresightSection
 	Entrants  entrantsSection
 }
 
 func (s *site) organiserPage(x *exchange) (err error) {
 	var body organiserBody
+	if body.Season, err = s.seasonSection(); err != nil {
+		return err
+	}
 	if body.Foresight, err = s.foresightSection(); err != nil {
 		return err
 	}
@@ -35,14 +35,4 @@ func (s *site) reinstateForm(x *exchange) error {
 		return err
 	}
 	return x.redirect(botPath(game, name))
-}
-
-func (s *site) closeForm(x *exchange) error {
-	if x.r.PostForm.Get("sure") == "" {
-		return denial.New(denial.Invalid, "closing cannot be undone; tick the box to confirm it")
-	}
-	if err := s.Store.CloseEntries(); err != nil {
-		return err
-	}
-	return x.redirect("/")
 }

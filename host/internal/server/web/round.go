@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"slices"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
@@ -30,6 +31,11 @@ func (s *site) roundFacts(phase store.Phase) (api.RoundFacts, error) {
 
 // CanDecide reports whether the organiser can still take a bot out of the round, or put it back.
 func (p page) CanDecide() bool { return p.Contest.State != api.Finished }
+
+// HasReport reports whether the published final played any game.
+func (p page) HasReport() bool {
+	return slices.ContainsFunc(p.Contest.Games, func(g api.Game) bool { return g.Ranking != 0 })
+}
 
 type handle = func(*site, *exchange) error
 
@@ -67,8 +73,8 @@ func (s *site) answerIn(number int, answer handle, x *exchange) error {
 	if err != nil {
 		return err
 	}
+	if round == s.Round && round.Ranker.Status().Reveal == nil {
+		return answer(s, x) // whose forms still work
+	}
 	return answer(s.siteOf(round, roundPath(number)), x)
 }
-
-// roundPage is a round's standings, at its path without a last slash.
-func (s *site) roundPage(x *exchange) error { return x.redirect(s.base + "/") }
