@@ -43,12 +43,19 @@ type checkpoint struct {
 	synced time.Time
 }
 
-func createCheckpoint(path string, c *stored.Contest) (*checkpoint, error) {
+func headerLine(c *stored.Contest) ([]byte, error) {
 	header, err := json.Marshal(checkpointHeader{Format: checkpointFormat, Contest: c})
+	return append(header, '\n'), err
+}
+
+func saltOf(header []byte) uint32 { return crc32.ChecksumIEEE(header) }
+
+func createCheckpoint(path string, c *stored.Contest) (*checkpoint, error) {
+	header, err := headerLine(c)
 	if err != nil {
 		return nil, err
 	}
-	if err := files.WriteAtomically(path, append(header, '\n')); err != nil {
+	if err := files.WriteAtomically(path, header); err != nil {
 		return nil, err
 	}
 	return openCheckpoint(path)
@@ -79,7 +86,7 @@ func (c *checkpoint) readHeader() error {
 	} else if err != nil || decodeErr != nil || header.Contest == nil {
 		return errors.New("its first line is damaged")
 	}
-	c.contest, c.salt, c.headerSize, c.size = header.Contest, crc32.ChecksumIEEE(line), int64(len(line)), info.Size()
+	c.contest, c.salt, c.headerSize, c.size = header.Contest, saltOf(line), int64(len(line)), info.Size()
 	return nil
 }
 
@@ -125,11 +132,16 @@ func (c *checkpoint) Restore(game string, deliver func(*play.Block) error) error
 }
 
 func (c *checkpoint) Save(block *play.Block) error {
-	record, err := json.Marshal(block)
+	line, err := c.line(block)
 	if err != nil {
 		return err
 	}
-	return c.append(fmt.Appendf(nil, "%s %s\n", c.checksum(record), record))
+	return c.append(line)
+}
+
+func (c *checkpoint) line(block *play.Block) ([]byte, error) {
+	record, err := json.Marshal(block)
+	return fmt.Appendf(nil, "%s %s\n", c.checksum(record), record), err
 }
 
 func (c *checkpoint) append(line []byte) error {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/contest/results"
@@ -27,6 +26,7 @@ type Output struct {
 	// Force replaces another contest's results, or an unfinished run.
 	Force bool
 	// Served says that the server itself is playing a final into its data folder, which no other run may.
+	// A change to one game, as when a bot is removed, then costs the others none of their saved blocks.
 	Served bool
 	// EditReplay, if set, may change each match before it goes into the report.
 	EditReplay func(*replay.Replay)
@@ -82,26 +82,6 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	return outcome, nil
 }
 
-// DatabaseFile marks a server's data folder.
-const DatabaseFile = "ludus.db"
-
-var finalName = regexp.MustCompile(`(?i)^final(-\d+)?$`)
-
-// isServersFinal reports whether a path leads, by any way, to where a server keeps a round's final, or into it.
-func isServersFinal(dir string) bool {
-	dir, _ = filepath.Abs(dir) // without a working folder, nothing can be written either
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		resolved, err := filepath.EvalSymlinks(dir)
-		if err != nil {
-			resolved = dir
-		}
-		if finalName.MatchString(filepath.Base(resolved)) && files.Exists(filepath.Join(filepath.Dir(resolved), DatabaseFile)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Prices returns the price table of the run or the results that the folder holds, or 0.
 func (o Output) Prices() int {
 	if saved, err := openCheckpoint(o.path(checkpointFile)); err == nil {
@@ -146,6 +126,11 @@ func (o Output) alreadyFinished(games game.Catalog, settings *stored.Contest) *r
 
 // begin returns the checkpoint to go on from, or a new one.
 func (o Output) begin(settings *stored.Contest) (*checkpoint, error) {
+	if o.Served {
+		if err := keepUnchangedGames(o.path(checkpointFile), settings); err != nil {
+			return nil, o.cannotWrite(err)
+		}
+	}
 	saved, err := o.unfinishedRun(settings)
 	if saved != nil {
 		return saved, nil

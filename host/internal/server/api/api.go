@@ -21,6 +21,7 @@ const (
 
 // Contest is what everyone may know of a contest.
 type Contest struct {
+	RoundFacts
 	Name       string     `json:"name"`
 	State      string     `json:"state"`
 	Commitment string     `json:"commitment"`

@@ -20,6 +20,9 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 		Name: s.Opening.Name, State: api.Open, Commitment: s.commitment, Deadline: unlessZero(phase.Deadline), ClosedAt: unlessZero(phase.ClosedAt),
 		OpenSignUp: s.OpenSignUp && !phase.Closed(), Limits: s.Limits, Runtimes: s.Terms.Games[0].Runtimes.Hashes(),
 	}
+	if about.RoundFacts, err = s.roundFacts(phase); err != nil {
+		return api.Contest{}, err
+	}
 	if reveal := status.Reveal; reveal != nil {
 		about.State, about.Secret, about.Seed = api.Finished, reveal.Secret, reveal.Seed()
 	} else if phase.Closed() {
