@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"ludus/abi"
@@ -22,6 +23,11 @@ const servedGame = "ludus/game.zip"
 func NewForServer(dir string, language Language, g *contest.Game, server string) error {
 	p := project{Language: language, Server: server}
 	return p.write(dir, func() (fileSet, error) { return p.servedFiles(g) })
+}
+
+// ServedGameFlags returns the flags that make a command use the game and settings of such a project.
+func ServedGameFlags(dir string, g *contest.Game) []string {
+	return []string{"--game", g.Name(), "--contest", filepath.Join(dir, contestfile.Default)}
 }
 
 // ZipForServer returns what NewForServer writes, as a zip that holds the folder name.

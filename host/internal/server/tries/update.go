@@ -3,11 +3,13 @@ package tries
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/text"
 )
 
 // Update is something for a draft's author to see. It holds nothing that only another bot's owner may read.
@@ -53,6 +55,9 @@ func newProblem(kind, reason string, stack, log []string) *Problem {
 	return &Problem{Kind: kind, Reason: reason, Stack: stack, Log: log, Line: LineIn(append(stack[:len(stack):len(stack)], reason)...)}
 }
 
+// Words returns the reason, less what its Kind says already.
+func (p *Problem) Words() string { return strings.TrimPrefix(p.Reason, "cannot start: ") }
+
 // scriptLine is how the runtimes name a line of a script's entry.
 var scriptLine = regexp.MustCompile(`(?m)(?:^\s*|\bat )bot\.(?:py|js):(\d+)`)
 
@@ -91,6 +96,7 @@ type Score struct {
 const (
 	mostMessageBytes = 8 << 20
 	mostLogBytes     = 64 << 10
+	longestMessage   = 2000
 	firstMoves       = 50
 	mostLoggedMoves  = 500
 	mostFaultyMoves  = 20
@@ -148,7 +154,7 @@ func (o *observer) update(g *play.Game, p playing) Update {
 		kept := Move{Move: *move, Number: number}
 		if exchange != nil {
 			exchange.Spell(info.Manifest)
-			kept.Message, kept.Reply = string(exchange.Message), string(exchange.Reply)
+			kept.Message, kept.Reply = text.Shorten(string(exchange.Message), longestMessage), text.Shorten(string(exchange.Reply), longestMessage)
 		}
 		shown.Moves = append(shown.Moves, kept)
 	}

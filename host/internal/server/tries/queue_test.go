@@ -1,0 +1,81 @@
+package tries
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// work plays for a time in moves of one length, as a try does, and returns when it was done.
+func work(ctx context.Context, p *place, total, move time.Duration) (done time.Time) {
+	defer p.leave()
+	for ; total > 0 && p.yield(ctx) == nil; total -= move {
+		time.Sleep(move)
+	}
+	return time.Now()
+}
+
+func TestAQuickTryIsNotHeldUpBySlowOnes(t *testing.T) {
+	const ms = time.Millisecond
+	for name, slow := range map[string]struct {
+		count      int
+		move, want time.Duration
+		hasShown   bool
+	}{
+		"many moves":        {count: 20, move: 10 * ms, want: slice},
+		"playing for score": {count: 20, move: 10 * ms, want: slice, hasShown: true},
+		"endless start-ups": {count: 4, move: 30 * time.Second, want: overrun},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				q := newQueue(2)
+				var others sync.WaitGroup
+				for range slow.count {
+					others.Go(func() { work(t.Context(), &place{queue: q, hasShown: slow.hasShown}, 30*time.Second, slow.move) })
+				}
+				arrival := 5 * time.Second
+				if slow.hasShown {
+					arrival = ms // before most have played at all
+				}
+				time.Sleep(arrival)
+				began := time.Now()
+				if waited := work(t.Context(), &place{queue: q}, 50*ms, 10*ms).Sub(began) - 50*ms; waited > slow.want {
+					t.Errorf("it waited %s, want at most %s", waited, slow.want)
+				}
+				others.Wait()
+				if q.free != 2 || q.overruns != 2*overrunsPerSlot || len(q.waiting) > 0 {
+					t.Errorf("the queue is left as %+v", q)
+				}
+			})
+		})
+	}
+}
+
+func TestOverrunsAreBoundedAndWaitersMayLeave(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := newQueue(1)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		var all sync.WaitGroup
+		began := make([]bool, 10)
+		for i := range began {
+			all.Go(func() {
+				p := &place{queue: q}
+				defer p.leave()
+				if began[i] = p.wait(ctx) == nil; began[i] {
+					time.Sleep(time.Hour)
+				}
+			})
+			synctest.Wait()
+		}
+		all.Wait()
+		want := slices.Concat(slices.Repeat([]bool{true}, 1+overrunsPerSlot), make([]bool, 9-overrunsPerSlot))
+		if fmt.Sprint(began) != fmt.Sprint(want) || q.free != 1 {
+			t.Errorf("began: %v, want %v; %d slots are free", began, want, q.free)
+		}
+	})
+}

@@ -1,0 +1,249 @@
+package web
+
+import (
+	"bytes"
+	"errors"
+	"html/template"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/sdk"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/tries"
+	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
+)
+
+const maxDraftBytes = 128 << 10
+
+// workbench is the game and language that an editor's path names.
+type workbench struct {
+	Game     *contest.Game
+	Language sdk.Language
+	Starter  sdk.Script
+}
+
+func editorPath(game, language string) string { return "/games/" + game + "/editor/" + language }
+
+// Path returns the editor's address.
+func (w workbench) Path() string { return editorPath(w.Game.Name(), w.Language.Name) }
+
+func (s *site) workbench(x *exchange) (w workbench, err error) {
+	if w.Game, err = s.game(x); err != nil {
+		return w, err
+	}
+	if w.Language, err = languageAmong(x, s.scriptLanguages()); err != nil {
+		return w, err
+	}
+	w.Starter, err = sdk.NewScript(pack.Language(w.Language.Name), w.Game.Info())
+	return w, err
+}
+
+// findEditor leads to the viewer's latest draft for a game, or else to the first language's starter.
+func (s *site) findEditor(x *exchange) error {
+	languages := s.scriptLanguages()
+	if len(languages) == 0 {
+		return denial.New(denial.NotFound, "this contest takes no scripts, and so has no editor")
+	}
+	games := s.Terms.Games
+	if x.r.PathValue("game") != "" {
+		g, err := s.game(x)
+		if err != nil {
+			return err
+		}
+		games = []*contest.Game{g}
+	}
+	latest := store.Draft{Game: games[0].Name(), Language: pack.Language(languages[0].Name)}
+	for _, g := range games {
+		drafts, err := s.Store.Drafts(x.viewer.Name, g.Name())
+		if err != nil {
+			return err
+		}
+		for _, draft := range drafts {
+			if _, isTaken := g.Runtimes[draft.Language]; isTaken && draft.SavedAt.After(latest.SavedAt) {
+				latest = draft
+			}
+		}
+	}
+	return x.redirect(editorPath(latest.Game, string(latest.Language)))
+}
+
+type editorBody struct {
+	workbench
+	Draft     store.Draft // with the starter's source until it is saved
+	Games     []*contest.Game
+	Languages []sdk.Language
+	Guide     template.HTML
+	Opponents []opponentGroup
+
+	MaxBytes, MostOpponents int
+
+	// Denied says why the draft was not entered, at Line unless that is 0.
+	Denied    *denial.Error
+	Line      int
+	IsUnsaved bool
+}
+
+func (s *site) editorPage(x *exchange) error {
+	w, err := s.workbench(x)
+	if err != nil {
+		return err
+	}
+	drafts, err := s.Store.Drafts(x.viewer.Name, w.Game.Name())
+	if err != nil {
+		return err
+	}
+	body := editorBody{workbench: w, Draft: store.Draft{Source: w.Starter.Source}}
+	if i := slices.IndexFunc(drafts, func(d store.Draft) bool { return d.Language == w.Starter.Language }); i >= 0 {
+		body.Draft = drafts[i]
+	}
+	return s.sendEditor(x, http.StatusOK, body)
+}
+
+func (s *site) sendEditor(x *exchange, status int, body editorBody) error {
+	games, err := s.rules()
+	if err != nil {
+		return err
+	}
+	body.Guide = games[slices.Index(s.Terms.Games, body.Game)].Guide
+	body.Games, body.Languages, body.Opponents = s.Terms.Games, s.scriptLanguages(), s.opponents(body.Game)
+	body.MaxBytes, body.MostOpponents = maxDraftBytes, tries.MostOpponents
+	return s.sendForm(x, status, form{"editor", "Editor", body})
+}
+
+// readField returns the next field of the editor's form. Browsers send its lines with CRLF.
+func (x *exchange) readField(name string, limit int) (string, error) {
+	part, err := x.nextPart(name)
+	if err != nil {
+		return "", err
+	}
+	sent, err := io.ReadAll(io.LimitReader(part, 2*int64(limit)+1))
+	value := strings.ReplaceAll(string(sent), "\r\n", "\n")
+	switch {
+	case err != nil:
+		return "", err
+	case len(value) > limit:
+		return "", denial.New(denial.TooLarge, "the %s is larger than the editor's limit of %s", name, text.Size(int64(limit)))
+	case !utf8.ValidString(value):
+		return "", denial.New(denial.Invalid, "the %s is not UTF-8", name)
+	}
+	return value, nil
+}
+
+// readDraft reads the fields that begin each of the editor's forms.
+func (x *exchange) readDraft(w workbench) (draft store.Draft, err error) {
+	const longestNumber = 20
+	draft = store.Draft{Entrant: x.viewer.Name, Game: w.Game.Name(), Language: w.Starter.Language}
+	revision, err := x.readField("revision", longestNumber)
+	if err != nil {
+		return draft, err
+	}
+	if draft.Revision, err = number("revision", revision); err != nil {
+		return draft, err
+	}
+	draft.Source, err = x.readField("source", maxDraftBytes)
+	return draft, err
+}
+
+func (s *site) saveDraft(draft store.Draft) (store.Draft, error) {
+	if wait := s.draftSaves.Use(draft.Entrant); wait > 0 {
+		return draft, denial.New(denial.OverLimit, "you have saved %d times within an hour", draftSavesPerHour).After(wait)
+	}
+	return s.Store.SaveDraft(draft)
+}
+
+// savedDraft answers a save. Source is there only if another tab has saved first, and is that tab's.
+type savedDraft struct {
+	Revision int     `json:"revision"`
+	Source   *string `json:"source,omitempty"`
+}
+
+func (s *site) draftForm(x *exchange) error {
+	w, err := s.scriptedWorkbench(x)
+	if err != nil {
+		return err
+	}
+	draft, err := x.readDraft(w)
+	if err != nil {
+		return err
+	}
+	switch stored, err := s.saveDraft(draft); {
+	case errors.Is(err, store.ErrStaleDraft):
+		return x.sendJSON(http.StatusConflict, savedDraft{stored.Revision, &stored.Source})
+	case err != nil:
+		return err
+	default:
+		return x.sendJSON(http.StatusOK, savedDraft{Revision: stored.Revision})
+	}
+}
+
+// scriptedWorkbench is workbench for a form that the editor's script sends. It reads a denial as JSON.
+func (s *site) scriptedWorkbench(x *exchange) (workbench, error) {
+	x.isAPI = true
+	return s.workbench(x)
+}
+
+// enterForm uploads what the editor holds. If that is denied, the editor comes back with it.
+func (s *site) enterForm(x *exchange) error {
+	w, err := s.workbench(x)
+	if err != nil {
+		return err
+	}
+	draft, err := x.readDraft(w)
+	if err != nil {
+		return err
+	}
+	body := editorBody{workbench: w, Draft: draft}
+	// A draft that cannot be saved can still be entered.
+	if stored, err := s.saveDraft(draft); err == nil {
+		body.Draft = stored
+	} else {
+		body.IsUnsaved = true
+	}
+	if _, err := io.Copy(io.Discard, x.r.Body); err != nil { // the opponents
+		return err
+	}
+	err = s.submitFromPage(x, w.Language.Strategy, bytes.NewReader(w.Starter.Pack(draft.Source)))
+	denied, isDenial := errors.AsType[*denial.Error](err)
+	if !isDenial {
+		return err
+	}
+	s.Log.Info("not entered", "entrant", draft.Entrant, "game", draft.Game, "code", denied.Kind)
+	body.Denied, body.Line = denied, tries.LineIn(denied.Message, denied.Explanation)
+	return s.sendEditor(x, statuses[denied.Kind], body)
+}
+
+// opponentGroup is some bots that a draft can be tried against.
+type opponentGroup struct {
+	Title string
+	Bots  []opponent
+}
+
+type opponent struct {
+	contest.Bot
+	Key    string // in the form
+	Rank   int    // 0 if it has none
+	Chosen bool   // unless the author chooses otherwise
+}
+
+// opponents returns the house bots, and the entries of the latest standings.
+func (s *site) opponents(g *contest.Game) []opponentGroup {
+	house, entries := opponentGroup{Title: "House bots"}, opponentGroup{Title: "Ranked entries"}
+	for i, bot := range contest.HouseBots(g) {
+		house.Bots = append(house.Bots, opponent{Bot: bot, Key: contest.HousePrefix + bot.Name, Chosen: i < tries.MostOpponents})
+	}
+	if ranked := s.Ranker.Status().Game(g.Name()).Ranking; ranked != nil {
+		for _, row := range ranked.Result.Standings {
+			bot := s.Store.Bot(row.Bot, row.SHA256)
+			if bot.Params = row.Params; row.Rank != nil && !(bot.IsHouse(g) && bot.Params.IsZero()) {
+				entries.Bots = append(entries.Bots, opponent{Bot: bot, Key: row.Bot, Rank: *row.Rank})
+			}
+		}
+	}
+	return []opponentGroup{house, entries}
+}

@@ -1,0 +1,172 @@
+// A code editor: a text area whose own letters are invisible, over the same lines in colour.
+// The browser keeps the caret, the selection, input methods and undo.
+
+import { createPainter } from "./code-colours.js";
+
+/** @import { Syntax } from "./code-colours.js" */
+
+export class CodeEditor {
+  #area;
+  #syntax;
+  #lines = document.createElement("div");
+  /** After Escape, Tab moves the focus as it does anywhere else. */
+  #letsTabOut = false;
+
+  /**
+   * @param {HTMLTextAreaElement} area
+   * @param {Syntax} syntax
+   */
+  constructor(area, syntax) {
+    this.#area = area;
+    this.#syntax = syntax;
+    this.#lines.className = "lines";
+    this.#lines.ariaHidden = "true";
+    area.before(this.#lines);
+    const paint = createPainter(this.#lines, syntax);
+    paint(area.value);
+    area.addEventListener("input", () => {
+      paint(area.value);
+      area.scrollTop = 0; // it scrolled to a new line before it had grown
+      this.mark(0);
+    });
+    area.addEventListener("keydown", (event) => this.#press(event));
+    area.addEventListener("blur", () => {
+      this.#letsTabOut = false;
+    });
+  }
+
+  get source() {
+    return this.#area.value;
+  }
+
+  /**
+   * Replaces everything, as one step that can be undone.
+   * @param {string} source
+   */
+  replaceAll(source) {
+    this.#replace(0, this.source.length, source);
+    this.#area.setSelectionRange(0, 0);
+    this.#lines.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {"undo" | "redo"} step */
+  revert(step) {
+    this.#area.focus({ preventScroll: true });
+    document.execCommand(step);
+  }
+
+  /**
+   * Marks the line that an error is at, until the next change. 0 marks none.
+   * @param {number} line counted from 1
+   */
+  mark(line) {
+    this.#lines.querySelector(".wrong")?.classList.remove("wrong");
+    const marked = this.#lines.children[Math.min(line, this.#lines.children.length) - 1];
+    marked?.classList.add("wrong");
+    marked?.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Puts the caret at the end of a line.
+   * @param {number} line counted from 1
+   */
+  goTo(line) {
+    const end = this.source.split("\n").slice(0, line).join("\n").length;
+    this.#area.focus({ preventScroll: true });
+    this.#area.setSelectionRange(end, end);
+    this.#lines.children[line - 1]?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.isComposing || event.key === "Shift") return;
+    const letsTabOut = this.#letsTabOut;
+    this.#letsTabOut = event.key === "Escape";
+    if (!(event.key === "Tab" && letsTabOut) && this.#edit(event)) event.preventDefault();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key has been dealt with
+   */
+  #edit({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+    const { selectionStart: start, selectionEnd: end } = this.#area;
+    const { indent } = this.#syntax;
+    const before = this.source.slice(this.#lineStart(start), start);
+    const isInIndent = start === end && /^ +$/.test(before);
+    const toLastStop = before.length % indent.length || indent.length;
+
+    if ((ctrlKey || metaKey) && !altKey && key === "/") this.#toggleComments();
+    else if (ctrlKey || metaKey || altKey) return false;
+    else if (key === "Tab" && shiftKey)
+      this.#changeLines((line) => line.replace(new RegExp(`^( {1,${indent.length}}|\t)`), ""));
+    else if (key === "Tab" && start !== end) this.#changeLines((line) => line && indent + line);
+    else if (key === "Tab") this.#replace(start, end, indent.slice(before.length % indent.length));
+    else if (key === "Enter") this.#breakLine(before);
+    else if (key === "Backspace" && isInIndent) this.#replace(start - toLastStop, end, "");
+    else if (/^[)\]}]$/.test(key) && isInIndent) this.#replace(start - toLastStop, end, key);
+    else return false;
+    return true;
+  }
+
+  /** @param {string} before the line up to the caret */
+  #breakLine(before) {
+    const { indent, opensBlock, endsBlock } = this.#syntax;
+    const { selectionStart: start, selectionEnd: end } = this.#area;
+    const outer = before.match(/^[ \t]*/)?.[0] ?? "";
+    let inner = outer;
+    if (opensBlock.test(before)) inner += indent;
+    else if (endsBlock?.test(before)) inner = outer.slice(indent.length);
+    const closing = inner.length > outer.length && /^[)\]}]/.test(this.source.charAt(end)) ? `\n${outer}` : "";
+    this.#replace(start, end, `\n${inner}${closing}`);
+    this.#area.setSelectionRange(start + 1 + inner.length, start + 1 + inner.length);
+  }
+
+  #toggleComments() {
+    const { comment } = this.#syntax;
+    const filled = this.#selectedLines().lines.filter((line) => line.trim());
+    const commented = new RegExp(`^(\\s*)${comment} ?`);
+    if (filled.every((line) => commented.test(line))) {
+      this.#changeLines((line) => line.replace(commented, "$1"));
+      return;
+    }
+    const column = filled.reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
+    this.#changeLines((line) => (line.trim() ? `${line.slice(0, column)}${comment} ${line.slice(column)}` : line));
+  }
+
+  /** @param {number} position */
+  #lineStart(position) {
+    return this.source.slice(0, position).lastIndexOf("\n") + 1;
+  }
+
+  /** A selection that ends at the start of a line does not take in that line. */
+  #selectedLines() {
+    const { selectionStart: start, selectionEnd: end } = this.#area;
+    const from = this.#lineStart(start);
+    const to = `${this.source}\n`.indexOf("\n", Math.max(start, end - 1));
+    return { from, to, lines: this.source.slice(from, to).split("\n") };
+  }
+
+  /** @param {(line: string) => string} change */
+  #changeLines(change) {
+    const { selectionStart: start, selectionEnd: end } = this.#area;
+    const { from, to, lines } = this.#selectedLines();
+    const changed = lines.map(change).join("\n");
+    if (changed === lines.join("\n")) return;
+    this.#replace(from, to, changed);
+    const movedEnd = Math.max(from, end + changed.length - (to - from));
+    this.#area.setSelectionRange(start === end ? movedEnd : from, movedEnd);
+  }
+
+  /**
+   * Of the ways to change a text area, only execCommand joins its undo history.
+   * @param {number} from
+   * @param {number} to
+   * @param {string} text
+   */
+  #replace(from, to, text) {
+    this.#area.focus({ preventScroll: true });
+    this.#area.setSelectionRange(from, to);
+    document.execCommand(text ? "insertText" : "delete", false, text);
+  }
+}
