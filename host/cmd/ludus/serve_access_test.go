@@ -83,7 +83,7 @@ var routeTrials = map[string]routeTrial{
 	"/":                  {"", [3]int{404, 404, 404}},
 }
 
-var alicesPaths = strings.NewReplacer("{$}", "", "{game}", servertest.Game, "{name}", "alice", "{number}", "0", "{id}", "1", "{language}", "javascript",
+var alicesPaths = strings.NewReplacer("{$}", "", "{round}", "1", "{game}", servertest.Game, "{name}", "alice", "{number}", "0", "{id}", "1", "{language}", "javascript",
 	"{file...}", "contest.json", "{file}", "site.css", "/assets/", "/assets/ludus.css")
 
 // visitor is one way to be known to the server: by token to the API, and by session to the pages.

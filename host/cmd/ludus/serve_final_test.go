@@ -152,7 +152,7 @@ func TestServeRefusesToRestartChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer database.Close()
-	if _, err := database.Exec(`UPDATE contest SET terms = CAST(replace(terms, ?, '"prices": 999') AS BLOB)`, fmt.Sprint(`"prices": `, sandbox.DefaultPrices)); err != nil {
+	if _, err := database.Exec(`UPDATE rounds SET terms = CAST(replace(terms, ?, '"prices": 999') AS BLOB)`, fmt.Sprint(`"prices": `, sandbox.DefaultPrices)); err != nil {
 		t.Fatal(err)
 	}
 	wantWords(t, s.Ludus(1, servertest.ServeArgs("--as-opened")...), "opened by another release", "price table 999")
@@ -171,7 +171,7 @@ func TestServeClosesAtTheDeadline(t *testing.T) {
 			if serverIs == "down" {
 				s.Kill()
 				time.Sleep(time.Until(deadline))
-				wantWords(t, s.Ludus(1, "entrant", "disqualify", "alice", "--data", "data"), "entries closed at")
+				wantWords(t, s.Ludus(1, "close", "--data", "data"), "entries closed at")
 				wantWords(t, s.Ludus(1, servertest.ServeArgs("--deadline", in(time.Hour))...), "cannot move the deadline")
 				s.Start("--deadline", deadline.Format(time.RFC3339Nano))
 			}

@@ -1,0 +1,246 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/server/denial"
+)
+
+// finish closes the current round if need be, and publishes a final of it.
+func finish(s *Store) {
+	if !must(s.Phase()).Closed() {
+		check(s.CloseEntries())
+	}
+	check(s.Freeze())
+	check(s.Publish(must(s.Removals()), nil, []PublishedFile{{"final.json", blob.Of([]byte("{}"))}}))
+}
+
+func termsOf(game string) *Terms {
+	return &Terms{Encoded: []byte(`{"format": 1, "games": [{"game": "` + game + `"}]}`)}
+}
+
+func TestARemovalKeepsTheSeedAndEndsWithTheRound(t *testing.T) {
+	s, _ := opened(t)
+	alices, bobs := must(submit(s, "alice", "a1")), must(submit(s, "bob", "b1"))
+	check(s.CloseEntries())
+	check(s.Disqualify("alice", "", "too slow")) // before the entries freeze
+	check(s.Freeze())
+	removed := must(s.Reveal())
+	check(s.Reinstate("alice", ""))
+	whole := must(s.Reveal())
+	if len(removed.Playing()) != 1 || len(whole.Playing()) != 2 || removed.Seed() != whole.Seed() || removed.Removed[0].Reason != "too slow" {
+		t.Errorf("with the removal, the reveal is %+v, and without it %+v", removed, whole)
+	}
+	check(s.Disqualify("alice", testGame, "too slow"))
+	if err := s.Publish(whole.Removed, nil, nil); !errors.Is(err, ErrFinalChanged) {
+		t.Errorf("publishing a final that has the removed bot gave %v", err)
+	}
+	finish(s)
+	wantDenial(t, s.Disqualify("bob", "", ""), denial.Closed)
+	wantDenial(t, s.Reinstate("alice", ""), denial.Closed)
+	if must(s.IsPublic(alices.ID)) || !must(s.IsPublic(bobs.ID)) {
+		t.Error("the wrong bots are public")
+	}
+
+	check(s.PlanNext(NextRound{}))
+	wantEntries(t, s, "b1")
+	if second := must(submit(s, "alice", "a2")); !second.Active || second.Version != 2 || second.Round != 2 {
+		t.Errorf("her next bot is %+v", second)
+	}
+	if first := must(s.InRound(1).Reveal()); first.Seed() != whole.Seed() || len(first.Removed) != 1 {
+		t.Errorf("round 1 has become %+v", first)
+	}
+}
+
+func TestWhatIsCarriedIntoARound(t *testing.T) {
+	s, _ := opened(t)
+	must(s.AddEntrant("carol", false))
+	for _, name := range []string{"alice", "bob", "carol"} {
+		must(submit(s, name, name))
+	}
+	check(s.Disqualify("bob", "", "a copy"))
+	wantDenial(t, s.PlanNext(NextRound{}), denial.Invalid)
+	finish(s)
+	check(s.Revoke("carol"))
+	for range 2 {
+		check(s.PlanNext(NextRound{After: 1, Terms: termsOf("water-balloon")}))
+	}
+	wantEntries(t, s)
+	wantDenial(t, s.CheckEligible("bob", "water-balloon"), denial.Forbidden)
+	_, err := submit(s, "alice", "late")
+	wantDenial(t, err, denial.Closed)
+
+	finish(s)
+	check(s.PlanNext(NextRound{Terms: termsOf(testGame)}))
+	wantEntries(t, s, "alice")
+	if third := must(s.Opening()); third.Round != 3 || third.Secret == must(s.InRound(2).Opening()).Secret {
+		t.Errorf("the current round is %+v", third)
+	}
+}
+
+func TestAScheduleOpensRounds(t *testing.T) {
+	s, now := opened(t)
+	start := *now
+	day := func(n int) time.Time { return start.AddDate(0, 0, n) }
+	wantRound := func(number int, deadline time.Time) {
+		t.Helper()
+		check(s.OpenPlanned())
+		if p := must(s.Phase()); p.Round != number || !p.Deadline.Equal(deadline) {
+			t.Fatalf("the phase is %+v, want round %d until %s", p, number, deadline)
+		}
+	}
+	for _, wrong := range [][]time.Time{{day(-1)}, {day(2), day(1)}, {day(1), day(3), day(3)}} {
+		wantDenial(t, s.Schedule(wrong), denial.Invalid)
+	}
+	check(s.PlanNext(NextRound{Later: true, Terms: termsOf("gladiators")}))
+	check(s.Schedule([]time.Time{day(1), day(2), day(3), day(4)}))
+	wantRound(1, day(1))
+
+	*now = day(2) // the server was down over two deadlines
+	wantRound(1, day(1))
+	finish(s)
+	wantRound(2, day(3))
+	if !slices.Equal(must(s.Opening()).Terms, termsOf("gladiators").Encoded) {
+		t.Error("the terms that were planned for the missed round are lost")
+	}
+	check(s.Schedule(nil))
+	finish(s)
+	wantRound(2, time.Time{})
+
+	check(s.EndSeason())
+	wantDenial(t, s.PlanNext(NextRound{}), denial.Closed)
+}
+
+func TestAnUnchangedDeadlineFlagLeavesLaterRoundsAlone(t *testing.T) {
+	s, now := opened(t)
+	flag := now.Add(time.Hour)
+	check(s.FollowDeadlineFlag(flag))
+	*now = flag
+	finish(s)
+	check(s.PlanNext(NextRound{Deadline: new(flag.Add(time.Hour))}))
+	for given, want := range []time.Time{flag.Add(time.Hour), {}} {
+		check(s.FollowDeadlineFlag([]time.Time{flag, {}}[given]))
+		if got := must(s.Phase()).Deadline; !got.Equal(want) {
+			t.Errorf("the deadline is %s, want %s", got, want)
+		}
+	}
+}
+
+func TestWithheldCodeStaysSoUntilTheSeasonEnds(t *testing.T) {
+	s, _ := opened(t)
+	check(s.Choose(func(c *Choices) { c.WithholdCode = true }))
+	entered := must(submit(s, "alice", "a1"))
+	wantDenial(t, s.EndSeason(), denial.Invalid)
+	finish(s)
+	check(s.Choose(func(c *Choices) { c.WithholdCode = false }))
+	if must(s.IsPublic(entered.ID)) {
+		t.Error("a bot that was withheld is public")
+	}
+	if check(s.EndSeason()); !must(s.IsPublic(entered.ID)) {
+		t.Error("the season's end published nothing")
+	}
+}
+
+// reopened closes a store, and opens a folder on the same clock.
+func reopened(t *testing.T, s *Store, dir string) *Store {
+	check(s.Close())
+	next := must(Open(dir))
+	t.Cleanup(func() { next.Close() })
+	next.now = s.now
+	return next
+}
+
+func TestOnlyACopyIsHeldAfterItsDeadline(t *testing.T) {
+	putBack := func(from, to string) {
+		check(os.WriteFile(filepath.Join(to, databaseFile), must(os.ReadFile(filepath.Join(from, databaseFile))), 0o600))
+	}
+	for name, c := range map[string]struct {
+		restore func(t *testing.T, s *Store, spare string) *Store
+		held    bool
+	}{
+		"a server that was down": {func(t *testing.T, s *Store, _ string) *Store { return reopened(t, s, s.Dir()) }, false},
+		"a folder that was renamed": {func(t *testing.T, s *Store, spare string) *Store {
+			check(errors.Join(s.Close(), os.Rename(s.Dir(), spare)))
+			return reopened(t, s, spare)
+		}, false},
+		"a backup that a command has opened": {func(t *testing.T, s *Store, spare string) *Store {
+			check(s.Backup(spare))
+			return reopened(t, reopened(t, s, spare), spare)
+		}, true},
+		"a backup's database, put back": {func(t *testing.T, s *Store, spare string) *Store {
+			check(errors.Join(s.Backup(spare), s.Close()))
+			putBack(spare, s.Dir())
+			return reopened(t, s, s.Dir())
+		}, true},
+		"a plain copy, at the same path": {func(t *testing.T, s *Store, spare string) *Store {
+			check(errors.Join(s.Close(), os.Rename(s.Dir(), spare)))
+			awaitTick(spare)
+			check(os.CopyFS(s.Dir(), os.DirFS(spare)))
+			return reopened(t, s, s.Dir())
+		}, true},
+		"a plain copy's database, put back": {func(t *testing.T, s *Store, spare string) *Store {
+			check(errors.Join(s.Close(), os.CopyFS(spare, os.DirFS(s.Dir()))))
+			s = reopened(t, s, s.Dir())
+			must(s.Claim())
+			check(s.Close())
+			putBack(spare, s.Dir())
+			return reopened(t, s, s.Dir())
+		}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, now := opened(t)
+			s = c.restore(t, s, filepath.Join(t.TempDir(), "spare"))
+			*now = now.Add(time.Hour)
+			for range 2 { // a restart lifts no hold
+				must(s.Claim())
+				if held := must(s.Phase()).Held; held != c.held || (s.Freeze() != nil) != held {
+					t.Fatalf("held is %t", held)
+				}
+			}
+		})
+	}
+}
+
+// awaitTick returns when a new file gets a later time than any before: the file system's clock is coarse.
+func awaitTick(dir string) {
+	path := filepath.Join(dir, "tick")
+	touch := func() time.Time {
+		check(os.WriteFile(path, nil, 0o600))
+		defer os.Remove(path)
+		return must(os.Stat(path)).ModTime()
+	}
+	for first := touch(); !touch().After(first); {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestReopening(t *testing.T) {
+	for _, keep := range []bool{false, true} {
+		s, now := opened(t)
+		must(submit(s, "alice", "a1"))
+		must(submit(s, "bob", "b1"))
+		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
+		check(errors.Join(s.CloseEntries(), s.Freeze(), s.Disqualify("bob", "", "too slow")))
+		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
+		before, spare := must(s.Opening()), t.TempDir()
+		check(s.Backup(spare))
+		s = reopened(t, s, spare)
+
+		wantDenial(t, s.Reopen(now.Add(-time.Hour), keep), denial.Invalid)
+		check(s.Reopen(now.Add(time.Hour), keep))
+		if after := must(s.Opening()); (after.Secret == before.Secret) != keep || (after.FirstCommitment == before.Commitment()) == keep {
+			t.Errorf("with keep %t, %+v became %+v", keep, before, after)
+		}
+		must(submit(s, "alice", "a2"))
+		finish(s)
+		if reveal := must(s.Reveal()); len(reveal.Entries) != 1 || reveal.Entries[0].SHA256 != blob.Hash([]byte("a2")) || len(reveal.Removed) > 0 {
+			t.Errorf("the final is %+v", reveal)
+		}
+	}
+}
