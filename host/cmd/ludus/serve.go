@@ -86,7 +86,7 @@ func (s *serveCommand) addLimitFlags(cmd *cobra.Command) {
 	addLimitFlag(cmd, &limits.Entrants, 1, contest.MaxBots, "entrants", "the number of entrants at which sign-up stops")
 	addLimitFlag(cmd, &limits.Admissions, 1, 1024, "admissions", "uploads to check at once")
 	addLimitFlag(cmd, &limits.Replays, 1, 1024, "replays", "matches to play again at once")
-	addTimeFlag(cmd, &s.options.LiveTime, time.Minute, "live-time", "when a live ranking settles for the matches that it has played")
+	addTimeFlag(cmd, &s.options.LiveTime, time.Minute, "live-time", "how long a bot may think over all its live matches before it is measured apart")
 	addTimeFlag(cmd, &s.options.Site.ClientTimeout, 20*time.Second, "client-timeout", "what a client has to send a request, or to read an answer")
 }
 

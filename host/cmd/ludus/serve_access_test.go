@@ -125,7 +125,7 @@ func (v visitor) try(t *testing.T, s *servertest.Server, pattern string) (status
 	return answer.Status, fmt.Sprint(answer.Header, withMatchesUnpacked(t, answer.Body))
 }
 
-var packedMatch = regexp.MustCompile(`<template data-number="\d+">([^<]+)<`)
+var packedMatch = regexp.MustCompile(`<template data-number="\d+"[^>]*>([^<]+)<`)
 
 func withMatchesUnpacked(t *testing.T, page string) string {
 	t.Helper()

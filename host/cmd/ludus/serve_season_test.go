@@ -242,7 +242,7 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 		s.Expect(status, "GET", "/rounds/1/final/bots/"+entered.SHA256+".wasm", "")
 	}
 
-	send(http.StatusSeeOther, "/season/schedule", "round=1&deadline=2131-03-20T18:00&zone=Europe/Paris&days=7&rounds=2")
+	send(http.StatusSeeOther, "/season/schedule", "round=1&deadline=2131-03-20T18:00&zone=Europe/Paris&days=7&rounds=2") // summer time begins on the 25th
 	const plan = "round=1&later=&name=Week+2&game=weakest-link&weakest-link.limits.fuel_per_move=900000&weakest-link.rules.tie="
 	wantWords(t, send(http.StatusBadRequest, "/rounds", plan+"toss"), "weakest-link: ", "tie")
 	wantWords(t, send(http.StatusBadRequest, "/rounds", "round=1&later="), "at least one game")
@@ -250,7 +250,7 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 	send(http.StatusSeeOther, "/close", "round=1&sure=on")
 	about := s.Await("round 2", func(about api.Contest) bool { return about.Round == 2 })
 	send(http.StatusSeeOther, "/close", "round=1&sure=on") // a page of round 1 closes no other
-	if again := servertest.Get[api.Contest](s, "", "/contest"); again.State != api.Open || about.Name != "Week 2" || about.Deadline.Format(time.RFC3339) != "2131-03-27T17:00:00Z" {
+	if again := servertest.Get[api.Contest](s, "", "/contest"); again.State != api.Open || about.Name != "Week 2" || about.Deadline.Format(time.RFC3339) != "2131-03-27T16:00:00Z" {
 		t.Errorf("round 2 is %+v", again)
 	}
 	wantWords(t, s.Do("GET", "/api/v1/terms", "").Body, "remove-smarter", `"fuel_per_move": 900000`)
