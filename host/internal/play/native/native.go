@@ -91,7 +91,7 @@ func Start(ctx context.Context, command Command, seed uint64, terminal Terminal)
 	if p.support, err = writeSupport(); err != nil {
 		return nil, err
 	}
-	p.cmd = exec.CommandContext(ctx, command.Words[0], withOurPDB(command.Words[1:])...)
+	p.cmd = exec.CommandContext(ctx, command.Words[0], forDebuggers(command.Words[1:])...)
 	p.cmd.Env = environment(append(os.Environ(), command.Env...), p.support, seed)
 	p.cmd.Stderr, p.cmd.WaitDelay = terminal.Log, time.Second // its children may hold stderr open
 	if terminal.Keyboard != nil && runtime.GOOS != "windows" {

@@ -63,8 +63,22 @@ func TestParse(t *testing.T) {
 	}
 }
 
-func startShell(ctx context.Context, t *testing.T, script string, notes io.Writer) *Process {
-	terminal := Terminal{Log: io.Discard, Note: func(format string, args ...any) { fmt.Fprintf(notes, format, args...) }}
+func TestOnlyDebuggersGetOtherArguments(t *testing.T) {
+	for given, want := range map[string]string{
+		"-m pdb -c continue bot.py":       "-m ludus_debugger -c continue bot.py",
+		"-m debugpy --listen 5678 bot.py": "-m debugpy --listen 5678 -m ludus_script bot.py",
+		"bot.py -m pdb":                   "bot.py -m pdb",
+		"-m cProfile bot.py":              "-m cProfile bot.py",
+		"-m":                              "-m",
+	} {
+		if got := strings.Join(forDebuggers(strings.Fields(given)), " "); got != want {
+			t.Errorf("%q became %q", given, got)
+		}
+	}
+}
+
+func startShell(ctx context.Context, t *testing.T, script string) *Process {
+	terminal := Terminal{Log: io.Discard, Note: t.Logf}
 	return testkit.Must(Start(ctx, Command{Words: []string{testkit.Require(t, "sh"), "-c", script}}, 7, terminal))
 }
 
@@ -75,7 +89,7 @@ func TestMoves(t *testing.T) {
 		`read m; printf 'thinking\n1\n'; read m; echo 2; read m`:       {"thinking", "2"},
 		`read m; dd if=/dev/zero bs=1024 count=65 | tr '\0' 1; read m`: {"trap: wrote a line of more than 64KiB"},
 	} {
-		p := startShell(t.Context(), t, script, io.Discard)
+		p := startShell(t.Context(), t, script)
 		for i, want := range want {
 			reply, fault := p.Move(fmt.Append(nil, i+1))
 			if fault != nil {
@@ -93,7 +107,7 @@ func TestMoves(t *testing.T) {
 
 func TestInterruptionEndsAProcessThatNeverReads(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	p := startShell(ctx, t, "exec sleep 600", io.Discard)
+	p := startShell(ctx, t, "exec sleep 600")
 	go cancel()
 	if _, fault := p.Move(make([]byte, 1<<20)); fault == nil || fault.Kind != sandbox.FaultCancelled {
 		t.Errorf("got %v", fault)

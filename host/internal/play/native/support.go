@@ -59,10 +59,17 @@ func environment(given []string, support string, seed uint64) []string {
 	)
 }
 
-// withOurPDB changes Python's "-m pdb", which would take the match's messages for its commands.
-func withOurPDB(arguments []string) []string {
-	if i := slices.Index(arguments, "-m"); i >= 0 && i+1 < len(arguments) && arguments[i+1] == "pdb" {
-		return slices.Concat(arguments[:i+1], []string{"ludus_debugger"}, arguments[i+2:])
+// forDebuggers puts the modules of support into Python's "-m pdb" and "-m debugpy", which could not debug a bot without them.
+func forDebuggers(arguments []string) []string {
+	module := slices.Index(arguments, "-m") + 1
+	script := slices.IndexFunc(arguments, func(word string) bool { return filepath.Ext(word) == ".py" })
+	switch {
+	case module == 0 || script <= module:
+		return arguments
+	case arguments[module] == "pdb":
+		return slices.Concat(arguments[:module], []string{"ludus_debugger"}, arguments[module+1:])
+	case arguments[module] == "debugpy":
+		return slices.Concat(arguments[:script], []string{"-m", "ludus_script"}, arguments[script:])
 	}
 	return arguments
 }
