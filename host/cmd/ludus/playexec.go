@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +12,6 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/native"
-	"ludus/host/internal/text"
 )
 
 // execFlag is --exec: the only way to seat a process that is outside the sandbox.
@@ -26,11 +25,11 @@ func (f *execFlag) add(cmd *cobra.Command) {
 	}}, "exec", "seat this process, outside the sandbox, and speak JSON on its stdin and stdout; may be repeated")
 }
 
-// bots returns a bot with no file to stand for each process.
+// bots returns a bot with no file to stand for each process. It is named after its script, or else its program.
 func (f *execFlag) bots() (bots []contest.Bot) {
-	const longestName = 40
 	for _, command := range f.commands {
-		bots = append(bots, contest.Bot{Name: contest.CleanName(text.Shorten(strings.Join(command.Words, " "), longestName))})
+		paths := append(command.Words[:1:1], command.Files()...)
+		bots = append(bots, contest.Bot{Name: contest.CleanName(filepath.Base(paths[len(paths)-1]))})
 	}
 	return bots
 }
@@ -58,21 +57,4 @@ func (f *execFlag) start(ctx context.Context, cmd *cobra.Command, single *play.S
 		notef(cmd, "Seat %d is process %d, outside the sandbox.", seat+1, process.PID())
 	}
 	return stop, nil
-}
-
-// sources returns the files that hold the processes' code: each one's program if given by its path, and the first file after that.
-func (f *execFlag) sources() (paths []string) {
-	isFile := func(word string) bool {
-		info, err := os.Stat(word)
-		return err == nil && info.Mode().IsRegular()
-	}
-	for _, command := range f.commands {
-		if isFile(command.Words[0]) {
-			paths = append(paths, command.Words[0])
-		}
-		if i := slices.IndexFunc(command.Words[1:], isFile); i >= 0 {
-			paths = append(paths, command.Words[1+i])
-		}
-	}
-	return paths
 }

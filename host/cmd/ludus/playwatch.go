@@ -100,8 +100,10 @@ func (p *playCommand) sources(g *contest.Game, bots []watchedBot) *watch.Sources
 			sources.Add(bot.source)
 		}
 	}
-	for _, path := range p.processes.sources() {
-		sources.AddFamily(path)
+	for _, command := range p.processes.commands {
+		for _, path := range command.Files() {
+			sources.AddFamily(path)
+		}
 	}
 	if p.settings.file != "" {
 		sources.Add(p.settings.file)

@@ -17,7 +17,7 @@ func TestTrainingExampleLearns(t *testing.T) {
 	blocks := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
 	script := "require python3\n" + scriptOf(t, "docs/training.md") + `exec python3 train.py
 exec ludus play --game weakest-link --exec 'python3 bot.py'
-stdout '^  python3 bot.py: .* faults 0\)$'
+stdout '^  bot.py: .* faults 0\)$'
 exec python3 judge.py
 -- judge.py --
 import json

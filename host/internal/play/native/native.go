@@ -18,8 +18,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mattn/go-shellwords"
-
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -33,27 +31,6 @@ const (
 	// lull is the silence that ends a move's stray output.
 	lull = 200 * time.Millisecond
 )
-
-// Command is a program with its arguments.
-type Command struct {
-	Words []string
-	Env   []string // NAME=VALUE, to add to Ludus's own
-}
-
-// Parse splits a command line as a shell would, and runs nothing.
-func Parse(line string) (Command, error) {
-	parser := shellwords.NewParser()
-	env, words, err := parser.ParseWithEnvs(line)
-	switch {
-	case err != nil:
-		return Command{}, errors.New("has an unclosed quote, or a bracket or backslash that needs quoting")
-	case parser.Position >= 0:
-		return Command{}, errors.New(`is not run by a shell; for | ; & < or >, write sh -c "COMMAND"`)
-	case len(words) == 0:
-		return Command{}, errors.New("must name a program, such as 'python3 bot.py'")
-	}
-	return Command{Words: words, Env: env}, nil
-}
 
 // Terminal is what a process shares with its user.
 type Terminal struct {
