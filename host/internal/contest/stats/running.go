@@ -1,0 +1,31 @@
+package stats
+
+import "math"
+
+// Running gathers one bot's independent scores. The zero value is empty.
+type Running struct {
+	count         int
+	mean, squares float64
+}
+
+// Add takes one more score, by Welford's method.
+func (r *Running) Add(score float64) {
+	r.count++
+	deviation := score - r.mean
+	r.mean += deviation / float64(r.count)
+	r.squares += float64(deviation * (score - r.mean))
+}
+
+// Margin returns half the width of the 95% interval of the mean. There is none with fewer than two scores.
+func (r Running) Margin() (margin float64, ok bool) {
+	if r.count < 2 {
+		return 0, false
+	}
+	count := float64(r.count)
+	return float64(criticalValue(risk, r.count) * math.Sqrt(r.squares/(count-1)/count)), true
+}
+
+// Widening is what the margin of a mean of some scores is multiplied by, if its risk is shared out among comparisons (Bonferroni).
+func Widening(scores, comparisons int) float64 {
+	return criticalValue(risk/float64(comparisons), scores) / criticalValue(risk, scores)
+}

@@ -1,0 +1,158 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/play/match"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// Fixture is a match that no schedule gives: a lineup, which is an index into a game's bots for each seat, and its dice.
+type Fixture struct {
+	Lineup []int `json:"lineup"`
+	// Dice is the number of the match whose dice it takes, in a contest of just its own seats.
+	Dice int `json:"dice"`
+}
+
+// Fixtures are matches of one size, to be played against the clock.
+type Fixtures struct {
+	Matches []Fixture `json:"matches"`
+	// Patience, unless 0, is how long one seat may think in a match before the match is given up.
+	Patience time.Duration `json:"patience_ns,omitempty"`
+}
+
+// Check refuses fixtures, read from a network, that a game cannot play.
+func (f Fixtures) Check(g *Game) error {
+	for i, m := range f.Matches {
+		if seats := len(m.Lineup); seats != len(f.Matches[0].Lineup) || seats != g.Rules.Seats(seats) || slices.Min(m.Lineup) < 0 || slices.Max(m.Lineup) >= len(g.Bots) {
+			return fmt.Errorf("the lineup of match %d does not fit %s", i, g.Name())
+		}
+	}
+	return nil
+}
+
+// Played is how a fixture went. Its times differ from one playing to the next, and its outcomes never do.
+type Played struct {
+	// Seats is nil if the referee failed, or if the match was given up.
+	Seats   []match.Outcome `json:"seats,omitempty"`
+	GivenUp bool            `json:"given_up,omitempty"`
+	// Thought is the time in each seat's moves, and Took that of the whole match. Pauses are in neither.
+	Thought []time.Duration `json:"thought_ns"`
+	Took    time.Duration   `json:"took_ns"`
+}
+
+// FixtureExecutor is an Executor that plays fixtures too.
+type FixtureExecutor interface {
+	// PlayFixtures returns when it has delivered every match, one call at a time, or with the first error.
+	PlayFixtures(ctx context.Context, g *Game, fixtures Fixtures, deliver func(index int, played Played) error) error
+}
+
+// FixtureJob plays fixtures on one goroutine, and keeps its instances between them.
+type FixtureJob struct {
+	// Pause, unless nil, is called each time that Slice has passed, even in mid-move. The match waits until it returns.
+	Pause func()
+	Slice time.Duration
+
+	ctx      context.Context
+	game     *Game
+	fixtures Fixtures
+	runner   *match.Runner
+	cancel   context.CancelFunc // of the runner's matches
+
+	began, asked, resumed time.Duration // by clock
+	zero                  time.Time
+	moving                int // a seat, or nobody
+	thought               []time.Duration
+}
+
+const nobody = -1
+
+// NewFixtureJob returns a job that abandons its match when ctx ends.
+func (g *Game) NewFixtureJob(ctx context.Context, fixtures Fixtures) *FixtureJob {
+	return &FixtureJob{ctx: ctx, game: g, fixtures: fixtures, zero: time.Now(), moving: nobody}
+}
+
+// Close frees the job's instances.
+func (j *FixtureJob) Close() {
+	if j.runner != nil {
+		j.runner.Close()
+		j.cancel()
+		j.runner = nil
+	}
+}
+
+// Play plays the fixture with an index.
+func (j *FixtureJob) Play(index int) (Played, error) {
+	if index < 0 || index >= len(j.fixtures.Matches) {
+		return Played{}, fmt.Errorf("there is no match %d among %d", index, len(j.fixtures.Matches))
+	}
+	g, fixture := j.game, j.fixtures.Matches[index]
+	plan, seated := g.Schedule, make([]*sandbox.Image, len(fixture.Lineup))
+	plan.Bots = len(seated)
+	for seat, bot := range fixture.Lineup {
+		seated[seat] = g.Images[bot]
+	}
+	if j.runner == nil {
+		ctx, cancel := context.WithCancel(j.ctx)
+		j.runner, j.cancel = match.NewRunner(timedContext{ctx, j}, g.Info().Manifest, g.Rules.NewReferee(len(seated)), len(seated)), cancel
+	}
+	j.began, j.thought = j.clock(), make([]time.Duration, len(seated))
+	outcomes, err := j.runner.Play(seated, plan.Dice(fixture.Dice), match.Watch{Asked: j.beginMove, Moved: j.endMove})
+	played := Played{Seats: slices.Clone(outcomes), Thought: j.thought, Took: j.clock() - j.began}
+	switch {
+	case j.ctx.Err() != nil:
+		return Played{}, j.ctx.Err()
+	case j.outlastsPatience(slices.Max(j.thought)):
+		j.Close() // its context may have ended
+		played.GivenUp = played.Seats == nil
+	case err != nil && !errors.As(err, new(*game.Failure)):
+		return Played{}, fmt.Errorf("%s: %w", g.Name(), err)
+	}
+	j.pauseIfDue(j.clock())
+	return played, nil
+}
+
+// clock stands still during pauses.
+func (j *FixtureJob) clock() time.Duration { return time.Since(j.zero) }
+
+func (j *FixtureJob) outlastsPatience(thought time.Duration) bool {
+	return j.fixtures.Patience > 0 && thought > j.fixtures.Patience
+}
+
+func (j *FixtureJob) beginMove(seat int, _ []byte) { j.moving, j.asked = seat, j.clock() }
+
+func (j *FixtureJob) endMove(seat int, _ int64) (stay bool) {
+	j.moving = nobody
+	j.thought[seat] += j.clock() - j.asked
+	return true
+}
+
+func (j *FixtureJob) pauseIfDue(now time.Duration) {
+	if j.Pause != nil && now-j.resumed >= j.Slice {
+		j.Pause()
+		j.zero, j.resumed = time.Now().Add(-now), now
+	}
+}
+
+// timedContext lets a job into a move. The sandbox calls Err at the start of each, and
+// whenever it hands out a slice of fuel; at neither place does it hold a lock.
+type timedContext struct {
+	context.Context
+	job *FixtureJob
+}
+
+func (c timedContext) Err() error {
+	if j := c.job; j.moving != nobody {
+		if now := j.clock(); j.outlastsPatience(j.thought[j.moving] + now - j.asked) {
+			j.cancel()
+		} else {
+			j.pauseIfDue(now)
+		}
+	}
+	return c.Context.Err()
+}

@@ -1,0 +1,90 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"ludus/host/internal/play"
+	"ludus/host/internal/wasm/pack"
+)
+
+// Pace is what has been measured of one bot's time, whatever its name.
+type Pace struct {
+	Language pack.Language `json:"language,omitempty"`
+	Seats    int64         `json:"seats"`
+	// Thought is the time in its moves, and Shared its share of what else its matches took.
+	Thought time.Duration `json:"thought_ns"`
+	Shared  time.Duration `json:"shared_ns"`
+	// Wasted is the time of its matches that were given up. It doubles with each, so a bot cannot waste much.
+	Wasted time.Duration `json:"wasted_ns,omitempty"`
+	Slow   bool          `json:"slow,omitempty"`
+}
+
+// PerSeat returns what one more seat of the bot's adds to a contest, if any has been played.
+func (p Pace) PerSeat() (_ time.Duration, known bool) {
+	return (p.Thought + p.Shared) / time.Duration(max(1, p.Seats)), p.Seats > 0
+}
+
+const (
+	// grace is what a bot may think beyond its allowance, so that a hiccup of the machine does not make it slow.
+	grace = time.Second
+	// peerFactor is how many times the middle bot's time another may always take. So a field of slow bots is still a field.
+	peerFactor = 8
+	// mostWasted keeps the doubling from overflowing.
+	mostWasted = 1000 * time.Hour
+)
+
+func (b *Board) pace(identity string) *Pace {
+	if b.paces[identity] == nil {
+		b.paces[identity] = new(Pace)
+	}
+	return b.paces[identity]
+}
+
+func (b *Board) measure(t *Turn, f play.Fixture, played play.Played) {
+	shared := played.Took
+	for _, thought := range played.Thought {
+		shared -= thought
+	}
+	for seat, bot := range f.Lineup {
+		identity, thought := t.Bots[bot].Identity(), played.Thought[seat]
+		p := b.pace(identity)
+		if b.remeasured[identity] = true; !played.GivenUp {
+			p.Seats, p.Thought, p.Shared = p.Seats+1, p.Thought+thought, p.Shared+shared/time.Duration(len(f.Lineup))
+		} else if thought > t.Patience {
+			p.Wasted = min(2*p.Wasted+thought, mostWasted)
+		}
+	}
+}
+
+// judgePaces sets the allowance for a seat, and says who is slow by it. It reports whether that has changed for any bot.
+func (b *Board) judgePaces() (changed bool) {
+	if len(b.entered) == 0 {
+		return false
+	}
+	var times []time.Duration
+	for _, bot := range b.entered {
+		p := b.pace(bot.Identity())
+		if p.Seats == 0 {
+			times = append(times, p.Wasted) // which is the least that it takes
+		} else {
+			times = append(times, p.Thought/time.Duration(p.Seats))
+		}
+	}
+	slices.Sort(times)
+	_, most := depths(b.Game, len(b.entered))
+	b.allowance = max(b.LiveTime/time.Duration(most*b.Game.Rules.Seats(len(b.entered))), peerFactor*times[(len(times)-1)/2])
+
+	for _, bot := range b.entered {
+		p := b.pace(bot.Identity())
+		used, allowed := float64(p.Thought+p.Wasted), float64(p.Seats)*float64(b.allowance)
+		// The way back is narrower, so that a bot near the line does not cross it again and again.
+		if slow := used > allowed+float64(grace) || p.Slow && used >= allowed/2; slow != p.Slow {
+			p.Slow, changed, b.remeasured[bot.Identity()] = slow, true, true
+		}
+	}
+	return changed
+}
+
+// isCleared reports whether a slow bot's finished matches were quick, so that more of them will bring it back.
+func (b *Board) isCleared(p *Pace) bool { return p.Thought/time.Duration(max(1, p.Seats)) < b.allowance/2 }

@@ -1,0 +1,159 @@
+package live
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stats"
+)
+
+// Notes say how far live standings can be relied on.
+type Notes struct {
+	// Played counts the matches that are in some bot's figure.
+	Played int `json:"played"`
+	// Measuring names the bots whose first measure against the present field is not done. Until it
+	// is, a bot has the figure of its matches so far, an earlier figure, or no row at all.
+	Measuring []string `json:"measuring"`
+	// Slow names the bots that are measured against the field, and are in none of its matches.
+	Slow []string `json:"slow"`
+}
+
+// Table is a board's standings at one moment. It shares nothing that the board changes.
+type Table struct {
+	Result results.Game
+	Notes  Notes
+	Draw   Draw
+}
+
+const failedListed = 20
+
+// Table returns the standings, or nil while there are none. It also decides whose ranks are unsure, and so what is played next.
+func (b *Board) Table() (*Table, error) {
+	if b.field == nil {
+		return nil, nil
+	}
+	g, rings := b.Game, numbering(b.rings())
+	table := &Table{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}}
+	var rows []results.Standing
+	for _, bot := range b.entered {
+		row, listed := b.shown[bot.Name]
+		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
+		measured := false
+		if t := b.tallyOf(bot); t != nil {
+			first, _ := depths(g, len(t.ring.bots))
+			fresh := t.standing(rings.number)
+			fresh.Language, measured = b.pace(bot.Identity()).Language, t.whole.blocks >= first
+			if count := fresh.Matches + fresh.Failed; measured || count > 0 && (row.SHA256 != bot.SHA256 || count >= row.Matches+row.Failed) {
+				row, listed = fresh, true
+			}
+		}
+		if listed {
+			rows = append(rows, row)
+		}
+		if !measured {
+			table.Notes.Measuring = append(table.Notes.Measuring, bot.Name)
+		}
+		if b.guests[bot.Name] != nil {
+			table.Notes.Slow = append(table.Notes.Slow, bot.Name)
+		}
+	}
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	b.rank(rows)
+
+	rules, err := json.Marshal(g.Rules)
+	if err != nil {
+		return nil, err
+	}
+	figures, err := json.Marshal(rows)
+	if err != nil {
+		return nil, err
+	}
+	result := results.Game{
+		Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
+		Seats: b.field.seats, Blocks: 1, Digest: blob.Hash(figures), Standings: rows,
+	}
+	for _, r := range rings {
+		table.Notes.Played += r.counted
+		for _, t := range r.tallies {
+			result.Blocks = max(result.Blocks, (t.count()+r.seats-1)/r.seats)
+		}
+		for _, at := range r.failed {
+			result.FirstFailed = append(result.FirstFailed, rings.number(r, at))
+		}
+	}
+	slices.Sort(result.FirstFailed)
+	result.Matches, result.Failed = result.Blocks*rings.stride(), len(result.FirstFailed)
+	result.FirstFailed = result.FirstFailed[:min(result.Failed, failedListed)]
+	for _, bot := range b.refused { // the true reason may quote a trap
+		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: "is not admitted by this release of Ludus"})
+	}
+	table.Result = result
+	return table, nil
+}
+
+// rank sorts rows that are in order of name, gives them their ranks, and remembers them.
+func (b *Board) rank(rows []results.Standing) {
+	group := func(s results.Standing) int {
+		if s.Matches == 0 || b.Game.Limits.Disqualifies(s.Faults, s.Matches) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(rows, func(x, y results.Standing) int { return cmp.Or(group(x)-group(y), cmp.Compare(y.Mean, x.Mean)) })
+	ranked := rows
+	for i := range slices.Backward(rows) {
+		if rows[i].Rank, rows[i].RankRange, rows[i].CloseToNext = nil, nil, false; group(rows[i]) > 0 {
+			ranked = rows[:i]
+		}
+	}
+
+	apart := b.comparison(ranked)
+	clear(b.doubts)
+	for place := range ranked {
+		s := &ranked[place]
+		s.Rank, s.RankRange = new(place+1), &[2]int{1, len(ranked)}
+		if place > 0 && ranked[place-1].Mean == s.Mean {
+			s.Rank = ranked[place-1].Rank
+		}
+		for other := range ranked {
+			if other < place && apart(place, other) {
+				s.RankRange[0]++
+			} else if other > place && apart(place, other) {
+				s.RankRange[1]--
+			}
+		}
+		s.CloseToNext = place+1 < len(ranked) && !apart(place, place+1)
+		b.doubts[s.Bot] = s.RankRange[1] - s.RankRange[0]
+	}
+	clear(b.shown)
+	for _, row := range rows {
+		b.shown[row.Bot] = row
+	}
+}
+
+// comparison returns whether two rows' means differ by more than chance explains. What one bot wins
+// another may lose, so it takes their errors to be opposed in all the matches that they share.
+func (b *Board) comparison(rows []results.Standing) (apart func(x, y int) bool) {
+	margins, widenings := make([]float64, len(rows)), map[int]float64{}
+	for i, row := range rows {
+		if margins[i] = math.Inf(1); row.CI95 == nil {
+			continue
+		}
+		blocks := max(2, row.Matches/max(1, len(row.SeatMeans)))
+		if widenings[blocks] == 0 {
+			widenings[blocks] = stats.Widening(blocks, max(1, len(rows)-1))
+		}
+		margins[i] = float64((row.CI95[1] - row.Mean) * widenings[blocks])
+	}
+	shared := min(1, float64(b.field.seats-1)/float64(len(b.field.bots)-1))
+	return func(x, y int) bool {
+		gap, mx, my := rows[x].Mean-rows[y].Mean, margins[x], margins[y]
+		return float64(gap*gap) > float64(mx*mx)+float64(my*my)+float64(2*shared*mx*my)
+	}
+}

@@ -1,0 +1,287 @@
+package live
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
+	"ludus/host/internal/wasm/pack"
+)
+
+// Slice is how long a turn holds a core before it must ask again.
+const Slice = 50 * time.Millisecond
+
+const (
+	// mostGuestTurns bounds a game's slow matches that are under way, since each keeps its bots in memory.
+	mostGuestTurns = 8
+	// mostTurnSeats bounds a turn, and is the size of one that workers play: each costs them a new run.
+	mostTurnSeats = 100_000
+)
+
+// Turn is some matches that are played in order, on one core or by workers.
+type Turn struct {
+	Board *Board
+	Bots  []contest.Bot // that the lineups are indexes into
+	play.Fixtures
+	// Remote says that workers play it. It then needs no core.
+	Remote bool
+
+	ring    *ring
+	keys    []Key
+	account string // that its present slice is charged to
+	paused  bool
+	over    bool
+}
+
+// Over reports whether the turn has ended, or its matches are no longer wanted.
+func (t *Turn) Over() bool { return t.over }
+
+// Report is what a turn has done since its last one.
+type Report struct {
+	Played    map[int]play.Played // by index
+	Languages []pack.Language     // of the turn's bots, if they have just been loaded
+	// Spent is how long it has held a core.
+	Spent time.Duration
+	// Paused says that it waits for Scheduler.Next to name it again, and Ended that it has stopped for good.
+	Paused, Ended bool
+}
+
+// fairShare orders accounts by the time that they have used. An account saves up nothing while it wants none.
+type fairShare[K comparable] struct {
+	used map[K]time.Duration
+	now  time.Duration // what the last one to be served had used
+}
+
+func (f *fairShare[K]) of(account K) time.Duration { return max(f.used[account], f.now) }
+
+func (f *fairShare[K]) compare(a, b K) int { return cmp.Compare(f.of(a), f.of(b)) }
+
+func (f *fairShare[K]) serve(account K) { f.now = f.of(account) }
+
+func (f *fairShare[K]) charge(account K, spent time.Duration) {
+	if f.used == nil {
+		f.used = map[K]time.Duration{}
+	}
+	f.used[account] = f.of(account) + spent
+}
+
+// Scheduler shares some cores among games, by the time that each has used.
+type Scheduler struct {
+	Boards []*Board
+	Cores  int
+	games  fairShare[*Board]
+}
+
+// Next returns the turn that should have a free core for a Slice: a new one, or one that has paused. It is nil if none wants it.
+func (s *Scheduler) Next() *Turn {
+	for _, b := range slices.SortedStableFunc(slices.Values(s.Boards), s.games.compare) {
+		if t := b.next(s.Cores); t != nil {
+			s.games.serve(b)
+			return t
+		}
+	}
+	return nil
+}
+
+// Take counts what a turn has done. Afterwards any turn may be Over.
+func (s *Scheduler) Take(t *Turn, report Report) {
+	b := t.Board
+	s.games.charge(b, report.Spent)
+	b.accounts.charge(t.account, report.Spent)
+	for i, language := range report.Languages {
+		b.pace(t.Bots[i].Identity()).Language = language
+	}
+	var took time.Duration
+	for _, index := range slices.Sorted(maps.Keys(report.Played)) {
+		played := report.Played[index]
+		b.measure(t, t.Matches[index], played)
+		if took += played.Took; !played.GivenUp {
+			b.memory.add(t.keys[index], played.Seats)
+		}
+	}
+	if len(report.Played) > 0 && !t.over {
+		b.lastTook[t.ring] = max(1, took/time.Duration(len(report.Played)))
+	}
+	if t.paused = report.Paused; report.Ended {
+		b.release(t)
+	}
+	if len(report.Played) > 0 {
+		b.update()
+	}
+}
+
+func (b *Board) release(t *Turn) {
+	if !t.over {
+		t.over = true
+		for _, key := range t.keys {
+			delete(b.claimed, key)
+		}
+		b.turns = slices.DeleteFunc(b.turns, func(other *Turn) bool { return other == t })
+	}
+}
+
+// want is a bot that should be played up to a number of blocks.
+type want struct {
+	*tally
+	blocks int
+}
+
+// narrowing is the account that the field's bots share once their first measures are done. No bot has its name.
+const narrowing = ""
+
+// wants returns the field's first measures, its narrowing with the least sure bot first, and what guests want.
+func (b *Board) wants() (measures, narrowings, guests []want) {
+	for _, r := range b.rings() {
+		first, most := depths(b.Game, len(r.bots))
+		for _, t := range r.tallies {
+			blocks, unsure := t.whole.blocks, b.doubts[t.entry().Name] > 0
+			switch {
+			case blocks >= most:
+			case r.guest != noGuest && blocks < first:
+				guests = append(guests, want{t, first})
+			case r.guest != noGuest && (unsure || b.isCleared(b.pace(t.entry().Identity()))):
+				guests = append(guests, want{t, most})
+			case blocks < first:
+				measures = append(measures, want{t, first})
+			case unsure && r.guest == noGuest:
+				narrowings = append(narrowings, want{t, most})
+			}
+		}
+	}
+	slices.SortStableFunc(measures, func(x, y want) int { return cmp.Compare(x.count(), y.count()) })
+	// This gives each bot blocks in proportion to the ranks that it could hold.
+	slices.SortStableFunc(narrowings, func(x, y want) int {
+		return cmp.Compare(b.doubts[y.entry().Name]*x.whole.blocks, b.doubts[x.entry().Name]*y.whole.blocks)
+	})
+	return measures, narrowings, guests
+}
+
+// next serves the account that has used the least, among those that can use a core.
+func (b *Board) next(cores int) *Turn {
+	measures, narrowings, guests := b.wants()
+	type bid struct {
+		account string
+		ring    *ring
+		want    []want
+	}
+	var bids []bid
+	for _, w := range slices.Concat(measures, guests) {
+		bids = append(bids, bid{w.entry().Name, w.ring, []want{w}})
+	}
+	for i, w := range narrowings {
+		if !b.Remote {
+			narrowings[i].blocks = min(w.blocks, 2*w.whole.blocks) // by then another may be less sure
+		}
+	}
+	for _, r := range b.rings() { // so a turn that has begun always ends, though nobody wants it any more
+		if r == b.field {
+			bids = append(bids, bid{narrowing, r, narrowings})
+		} else {
+			bids = append(bids, bid{r.bots[r.guest].Name, r, nil})
+		}
+	}
+	slices.SortStableFunc(bids, func(x, y bid) int { return b.accounts.compare(x.account, y.account) })
+
+	for _, bid := range bids {
+		t := b.pausedTurn(bid.ring)
+		if t == nil && b.hasRoom(bid.ring, cores) {
+			if t = b.newTurn(bid.ring); !b.fill(t, bid.want) {
+				continue
+			}
+			if bid.ring == b.field {
+				b.fill(t, measures)
+			}
+			b.turns = append(b.turns, t)
+		}
+		if t != nil {
+			b.accounts.serve(bid.account)
+			t.account, t.paused = bid.account, false
+			return t
+		}
+	}
+	return nil
+}
+
+// pausedTurn returns one of a ring's, or nil. The field's bots share their matches, so they finish one before they begin another.
+func (b *Board) pausedTurn(r *ring) *Turn {
+	if i := slices.IndexFunc(b.turns, func(t *Turn) bool { return t.ring == r && t.paused }); i >= 0 {
+		return b.turns[i]
+	}
+	return nil
+}
+
+func (b *Board) hasRoom(r *ring, cores int) bool {
+	own, ofGuests := 0, 0
+	for _, t := range b.turns {
+		if t.ring == r {
+			own++
+		}
+		if t.ring != b.field {
+			ofGuests++
+		}
+	}
+	switch {
+	case r != b.field: // a slow bot never has more than half of the cores, and its first turn comes before anyone's second
+		return ofGuests < mostGuestTurns && own == 0 || ofGuests < mostGuestTurns/2 && own < cores/2
+	case b.Remote:
+		return own == 0
+	}
+	return own < cores
+}
+
+func (b *Board) newTurn(r *ring) *Turn {
+	t := &Turn{Board: b, ring: r, Remote: b.Remote && r == b.field}
+	if r == b.field && !slices.ContainsFunc(r.bots, b.isSlow) {
+		t.Patience = grace + b.allowance
+	}
+	return t
+}
+
+// fill adds wanted matches that nobody has played or claimed, up to about a Slice of them. It reports whether the turn has any.
+func (b *Board) fill(t *Turn, wants []want) bool {
+	r, room := t.ring, max(1, mostTurnSeats/t.ring.seats)
+	if !t.Remote {
+		room = min(room, max(1, int(Slice/cmp.Or(b.lastTook[r], Slice))))
+	}
+	indexes := map[int]int{} // among the turn's bots, by the ring's
+	for i, bot := range t.Bots {
+		indexes[r.index(bot.Name)] = i
+	}
+	for _, w := range wants {
+		for number := w.whole.blocks; number < w.blocks && len(t.Matches) < room; number++ {
+			for _, seated := range r.seatings(w.bot, number) {
+				s := r.slot(seated.position)
+				if len(t.Matches) == room || b.memory.resultOf(s) != nil || b.claimed[s.key] {
+					continue
+				}
+				f := r.fixture(seated.position)
+				for seat, bot := range f.Lineup {
+					if _, listed := indexes[bot]; !listed {
+						indexes[bot], t.Bots = len(t.Bots), append(t.Bots, r.bots[bot])
+					}
+					f.Lineup[seat] = indexes[bot]
+				}
+				b.claimed[s.key], t.keys, t.Matches = true, append(t.keys, s.key), append(t.Matches, f)
+			}
+		}
+	}
+	return len(t.Matches) > 0
+}
+
+// Progress counts the seats that have been played, out of those that are wanted as things stand. They are equal when nothing is left to play.
+func (b *Board) Progress() (played, wanted int) {
+	measures, narrowings, guests := b.wants()
+	for _, r := range b.rings() {
+		for _, t := range r.tallies {
+			played += t.count()
+		}
+	}
+	wanted = played
+	for _, w := range slices.Concat(measures, narrowings, guests) {
+		wanted += w.blocks*w.ring.seats - w.count()
+	}
+	return played, wanted
+}
