@@ -22,10 +22,10 @@ func (r Running) Margin() (margin float64, ok bool) {
 		return 0, false
 	}
 	count := float64(r.count)
-	return float64(criticalValue(risk, r.count) * math.Sqrt(r.squares/(count-1)/count)), true
+	return float64(CriticalValue(risk, r.count) * math.Sqrt(r.squares/(count-1)/count)), true
 }
 
 // Widening is what the margin of a mean of some scores is multiplied by, if its risk is shared out among comparisons (Bonferroni).
 func Widening(scores, comparisons int) float64 {
-	return criticalValue(risk/float64(comparisons), scores) / criticalValue(risk, scores)
+	return CriticalValue(risk/float64(comparisons), scores) / CriticalValue(risk, scores)
 }
