@@ -91,8 +91,8 @@ type Changes struct {
 	Paces   map[string]Pace
 }
 
-// Save passes on the changes since it last succeeded, if there are any.
-func (b *Board) Save(save func(Changes) error) error {
+// TakeChanges returns the changes since it was last called.
+func (b *Board) TakeChanges() Changes {
 	if b.memory.unswept > spareSeats {
 		b.memory.sweep(b.wanted())
 	}
@@ -100,15 +100,9 @@ func (b *Board) Save(save func(Changes) error) error {
 	for identity := range b.remeasured {
 		changes.Paces[identity] = *b.paces[identity]
 	}
-	if len(changes.Added)+len(changes.Dropped)+len(changes.Paces) == 0 {
-		return nil
-	}
-	if err := save(changes); err != nil {
-		return err
-	}
 	b.memory.added, b.memory.dropped = nil, nil
 	clear(b.remeasured)
-	return nil
+	return changes
 }
 
 // wanted returns every match that the rings could come to count.
@@ -125,26 +119,13 @@ func (b *Board) wanted() map[Key]bool {
 	return keys
 }
 
-// Paces returns what has been measured, by the bots' identities.
-func (b *Board) Paces() map[string]Pace {
-	paces := map[string]Pace{}
-	for _, bot := range b.entered {
-		paces[bot.Identity()] = *b.pace(bot.Identity())
-	}
-	return paces
-}
-
-// Enter says which bots are in the game now, and reports whether that is news.
-func (b *Board) Enter(bots []contest.Bot) (changed bool) {
+// Enter says which bots are in the game now.
+func (b *Board) Enter(bots []contest.Bot) {
 	bots = slices.SortedFunc(slices.Values(bots), byName)
-	if slices.EqualFunc(bots, slices.SortedFunc(slices.Values(slices.Concat(b.entered, b.refused)), byName), sameBot) {
-		return false
-	}
 	b.refused = slices.DeleteFunc(b.refused, func(refused contest.Bot) bool { return !has(bots, refused) })
 	b.entered = slices.DeleteFunc(bots, func(bot contest.Bot) bool { return has(b.refused, bot) })
 	b.outdated = true
 	b.update()
-	return true
 }
 
 // Refuse takes out a bot that cannot be loaded.
@@ -234,7 +215,9 @@ func (b *Board) drawField() {
 // drawGuests gives each slow bot a ring. A guest keeps its opponents until its first
 // measure is done: its matches take so long that it could never keep up with the field.
 func (b *Board) drawGuests() {
-	isGuest := func(bot contest.Bot) bool { return b.field != nil && b.isSlow(bot) && has(b.entered, bot) && !has(b.field.bots, bot) }
+	isGuest := func(bot contest.Bot) bool {
+		return b.field != nil && b.isSlow(bot) && has(b.entered, bot) && !has(b.field.bots, bot)
+	}
 	withField := func(guest contest.Bot) []contest.Bot {
 		others := slices.DeleteFunc(slices.Clone(b.field.bots), func(bot contest.Bot) bool { return bot.Name == guest.Name })
 		return slices.SortedFunc(slices.Values(append(others, guest)), byName)

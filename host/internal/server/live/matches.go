@@ -4,11 +4,10 @@ import (
 	"iter"
 	"slices"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/play/match"
 )
 
-// Match is a played match of the board's present Draw.
+// Match is one of a table's matches.
 type Match struct {
 	Number, Block int
 	Bots          []string        // by seat
@@ -23,17 +22,14 @@ func (n numbering) match(r *ring, at position) Match {
 	return m
 }
 
-// Draw says who sits where as things stand.
-func (b *Board) Draw() Draw { return drawOf(b.rings()) }
-
-// MatchesOf yields a bot's matches so far, in order.
-func (b *Board) MatchesOf(bot contest.Bot) iter.Seq[Match] {
+// MatchesOf yields the matches that a bot's row is made of, in order. A row that is kept from an earlier draw has none.
+func (t *Table) MatchesOf(bot string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		t, rings := b.tallyOf(bot), numbering(b.rings())
-		for number := 0; t != nil && number*t.ring.seats < t.count(); number++ {
-			seatings := t.ring.seatings(t.bot, number)[:min(t.ring.seats, t.count()-number*t.ring.seats)]
+		s := t.samples[bot]
+		for number, left := 0, s.seats; left > 0; number, left = number+1, left-s.ring.seats {
+			seatings := s.ring.seatings(s.bot, number)[:min(s.ring.seats, left)]
 			for _, seated := range slices.CompactFunc(seatings, func(x, y seating) bool { return x.position == y.position }) {
-				if !yield(rings.match(t.ring, seated.position)) {
+				if !yield(t.rings.match(s.ring, seated.position)) {
 					return
 				}
 			}
@@ -42,12 +38,12 @@ func (b *Board) MatchesOf(bot contest.Bot) iter.Seq[Match] {
 }
 
 // WholeBlocks yields the matches of the blocks that all of the field has finished, in order. In those, any opponent is as likely as any other.
-func (b *Board) WholeBlocks() iter.Seq[Match] {
+func (t *Table) WholeBlocks() iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		rings := numbering(b.rings())
-		for number := 0; b.field != nil && !slices.ContainsFunc(b.field.tallies, func(t *tally) bool { return t.whole.blocks <= number }); number++ {
-			for _, at := range b.field.matches(number) {
-				if !yield(rings.match(b.field, at)) {
+		field := t.rings[0]
+		for number := range t.whole {
+			for _, at := range field.matches(number) {
+				if !yield(t.rings.match(field, at)) {
 					return
 				}
 			}

@@ -20,9 +20,12 @@ type Pace struct {
 	Slow   bool          `json:"slow,omitempty"`
 }
 
-// PerSeat returns what one more seat of the bot's adds to a contest, if any has been played.
-func (p Pace) PerSeat() (_ time.Duration, known bool) {
-	return (p.Thought + p.Shared) / time.Duration(max(1, p.Seats)), p.Seats > 0
+// PerSeat returns what one more seat of the bot's adds to a contest. Until it has finished a match, that is only the least that it adds.
+func (p Pace) PerSeat() (_ time.Duration, measured bool) {
+	if p.Seats == 0 {
+		return p.Wasted, false
+	}
+	return (p.Thought + p.Shared) / time.Duration(p.Seats), true
 }
 
 const (
@@ -87,4 +90,6 @@ func (b *Board) judgePaces() (changed bool) {
 }
 
 // isCleared reports whether a slow bot's finished matches were quick, so that more of them will bring it back.
-func (b *Board) isCleared(p *Pace) bool { return p.Thought/time.Duration(max(1, p.Seats)) < b.allowance/2 }
+func (b *Board) isCleared(p *Pace) bool {
+	return p.Thought/time.Duration(max(1, p.Seats)) < b.allowance/2
+}

@@ -77,7 +77,9 @@ func newRing(g *contest.Game, seed string, bots []contest.Bot, guest string) *ri
 
 func byName(a, b contest.Bot) int { return cmp.Compare(a.Name, b.Name) }
 
-func sameBot(a, b contest.Bot) bool { return a.Name == b.Name && a.SHA256 == b.SHA256 && a.Params == b.Params }
+func sameBot(a, b contest.Bot) bool {
+	return a.Name == b.Name && a.SHA256 == b.SHA256 && a.Params == b.Params
+}
 
 // index returns -1 if no bot has the name.
 func (r *ring) index(name string) int {

@@ -22,11 +22,22 @@ type Notes struct {
 	Slow []string `json:"slow"`
 }
 
-// Table is a board's standings at one moment. It shares nothing that the board changes.
+// Table is a board's standings at one moment. It never changes, and any goroutine may use it.
 type Table struct {
 	Result results.Game
 	Notes  Notes
 	Draw   Draw
+
+	// These are copies, which go only as far as the table does.
+	rings   numbering
+	samples map[string]sample // by name, for the rows that are from this draw
+	whole   int               // blocks that all of the field has finished
+}
+
+// sample is the first so many seats of a bot's in a ring.
+type sample struct {
+	ring       *ring
+	bot, seats int
 }
 
 const failedListed = 20
@@ -37,7 +48,15 @@ func (b *Board) Table() (*Table, error) {
 		return nil, nil
 	}
 	g, rings := b.Game, numbering(b.rings())
-	table := &Table{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}}
+	table := &Table{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}, samples: map[string]sample{}, whole: math.MaxInt}
+	for _, r := range rings {
+		copied := *r
+		copied.blocks, copied.tallies = slices.Clone(r.blocks), nil
+		table.rings = append(table.rings, &copied)
+	}
+	for _, t := range b.field.tallies {
+		table.whole = min(table.whole, t.whole.blocks)
+	}
 	var rows []results.Standing
 	for _, bot := range b.entered {
 		row, listed := b.shown[bot.Name]
@@ -49,6 +68,7 @@ func (b *Board) Table() (*Table, error) {
 			fresh.Language, measured = b.pace(bot.Identity()).Language, t.whole.blocks >= first
 			if count := fresh.Matches + fresh.Failed; measured || count > 0 && (row.SHA256 != bot.SHA256 || count >= row.Matches+row.Failed) {
 				row, listed = fresh, true
+				table.samples[bot.Name] = sample{table.rings[slices.Index(rings, t.ring)], t.bot, count}
 			}
 		}
 		if listed {

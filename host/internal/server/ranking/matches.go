@@ -2,71 +2,121 @@ package ranking
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/live"
 	"ludus/host/internal/server/store"
 )
 
 // Replay plays a ranking's match again. It keeps the logs and traps of only those
 // bots that mayRead allows, and the seed only if it is the published final's.
 func (r *Ranker) Replay(ctx context.Context, ranking *store.Ranking, number int, mayRead func(bot string) bool) (*replay.Replay, error) {
-	if count := ranking.Result.Matches; number < 0 || number >= count {
-		return nil, denial.New(denial.NotFound, "these standings have matches 0 to %d, and no match %d", count-1, number)
-	}
-	g, err := r.gameOf(ranking)
+	single, err := r.match(ranking, number)
 	if err != nil {
 		return nil, err
 	}
-	played, err := r.Loader.Replay(ctx, g, ranking.Seed, number)
+	played, err := r.Loader.RecordSingle(ctx, single)
 	if err != nil {
 		return nil, err
 	}
 	conceal(played, mayRead)
-	if !ranking.Final || r.Status().Reveal == nil {
+	if played.Match = number; !ranking.Final || r.Status().Reveal == nil {
 		played.Seed = ""
 	}
 	return played, nil
 }
 
-// MatchesOf returns the numbers of a bot's first few matches in a ranking.
-func (r *Ranker) MatchesOf(ranking *store.Ranking, bot string, most int) ([]int, error) {
-	g, err := r.gameOf(ranking)
-	if err != nil {
-		return nil, err
+// match returns the bots and the dice of one of a ranking's matches.
+func (r *Ranker) match(ranking *store.Ranking, number int) (play.Single, error) {
+	if count := ranking.Result.Matches; number < 0 || number >= count {
+		return play.Single{}, denial.New(denial.NotFound, "these standings have matches 0 to %d, and no match %d", count-1, number)
 	}
-	index := slices.IndexFunc(g.Bots, func(b contest.Bot) bool { return b.Name == bot })
-	seating := g.Plan(ranking.Seed).NewSeating()
-	var numbers []int
-	for number := 0; index >= 0 && number < g.Matches() && len(numbers) < most; number++ {
-		if slices.Contains(seating.Lineup(number), index) {
-			numbers = append(numbers, number)
+	if ranking.Live == nil {
+		g, err := r.scheduledGame(ranking)
+		if err != nil {
+			return play.Single{}, err
+		}
+		return play.Scheduled(g, ranking.Seed, number)
+	}
+	g, err := r.Terms.Game(ranking.Result.Game)
+	if err != nil {
+		return play.Single{}, err
+	}
+	drawn, err := r.Store.Drawn(g.Name(), ranking.ID)
+	if err != nil {
+		return play.Single{}, err
+	}
+	seated, dice := drawn.Match(g, ranking.Seed, number)
+	return play.Single{Game: g.With(seated...), Seed: ranking.Seed, Number: dice, Seated: seated}, nil
+}
+
+// MatchesOf yields the matches behind a bot's row in a game's latest standings. Only live matches have their outcomes: a final keeps none.
+func (r *Ranker) MatchesOf(status GameStatus, bot string) (iter.Seq[live.Match], error) {
+	if status.Table != nil {
+		return status.Table.MatchesOf(bot), nil
+	} else if status.Ranking == nil || status.Ranking.Live != nil {
+		return func(func(live.Match) bool) {}, nil
+	}
+	g, err := r.scheduledGame(status.Ranking)
+	return func(yield func(live.Match) bool) {
+		index := slices.IndexFunc(g.Bots, func(b contest.Bot) bool { return b.Name == bot })
+		seating := g.Plan(status.Ranking.Seed).NewSeating()
+		for number := 0; index >= 0 && number < g.Matches(); number++ {
+			if lineup := seating.Lineup(number); slices.Contains(lineup, index) {
+				m := live.Match{Number: number, Block: number / len(g.Bots)}
+				for _, seated := range lineup {
+					m.Bots = append(m.Bots, g.Bots[seated].Name)
+				}
+				if !yield(m) {
+					return
+				}
+			}
+		}
+	}, err
+}
+
+// EachMatch visits the matches with a result in the whole blocks of live standings, in order.
+// It visits none of a final, or of standings that are no longer the latest.
+func (r *Ranker) EachMatch(ranked *store.Ranking, visit func(block int, bots []string, scores []float64) (more bool)) error {
+	status := r.Status().Game(ranked.Result.Game)
+	if status.Table == nil || status.Ranking.ID != ranked.ID {
+		return nil
+	}
+	for m := range status.Table.WholeBlocks() {
+		var scores []float64
+		for _, seat := range m.Seats {
+			scores = append(scores, seat.Score)
+		}
+		if scores != nil && !visit(m.Block, m.Bots, scores) {
+			break
 		}
 	}
-	return numbers, nil
+	return nil
 }
 
 // SeatedIn returns the bots of one of a ranking's matches, by seat.
 func (r *Ranker) SeatedIn(ranking *store.Ranking, number int) (names []string) {
-	if g, err := r.gameOf(ranking); err == nil {
-		for _, bot := range g.Plan(ranking.Seed).NewSeating().Lineup(number) {
-			names = append(names, g.Bots[bot].Name)
-		}
+	single, _ := r.match(ranking, number) // a match that cannot be found has no bots
+	for _, bot := range single.Seated {
+		names = append(names, bot.Name)
 	}
 	return names
 }
 
-// logFailures tells the organiser who sat in the first matches that the referee failed in.
-func (r *Ranker) logFailures(ranking *store.Ranking) {
+// LogFailures tells the organiser who sat in the first matches that the referee failed in.
+func (r *Ranker) LogFailures(ranking *store.Ranking) {
 	for _, number := range ranking.Result.FirstFailed {
 		r.Log.Warn("the referee failed", "game", ranking.Result.Game, "ranking", ranking.ID, "match", number, "seated", r.SeatedIn(ranking, number))
 	}
 }
 
-// gameOf returns the game that a ranking came from.
-func (r *Ranker) gameOf(ranking *store.Ranking) (*contest.Game, error) {
+// scheduledGame returns the game of a ranking that followed a contest's schedule.
+func (r *Ranker) scheduledGame(ranking *store.Ranking) (*contest.Game, error) {
 	listed, err := r.Terms.Game(ranking.Result.Game)
 	if err != nil {
 		return nil, err
@@ -74,10 +124,15 @@ func (r *Ranker) gameOf(ranking *store.Ranking) (*contest.Game, error) {
 	g := listed.With()
 	g.MatchesPerBot = ranking.Result.Blocks * ranking.Result.Seats
 	for _, standing := range ranking.Result.Standings {
-		g.Bots = append(g.Bots, r.Store.Bot(standing.Bot, standing.SHA256))
+		bot := r.Store.Bot(standing.Bot, standing.SHA256)
+		bot.Params = standing.Params
+		g.Bots = append(g.Bots, bot)
 	}
 	return g.Settle(nil)
 }
+
+// Conceal takes the logs and traps of all bots out of a match.
+func Conceal(played *replay.Replay) { conceal(played, func(string) bool { return false }) }
 
 // conceal leaves of each fault only its kind, which the standings count in public anyway.
 func conceal(played *replay.Replay, mayRead func(bot string) bool) {

@@ -1,9 +1,9 @@
 // Package ranking keeps a round's standings: it plays the live ones while entries are
 // open, shows those of the final, and plays any of their matches again. Start with Ranker.Run.
+// Package live decides which live matches are played, and this one plays and stores them.
 package ranking
 
 import (
-	"context"
 	"log/slog"
 	"slices"
 	"sync"
@@ -12,9 +12,9 @@ import (
 	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
-	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/live"
 	"ludus/host/internal/server/store"
 )
 
@@ -26,7 +26,7 @@ type Config struct {
 	// Terms has each game's rules and limits, and the contest file's bots.
 	Terms    *contest.Contest
 	Executor play.Executor
-	// LiveTime is when a live run settles for the blocks that it has.
+	// LiveTime is how long a bot may think over all its live matches without being slow.
 	LiveTime time.Duration
 	Log      *slog.Logger
 }
@@ -35,8 +35,11 @@ type Config struct {
 type Ranker struct {
 	Config
 
+	forewarn sync.Once
+
 	mu     sync.Mutex
 	status Status
+	clocks map[string]*finalClock // by game, while the final is being played
 }
 
 // Status is a contest's rankings at one moment.
@@ -46,13 +49,17 @@ type Status struct {
 	Reveal *commitment.Reveal
 }
 
-// GameStatus is one game's last complete ranking, and what is being done about the next.
+// GameStatus is one game's last ranking, and what is being done about the next.
 type GameStatus struct {
-	Game     string
-	Ranking  *store.Ranking // nil while there is none; it never changes
-	Activity string         // one of package api's
-	// Played and Matches are the progress of a run.
+	Game    string
+	Ranking *store.Ranking // nil while there is none; it never changes
+	// Table has the matches of live standings. It is nil for a final, and until a run has taken them up.
+	Table    *live.Table
+	Activity string // one of package api's
+	// Played and Matches are the progress: of the final in matches, and of live standings in seats.
 	Played, Matches int
+	// Left is about how long the game's final will still take, if that is known. The games are played one after another.
+	Left *time.Duration
 }
 
 // New takes up the rankings that an earlier server left.
@@ -68,36 +75,27 @@ func New(config Config) (*Ranker, error) {
 	return r, nil
 }
 
-// Run does whatever is due while entries are open. After an error, a later Run tries again.
-func (r *Ranker) Run(ctx context.Context) error { return r.refresh(ctx) }
-
 // ShowFinal puts a published final, with its rankings by game, in place of the live standings.
 func (r *Ranker) ShowFinal(reveal commitment.Reveal, rankings map[string]*store.Ranking) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.status.Reveal = &reveal
+	r.status.Reveal, r.clocks = &reveal, nil
 	for i, status := range r.status.Games {
 		r.status.Games[i] = GameStatus{Game: status.Game, Ranking: rankings[status.Game], Activity: api.Idle}
 	}
 }
 
-// FinalDir returns the final's result folder.
-func (r *Ranker) FinalDir() string { return r.Store.FinalDir(r.Opening.Round) }
-
-// LogFailures tells the organiser who sat in the first matches that the referee failed in.
-func (r *Ranker) LogFailures(ranking *store.Ranking) { r.logFailures(ranking) }
-
-// Conceal takes the logs and traps of all bots out of a match.
-func Conceal(played *replay.Replay) { conceal(played, func(string) bool { return false }) }
-
-// ShowProgress shows how far the final has come.
-func (r *Ranker) ShowProgress(p play.Progress) { r.showProgress(p) }
-
 // Status returns the rankings as they are now.
 func (r *Ranker) Status() Status {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return Status{Games: slices.Clone(r.status.Games), Reveal: r.status.Reveal}
+	status := Status{Games: slices.Clone(r.status.Games), Reveal: r.status.Reveal}
+	for i, g := range status.Games {
+		if clock := r.clocks[g.Game]; clock != nil {
+			status.Games[i].Left = clock.left(time.Now())
+		}
+	}
+	return status
 }
 
 // Game returns the status of one of the contest's games.
@@ -113,21 +111,12 @@ func (r *Ranker) update(game string, change func(*GameStatus)) {
 	change(&r.status.Games[r.status.index(game)])
 }
 
-func (r *Ranker) setActivity(game, activity string) {
-	r.update(game, func(s *GameStatus) { *s = GameStatus{Game: game, Ranking: s.Ranking, Activity: activity} })
-}
-
-// ShowActivity says what is being done about the final, and forgets its progress.
+// ShowActivity says what is being done about every game, and forgets all progress.
 func (r *Ranker) ShowActivity(activity string) {
-	for _, g := range r.Terms.Games {
-		r.setActivity(g.Name(), activity)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.clocks = nil
+	for i, s := range r.status.Games {
+		r.status.Games[i] = GameStatus{Game: s.Game, Ranking: s.Ranking, Table: s.Table, Activity: activity}
 	}
-}
-
-func (r *Ranker) setRanking(game string, ranking *store.Ranking) {
-	r.update(game, func(s *GameStatus) { *s = GameStatus{Game: game, Ranking: ranking, Activity: api.Idle} })
-}
-
-func (r *Ranker) showProgress(p play.Progress) {
-	r.update(p.Game, func(s *GameStatus) { s.Activity, s.Played, s.Matches = api.Running, p.Played, p.Matches })
 }

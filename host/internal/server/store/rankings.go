@@ -3,13 +3,15 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/live"
 )
 
-// RankingsKept is how many of a game's rankings stay, so that links to their matches go on working.
+// RankingsKept is how many of a game's rankings stay. Links to their matches last longer: see DrawsKept.
 const RankingsKept = 50
 
 // Ranking is a game's standings at one time.
@@ -20,6 +22,8 @@ type Ranking struct {
 	Seed       string // a secret for ever, unless Final
 	FinishedAt time.Time
 	Result     results.Game
+	// Live is nil for a final, and for the live standings of an earlier release, which follow a final's schedule.
+	Live *live.Notes
 }
 
 // AddRanking stores a ranking, and gives it its number and time.
@@ -32,9 +36,13 @@ func (s *Store) addRanking(tx *sql.Tx, r *Ranking) error {
 	if err != nil {
 		return err
 	}
+	notes, err := json.Marshal(r.Live)
+	if err != nil {
+		return err
+	}
 	r.FinishedAt = s.now().UTC().Truncate(time.Millisecond)
-	if err := tx.QueryRow(`INSERT INTO rankings (round, game, final, seed, finished_at, result) VALUES (`+s.thisRound()+`, ?, ?, ?, ?, ?) RETURNING id, round`,
-		r.Result.Game, r.Final, r.Seed, millis(r.FinishedAt), result).Scan(&r.ID, &r.Round); err != nil {
+	if err := tx.QueryRow(`INSERT INTO rankings (round, game, final, seed, finished_at, result, live) VALUES (`+s.thisRound()+`, ?, ?, ?, ?, ?, ?) RETURNING id, round`,
+		r.Result.Game, r.Final, r.Seed, millis(r.FinishedAt), result, string(notes)).Scan(&r.ID, &r.Round); err != nil {
 		return err
 	}
 	_, err = tx.Exec(`DELETE FROM rankings WHERE NOT final AND id IN (SELECT id FROM rankings WHERE round = ? AND game = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
@@ -44,14 +52,14 @@ func (s *Store) addRanking(tx *sql.Tx, r *Ranking) error {
 
 // Ranking returns a game's ranking by its number, or the latest for 0.
 func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
-	var result []byte
+	var result, notes []byte
 	r, err := one(s.db, denial.New(denial.NotFound, "%s has no such ranking; only the last %d are kept", game, RankingsKept),
 		func(r *Ranking) []any {
-			return []any{&r.ID, &r.Round, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result}
+			return []any{&r.ID, &r.Round, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result, &notes}
 		},
-		`SELECT id, round, final, seed, finished_at, result FROM rankings WHERE round = `+s.thisRound()+` AND game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
+		`SELECT id, round, final, seed, finished_at, result, live FROM rankings WHERE round = `+s.thisRound()+` AND game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
 	if err != nil {
 		return nil, err
 	}
-	return &r, json.Unmarshal(result, &r.Result)
+	return &r, errors.Join(json.Unmarshal(result, &r.Result), json.Unmarshal(notes, &r.Live))
 }

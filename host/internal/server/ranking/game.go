@@ -1,0 +1,220 @@
+package ranking
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/live"
+	"ludus/host/internal/server/store"
+)
+
+const (
+	// publishAfter is how long news waits for more while matches are still being played.
+	publishAfter = time.Second
+	// publishingShare keeps a large game from spending more than about a tenth of its time on its standings.
+	publishingShare = 10
+
+	firstRetry, longestRetry = time.Second, 30 * time.Second
+)
+
+// liveGame connects a game's board to the database and the pages.
+type liveGame struct {
+	*contest.Game // as the terms have it
+	ranker        *Ranker
+	series        store.Series
+	board         *live.Board
+
+	// inherited is an earlier release's standings. They stay until the entries change.
+	inherited   *store.Ranking
+	submissions map[string]store.Submission // by entrant
+	published   []byte                      // all that the last standings say
+
+	due        time.Time     // when news must be published; zero if there is none
+	publishing time.Duration // what that took the last time
+
+	failing  int // turns that have failed, and wait
+	failures int // in a row
+}
+
+// openGame takes up what earlier runs have saved. A new seed owes nothing to the final's secret.
+func (r *Ranker) openGame(terms *contest.Game, remote bool) (g *liveGame, err error) {
+	g = &liveGame{Game: terms, ranker: r}
+	if g.series, err = r.Store.Series(blob.Hash(r.Opening.Terms), g.Name(), commitment.NewSecret()); err != nil {
+		return nil, err
+	}
+	var saved live.Saved
+	if saved.Results, err = r.Store.LiveResults(g.series); err != nil {
+		return nil, err
+	}
+	if saved.Paces, err = r.Store.Paces(g.Name()); err != nil {
+		return nil, err
+	}
+	if last := r.Status().Game(g.Name()).Ranking; last != nil && last.Live == nil {
+		g.inherited, saved.Standings = last, last.Result.Standings
+	} else if last != nil && last.Seed == g.series.Seed {
+		drawn, err := r.Store.Drawn(g.Name(), last.ID)
+		if err != nil && !denial.Is(err, denial.NotFound) {
+			return nil, err
+		}
+		saved.Standings, saved.Draw = last.Result.Standings, drawn.Draw
+		if g.published, err = json.Marshal(live.Table{Result: last.Result, Notes: *last.Live, Draw: drawn.Draw}); err != nil {
+			return nil, err
+		}
+	}
+	g.board = live.NewBoard(live.Config{Game: terms, Seed: g.series.Seed, LiveTime: r.LiveTime, Remote: remote})
+	g.board.Restore(saved)
+	return g, nil
+}
+
+// withEntries returns a game of the terms with the entrants' bots added, and their submissions by name.
+func (r *Ranker) withEntries(terms *contest.Game, entries []store.Submission) (*contest.Game, map[string]store.Submission) {
+	g, submissions := terms.With(terms.Bots...), map[string]store.Submission{}
+	for _, entry := range entries {
+		if entry.Game == g.Name() {
+			g.Bots, submissions[entry.Entrant] = append(g.Bots, r.Store.Bot(entry.Entrant, entry.SHA256)), entry
+		}
+	}
+	return g, submissions
+}
+
+func (g *liveGame) enter(entries []store.Submission) {
+	entered, submissions := g.ranker.withEntries(g.Game, entries)
+	if g.inherited != nil && isOf(g.inherited.Result, entered.Bots) {
+		return
+	}
+	if g.submissions == nil || !maps.Equal(submissions, g.submissions) {
+		g.inherited, g.submissions = nil, submissions
+		g.board.Enter(entered.Bots)
+		g.touch()
+	}
+}
+
+// isOf reports whether standings are of just these bots.
+func isOf(result results.Game, bots []contest.Bot) bool {
+	ranked := map[string]string{}
+	for _, standing := range result.Standings {
+		ranked[standing.Bot] = standing.SHA256
+	}
+	for _, refused := range result.Refused {
+		ranked[refused.Bot] = refused.SHA256
+	}
+	return len(ranked) == len(bots) && !slices.ContainsFunc(bots, func(bot contest.Bot) bool { return ranked[bot.Name] != bot.SHA256 })
+}
+
+// touch says that the standings may have changed.
+func (g *liveGame) touch() {
+	if g.due.IsZero() {
+		g.due = time.Now().Add(max(publishAfter, publishingShare*g.publishing))
+	}
+}
+
+func (g *liveGame) retryAfter() time.Duration {
+	return min(firstRetry<<min(g.failures, 10), longestRetry)
+}
+
+// refresh publishes new standings when nothing is left to play or their time has come, and shows the progress.
+func (g *liveGame) refresh() error {
+	played, wanted := g.board.Progress()
+	if isLate := time.Now().After(g.due); !g.due.IsZero() && (isLate || played == wanted) {
+		started := time.Now()
+		table, err := g.board.Table()
+		if err != nil {
+			return err
+		}
+		// The table may have found ranks to be unsure.
+		if played, wanted = g.board.Progress(); isLate || played == wanted {
+			if err := g.publish(table); err != nil {
+				return err
+			}
+			g.due, g.publishing = time.Time{}, time.Since(started)
+		}
+	}
+	activity := api.Idle
+	if g.failing > 0 {
+		activity = api.Delayed
+	} else if played < wanted {
+		activity = api.Running
+	}
+	g.ranker.update(g.Name(), func(s *GameStatus) { s.Activity, s.Played, s.Matches = activity, played, wanted })
+	return nil
+}
+
+func (g *liveGame) saveMatches() error { return g.save(store.LiveUpdate{}) }
+
+func (g *liveGame) save(u store.LiveUpdate) error {
+	u.Series, u.Changes = g.series, g.board.TakeChanges()
+	if len(u.Added)+len(u.Dropped)+len(u.Paces)+len(u.Figures) == 0 && u.Ranking == nil {
+		return nil
+	}
+	return g.ranker.Store.SaveLive(u)
+}
+
+func (g *liveGame) publish(table *live.Table) error {
+	r := g.ranker
+	if table == nil {
+		r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Table = nil, nil })
+		g.published = nil
+		return g.saveMatches()
+	}
+	said, err := json.Marshal(table)
+	if err != nil {
+		return err
+	}
+	last, update := r.Status().Game(g.Name()).Ranking, store.LiveUpdate{Draw: table.Draw, Figures: g.figures(table.Result)}
+	if !bytes.Equal(said, g.published) {
+		update.Ranking = &store.Ranking{Seed: g.series.Seed, Result: table.Result, Live: &table.Notes}
+	}
+	if err := g.save(update); err != nil {
+		return err
+	}
+	g.published = said
+	r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Table = cmp.Or(update.Ranking, last), table })
+	if update.Ranking != nil {
+		g.logNews(last, update.Ranking)
+	}
+	return nil
+}
+
+// figures returns the rows that are of entrants' present versions, by submission.
+func (g *liveGame) figures(result results.Game) map[int64]store.Figure {
+	figures := map[int64]store.Figure{}
+	for _, row := range result.Standings {
+		if submission := g.submissions[row.Bot]; submission.SHA256 == row.SHA256 {
+			f := store.Figure{Rank: row.Rank, Bots: len(result.Standings), Matches: row.Matches, Mean: row.Mean, Faults: row.Faults.Total()}
+			if row.CI95 != nil {
+				f.Low, f.High = &row.CI95[0], &row.CI95[1]
+			}
+			figures[submission.ID] = f
+		}
+	}
+	return figures
+}
+
+// logNews leaves out what the last standings had too, since new ones may come every second.
+func (g *liveGame) logNews(last, next *store.Ranking) {
+	log := g.ranker.Log.With("game", g.Name())
+	if last == nil || last.Live == nil {
+		last = &store.Ranking{Live: new(live.Notes)}
+	}
+	for _, bot := range next.Live.Slow {
+		if !slices.Contains(last.Live.Slow, bot) {
+			log.Warn("a bot is slow, and is measured apart from the others; the organiser's page says what it adds to the final", "bot", bot)
+		}
+	}
+	if last.Result.Failed == 0 {
+		g.ranker.LogFailures(next)
+	}
+	if played, wanted := g.board.Progress(); played == wanted {
+		log.Info("ranked", "ranking", next.ID, "bots", len(next.Result.Standings), "matches", next.Live.Played)
+	}
+}
