@@ -28,6 +28,9 @@ func Times(nanoseconds float64, count int) time.Duration {
 	return time.Duration(min(nanoseconds*float64(count), float64(longest)))
 }
 
+// Sum adds two forecast times.
+func Sum(a, b time.Duration) time.Duration { return min(a+b, longest) }
+
 // Worst is what a bot costs that burns all the fuel it may, as slowly as it can.
 type Worst struct {
 	Game       string
@@ -94,7 +97,7 @@ func Measured(g *contest.Game, perSeat func(contest.Bot) (_ time.Duration, measu
 			f.Unmeasured++
 		}
 		bot.Time = Times(float64(bot.Each), f.Matches)
-		f.Bots, f.Time = append(f.Bots, bot), min(f.Time+bot.Time, longest)
+		f.Bots, f.Time = append(f.Bots, bot), Sum(f.Time, bot.Time)
 	}
 	slices.SortStableFunc(f.Bots, func(a, b Bot) int { return cmp.Compare(b.Time, a.Time) })
 	return f

@@ -24,7 +24,7 @@ func (r *Ranker) Replay(ctx context.Context, ranking *store.Ranking, number int,
 	if err != nil {
 		return nil, err
 	}
-	conceal(played, mayRead)
+	played.Conceal(func(seat int) bool { return mayRead(played.Seats[seat].Bot) })
 	if played.Match = number; !ranking.Final || r.Status().Reveal == nil {
 		played.Seed = ""
 	}
@@ -132,19 +132,4 @@ func (r *Ranker) scheduledGame(ranking *store.Ranking) (*contest.Game, error) {
 }
 
 // Conceal takes the logs and traps of all bots out of a match.
-func Conceal(played *replay.Replay) { conceal(played, func(string) bool { return false }) }
-
-// conceal leaves of each fault only its kind, which the standings count in public anyway.
-func conceal(played *replay.Replay, mayRead func(bot string) bool) {
-	for _, entry := range played.Events {
-		for i, move := range entry.Moves {
-			if mayRead(played.Seats[move.Seat].Bot) {
-				continue
-			}
-			entry.Moves[i] = replay.Move{Seat: move.Seat, Fuel: move.Fuel}
-			if move.Fault != nil {
-				entry.Moves[i].Fault = &replay.Fault{Kind: move.Fault.Kind}
-			}
-		}
-	}
-}
+func Conceal(played *replay.Replay) { played.Conceal(func(int) bool { return false }) }

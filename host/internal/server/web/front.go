@@ -2,41 +2,63 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"html/template"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
 )
 
-// staleProgress is how old the progress bar in the cached front page may be.
+// staleProgress is how old the progress bars and the display names in the cached front page may be.
 const staleProgress = time.Second
 
 // frontCache holds the front page, which is large, much read, and the same for everyone.
 type frontCache struct {
 	mu      sync.Mutex
 	page    *frontCopy
+	checked time.Time
 	figures map[int64]template.HTML // of the page's standings, by ranking
+	names   map[string]string       // the display names in them
 }
 
 type frontCopy struct {
 	shows, progress string
-	made            time.Time
 	plain, gzipped  []byte
 }
 
 type frontBody struct {
-	// Edition changes when the page must be loaded again to be true.
-	Edition   string
+	edition
 	Sections  []frontSection
 	AnyRanked bool
+	// Left is about how long the final will still take, if that is known.
+	Left string
+}
+
+// edition lets a page's script tell whether the page is still true.
+type edition struct {
+	// Edition changes when the page must be loaded again, and Rankings when its standings must be.
+	Edition, Rankings string
+}
+
+func editionOf(about api.Contest) edition {
+	e := edition{Edition: about.State + "-" + about.RoundEdition}
+	for _, g := range about.Games {
+		e.Rankings += fmt.Sprint(g.Ranking, " ")
+	}
+	return e
 }
 
 type frontSection struct {
@@ -44,6 +66,38 @@ type frontSection struct {
 	Ranked    *store.Ranking
 	Standings template.HTML
 	IsFinal   bool // of the run, not of the ranking
+	Left      string
+}
+
+// Measuring returns the bots whose first measure is not done.
+func (f frontSection) Measuring() []string {
+	if f.Ranked == nil || f.Ranked.Live == nil {
+		return nil
+	}
+	return f.Ranked.Live.Measuring
+}
+
+// Unlisted returns those of them that have no figure yet.
+func (f frontSection) Unlisted() []string {
+	return slices.DeleteFunc(slices.Clone(f.Measuring()), func(name string) bool { return rowOf(f.Ranked, name) != nil })
+}
+
+// rowOf returns nil if the standings, which may be nil, lack the bot.
+func rowOf(ranked *store.Ranking, name string) *results.Standing {
+	if ranked != nil {
+		if i := slices.IndexFunc(ranked.Result.Standings, func(s results.Standing) bool { return s.Bot == name }); i >= 0 {
+			return &ranked.Result.Standings[i]
+		}
+	}
+	return nil
+}
+
+// timeLeft words a forecast, which has no use for seconds.
+func timeLeft(left time.Duration) string {
+	if left < time.Minute {
+		return "less than a minute left"
+	}
+	return "about " + text.Duration(max(left.Round(time.Minute), 2*time.Minute)) + " left"
 }
 
 // frontOf returns the front page without its standings drawn.
@@ -52,11 +106,19 @@ func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 	if err != nil {
 		return page{}, nil, err
 	}
-	body := &frontBody{Edition: about.State}
+	body := &frontBody{edition: editionOf(about)}
+	var left *time.Duration
 	for i, g := range about.Games {
-		body.Edition += fmt.Sprintf("-%d", g.Ranking)
-		body.AnyRanked = body.AnyRanked || g.Ranking != 0
-		body.Sections = append(body.Sections, frontSection{Game: g, Ranked: status.Games[i].Ranking, IsFinal: about.State != api.Open})
+		current := status.Games[i]
+		section := frontSection{Game: g, Ranked: current.Ranking, IsFinal: about.State != api.Open}
+		if current.Left != nil {
+			section.Left, left = timeLeft(*current.Left), new(*cmp.Or(left, new(time.Duration))+*current.Left)
+		}
+		body.Sections, body.AnyRanked = append(body.Sections, section), body.AnyRanked || g.Ranking != 0
+	}
+	isUnknown := func(g ranking.GameStatus) bool { return g.Left == nil && g.Ranking != nil }
+	if left != nil && !slices.ContainsFunc(status.Games, isUnknown) {
+		body.Left = timeLeft(*left)
 	}
 	return page{Template: "front", Contest: about, Body: body}, body, nil
 }
@@ -76,7 +138,7 @@ func (s *site) frontPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	made, err := s.front.get(body, func() ([]byte, error) { return s.render(p) })
+	made, err := s.cachedFront(p, body)
 	if err != nil {
 		return err
 	}
@@ -90,43 +152,55 @@ func (s *site) frontPage(x *exchange) error {
 	return nil
 }
 
-func (c *frontCache) get(body *frontBody, render func() ([]byte, error)) (*frontCopy, error) {
-	wanted := &frontCopy{shows: body.Edition}
+func (s *site) cachedFront(p page, body *frontBody) (*frontCopy, error) {
+	wanted := &frontCopy{shows: body.Edition + " " + body.Rankings}
 	for _, section := range body.Sections {
 		wanted.shows += " " + section.Activity
-		wanted.progress += fmt.Sprint(" ", section.Played)
+		wanted.progress += fmt.Sprint(" ", section.Played, section.Left)
 	}
+	c := &s.front
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if kept := c.page; kept != nil && kept.shows == wanted.shows && (kept.progress == wanted.progress || time.Since(kept.made) < staleProgress) {
-		return kept, nil
+	isKept := c.page != nil && c.page.shows == wanted.shows
+	if isKept && time.Since(c.checked) < staleProgress {
+		return c.page, nil
 	}
-
-	err := c.drawStandings(body)
+	names, err := s.Store.DisplayNames()
 	if err != nil {
 		return nil, err
 	}
-	if wanted.plain, err = render(); err != nil {
+	if c.checked = time.Now(); !maps.Equal(names, c.names) {
+		c.names, c.figures = names, nil
+	} else if isKept && c.page.progress == wanted.progress {
+		return c.page, nil
+	}
+
+	if err := s.drawStandings(body); err != nil {
+		return nil, err
+	}
+	if wanted.plain, err = s.render(p); err != nil {
 		return nil, err
 	}
 	var gzipped bytes.Buffer
 	zipper, _ := gzip.NewWriterLevel(&gzipped, gzip.BestSpeed) // the level is valid
 	_, _ = zipper.Write(wanted.plain)                          // a buffer takes everything
 	_ = zipper.Close()
-	wanted.gzipped, wanted.made = gzipped.Bytes(), time.Now()
-	c.page = wanted
+	wanted.gzipped, c.page = gzipped.Bytes(), wanted
 	return wanted, nil
 }
 
-func (c *frontCache) drawStandings(body *frontBody) (err error) {
-	figures := map[int64]template.HTML{}
+func (s *site) drawStandings(body *frontBody) (err error) {
+	c, figures := &s.front, map[int64]template.HTML{}
 	for i, section := range body.Sections {
 		ranked := section.Ranked
 		if ranked == nil {
 			continue
 		}
 		if figures[ranked.ID] = c.figures[ranked.ID]; figures[ranked.ID] == "" {
-			if figures[ranked.ID], err = report.Standings(ranked.Result, linksOf(ranked)); err != nil {
+			links := linksOf(ranked)
+			links.DisplayName = func(name string) string { return c.names[name] }
+			links.Tags = func(name string) []string { return tagsOf(s.Terms.Games[i], ranked, name) }
+			if figures[ranked.ID], err = report.Standings(ranked.Result, links); err != nil {
 				return err
 			}
 		}
@@ -134,4 +208,22 @@ func (c *frontCache) drawStandings(body *frontBody) (err error) {
 	}
 	c.figures = figures
 	return nil
+}
+
+func isListed(g *contest.Game, name string) bool {
+	return slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return bot.Name == name })
+}
+
+// tagsOf returns what the standings say beside a bot's name.
+func tagsOf(g *contest.Game, ranked *store.Ranking, name string) (tags []string) {
+	if isListed(g, name) {
+		tags = append(tags, "house")
+	}
+	if ranked.Live != nil && slices.Contains(ranked.Live.Slow, name) {
+		tags = append(tags, "slow")
+	}
+	if ranked.Live != nil && slices.Contains(ranked.Live.Measuring, name) {
+		tags = append(tags, "measuring")
+	}
+	return tags
 }

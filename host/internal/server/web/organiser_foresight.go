@@ -1,14 +1,78 @@
 package web
 
-import "ludus/host/internal/server/store"
+import (
+	"time"
+
+	"ludus/host/internal/analysis/forecast"
+	"ludus/host/internal/render/findings"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
+)
+
+// dearestListed is how many of a game's bots the forecast shows before it is opened.
+const dearestListed = 5
 
 // foresightSection is what the organiser's page says of the matches played so far.
 type foresightSection struct {
 	Failures []failures
+	// CoreTime is the whole final's, and Length that on the server's Cores. With workers there are no Cores.
+	CoreTime, Length     string
+	Cores                int
+	Unmeasured, Measured int
+	Games                []gameForecast // none once the final is published
+}
+
+type gameForecast struct {
+	Game, Time    string
+	Matches       int
+	Worst, Advice string
+	Dearest, Rest botForecasts
+}
+
+type botForecasts struct {
+	Game string
+	Bots []botForecast
+}
+
+type botForecast struct {
+	Name, Each, Time string
+	Share            float64 // of the game's time
+	Measured, Known  bool
 }
 
 func (s *site) foresightSection() (foresightSection, error) {
-	return foresightSection{Failures: s.failures()}, nil
+	section := foresightSection{Failures: s.failures()}
+	if s.Ranker.Status().Reveal != nil {
+		return section, nil
+	}
+	f, err := s.Ranker.Forecast()
+	if err != nil {
+		return section, err
+	}
+	var coreTime, length time.Duration
+	for _, worst := range s.Ranker.WorstCases() {
+		shown := gameForecast{Game: worst.Game, Worst: findings.WorstCase(worst), Advice: findings.WorstCaseAdvice(worst)}
+		for _, g := range f.Games {
+			if g.Game == worst.Game {
+				shown.addBots(g)
+				coreTime, length = forecast.Sum(coreTime, g.Time), forecast.Sum(length, g.On(max(1, f.Cores)))
+				section.Unmeasured, section.Measured = section.Unmeasured+g.Unmeasured, section.Measured+len(g.Bots)-g.Unmeasured
+			}
+		}
+		section.Games = append(section.Games, shown)
+	}
+	section.CoreTime, section.Length, section.Cores = text.Duration(coreTime), text.Duration(length), f.Cores
+	return section, nil
+}
+
+func (shown *gameForecast) addBots(g forecast.Game) {
+	var bots []botForecast
+	for _, bot := range g.Bots {
+		bots = append(bots, botForecast{bot.Name, text.Duration(bot.Each), text.Duration(bot.Time), float64(bot.Time) / float64(max(1, g.Time)), bot.Measured, bot.Time > 0})
+	}
+	dearest := min(dearestListed, len(bots))
+	shown.Time, shown.Matches = text.Duration(g.Time), g.Matches
+	shown.Dearest, shown.Rest = botForecasts{g.Game, bots[:dearest]}, botForecasts{g.Game, bots[dearest:]}
 }
 
 // failures are the first matches of a game's latest ranking that its referee failed in.

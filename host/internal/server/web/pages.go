@@ -5,22 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
-	"path/filepath"
 	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
-	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/text"
 )
-
-// matchesListed is how many of its matches a bot's page links to.
-const matchesListed = 9
 
 type rulesBody struct {
 	Address string
@@ -73,68 +66,9 @@ func (s *site) address(x *exchange) string {
 	return "http://" + x.r.Host
 }
 
-type botBody struct {
-	Game, Name string
-	Listed     bool // in the contest file
-
-	// These are set if the latest ranking has the bot.
-	Ranked   *store.Ranking
-	Standing results.Standing
-	Detail   template.HTML
-	Matches  []int
-	Download string // the bot's file in the published final
-
-	Entry *entry // for the bot's owner and the organiser only
-}
-
-func (s *site) botPage(x *exchange) error {
-	d, err := s.game(x)
-	if err != nil {
-		return err
-	}
-	body := &botBody{Game: d.Name(), Name: x.r.PathValue("name")}
-	body.Listed = slices.ContainsFunc(d.Bots, func(bot contest.Bot) bool { return bot.Name == body.Name })
-	if err := s.addStanding(body); err != nil {
-		return err
-	}
-	if x.mayRead(body.Name) && !body.Listed {
-		account, err := s.Store.Account(body.Name)
-		if err != nil {
-			return err
-		}
-		body.Entry = entryOf(account, d.Name())
-	}
-	if body.Ranked == nil && body.Entry == nil && !body.Listed {
-		return denial.New(denial.NotFound, "the standings of %s have no bot named %q", d.Name(), shortened(body.Name))
-	}
-	return s.sendPage(x, "bot", text.Printable(body.Name), body)
-}
-
-func (s *site) addStanding(body *botBody) (err error) {
-	ranked := s.Ranker.Status().Game(body.Game).Ranking
-	if ranked == nil {
-		return nil
-	}
-	row := slices.IndexFunc(ranked.Result.Standings, func(s results.Standing) bool { return s.Bot == body.Name })
-	if row < 0 {
-		return nil
-	}
-	body.Ranked, body.Standing = ranked, ranked.Result.Standings[row]
-	for _, kind := range []string{".wasm", ".zip"} {
-		if name := "bots/" + body.Standing.SHA256 + kind; ranked.Final && files.Exists(filepath.Join(s.Ranker.FinalDir(), name)) {
-			body.Download = name
-		}
-	}
-	if body.Detail, err = report.Detail(ranked.Result, body.Standing, linksOf(ranked)); err != nil {
-		return err
-	}
-	body.Matches, err = s.Ranker.MatchesOf(ranked, body.Name, matchesListed)
-	return err
-}
-
 // findMatch answers the form that asks for a match by its number.
 func (s *site) findMatch(x *exchange) error {
-	ranked, err := s.ranking(x)
+	ranked, err := s.rankingOfMatch(x)
 	if err != nil {
 		return err
 	}
@@ -150,6 +84,8 @@ type matchBody struct {
 	Number         int
 	Previous, Next string // addresses, or empty
 	Player         template.HTML
+	Seated         []string // each bot once
+	From           string   // the bot whose page led here, if it is seated
 }
 
 func (s *site) matchPage(x *exchange) error {
@@ -160,11 +96,18 @@ func (s *site) matchPage(x *exchange) error {
 	var body matchBody
 	err = s.replay(x, func(ranked *store.Ranking, played *replay.Replay) (err error) {
 		body.Ranked, body.Number = ranked, played.Match
+		for _, seat := range played.Seats {
+			body.Seated = append(body.Seated, seat.Bot)
+		}
 		body.Player, err = report.Player(d.Info(), played)
 		return err
 	})
 	if err != nil {
 		return err
+	}
+	slices.Sort(body.Seated)
+	if body.Seated = slices.Compact(body.Seated); slices.Contains(body.Seated, x.r.URL.Query().Get("bot")) {
+		body.From = x.r.URL.Query().Get("bot")
 	}
 	if body.Number > 0 {
 		body.Previous = matchPath(body.Ranked, body.Number-1)

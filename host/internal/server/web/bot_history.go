@@ -1,0 +1,136 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
+)
+
+// versionsCharted is how many of the latest versions with a figure the chart has.
+const versionsCharted = 12
+
+// history is how each of an entrant's versions has stood.
+type history struct {
+	Versions []version // the latest first
+	// Playing is the number of the active version, and Shown that of the latest one with the bytes that the standings have. Either may be 0.
+	Playing, Shown int
+	// Verdict compares the active version with the best earlier one, if their intervals are apart.
+	Verdict string
+	IsWorse bool
+	Chart   *chart // nil with fewer than two figures
+}
+
+type version struct {
+	store.Submission
+	Figure         *store.Figure
+	Mean, Interval string
+	SameAs         int // the first version with the same bytes, if it is another
+	CanRestore     bool
+}
+
+type chart struct {
+	Ticks  []chartTick
+	Points []chartPoint
+}
+
+// Heights are in pixels from the top, and X is a percentage.
+type chartTick struct {
+	Y     float64
+	Label string
+}
+
+type chartPoint struct {
+	*version
+	X, LastX            string
+	Y, LastY, Low, High float64
+}
+
+func historyOf(submissions []store.Submission, figures map[int64]store.Figure, shownSHA256 string) (h history) {
+	decimals := 3 // for scores that are shares of a win
+	for _, f := range figures {
+		if math.Abs(f.Mean) > 1 {
+			decimals = 2
+		}
+	}
+	var active store.Submission
+	firstWith := map[string]int{}
+	for _, s := range slices.SortedFunc(slices.Values(submissions), func(a, b store.Submission) int { return a.Version - b.Version }) {
+		v := version{Submission: s, SameAs: firstWith[s.SHA256]}
+		firstWith[s.SHA256] = cmp.Or(v.SameAs, s.Version)
+		if f, ok := figures[s.ID]; ok {
+			if v.Figure, v.Mean = &f, text.Number(f.Mean, decimals); f.Low != nil {
+				v.Interval = text.Number(*f.Low, decimals) + " to " + text.Number(*f.High, decimals)
+			}
+		}
+		if s.Active {
+			active, h.Playing = s, s.Version
+		}
+		if s.SHA256 == shownSHA256 {
+			h.Shown = s.Version
+		}
+		h.Versions = append(h.Versions, v)
+	}
+	for i, v := range h.Versions {
+		h.Versions[i].CanRestore = v.SHA256 != active.SHA256
+	}
+	h.Chart = chartOf(slices.Clone(h.Versions), decimals)
+	slices.Reverse(h.Versions)
+	h.judge()
+	return h
+}
+
+func (h *history) judge() {
+	hasInterval := func(v version) bool { return v.Figure != nil && v.Figure.Low != nil }
+	if len(h.Versions) == 0 || !h.Versions[0].Active || !hasInterval(h.Versions[0]) {
+		return
+	}
+	now := h.Versions[0]
+	// Another round may have other rules.
+	earlier := slices.DeleteFunc(slices.Clone(h.Versions), func(v version) bool { return !hasInterval(v) || !v.CanRestore || v.Figure.Round != now.Figure.Round })
+	if len(earlier) == 0 {
+		return
+	}
+	best := slices.MaxFunc(earlier, func(a, b version) int { return cmp.Compare(*a.Figure.Low, *b.Figure.Low) })
+	if h.IsWorse = *now.Figure.High < *best.Figure.Low; h.IsWorse {
+		h.Verdict = fmt.Sprintf("Version %d scores less than version %d did: %s against %s.", now.Version, best.Version, now.Mean, best.Mean)
+	} else if !slices.ContainsFunc(earlier, func(v version) bool { return *v.Figure.High >= *now.Figure.Low }) {
+		h.Verdict = fmt.Sprintf("Version %d scores more than version %d did: %s against %s.", now.Version, best.Version, now.Mean, best.Mean)
+	}
+}
+
+// chartOf takes versions with the first one first.
+func chartOf(versions []version, decimals int) *chart {
+	const top, bottom = 12, 140
+	versions = slices.DeleteFunc(versions, func(v version) bool { return v.Figure == nil || v.Figure.Matches == 0 })
+	if versions = versions[max(0, len(versions)-versionsCharted):]; len(versions) < 2 {
+		return nil
+	}
+	ends := func(f *store.Figure) (low, high float64) { return *cmp.Or(f.Low, &f.Mean), *cmp.Or(f.High, &f.Mean) }
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, v := range versions {
+		low, high := ends(v.Figure)
+		least, most = min(least, low), max(most, high)
+	}
+	if least == most {
+		least, most = least-1, most+1
+	}
+	height := func(score float64) float64 { return math.Round(bottom - (bottom-top)*(score-least)/(most-least)) }
+
+	c := new(chart)
+	for _, score := range []float64{least, (least + most) / 2, most} {
+		c.Ticks = append(c.Ticks, chartTick{height(score), text.Number(score, decimals)})
+	}
+	for i := range versions {
+		low, high := ends(versions[i].Figure)
+		p := chartPoint{version: &versions[i], X: fmt.Sprintf("%.1f%%", 100*(float64(i)+0.5)/float64(len(versions))), Y: height(versions[i].Figure.Mean), Low: height(low), High: height(high)}
+		if i > 0 {
+			p.LastX, p.LastY = c.Points[i-1].X, c.Points[i-1].Y
+		}
+		c.Points = append(c.Points, p)
+	}
+	return c
+}

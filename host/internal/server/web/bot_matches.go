@@ -1,0 +1,157 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/live"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
+)
+
+const (
+	matchesListed   = 15 // on a page
+	opponentsListed = 3  // for a match
+)
+
+// matchList is a page of a bot's matches.
+type matchList struct {
+	// HasOutcomes is false for a final, which keeps none. Its list is then only as long as it need be, and has no filters.
+	HasOutcomes           bool
+	Total, Losses, Faulty int
+	Show                  string // "", "losses" or "faults"
+	Rows                  []matchRow
+	Earlier, Later        string // addresses of other pages, or empty
+}
+
+type matchRow struct {
+	Number        int
+	Link          string
+	Result, Score string
+	Won, Lost     bool
+	Opponents     []string // the best first
+	More          int
+	Faults        string
+}
+
+func listMatches(ranked *store.Ranking, bot string, matches iter.Seq[live.Match], query url.Values) (matchList, error) {
+	list := matchList{HasOutcomes: ranked.Live != nil, Show: query.Get("show")}
+	if !slices.Contains([]string{"", "losses", "faults"}, list.Show) {
+		return list, denial.New(denial.Invalid, `show must be "losses" or "faults", not %q`, shortened(list.Show))
+	} else if !list.HasOutcomes {
+		list.Show = ""
+	}
+	skip, err := number("from", cmp.Or(query.Get("from"), "0"))
+	if err != nil {
+		return list, err
+	}
+	pageFrom := func(from int) string {
+		return "?" + url.Values{"show": {list.Show}, "from": {fmt.Sprint(from)}}.Encode() + "#matches"
+	}
+	shown := 0
+	for m := range matches {
+		o := outcomeOf(m, bot)
+		if list.Total++; o.ahead > 0 {
+			list.Losses++
+		}
+		if o.faults.Total() > 0 {
+			list.Faulty++
+		}
+		if list.Show == "losses" && o.ahead == 0 || list.Show == "faults" && o.faults.Total() == 0 {
+			continue
+		}
+		if shown++; len(list.Rows) == matchesListed {
+			if list.Later = pageFrom(skip + matchesListed); !list.HasOutcomes {
+				break
+			}
+		} else if shown > skip {
+			list.Rows = append(list.Rows, rowOfMatch(ranked, m, bot, o))
+		}
+	}
+	if skip > 0 {
+		list.Earlier = pageFrom(max(0, min(skip, shown)-matchesListed))
+	}
+	return list, nil
+}
+
+// outcome is how a match went for a bot. In a small field it may hold several seats, and then its best one counts.
+type outcome struct {
+	score        float64
+	ahead, level int // other bots' seats
+	faults       results.Faults
+}
+
+func outcomeOf(m live.Match, bot string) (o outcome) {
+	seated := false
+	for seat, got := range m.Seats {
+		if m.Bots[seat] == bot {
+			if !seated || got.Score > o.score {
+				o.score, seated = got.Score, true
+			}
+			o.faults = results.Faults{Fuel: o.faults.Fuel + got.Faults.Fuel, Trap: o.faults.Trap + got.Faults.Trap, Illegal: o.faults.Illegal + got.Faults.Illegal}
+		}
+	}
+	for seat, got := range m.Seats {
+		if m.Bots[seat] != bot && got.Score > o.score {
+			o.ahead++
+		} else if m.Bots[seat] != bot && got.Score == o.score {
+			o.level++
+		}
+	}
+	return o
+}
+
+func rowOfMatch(ranked *store.Ranking, m live.Match, bot string, o outcome) matchRow {
+	row := matchRow{Number: m.Number, Link: matchPath(ranked, m.Number) + "&bot=" + url.QueryEscape(bot), Faults: faultWords(o.faults)}
+	if row.Faults != "" {
+		row.Link += "#fault=any&bot=" + url.QueryEscape(bot)
+	}
+	seats := make([]int, len(m.Bots))
+	for seat := range seats {
+		seats[seat] = seat
+	}
+	if m.Seats == nil {
+		row.Result = "The referee failed"
+	} else {
+		slices.SortStableFunc(seats, func(a, b int) int { return cmp.Compare(m.Seats[b].Score, m.Seats[a].Score) })
+		row.Score = strings.TrimSuffix(strings.TrimRight(text.Number(o.score, 2), "0"), ".")
+		switch row.Won, row.Lost = o.ahead+o.level == 0, o.ahead > 0; {
+		case row.Won:
+			row.Result = "Won"
+		case !row.Lost:
+			row.Result = "Drew"
+		case len(seats) == 2:
+			row.Result = "Lost"
+		default:
+			row.Result = fmt.Sprintf("Lost to %d", o.ahead)
+		}
+	}
+	for _, seat := range seats {
+		if name := m.Bots[seat]; name != bot && !slices.Contains(row.Opponents, name) {
+			row.Opponents = append(row.Opponents, name)
+		}
+	}
+	row.More = max(0, len(row.Opponents)-opponentsListed)
+	row.Opponents = row.Opponents[:len(row.Opponents)-row.More]
+	return row
+}
+
+func faultWords(f results.Faults) string {
+	var words []string
+	if f.Trap > 0 {
+		words = append(words, "crashed")
+	}
+	if f.Fuel > 0 {
+		words = append(words, "ran out of fuel")
+	}
+	if f.Illegal > 0 {
+		words = append(words, text.Plural(f.Illegal, "illegal move", "illegal moves"))
+	}
+	return strings.Join(words, ", ")
+}
