@@ -10,15 +10,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/analysis/forecast"
 	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
+	"ludus/host/internal/render/findings"
 	"ludus/host/internal/render/standings"
 )
 
@@ -125,16 +128,12 @@ func loadContest(args []string, only gameFlag) (c *contest.Contest, err error) {
 }
 
 func (r *runCommand) play(cmd *cobra.Command, admitted *play.Contest) (*results.Results, error) {
-	executor, disconnect, err := r.hub.executor(cmd)
+	executor, disconnect, err := r.hub.executorOr(cmd, r.jobs)
 	if err != nil {
 		return nil, err
 	}
 	defer disconnect()
-	if executor == nil {
-		executor = play.Local{Jobs: r.jobs}
-	} else if cmd.Flags().Changed("jobs") {
-		notef(cmd, "Note: with --nats the workers play, so --jobs belongs to 'ludus worker'.")
-	}
+	defer forewarn(admitted.Settled, longRun, notesOverProgress(cmd))()
 
 	bar := newProgressBar(cmd)
 	defer bar.clear()
@@ -143,6 +142,31 @@ func (r *runCommand) play(cmd *cobra.Command, admitted *play.Contest) (*results.
 		return admitted.Run(cmd.Context(), options)
 	}
 	return r.output.Run(cmd.Context(), admitted, options)
+}
+
+// longRun is when a run says what its limits allow. One that ends sooner has no need to.
+const longRun = 30 * time.Second
+
+// forewarn says after a wait what one stranger's bot could cost, where that is much. The function that it returns calls that off.
+func forewarn(c *contest.Contest, wait time.Duration, note func(format string, args ...any)) (stop func()) {
+	said := make(chan struct{})
+	timer := time.AfterFunc(wait, func() {
+		defer close(said)
+		for _, g := range c.Games {
+			if worst := forecast.WorstCase(g); hasStrangers(g) && worst.Time > forecast.Bearable {
+				note("Note: %s %s", findings.WorstCase(worst), findings.WorstCaseAdvice(worst))
+			}
+		}
+	})
+	return func() {
+		if !timer.Stop() {
+			<-said
+		}
+	}
+}
+
+func hasStrangers(g *contest.Game) bool {
+	return slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(g) })
 }
 
 // withReplay adds to a referee's failure in a contest the command that shows its match.
@@ -161,14 +185,12 @@ func withReplay(err error, args []string, seed string) error {
 // noteEntries tells of bots that were left out, and of a seed that an entrant could guess.
 func noteEntries(cmd *cobra.Command, c *contest.Contest) {
 	const shortestSecret = 20 // characters
-	strangers := false
 	for _, g := range c.Games {
 		for _, bot := range g.Refused {
 			notef(cmd, "Skipped: %s %s", bot.Label(), bot.Reason)
 		}
-		strangers = strangers || slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(g) })
 	}
-	if strangers && len(c.Seed) < shortestSecret {
+	if slices.ContainsFunc(c.Games, hasStrangers) && len(c.Seed) < shortestSecret {
 		notef(cmd, "Note: the seed %q is short. An author who guesses it can foresee every draw; 'ludus init' writes a long one.", c.Seed)
 	}
 }

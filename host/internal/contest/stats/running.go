@@ -1,6 +1,9 @@
 package stats
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // Running gathers one bot's independent scores. The zero value is empty.
 type Running struct {
@@ -22,10 +25,22 @@ func (r Running) Margin() (margin float64, ok bool) {
 		return 0, false
 	}
 	count := float64(r.count)
-	return float64(CriticalValue(risk, r.count) * math.Sqrt(r.squares/(count-1)/count)), true
+	return float64(boundFor(r.count) * math.Sqrt(r.squares/(count-1)/count)), true
+}
+
+// bounds keeps critical values by the count of scores. Each takes long to find, and live standings ask for the same ones again and again.
+var bounds sync.Map
+
+func boundFor(scores int) float64 {
+	bound, known := bounds.Load(scores)
+	if !known {
+		bound = CriticalValue(risk, scores)
+		bounds.Store(scores, bound)
+	}
+	return bound.(float64)
 }
 
 // Widening is what the margin of a mean of some scores is multiplied by, if its risk is shared out among comparisons (Bonferroni).
 func Widening(scores, comparisons int) float64 {
-	return CriticalValue(risk/float64(comparisons), scores) / CriticalValue(risk, scores)
+	return CriticalValue(risk/float64(comparisons), scores) / boundFor(scores)
 }

@@ -38,11 +38,16 @@ func (c Coordinator) Play(ctx context.Context, g *play.Game, spans []play.Span, 
 	if err != nil {
 		return err
 	}
+	return c.runAll(ctx, objects, g.Schedule.Candidates, spans, deliver)
+}
+
+// runAll begins a new run whenever the server has lost one.
+func (c Coordinator) runAll(ctx context.Context, objects map[string]blob.Blob, candidates int, spans []play.Span, deliver func(*play.Block) error) error {
 	if err := c.Conn.removeOrphans(ctx); err != nil && ctx.Err() == nil {
 		c.Conn.notef("Could not remove the streams of killed runs: %v", err)
 	}
 	for work := newBatcher(spans); !work.done(); work.recall() {
-		if err := c.run(ctx, objects, g.Schedule.Candidates, work, deliver); !errors.Is(err, errLost) {
+		if err := c.run(ctx, objects, candidates, work, deliver); !errors.Is(err, errLost) {
 			return err
 		}
 		c.Conn.notef("%v; queueing the unplayed blocks again.", errLost)
@@ -96,7 +101,8 @@ func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, cand
 		return streams.explain(ctx, "cannot put the contest on", err)
 	}
 	workers := newRoster(c.Conn, lease)
-	withdraw, err := c.advertise(offer{Run: id, Lease: lease, Candidates: candidates}, workers)
+	_, hasFixtures := objects[fixturesObject]
+	withdraw, err := c.advertise(offer{Run: id, Lease: lease, Candidates: candidates, Fixtures: hasFixtures}, workers)
 	if err != nil {
 		return err
 	}

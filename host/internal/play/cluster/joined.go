@@ -22,22 +22,23 @@ import (
 // joinedRun is one worker's part in one run.
 type joinedRun struct {
 	*Worker
-	ctx        context.Context
-	end        context.CancelFunc
-	id         runID
-	lease      time.Duration
-	candidates int
-	answerTo   string
-	silence    time.Duration // of the coordinator; only Serve's goroutine uses it
-	orphaned   bool          // the silence was too long; likewise
-	played     atomic.Int64  // blocks
+	ctx         context.Context
+	end         context.CancelFunc
+	id          runID
+	lease       time.Duration
+	candidates  int
+	hasFixtures bool
+	answerTo    string
+	silence     time.Duration // of the coordinator; only Serve's goroutine uses it
+	orphaned    bool          // the silence was too long; likewise
+	played      atomic.Int64  // blocks
 
 	mu      sync.Mutex
 	problem string
 }
 
 func (w *Worker) join(ctx context.Context, o offer, msg *nats.Msg) *joinedRun {
-	r := &joinedRun{Worker: w, id: o.Run, lease: min(max(o.Lease, MinLease), MaxLease), candidates: o.Candidates, answerTo: msg.Reply}
+	r := &joinedRun{Worker: w, id: o.Run, lease: min(max(o.Lease, MinLease), MaxLease), candidates: o.Candidates, hasFixtures: o.Fixtures, answerTo: msg.Reply}
 	r.ctx, r.end = context.WithCancel(ctx)
 	if err := checkProtocol(msg.Header); err != nil {
 		r.refuse(err)
@@ -155,11 +156,15 @@ func (r *joinedRun) load(streams *streams) (*play.Game, error) {
 }
 
 func (r *joinedRun) playBatches(streams *streams, g *play.Game) error {
+	newJob, err := r.jobsFor(streams, g)
+	if err != nil {
+		return err
+	}
 	unfinished := make(chan jetstream.Msg, r.status.Jobs)
 	group, ctx := errgroup.WithContext(r.ctx)
 	for range r.status.Jobs {
 		group.Go(func() error {
-			job := g.NewJob(ctx)
+			job := newJob(ctx)
 			defer job.Close()
 			for {
 				msg, err := streams.nextBatch(ctx)
@@ -174,7 +179,7 @@ func (r *joinedRun) playBatches(streams *streams, g *play.Game) error {
 			}
 		})
 	}
-	err := group.Wait()
+	err = group.Wait()
 	// Handed back any sooner, a batch could go to another of this worker's jobs.
 	for len(unfinished) > 0 {
 		_ = (<-unfinished).Nak() // or its lease runs out
@@ -182,7 +187,7 @@ func (r *joinedRun) playBatches(streams *streams, g *play.Game) error {
 	return err
 }
 
-func (r *joinedRun) playBatch(ctx context.Context, streams *streams, job *play.Job, msg jetstream.Msg) error {
+func (r *joinedRun) playBatch(ctx context.Context, streams *streams, job blockJob, msg jetstream.Msg) error {
 	defer every(r.lease/5, func() { _ = msg.InProgress() })()
 	o := outcome{Worker: r.status.Name}
 	if err := decode(msg.Headers(), msg.Data(), &o.Batch); err != nil {
@@ -197,7 +202,7 @@ func (r *joinedRun) playBatch(ctx context.Context, streams *streams, job *play.J
 	return nil
 }
 
-func (r *joinedRun) playBlocks(ctx context.Context, job *play.Job, o *outcome) error {
+func (r *joinedRun) playBlocks(ctx context.Context, job blockJob, o *outcome) error {
 	if err := r.cores.Acquire(ctx, 1); err != nil {
 		return err
 	}

@@ -70,11 +70,16 @@ type offer struct {
 	Over  bool          `json:"over,omitempty"`
 	// Candidates is how many of the contest's bots are candidates: see play.Loader.LoadCandidates.
 	Candidates int `json:"candidates,omitempty"`
+	// Fixtures says that the run is of the matches in fixturesObject.
+	Fixtures bool `json:"fixtures,omitempty"`
 }
 
-// withCandidates is the protocol of an offer that has some. A release that knows nothing of them then
+// These are the protocols of an offer with candidates or fixtures. A release that knows nothing of them then
 // refuses the run, which it would otherwise play as a contest, and it can still take all others.
-var withCandidates = strconv.Itoa(Protocol) + "+candidates"
+var (
+	withCandidates = strconv.Itoa(Protocol) + "+candidates"
+	withFixtures   = strconv.Itoa(Protocol) + "+fixtures"
+)
 
 // status is what a worker does for a run.
 type status struct {
@@ -100,12 +105,14 @@ func newMessage(subject string, body any) (*nats.Msg, error) {
 	protocol := strconv.Itoa(Protocol)
 	if o, isOffer := body.(offer); isOffer && o.Candidates > 0 {
 		protocol = withCandidates
+	} else if isOffer && o.Fixtures {
+		protocol = withFixtures
 	}
 	return &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {protocol}}, Data: data}, err
 }
 
 func checkProtocol(header nats.Header) error {
-	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) && theirs != withCandidates {
+	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) && theirs != withCandidates && theirs != withFixtures {
 		return fmt.Errorf("it uses worker protocol %.20q, not %d", theirs, Protocol)
 	}
 	return nil

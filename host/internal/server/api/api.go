@@ -51,7 +51,7 @@ type Limits struct {
 // The things that a game's standings can be doing.
 const (
 	Idle    = "idle"
-	Waiting = "waiting" // the entries have changed, and a run will follow
+	Waiting = "waiting" // its matches have not begun
 	Running = "running"
 	Delayed = "delayed" // a run failed, and will be tried again
 )
@@ -62,20 +62,33 @@ type Game struct {
 	// Export is a compiled bot's move function, and SHA256 names an organiser's own game.
 	Export string `json:"export"`
 	SHA256 string `json:"game_sha256,omitempty"`
-	// Ranking is the number of the last complete standings, or 0.
+	// Ranking is the number of the last standings, or 0.
 	Ranking  int64  `json:"ranking"`
 	Activity string `json:"activity"`
-	// Played and Matches are the progress of a run.
+	// Played and Matches are the progress. In live standings a match counts once for each of its bots.
 	Played  int `json:"played"`
 	Matches int `json:"matches"`
+	// SecondsLeft is about how long the game's final will still take, while that is known.
+	SecondsLeft *int64 `json:"seconds_left,omitempty"`
 }
 
-// Standings is one complete ranking.
+// Standings is one ranking.
 type Standings struct {
 	Ranking    int64     `json:"ranking"`
 	Final      bool      `json:"final"`
 	FinishedAt time.Time `json:"finished_at"`
+	Live       *Live     `json:"live,omitempty"`
 	results.Game
+}
+
+// Live says how far live standings can be relied on.
+type Live struct {
+	// Played counts the matches that are in some bot's figure. More have a number, and can be watched.
+	Played int `json:"played"`
+	// Measuring names the bots with a figure from few matches, an earlier figure, or none yet.
+	Measuring []string `json:"measuring"`
+	// Slow names the bots whose matches count for them alone.
+	Slow []string `json:"slow"`
 }
 
 // Disqualification asks for one.

@@ -39,9 +39,10 @@ type Board struct {
 	memory     memory
 	paces      map[string]*Pace // by identity
 	remeasured map[string]bool
-	allowance  time.Duration
+	allowance  time.Duration // for one seat
+	seatsEach  int           // the most that a bot holds, with the entries as they are
 
-	shown  map[string]results.Standing // each name's row in the last table
+	shown  map[string]results.Standing // each name's latest row
 	doubts map[string]int              // how many other ranks it could hold
 
 	turns    []*Turn
@@ -109,8 +110,7 @@ func (b *Board) TakeChanges() Changes {
 func (b *Board) wanted() map[Key]bool {
 	keys := map[Key]bool{}
 	for _, r := range b.rings() {
-		_, most := depths(b.Game, len(r.bots))
-		for number := range most {
+		for number := range r.most {
 			for _, at := range r.matches(number) {
 				keys[r.slot(at).key] = true
 			}
@@ -124,7 +124,8 @@ func (b *Board) Enter(bots []contest.Bot) {
 	bots = slices.SortedFunc(slices.Values(bots), byName)
 	b.refused = slices.DeleteFunc(b.refused, func(refused contest.Bot) bool { return !has(bots, refused) })
 	b.entered = slices.DeleteFunc(bots, func(bot contest.Bot) bool { return has(b.refused, bot) })
-	b.outdated = true
+	_, most := depths(b.Game, max(1, len(bots)))
+	b.seatsEach, b.outdated = most*b.Game.Rules.Seats(len(bots)), true
 	b.update()
 }
 
@@ -171,9 +172,8 @@ func (b *Board) update() {
 
 func (b *Board) advance() {
 	for _, r := range b.rings() {
-		_, most := depths(b.Game, len(r.bots))
 		for _, t := range r.tallies {
-			t.advance(&b.memory, most)
+			t.advance(&b.memory)
 		}
 	}
 }
@@ -206,6 +206,7 @@ func (b *Board) drawField() {
 	if b.field != nil && slices.EqualFunc(field, b.field.bots, sameBot) {
 		return
 	}
+	b.takeFigures()
 	b.abandon(func(r *ring) bool { return r.guest == noGuest })
 	if len(field) >= fewest {
 		b.field = newRing(b.Game, b.Seed, field, "")
@@ -230,8 +231,7 @@ func (b *Board) drawGuests() {
 		if !isGuest(guest) {
 			return true
 		}
-		first, _ := depths(b.Game, len(r.bots))
-		mayChange := r.tallies[0].whole.blocks >= first || slices.ContainsFunc(r.bots, func(bot contest.Bot) bool { return bot.Name != guest.Name && b.isUnfit(bot) })
+		mayChange := r.tallies[0].whole.blocks >= r.first || slices.ContainsFunc(r.bots, func(bot contest.Bot) bool { return bot.Name != guest.Name && b.isUnfit(bot) })
 		return mayChange && !slices.EqualFunc(r.bots, withField(guest), sameBot)
 	})
 	for _, bot := range b.entered {

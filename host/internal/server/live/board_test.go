@@ -125,7 +125,7 @@ func TestSlowBotsShareTimeAndNoneHasAllTheCores(t *testing.T) {
 		g.enter(w.newBot("heavy", burner))
 		w.run(10 * time.Second)
 		clear(g.coreTime)
-		if w.run(time.Minute); g.coreTime["heavy"] != time.Minute {
+		if w.run(time.Minute); g.coreTime["heavy"].Round(time.Second) != time.Minute {
 			t.Errorf("with %d cores idle, one slow bot had %s in a minute", cores, g.coreTime["heavy"])
 		}
 		g.enter(w.newBot("python", 2*time.Second))
@@ -133,7 +133,7 @@ func TestSlowBotsShareTimeAndNoneHasAllTheCores(t *testing.T) {
 			t.Errorf("on %d cores, a match of 2 s took %s beside one of 47 s", cores, took)
 		}
 		clear(g.coreTime)
-		if w.run(time.Minute); (g.coreTime["heavy"] - g.coreTime["python"]).Abs() > time.Second {
+		if w.run(time.Minute); (g.coreTime["heavy"] - g.coreTime["python"]).Abs() > 2*time.Second { // a match that ends wastes the rest of a simulated slice
 			t.Errorf("on %d cores, the shares are %v", cores, g.coreTime)
 		}
 	}
@@ -191,25 +191,20 @@ func TestUploadsFasterThanMatchesStillGetFigures(t *testing.T) {
 func TestSpareTimeGoesToUnsureRanksAndEnds(t *testing.T) {
 	w := newWorld(t, 1, 2)
 	g := w.addGame(duel, contest.MaxMatchesPerBot)
-	g.fill(40, quick)
-	champion := w.newBot("champion", quick)
-	w.bots[champion.SHA256] = simulatedBot{skill: 2, thought: quick}
-	g.enter(champion)
-	w.settle()
-	rows := g.table().Result.Standings
-	if rows[0].Bot != "champion" || *rows[0].RankRange != [2]int{1, 1} {
-		t.Fatalf("the first row is %+v", rows[0])
+	for name, skill := range map[string]float64{"poor": 0, "fair": 0.4, "twin-1": 0.9, "twin-2": 0.9} {
+		bot := contest.NewBot(name, []byte(name))
+		w.bots[bot.SHA256] = simulatedBot{skill, quick}
+		g.entered = append(g.entered, bot)
 	}
-	sure := 0
-	for _, row := range rows {
-		if row.RankRange[0] != row.RankRange[1] && row.Matches != 10_000 {
+	g.enter()
+	w.settle()
+	for _, row := range g.table().Result.Standings {
+		if isTwin := *row.RankRange == [2]int{1, 2}; isTwin != (*row.Rank <= 2) || isTwin != (row.Matches == 10_000) {
 			t.Errorf("%s could rank %v, and has %d matches", row.Bot, *row.RankRange, row.Matches)
-		} else if row.Matches < 10_000 {
-			sure++
 		}
 	}
-	if played, wanted := g.Progress(); sure == 0 || played != wanted {
-		t.Errorf("%d bots were spared matches, and the progress is %d of %d", sure, played, wanted)
+	if played, wanted := g.Progress(); played != wanted {
+		t.Errorf("the progress is %d of %d", played, wanted)
 	}
 }
 

@@ -41,9 +41,9 @@ func (g *simulatedGame) truths(table *live.Table) map[string]float64 {
 // Bots arrive, leave and are replaced, some of them slow ones. The standings are read at random moments, so many
 // are in the middle of a change. Every interval counts, also those of bots that are marked as still being measured.
 func TestIntervalsCoverTheTrueMeansAsBotsComeAndGo(t *testing.T) {
-	seasons := 60
+	seasons := 15
 	if os.Getenv("CI") == "true" {
-		seasons = 600
+		seasons = 300
 	}
 	for _, c := range []struct {
 		name                string

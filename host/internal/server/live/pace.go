@@ -75,8 +75,7 @@ func (b *Board) judgePaces() (changed bool) {
 		}
 	}
 	slices.Sort(times)
-	_, most := depths(b.Game, len(b.entered))
-	b.allowance = max(b.LiveTime/time.Duration(most*b.Game.Rules.Seats(len(b.entered))), peerFactor*times[(len(times)-1)/2])
+	b.allowance = max(b.LiveTime/time.Duration(b.seatsEach), peerFactor*times[(len(times)-1)/2])
 
 	for _, bot := range b.entered {
 		p := b.pace(bot.Identity())

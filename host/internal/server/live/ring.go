@@ -20,13 +20,14 @@ const noGuest = -1
 type ring struct {
 	bots []contest.Bot // in order of name
 	// guest is the only bot whose matches are played and counted, unless it is noGuest.
-	guest      int
-	seats      int
-	sharedDice bool
-	source     dice.Source
-	tickets    []uint64            // of the names
-	identities [][sha256.Size]byte // hashed, so that all have one length
-	blocks     []*block            // as far as anyone has looked
+	guest       int
+	seats       int
+	first, most int // blocks: see depths
+	sharedDice  bool
+	source      dice.Source
+	tickets     []uint64            // of the names
+	identities  [][sha256.Size]byte // hashed, so that all have one length
+	blocks      []*block            // as far as anyone has looked
 
 	tallies []*tally // of the bots that are counted
 	// counted has the matches that are in a tally, and failed those of them that the referee failed in.
@@ -65,6 +66,7 @@ func newRing(g *contest.Game, seed string, bots []contest.Bot, guest string) *ri
 		source: dice.Source{Seed: seed, Game: g.Name(), Scope: dice.Block},
 	}
 	r.guest = r.index(guest)
+	r.first, r.most = depths(g, len(bots))
 	for i, bot := range r.bots {
 		r.tickets = append(r.tickets, r.source.Stream("ticket of "+bot.Name, 0).Uint64())
 		r.identities = append(r.identities, sha256.Sum256([]byte(bot.Identity())))

@@ -58,23 +58,16 @@ func (b *Board) Table() (*Table, error) {
 		table.whole = min(table.whole, t.whole.blocks)
 	}
 	var rows []results.Standing
+	fresh := b.takeFigures()
 	for _, bot := range b.entered {
-		row, listed := b.shown[bot.Name]
-		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
-		measured := false
-		if t := b.tallyOf(bot); t != nil {
-			first, _ := depths(g, len(t.ring.bots))
-			fresh := t.standing(rings.number)
-			fresh.Language, measured = b.pace(bot.Identity()).Language, t.whole.blocks >= first
-			if count := fresh.Matches + fresh.Failed; measured || count > 0 && (row.SHA256 != bot.SHA256 || count >= row.Matches+row.Failed) {
-				row, listed = fresh, true
-				table.samples[bot.Name] = sample{table.rings[slices.Index(rings, t.ring)], t.bot, count}
-			}
-		}
-		if listed {
+		if row, listed := b.shown[bot.Name]; listed {
 			rows = append(rows, row)
 		}
-		if !measured {
+		t := b.tallyOf(bot)
+		if row := b.shown[bot.Name]; fresh[bot.Name] {
+			table.samples[bot.Name] = sample{table.rings[slices.Index(rings, t.ring)], t.bot, row.Matches + row.Failed}
+		}
+		if t == nil || t.whole.blocks < t.ring.first {
 			table.Notes.Measuring = append(table.Notes.Measuring, bot.Name)
 		}
 		if b.guests[bot.Name] != nil {
@@ -117,7 +110,28 @@ func (b *Board) Table() (*Table, error) {
 	return table, nil
 }
 
-// rank sorts rows that are in order of name, gives them their ranks, and remembers them.
+// takeFigures gives each bot the row of its present tally, and says which it gave one. The rest keep
+// what they had: an earlier figure is better than one from a few matches, or none.
+func (b *Board) takeFigures() (fresh map[string]bool) {
+	earlier, rings := b.shown, numbering(b.rings())
+	b.shown, fresh = map[string]results.Standing{}, map[string]bool{}
+	for _, bot := range b.entered {
+		row, listed := earlier[bot.Name]
+		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
+		if t := b.tallyOf(bot); t != nil && t.count() > 0 {
+			if now := t.standing(rings.number); t.whole.blocks >= t.ring.first || row.SHA256 != bot.SHA256 || now.Matches+now.Failed >= row.Matches+row.Failed {
+				row, listed, fresh[bot.Name] = now, true, true
+				row.Language = b.pace(bot.Identity()).Language
+			}
+		}
+		if listed {
+			b.shown[bot.Name] = row
+		}
+	}
+	return fresh
+}
+
+// rank sorts rows that are in order of name, gives them their ranks, and notes how sure those are.
 func (b *Board) rank(rows []results.Standing) {
 	group := func(s results.Standing) int {
 		if s.Matches == 0 || b.Game.Limits.Disqualifies(s.Faults, s.Matches) {
@@ -150,10 +164,6 @@ func (b *Board) rank(rows []results.Standing) {
 		}
 		s.CloseToNext = place+1 < len(ranked) && !apart(place, place+1)
 		b.doubts[s.Bot] = s.RankRange[1] - s.RankRange[0]
-	}
-	clear(b.shown)
-	for _, row := range rows {
-		b.shown[row.Bot] = row
 	}
 }
 

@@ -38,9 +38,9 @@ func (t *tally) entry() contest.Bot { return t.ring.bots[t.bot] }
 // count returns how many of the bot's seats have been played.
 func (t *tally) count() int { return t.whole.blocks*t.ring.seats + t.played }
 
-// advance takes in what has been played, up to a number of blocks.
-func (t *tally) advance(known *memory, most int) {
-	for r := t.ring; t.whole.blocks < most; {
+// advance takes in what has been played.
+func (t *tally) advance(known *memory) {
+	for r := t.ring; t.whole.blocks < r.most; {
 		if t.next == nil {
 			t.next = r.seatings(t.bot, t.whole.blocks)
 		}

@@ -135,7 +135,7 @@ const narrowing = ""
 // wants returns the field's first measures, its narrowing with the least sure bot first, and what guests want.
 func (b *Board) wants() (measures, narrowings, guests []want) {
 	for _, r := range b.rings() {
-		first, most := depths(b.Game, len(r.bots))
+		first, most := r.first, r.most
 		for _, t := range r.tallies {
 			blocks, unsure := t.whole.blocks, b.doubts[t.entry().Name] > 0
 			switch {

@@ -3,13 +3,13 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"html/template"
 	"slices"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/intake"
 	"ludus/host/internal/server/ranking"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
@@ -62,12 +62,15 @@ func (s *site) botPage(x *exchange) error {
 		if err != nil {
 			return err
 		}
-		body.Entry = entryOf(account, g.Name())
+		form, err := s.uploadFormOf(account, g.Name())
+		if err != nil {
+			return err
+		}
 		figures, err := s.Store.Figures(name, g.Name())
 		if err != nil {
 			return err
 		}
-		body.History = historyOf(body.Entry.Submissions, figures, body.Standing.SHA256)
+		body.Entry, body.History = form.entry, historyOf(form.Versions, figures, body.Standing.SHA256)
 	}
 	if body.Ranked == nil && body.Entry == nil && !body.Listed && !body.Measuring {
 		return denial.New(denial.NotFound, "the standings of %s have no bot named %q", g.Name(), shortened(name))
@@ -105,19 +108,12 @@ func (s *site) restoreForm(x *exchange) error {
 	} else if earlier.Entrant != x.viewer.Name || earlier.Game != x.r.PathValue("game") {
 		return store.NoSubmission()
 	}
-	account, err := s.Store.Account(earlier.Entrant)
+	file, err := s.Store.File(earlier.SHA256)
 	if err != nil {
 		return err
 	}
-	isPlaying := func(s store.Submission) bool { return s.Active && s.Game == earlier.Game && s.SHA256 == earlier.SHA256 }
-	if !slices.ContainsFunc(account.Submissions, isPlaying) {
-		file, err := s.Store.File(earlier.SHA256)
-		if err != nil {
-			return err
-		}
-		if _, err := s.submit(x, fmt.Sprint("version ", earlier.Version), bytes.NewReader(file)); err != nil {
-			return err
-		}
+	if _, err := s.submit(x, intake.Upload{Body: bytes.NewReader(file), Repeatable: true}); err != nil {
+		return err
 	}
 	return x.redirect(botPath(earlier.Game, earlier.Entrant))
 }

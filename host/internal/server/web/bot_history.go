@@ -15,7 +15,7 @@ const versionsCharted = 12
 
 // history is how each of an entrant's versions has stood.
 type history struct {
-	Versions []version // the latest first
+	Versions []rankedVersion // the latest first
 	// Playing is the number of the active version, and Shown that of the latest one with the bytes that the standings have. Either may be 0.
 	Playing, Shown int
 	// Verdict compares the active version with the best earlier one, if their intervals are apart.
@@ -24,8 +24,8 @@ type history struct {
 	Chart   *chart // nil with fewer than two figures
 }
 
-type version struct {
-	store.Submission
+type rankedVersion struct {
+	version
 	Figure         *store.Figure
 	Mean, Interval string
 	SameAs         int // the first version with the same bytes, if it is another
@@ -44,12 +44,12 @@ type chartTick struct {
 }
 
 type chartPoint struct {
-	*version
+	*rankedVersion
 	X, LastX            string
 	Y, LastY, Low, High float64
 }
 
-func historyOf(submissions []store.Submission, figures map[int64]store.Figure, shownSHA256 string) (h history) {
+func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 string) (h history) {
 	decimals := 3 // for scores that are shares of a win
 	for _, f := range figures {
 		if math.Abs(f.Mean) > 1 {
@@ -58,8 +58,8 @@ func historyOf(submissions []store.Submission, figures map[int64]store.Figure, s
 	}
 	var active store.Submission
 	firstWith := map[string]int{}
-	for _, s := range slices.SortedFunc(slices.Values(submissions), func(a, b store.Submission) int { return a.Version - b.Version }) {
-		v := version{Submission: s, SameAs: firstWith[s.SHA256]}
+	for _, s := range slices.SortedFunc(slices.Values(versions), func(a, b version) int { return a.Version - b.Version }) {
+		v := rankedVersion{version: s, SameAs: firstWith[s.SHA256]}
 		firstWith[s.SHA256] = cmp.Or(v.SameAs, s.Version)
 		if f, ok := figures[s.ID]; ok {
 			if v.Figure, v.Mean = &f, text.Number(f.Mean, decimals); f.Low != nil {
@@ -67,7 +67,7 @@ func historyOf(submissions []store.Submission, figures map[int64]store.Figure, s
 			}
 		}
 		if s.Active {
-			active, h.Playing = s, s.Version
+			active, h.Playing = s.Submission, s.Version
 		}
 		if s.SHA256 == shownSHA256 {
 			h.Shown = s.Version
@@ -84,28 +84,30 @@ func historyOf(submissions []store.Submission, figures map[int64]store.Figure, s
 }
 
 func (h *history) judge() {
-	hasInterval := func(v version) bool { return v.Figure != nil && v.Figure.Low != nil }
+	hasInterval := func(v rankedVersion) bool { return v.Figure != nil && v.Figure.Low != nil }
 	if len(h.Versions) == 0 || !h.Versions[0].Active || !hasInterval(h.Versions[0]) {
 		return
 	}
 	now := h.Versions[0]
 	// Another round may have other rules.
-	earlier := slices.DeleteFunc(slices.Clone(h.Versions), func(v version) bool { return !hasInterval(v) || !v.CanRestore || v.Figure.Round != now.Figure.Round })
+	earlier := slices.DeleteFunc(slices.Clone(h.Versions), func(v rankedVersion) bool {
+		return !hasInterval(v) || !v.CanRestore || v.Figure.Round != now.Figure.Round
+	})
 	if len(earlier) == 0 {
 		return
 	}
-	best := slices.MaxFunc(earlier, func(a, b version) int { return cmp.Compare(*a.Figure.Low, *b.Figure.Low) })
+	best := slices.MaxFunc(earlier, func(a, b rankedVersion) int { return cmp.Compare(*a.Figure.Low, *b.Figure.Low) })
 	if h.IsWorse = *now.Figure.High < *best.Figure.Low; h.IsWorse {
 		h.Verdict = fmt.Sprintf("Version %d scores less than version %d did: %s against %s.", now.Version, best.Version, now.Mean, best.Mean)
-	} else if !slices.ContainsFunc(earlier, func(v version) bool { return *v.Figure.High >= *now.Figure.Low }) {
+	} else if !slices.ContainsFunc(earlier, func(v rankedVersion) bool { return *v.Figure.High >= *now.Figure.Low }) {
 		h.Verdict = fmt.Sprintf("Version %d scores more than version %d did: %s against %s.", now.Version, best.Version, now.Mean, best.Mean)
 	}
 }
 
 // chartOf takes versions with the first one first.
-func chartOf(versions []version, decimals int) *chart {
+func chartOf(versions []rankedVersion, decimals int) *chart {
 	const top, bottom = 12, 140
-	versions = slices.DeleteFunc(versions, func(v version) bool { return v.Figure == nil || v.Figure.Matches == 0 })
+	versions = slices.DeleteFunc(versions, func(v rankedVersion) bool { return v.Figure == nil || v.Figure.Matches == 0 })
 	if versions = versions[max(0, len(versions)-versionsCharted):]; len(versions) < 2 {
 		return nil
 	}
@@ -126,7 +128,7 @@ func chartOf(versions []version, decimals int) *chart {
 	}
 	for i := range versions {
 		low, high := ends(versions[i].Figure)
-		p := chartPoint{version: &versions[i], X: fmt.Sprintf("%.1f%%", 100*(float64(i)+0.5)/float64(len(versions))), Y: height(versions[i].Figure.Mean), Low: height(low), High: height(high)}
+		p := chartPoint{rankedVersion: &versions[i], X: fmt.Sprintf("%.1f%%", 100*(float64(i)+0.5)/float64(len(versions))), Y: height(versions[i].Figure.Mean), Low: height(low), High: height(high)}
 		if i > 0 {
 			p.LastX, p.LastY = c.Points[i-1].X, c.Points[i-1].Y
 		}

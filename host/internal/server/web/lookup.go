@@ -34,6 +34,9 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 		if current.Ranking != nil {
 			g.Ranking = current.Ranking.ID
 		}
+		if current.Left != nil {
+			g.SecondsLeft = new(int64(current.Left.Round(time.Second).Seconds()))
+		}
 		about.Games = append(about.Games, g)
 	}
 	return about, nil
