@@ -19,11 +19,11 @@ import (
 )
 
 // BenchmarkServeUnderLoad times the standings page and small uploads, with 200
-// entrants, a ranking run under way and 50 readers. An op is one upload, and
+// entrants, live matches under way and 50 readers. An op is one upload, and
 // the second that follows it. The readers share the machine with the server.
 func BenchmarkServeUnderLoad(b *testing.B) {
 	const entrants, readers = 200, 50
-	s := servertest.New(b, "[games.weakest-link]\nmatches_per_bot = 1_000_000\nbots = [\"house:*\"]\n").Start("--live-time", "1s")
+	s := servertest.New(b, "[games.weakest-link]\nmatches_per_bot = 1_000_000\nbots = [\"house:*\"]\n").Start()
 	var tokens []string
 	var receipts []api.Receipt
 	for i := range entrants {
@@ -33,14 +33,14 @@ func BenchmarkServeUnderLoad(b *testing.B) {
 	s.AwaitRanked(receipts...)
 	s.Stop()
 	s.Start("--uploads-per-hour", "1000")
-	s.Submit(tokens[0], unseenBot())
+	s.Submit(s.AddEntrant("slow"), heavyBot(b)) // so that live matches never run out
 
 	for _, pace := range []struct {
 		name  string
 		pause time.Duration
 	}{{"no pause", 0}, {"10 pages a second each", 100 * time.Millisecond}} {
 		b.Run(pace.name, func(b *testing.B) {
-			s.Await("a run", func(about api.Contest) bool { return about.Games[0].Played > 0 })
+			s.Await("a run", func(about api.Contest) bool { return about.Games[0].Activity == api.Running })
 			stop := readStandings(b, s.URL, readers, pace.pause)
 			var verdicts []time.Duration
 			running := 0

@@ -71,35 +71,22 @@ func TestServeTakesEveryHostileModule(t *testing.T) {
 	s.Expect(http.StatusOK, "GET", "/healthz", "")
 }
 
-// This contest would take days with a bot that burns its fuel.
+// This contest's final would take days with a bot that burns its fuel.
 func TestServeRanksInSpiteOfAFuelBurner(t *testing.T) {
 	const matchesPerBot = 100_000_000
 	s := servertest.New(t, servertest.Contest(matchesPerBot)).Start("--live-time", "200ms")
 	table := s.AwaitRanked(s.Submit(s.AddEntrant("burner"), hostile.Named(t, "endless-loop").Binary))
-	if row := servertest.Standing(table, "burner"); table.Blocks < 2 || row.Matches != 9*table.Blocks || row.Matches > 9000 || !row.Disqualified() {
-		t.Errorf("after %d blocks, the burner has %+v", table.Blocks, row)
+	if row := servertest.Standing(table, "burner"); row.Matches > 10_000 || !row.Disqualified() {
+		t.Errorf("the burner has %+v", row)
 	}
-	s.Expect(http.StatusOK, "GET", fmt.Sprint("/api/v1/games/weakest-link/matches/", table.Matches-1), "")
-	s.Expect(http.StatusNotFound, "GET", fmt.Sprint("/api/v1/games/weakest-link/matches/", table.Matches), "")
-	s.Stop()
+	match := func(number int) string {
+		return fmt.Sprintf("/api/v1/games/weakest-link/matches/%d?ranking=%d", number, table.Ranking)
+	}
+	s.Expect(http.StatusOK, "GET", match(table.Matches-1), "")
+	s.Expect(http.StatusNotFound, "GET", match(matchesPerBot), "")
 
-	// With time to spare the run goes on, the old table stays up, and uploads meanwhile share one later run.
-	s.Start("--live-time", "24h")
-	s.Submit(s.AddEntrant("alice"), servertest.Variant("hero", 1))
-	running := s.Await("a run", func(about api.Contest) bool { return about.Games[0].Played > 0 }).Games[0]
-	if page := s.Do("GET", "/", "").Body; running.Ranking != table.Ranking || !strings.Contains(page, "/bots/burner") || !strings.Contains(page, "<progress") {
-		t.Errorf("during a run the contest has %+v, and the page is\n%.2000s", running, page)
-	}
-	for _, name := range []string{"bob", "carol"} {
-		s.Submit(s.AddEntrant(name), servertest.Variant("hero", name))
-	}
-	if now := servertest.Get[api.Contest](s, "", "/contest").Games[0]; now.Matches != running.Matches || now.Played < running.Played {
-		t.Errorf("uploads turned the run %+v into %+v", running, now)
-	}
 	s.Ludus(0, "entrant", "disqualify", "burner", "--data", "data")
-	const botsThen = 6
-	s.Await("a run without the burner", func(about api.Contest) bool {
-		return about.Games[0].Matches != running.Matches && about.Games[0].Matches%botsThen == 0 && about.Games[0].Played > 0
-	})
+	s.AwaitStandings("standings without the burner", func(table api.Standings) bool { return len(table.Standings) == 3 })
+	s.Await("the server to go quiet", func(about api.Contest) bool { return about.Games[0].Activity == api.Idle })
 	s.Stop()
 }

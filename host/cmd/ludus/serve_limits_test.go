@@ -116,7 +116,7 @@ func TestServeLimitsReplaysAtOnce(t *testing.T) {
 	s.Start("--replays", "1", "--trusted-proxy", "127.0.0.1")
 
 	const room = 1 + gate.WaitingPerSlot
-	answers := make(chan servertest.Answer, room+2)
+	answers := make(chan servertest.Answer, 2*room+1)
 	replayFor := func(client int) {
 		answer, _ := s.Try("GET", "/api/v1/games/weakest-link/matches/0", nil, "X-Forwarded-For", fmt.Sprint("192.0.2.", client))
 		answers <- answer
@@ -127,15 +127,17 @@ func TestServeLimitsReplaysAtOnce(t *testing.T) {
 			t.Errorf("got %d %.200s, want %d with %q", answer.Status, answer.Body, status, words)
 		}
 	}
-	go replayFor(0)
-	go replayFor(0)
+	// One address's tabs wait their turn, and take only one place among everyone's.
+	for range room + 1 {
+		go replayFor(0)
+	}
 	expect(http.StatusTooManyRequests, "for your address")
 	for client := range room {
 		go replayFor(1 + client)
 	}
 	expect(http.StatusTooManyRequests, "busy with other replays")
 	release()
-	for range room {
+	for range 2*room - 1 {
 		expect(http.StatusOK, `"events"`)
 	}
 }

@@ -21,7 +21,7 @@ type history struct {
 	// Verdict compares the active version with the best earlier one, if their intervals are apart.
 	Verdict string
 	IsWorse bool
-	Chart   *chart // nil with fewer than two figures
+	Chart   *historyChart // nil with fewer than two figures
 }
 
 type rankedVersion struct {
@@ -32,7 +32,7 @@ type rankedVersion struct {
 	CanRestore     bool
 }
 
-type chart struct {
+type historyChart struct {
 	Ticks  []chartTick
 	Points []chartPoint
 }
@@ -77,7 +77,7 @@ func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 s
 	for i, v := range h.Versions {
 		h.Versions[i].CanRestore = v.SHA256 != active.SHA256
 	}
-	h.Chart = chartOf(slices.Clone(h.Versions), decimals)
+	h.Chart = historyChartOf(slices.Clone(h.Versions), decimals)
 	slices.Reverse(h.Versions)
 	h.judge()
 	return h
@@ -104,8 +104,8 @@ func (h *history) judge() {
 	}
 }
 
-// chartOf takes versions with the first one first.
-func chartOf(versions []rankedVersion, decimals int) *chart {
+// historyChartOf takes versions with the first one first.
+func historyChartOf(versions []rankedVersion, decimals int) *historyChart {
 	const top, bottom = 12, 140
 	versions = slices.DeleteFunc(versions, func(v rankedVersion) bool { return v.Figure == nil || v.Figure.Matches == 0 })
 	if versions = versions[max(0, len(versions)-versionsCharted):]; len(versions) < 2 {
@@ -122,7 +122,7 @@ func chartOf(versions []rankedVersion, decimals int) *chart {
 	}
 	height := func(score float64) float64 { return math.Round(bottom - (bottom-top)*(score-least)/(most-least)) }
 
-	c := new(chart)
+	c := new(historyChart)
 	for _, score := range []float64{least, (least + most) / 2, most} {
 		c.Ticks = append(c.Ticks, chartTick{height(score), text.Number(score, decimals)})
 	}
