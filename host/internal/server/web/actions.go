@@ -37,16 +37,10 @@ func (s *site) replay(x *exchange, encode func(*store.Ranking, *replay.Replay) e
 	if err != nil {
 		return err
 	}
-	endTurn, ok := s.replayTurns.Take(x.client)
-	if !ok {
-		return denial.New(denial.OverLimit, "another match is being played for your address").After(time.Second)
-	}
-	defer endTurn()
-
 	x.allowAnyTime()
 	ctx, cancel := context.WithTimeout(x.r.Context(), longestReplay)
 	defer cancel()
-	leave, err := s.replays.Enter(ctx)
+	leave, err := s.replays.Enter(ctx, x.client)
 	if err != nil {
 		return explainSlowReplay(err)
 	}

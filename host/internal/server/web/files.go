@@ -88,7 +88,7 @@ func (s *site) gameFile(x *exchange) error {
 
 func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) string) error {
 	x.allowAnyTime()
-	leave, err := s.downloads.Enter(x.r.Context())
+	leave, err := s.downloads.Enter(x.r.Context(), x.client)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (s *site) finalFile(x *exchange) error {
 		return err
 	}
 	x.allowAnyTime()
-	leave, err := s.downloads.Enter(x.r.Context())
+	leave, err := s.downloads.Enter(x.r.Context(), x.client)
 	if err != nil {
 		return err
 	}

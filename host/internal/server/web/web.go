@@ -80,9 +80,8 @@ type shared struct {
 	signIns     *gate.Allowance // by entrant
 	draftSaves  *gate.Allowance // by entrant
 	signUpTurns gate.Turns      // by client
-	replayTurns gate.Turns      // by client
-	replays     *gate.Gate
-	downloads   *gate.Gate
+	replays     *gate.Shares    // by client
+	downloads   *gate.Shares    // by client
 
 	mu    sync.Mutex
 	sites map[string]*site // by base
@@ -108,6 +107,8 @@ const (
 	signInsPerHour = 100
 	// downloadsAtOnce bounds the modules that are in memory for slow readers.
 	downloadsAtOnce = 8
+	// One address gets only some of them. As many may wait as a class behind one address might start.
+	downloadsOfOne, downloadsWaiting = 3, 64
 )
 
 // NewServer returns a server that is ready for a listener.
@@ -121,8 +122,8 @@ func NewServer(config Config, rounds Rounds) *http.Server {
 		signUps:    gate.NewAllowance(config.Limits.SignUpsPerHour),
 		draftSaves: gate.NewAllowance(draftSavesPerHour),
 		signIns:    gate.NewAllowance(signInsPerHour),
-		downloads:  gate.New("downloads", downloadsAtOnce),
-		replays:    gate.New("replays", config.Limits.Replays),
+		downloads:  gate.New("downloads", downloadsAtOnce).Shared(downloadsOfOne, downloadsWaiting),
+		replays:    gate.New("replays", config.Limits.Replays).Shared(1, gate.WaitingPerSlot),
 		sites:      map[string]*site{},
 	}
 	if h.PublicURL != nil {
