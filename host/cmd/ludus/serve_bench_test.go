@@ -33,7 +33,7 @@ func BenchmarkServeUnderLoad(b *testing.B) {
 	s.AwaitRanked(receipts...)
 	s.Stop()
 	s.Start("--uploads-per-hour", "1000")
-	s.Submit(s.AddEntrant("slow"), heavyBot(b)) // so that live matches never run out
+	s.Submit(s.AddEntrant("slow"), burningBot(b)) // so that live matches never run out
 
 	for _, pace := range []struct {
 		name  string

@@ -17,8 +17,8 @@ import (
 	"ludus/host/internal/testkit/servertest"
 )
 
-// heavyBot burns all its fuel on cache misses, in Weakest Link and in Water Balloon Wars.
-func heavyBot(b *testing.B) []byte {
+// burningBot burns all its fuel on cache misses, in Weakest Link and in Water Balloon Wars.
+func burningBot(b *testing.B) []byte {
 	path := filepath.Join(b.TempDir(), "heavy.wasm")
 	build := exec.Command(testkit.Require(b, "clang"), "--target=wasm32", "-O2", "-nostdlib", "-Wl,--no-entry", "-DMIB=60", "-DSTART=0", "-DBURN", "testdata/heavy.c", "-o", path)
 	if said, err := build.CombinedOutput(); err != nil {
@@ -32,7 +32,7 @@ func heavyBot(b *testing.B) []byte {
 func BenchmarkLiveBesideASlowBot(b *testing.B) {
 	games := map[string]string{"weakest-link": "hero", "water-balloon": "lobber"}
 	s := servertest.New(b, "[games.weakest-link]\nbots = ['house:*']\n[games.water-balloon]\nbots = ['house:*']\n").Start("--uploads-per-hour", "1000")
-	alice, mallory, heavy := s.AddEntrant("alice"), s.AddEntrant("mallory"), heavyBot(b)
+	alice, mallory, heavy := s.AddEntrant("alice"), s.AddEntrant("mallory"), burningBot(b)
 	for game := range games {
 		testkit.Must(s.Client(mallory).Submit(b.Context(), game, heavy))
 	}
