@@ -17,3 +17,12 @@ func (q *Quiz) MovesIn(parts int) (moves int) {
 	}
 	return moves
 }
+
+// Shorten keeps a quiz's first parts: as few as hold some moves that count.
+func (q *Quiz) Shorten(moves int) {
+	parts := 1
+	for parts < len(q.parts) && q.MovesIn(parts) < moves {
+		parts++
+	}
+	q.parts = q.parts[:parts]
+}

@@ -116,7 +116,7 @@ func (h header) checkTitles() error {
 }
 
 // person reads a row. Its errors read on from "line 7".
-func (h header) person(row []string, line int) (Person, error) {
+func (h header) person(row []string, line int, openAtEnd bool) (Person, error) {
 	if len(row) > len(h.titles) {
 		return Person{}, fmt.Errorf("has %s in a column with no title; a name with %q in it needs quotation marks", text.Quote(row[len(row)-1]), string(h.separator))
 	}
@@ -124,10 +124,11 @@ func (h header) person(row []string, line int) (Person, error) {
 		if !h.has(kind) || h.at[kind] >= len(row) {
 			return ""
 		}
-		return row[h.at[kind]]
+		return strings.TrimRight(row[h.at[kind]], ",;") // which a lone column can end in
 	}
+	// Between tabs a lone quotation mark is allowed, and one that is never closed takes in other rows.
 	if slices.ContainsFunc(row, func(cell string) bool {
-		return h.separator == '\t' && strings.Contains(cell, "\n") && strings.Contains(cell, "\t")
+		return h.separator == '\t' && strings.Contains(cell, "\n") && (openAtEnd || strings.ContainsAny(cell, "\t\""))
 	}) {
 		return Person{}, errors.New("has a quotation mark that takes in the lines after it; save the file again from a spreadsheet")
 	}
@@ -136,15 +137,17 @@ func (h header) person(row []string, line int) (Person, error) {
 	switch first, last := cell(firstName), cell(lastName); {
 	case h.has(displayName) && p.Name == "" && !strings.Contains(full, " "):
 		p.Name = full // as in the list that an import writes
-	case h.has(firstName) == h.has(lastName):
-		full = cmp.Or(full, strings.TrimSpace(first+" "+last))
-	case !h.has(fullName) || !strings.Contains(full, first+last):
+	case h.has(firstName) && h.has(lastName):
+		full = cmp.Or(strings.TrimSpace(first+" "+last), full)
+	case !strings.Contains(" "+strings.ReplaceAll(full, ",", " ")+" ", " "+first+last+" "):
 		// Beside one part of a name, "name" is the other: "Vorname;Name", "Nombre;Apellidos".
 		full = strings.Join(strings.Fields(first+" "+full+" "+last), " ")
 	}
 	switch p.DisplayName = cmp.Or(cell(displayName), full, p.Name); {
 	case p.DisplayName == "":
 		return Person{}, errors.New("has no name; fill it in, or delete the row")
+	case slices.Contains(titles[fullName], strings.ToLower(p.DisplayName)):
+		return Person{}, fmt.Errorf("has the column title %s for a name; delete the rows above the titles", text.Quote(p.DisplayName))
 	case p.Email != "" && !strings.Contains(p.Email, "@"):
 		return Person{}, fmt.Errorf("has %s for an email address; correct it, or delete the row", text.Quote(p.Email))
 	}

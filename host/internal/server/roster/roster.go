@@ -50,7 +50,7 @@ func Read(file []byte) ([]Person, error) {
 			continue
 		}
 		line, _ := rows.FieldPos(0)
-		person, err := head.person(row, head.line+line)
+		person, err := head.person(row, head.line+line, isOpenAtEnd(rows, head.rest))
 		if err != nil {
 			return nil, fmt.Errorf("line %d %w", head.line+line, err)
 		}
@@ -94,6 +94,11 @@ func newReader(source string, separator rune) *csv.Reader {
 	// Cells that were copied from a sheet come with tabs, and with their quotation marks as they stand.
 	rows.LazyQuotes = separator == '\t'
 	return rows
+}
+
+// isOpenAtEnd reports whether the row just read took the rest of the source, with no closing quotation mark.
+func isOpenAtEnd(rows *csv.Reader, source string) bool {
+	return rows.InputOffset() == int64(len(source)) && !strings.HasSuffix(strings.TrimSpace(source), `"`)
 }
 
 // trimmed returns a row without space round its cells, or empty cells at its end.

@@ -41,8 +41,8 @@ func cleanDisplayName(display string) (string, error) {
 	switch {
 	case !utf8.ValidString(display):
 		return "", denial.New(denial.Invalid, "the name %s is not UTF-8", quoted(display))
-	case !strings.ContainsFunc(clean, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.P, unicode.S) }):
-		return "", denial.New(denial.Invalid, "the name is empty")
+	case !strings.ContainsFunc(clean, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.So) }):
+		return "", denial.New(denial.Invalid, "the name %s has no letter or digit", quoted(display))
 	case utf8.RuneCountInString(clean) > MaxDisplayName:
 		return "", denial.New(denial.Invalid, "the name %s is longer than %d characters", quoted(clean), MaxDisplayName)
 	}
