@@ -13,7 +13,7 @@ type Group struct {
 	Bots []string `json:"bots"`
 	// The figures are those of its least alike Pair.
 	Agreement
-	Share      float64 `json:"agreement"`
+	Share      float64 `json:"least_agreement"`
 	SameModule bool    `json:"same_module"` // for all of them
 }
 

@@ -58,10 +58,12 @@ func TestStartersAreInNoGroup(t *testing.T) {
 	}
 }
 
-// Outside CI, C stands for the languages. A starter must equal one of sdk.Starters, and not just come near it.
+// Outside CI, C stands for the languages, and one game for the built-in ones. A starter must equal one of sdk.Starters, and not just come near it.
 func TestEveryLanguagesStarterIsRecognised(t *testing.T) {
-	games := []*contest.Game{entered("weakest-link"), entered("water-balloon"), entered("gladiators")}
-	games = append(games, contest.NewGame(testkit.Must(plugin.Load(testkit.Path(t, "examples/connect-four")))))
+	games := []*contest.Game{entered("weakest-link"), contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four"))))}
+	if os.Getenv("CI") != "" {
+		games = append(games, entered("water-balloon"), entered("gladiators"))
+	}
 	for _, d := range games {
 		quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 		quiz.Shorten(1000)
