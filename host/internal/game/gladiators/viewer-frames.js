@@ -16,7 +16,7 @@
  * @typedef {{type: "iteration", data: Iteration} | {type: "step", data: Step} |
  *   {type: "crossing", data: {outcomes: string[]}} | {type: "result", data: unknown}} Event
  */
-/** @typedef {import("../../render/report/web/replay.js").Replay<Event>} Replay */
+/** @typedef {import("../../render/report/web/replay.js").Replay<Event, {fatigue: number}>} Replay */
 
 /**
  * @typedef {object} Side

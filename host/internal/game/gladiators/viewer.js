@@ -2,8 +2,8 @@
 
 import { createChart } from "../../render/report/web/chart.js";
 import { fill, html } from "../../render/report/web/dom.js";
-import { mix } from "../../render/report/web/numbers.js";
-import { badge, ofSeat } from "../../render/report/web/seats.js";
+import { brief, figure, mix } from "../../render/report/web/numbers.js";
+import { badge, isolate, ofSeat } from "../../render/report/web/seats.js";
 import { createField } from "./viewer-field.js";
 import { framesOf } from "./viewer-frames.js";
 
@@ -24,9 +24,12 @@ const attributes = [
   ["Resistance", "resistance", tenths],
 ];
 
-/** @param {number} value */
+/**
+ * Genes compound, so a long match has numbers of any size.
+ * @param {number} value
+ */
 function tenths(value) {
-  return value < 1e6 ? value.toFixed(1) : value.toExponential(1);
+  return value < 1e4 ? value.toFixed(1) : brief(value);
 }
 
 /** @param {Iteration} iteration */
@@ -80,11 +83,14 @@ function populationCharts(iterations) {
     title: "Resistance by generation",
     note: "best solid, mean dashed; each gene's mean below",
     first: 1,
+    compounding: true,
     series: [...lines("mean_resistance", true), ...lines("best_resistance")],
   });
   const genes = attributes
     .slice(4, 8)
-    .map(([label, key]) => createChart({ title: label, first: 1, height: 110, series: lines(`mean_${key}`) }));
+    .map(([label, key]) =>
+      createChart({ title: label, first: 1, height: 110, compounding: true, series: lines(`mean_${key}`) }),
+    );
   return [resistance, ...genes];
 }
 
@@ -93,15 +99,17 @@ function populationCharts(iterations) {
  * @param {Replay} replay
  */
 function tell({ type, iteration, sides }, replay) {
+  const { fatigue } = replay.rules;
   const lines = sides.map(({ walked, stepped, damage, resistance, state }, seat) => {
     const { score } = replay.seats[seat];
-    const bot = `${replay.seats[seat].bot} (${seat + 1})`;
+    const bot = `${isolate(replay.seats[seat].bot)} (${seat + 1})`;
     const cell = walked[walked.length - 1];
     const place = `(${cell % 10}, ${Math.floor(cell / 10)})`;
     const left = `${tenths(resistance)} resistance`;
     if (type === "iteration") return `${bot} sends gladiator ${iteration.champions[seat].id}, with ${left}.`;
     if (type === "result") return `${bot} ${["loses", "draws", "wins"][2 * score]}.`;
-    if (stepped) return `${bot} takes ${damage} damage at ${place}, and ${resistance > 0 ? `has ${left}` : "falls"}.`;
+    const toll = `${damage} damage${fatigue > 0 ? ` and ${figure(fatigue, 3)} fatigue` : ""}`;
+    if (stepped) return `${bot} takes ${toll} at ${place}, and ${resistance > 0 ? `has ${left}` : "falls"}.`;
     if (state === "fell") return `${bot} fell at ${place}.`;
     return `${bot} ${state === "arrived" ? "is at the Colosseum" : `stands at ${place}`}, with ${left}.`;
   });

@@ -54,5 +54,5 @@ export function createCamera({ above, turn, tilt, zoom }, { width, height }, { f
     return { ...(over > 1 ? between(middle, at, 1 / over) : at), outside: over > 1 || distance > ground };
   }
 
-  return { above, focus, ground, radius, project, locate };
+  return { above, focus, ground, radius, size: { width, height }, project, locate };
 }

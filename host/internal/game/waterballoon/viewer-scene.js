@@ -2,6 +2,7 @@ import { points, svg } from "../../render/report/web/dom.js";
 import { clamp, figure, ticks } from "../../render/report/web/numbers.js";
 import { ofSeat, token } from "../../render/report/web/seats.js";
 import { arrow, bearing, polar, star } from "../../render/report/web/shapes.js";
+import { part, slotWidth, tokenRadius } from "./viewer-crowd.js";
 import { onGround } from "./viewer-flight.js";
 
 /** @import { Point } from "../../render/report/web/shapes.js" */
@@ -12,7 +13,7 @@ import { onGround } from "./viewer-flight.js";
 const reach = { distance: 4, height: 10 };
 /** How many steps each thing stays in view. */
 const lasts = { splash: 24, points: 3, hit: 2 };
-const tokenRadius = 10;
+const worth = { soaking: -4, lastHit: 3 };
 
 /**
  * @param {Camera} camera
@@ -108,60 +109,69 @@ function hits(flight, moment, camera) {
 }
 
 /**
- * Where each player stands in the picture, and where its token goes: pushed aside, in a crowd, so that all can be read.
+ * Where each player stands in the picture, its points from the last bursts, and where its token goes.
+ * @param {Flight} flight
  * @param {Moment} moment
  * @param {Camera} camera
  */
-function arrange(moment, camera) {
+function arrange(flight, moment, camera) {
   const feet = moment.players.map((place) => camera.locate(place, 26));
-  // Players on one spot need some direction to part in.
-  const tokens = feet.map((foot, seat) => polar(foot, 2.4 * seat, 0.5));
-  for (let round = 0; round < 12; round++) {
-    for (let a = 0; a < tokens.length; a++) {
-      for (let b = 0; b < a; b++) {
-        const overlap = 2 * tokenRadius - Math.hypot(tokens[a].x - tokens[b].x, tokens[a].y - tokens[b].y);
-        if (overlap <= 0) continue;
-        const apart = bearing(tokens[a], tokens[b]);
-        [tokens[a], tokens[b]] = [polar(tokens[a], apart, -overlap / 2), polar(tokens[b], apart, overlap / 2)];
-      }
-    }
+  const won = feet.map(() => /** @type {number[]} */ ([]));
+  for (const { frame } of recent(flight, moment.settled, moment.time, lasts.points)) {
+    if (frame.soaked < 0) continue;
+    won[frame.soaked].push(worth.soaking);
+    won[frame.hitter]?.push(worth.lastHit);
   }
-  return feet.map((foot, seat) => ({ foot, at: tokens[seat] }));
+  const slots = won.map((changes) => changes.length);
+  return part(feet, slots, camera.size).map((at, seat) => ({ seat, foot: feet[seat], at, changes: won[seat] }));
+}
+
+/** @typedef {ReturnType<typeof arrange>[number]} Runner */
+
+/**
+ * A token is tied to its player's true place. A player out of sight waits at the edge, with its distance if that has room.
+ * @param {Runner} runner
+ * @param {Runner[]} runners
+ * @param {Moment} moment
+ * @param {Camera} camera
+ */
+function whereabouts({ seat, foot, at }, runners, { players, balloon }, camera) {
+  if (!foot.outside) return svg("polyline", { ...ofSeat(seat, "tether"), points: points([foot, at]) });
+  const y = at.y + 20;
+  const isCovered = runners.some((other) => Math.abs(other.at.x - at.x) < 19 && Math.abs(other.at.y + 4 - y) < 14);
+  if (isCovered || y > camera.size.height - 2) return false;
+  const distance = Math.hypot(players[seat].x - balloon.x, players[seat].y - balloon.y);
+  return svg("text", { ...ofSeat(seat, "label"), x: at.x, y }, figure(distance));
+}
+
+/** @param {Runner} runner */
+function tokenOf({ seat, foot, at }) {
+  return token(seat, at, tokenRadius, foot.outside ? "runner far" : "runner");
 }
 
 /**
- * Each token is tied to its player's true place. A player out of sight waits at the edge, with its distance.
- * @param {Moment} moment
- * @param {ReturnType<typeof arrange>} arranged
+ * A token with the points that it won or lost, in one outline. Loose above it, they would land on a neighbour.
+ * @param {Runner} runner
  */
-function players({ players, balloon }, arranged) {
-  const under = arranged.map(({ foot, at }, seat) => {
-    if (!foot.outside) return svg("polyline", { ...ofSeat(seat, "tether"), points: points([foot, at]) });
-    const distance = Math.hypot(players[seat].x - balloon.x, players[seat].y - balloon.y);
-    return svg("text", { ...ofSeat(seat, "label"), x: at.x, y: at.y + 20 }, figure(distance));
-  });
-  const tokens = arranged.map(({ foot, at }, seat) =>
-    token(seat, at, tokenRadius, foot.outside ? "runner far" : "runner"),
+function scorer(runner) {
+  const { seat, at, changes } = runner;
+  const rim = tokenRadius + 2;
+  const outline = {
+    x: at.x - rim,
+    y: at.y - rim,
+    width: 2 * rim + changes.length * slotWidth,
+    height: 2 * rim,
+    rx: rim,
+  };
+  const labels = changes.map((change, slot) =>
+    svg(
+      "text",
+      { ...ofSeat(seat, change > 0 ? "gain" : "loss"), x: at.x + (slot + 1) * slotWidth - 2, y: at.y },
+      `${change > 0 ? "+" : ""}${figure(change)}`,
+    ),
   );
-  return [...under, ...tokens];
-}
-
-/**
- * The points won and lost in a burst, rising from the players.
- * @param {Flight} flight
- * @param {Moment} moment
- * @param {ReturnType<typeof arrange>} arranged
- */
-function winnings(flight, moment, arranged) {
-  return recent(flight, moment.settled, moment.time, lasts.points).flatMap(({ index, frame, age }) =>
-    frame.scores.map((score, seat) => {
-      const change = score - flight.frames[index - 1].scores[seat];
-      if (change === 0) return false;
-      const { x, y } = arranged[seat].at;
-      const look = ofSeat(seat, change > 0 ? "label gain" : "label loss");
-      return svg("text", { ...look, x, y: y - 12 - 12 * age }, `${change > 0 ? "+" : ""}${figure(change)}`);
-    }),
-  );
+  const look = ofSeat(seat, changes.includes(worth.soaking) ? "scorer soaked" : "scorer");
+  return [svg("rect", { ...look, ...outline }), tokenOf(runner), ...labels];
 }
 
 /**
@@ -189,7 +199,7 @@ function balloon(place, camera) {
  */
 export function scene(flight, moment, camera) {
   const place = moment.balloon;
-  const arranged = arrange(moment, camera);
+  const runners = arrange(flight, moment, camera);
   const slant = camera.above ? place.z / 14 : 0;
   return [
     ...lawn(camera),
@@ -199,8 +209,9 @@ export function scene(flight, moment, camera) {
     line(camera, [onGround(place), place], "plumb"),
     line(camera, moment.trail, "trail"),
     ...hits(flight, moment, camera),
-    ...players(moment, arranged),
+    ...runners.map((runner) => whereabouts(runner, runners, moment, camera)),
+    ...runners.filter(({ changes }) => changes.length === 0).map(tokenOf),
     balloon(place, camera),
-    ...winnings(flight, moment, arranged),
+    ...runners.filter(({ changes }) => changes.length > 0).flatMap(scorer),
   ];
 }

@@ -1,11 +1,13 @@
 import { fill, svg } from "../../render/report/web/dom.js";
 import { clamp } from "../../render/report/web/numbers.js";
-import { ofSeat, shorten, token } from "../../render/report/web/seats.js";
+import { ofSeat, token } from "../../render/report/web/seats.js";
 import { arrow, bearing, between, polar } from "../../render/report/web/shapes.js";
+import { fitNames } from "./viewer-names.js";
 
 /** @import { Point } from "../../render/report/web/shapes.js" */
 /** @import { FaceOff, Replay, Turn } from "./viewer.js" */
-/** @typedef {{centre: Point, places: Point[], radius: number, names: string[], width: number}} Layout */
+/** @typedef {{centre: Point, places: Point[], radius: number, names: string[], width: number, font: string}} Layout */
+/** @typedef {{state: "in" | "out" | "leaving" | "winner", remark?: string, at?: Point}} Player */
 
 /** The share of an event's time that its movement takes. The rest shows the outcome. */
 const moving = 0.4;
@@ -14,9 +16,10 @@ const moving = 0.4;
  * @param {Replay} replay
  * @param {number} width
  * @param {number} height
+ * @param {string} font of the names
  * @returns {Layout}
  */
-function layOut({ seats }, width, height) {
+function layOut({ seats }, width, height, font) {
   const narrow = width < 520;
   const centre = { x: width / 2, y: height / 2 + 4 };
   const across = Math.min(width / 2 - 50, height * 0.62);
@@ -24,27 +27,35 @@ function layOut({ seats }, width, height) {
     const unit = polar({ x: 0, y: 0 }, (2 * Math.PI * seat) / seats.length - Math.PI / 2, 1);
     return { x: centre.x + unit.x * across, y: centre.y + unit.y * (height / 2 - 62) };
   });
-  const names = seats.map(({ bot }) => shorten(bot, narrow ? 14 : 22));
-  return { centre, places, radius: narrow ? 16 : 21, names, width };
+  return { centre, places, radius: narrow ? 16 : 21, names: seats.map(({ bot }) => bot), width, font };
 }
 
 /**
- * A seat's token, with its name and a remark on the side away from the arrows.
+ * Each seat's token, with its name and a remark on the side away from the arrows.
  * @param {Layout} layout
- * @param {number} seat
- * @param {"in" | "out" | "leaving" | "winner"} state
+ * @param {Player[]} players
  */
-function player({ centre, places, radius, names }, seat, state, remark = "", at = places[seat]) {
-  const above = at.y < centre.y - radius;
-  const [nameY, remarkY] = above ? [-radius - 25, -radius - 11] : [radius + 20, radius + 34];
-  return svg(
-    "g",
-    ofSeat(seat, `contestant ${state}`),
-    (state === "leaving" || state === "winner") && svg("circle", { class: "halo", cx: at.x, cy: at.y, r: radius + 4 }),
-    token(seat, at, radius),
-    svg("text", { class: "name", x: at.x, y: at.y + (above && !remark ? remarkY : nameY) }, names[seat]),
-    svg("text", { class: "remark", x: at.x, y: at.y + remarkY }, remark),
-  );
+function contestants(layout, players) {
+  const { centre, places, radius, names } = layout;
+  const seats = players.map(({ remark, at }, seat) => {
+    const { x, y } = at ?? places[seat];
+    const offsets = y < centre.y - radius ? [-radius - 25, -radius - 11] : [radius + 20, radius + 34];
+    // A name without a remark stays next to its token.
+    const used = remark ? offsets : [offsets[offsets[0] < 0 ? 1 : 0]];
+    return { name: names[seat], token: { x, y }, baselines: used.map((offset) => y + offset) };
+  });
+  return fitNames(seats, layout).map((name, seat) => {
+    const [{ state, remark }, { token: at, baselines }] = [players[seat], seats[seat]];
+    return svg(
+      "g",
+      ofSeat(seat, `contestant ${state}`),
+      (state === "leaving" || state === "winner") &&
+        svg("circle", { class: "halo", cx: at.x, cy: at.y, r: radius + 4 }),
+      token(seat, at, radius),
+      svg("text", { class: "name", x: name.x, y: baselines[0] }, name.text),
+      remark && svg("text", { class: "remark", x: at.x, y: baselines[1] }, remark),
+    );
+  });
 }
 
 /**
@@ -82,15 +93,16 @@ function voting(layout, { votes, removed, tied }, moved) {
       "aria-label": `${seat + 1} votes for ${vote}`,
     });
   });
+  /** @type {Player[]} */
   const players = votes.map((vote, seat) => {
-    if (vote === 0) return player(layout, seat, "out");
+    if (vote === 0) return { state: "out" };
     const against = votes.filter((other) => other === seat + 1).length;
-    if (!counted || against === 0) return player(layout, seat, "in");
+    if (!counted || against === 0) return { state: "in" };
     const tally = against === 1 ? "1 vote" : `${against} votes`;
-    if (seat + 1 !== removed) return player(layout, seat, "in", tally);
-    return player(layout, seat, "leaving", tied ? "leaves on a tie" : `${tally}, leaves`);
+    if (seat + 1 !== removed) return { state: "in", remark: tally };
+    return { state: "leaving", remark: tied ? "leaves on a tie" : `${tally}, leaves` };
   });
-  return [...arrows, ...players];
+  return [...arrows, ...contestants(layout, players)];
 }
 
 /**
@@ -102,12 +114,13 @@ function voting(layout, { votes, removed, tied }, moved) {
 function duel(layout, { finalists, winner, pot }, moved) {
   const { centre, places, width } = layout;
   const reach = Math.min(width * 0.15, 90);
+  /** @type {Player[]} */
   const players = places.map((place, seat) => {
     const side = finalists.indexOf(seat + 1);
-    if (side < 0) return player(layout, seat, "out");
+    if (side < 0) return { state: "out" };
     const at = between(place, { x: centre.x + (side ? reach : -reach), y: centre.y }, moved);
     const won = moved === 1 && seat + 1 === winner;
-    return player(layout, seat, won ? "winner" : "in", won ? `wins ${pot}` : "", at);
+    return won ? { state: "winner", remark: `wins ${pot}`, at } : { state: "in", at };
   });
   const total = finalists[0] + finalists[1];
   const odds = finalists.flatMap((smartness, side) => {
@@ -120,7 +133,7 @@ function duel(layout, { finalists, winner, pot }, moved) {
     ];
   });
   const heading = svg("text", { class: "remark", x: centre.x, y: centre.y - 54 }, "chance");
-  return [...players, svg("g", { opacity: moved }, heading, ...odds)];
+  return [...contestants(layout, players), svg("g", { opacity: moved }, heading, ...odds)];
 }
 
 /**
@@ -132,7 +145,8 @@ function duel(layout, { finalists, winner, pot }, moved) {
 export function drawRing(ring, replay, index, progress) {
   const height = clamp(ring.clientWidth, 400, 460);
   ring.setAttribute("height", String(height));
-  const layout = layOut(replay, ring.clientWidth, height);
+  const { fontSize, fontFamily } = getComputedStyle(ring);
+  const layout = layOut(replay, ring.clientWidth, height, `600 ${fontSize} ${fontFamily}`);
   const { type, data } = replay.events[index];
   const moved = Math.min(1, progress / moving);
   fill(ring, ...(type === "turn" ? voting(layout, data, moved) : duel(layout, data, moved)));

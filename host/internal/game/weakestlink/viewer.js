@@ -51,7 +51,7 @@ export function createViewer(stage, replay) {
     html(
       "figure",
       { class: "link-record" },
-      html("figcaption", {}, "Whom each seat voted for", html("small", {}, "a seat's number is its smartness")),
+      html("figcaption", {}, "Whom each seat voted for ", html("small", {}, "a seat's number is its smartness")),
       votes,
     ),
   );

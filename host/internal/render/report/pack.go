@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
@@ -43,6 +44,9 @@ func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 		shown.Seats[i].Bot = text.Printable(seat.Bot)
 	}
 	names := r.Names()
+	for i, name := range names {
+		names[i] = isolate(name)
+	}
 	var told [][]string
 	if r.GameSHA256 == "" {
 		for _, entry := range r.Events {
@@ -60,6 +64,14 @@ func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 	return packedMatch{r.Match, faultyIn(r), template.HTML(base64.StdEncoding.EncodeToString(compressed.Bytes()))}, len(plain), nil
 }
 
+// isolate keeps a name that runs from right to left from turning the sentence around it.
+func isolate(name string) string {
+	if utf8.RuneCountInString(name) == len(name) {
+		return name
+	}
+	return "\u2068" + name + "\u2069"
+}
+
 // faultyIn names the first few bots that made a fault in a match.
 func faultyIn(r *replay.Replay) string {
 	const mostNames, longestName = 3, 40
@@ -72,7 +84,7 @@ func faultyIn(r *replay.Replay) string {
 		}
 	}
 	for i, name := range names {
-		names[i] = "\u2068" + text.Shorten(text.Printable(name), longestName) + "\u2069" // isolated, in case it runs from the right
+		names[i] = isolate(text.Shorten(text.Printable(name), longestName))
 	}
 	if len(names) > mostNames {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNames-1], ", "), len(names)-mostNames+1)

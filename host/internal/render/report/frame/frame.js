@@ -7,7 +7,6 @@
  * @property {number} index
  * @property {number} progress
  * @property {number} [picked] the seat to pick out
- * @property {number} [clicked] the handler to call first
  */
 
 /**
@@ -19,7 +18,7 @@
  * @property {(string | undefined)[]} statuses
  */
 
-/** @typedef {{answer?: Answer, error?: string, clicked?: number, pressed?: true, stale?: true}} Report */
+/** @typedef {{answer?: Answer, error?: string, pressed?: true, stale?: true}} Report */
 /** @typedef {{isSVG: boolean, tag: string, attributes: string[][], handler?: number, children: Drawing[]}} Shape */
 /** @typedef {string | ImageBitmap | Shape} Drawing */
 /** @typedef {Record<string, string | boolean>} Theme */
@@ -57,10 +56,11 @@ function readColours() {
 /**
  * Builds a drawing, or throws if it is malformed or too large.
  * @param {Drawing[]} drawing
- * @param {(handler: number) => void} click
+ * @returns {{built: ParentNode, handlers: Map<Element, number>}} with the number of each element's onclick, in the order of the document
  */
-function build(drawing, click) {
+function build(drawing) {
   let { parts, characters } = limits;
+  const handlers = new Map();
 
   /** @param {unknown} text */
   function spend(text) {
@@ -81,10 +81,8 @@ function build(drawing, click) {
       else made.setAttribute(name, spend(value));
     }
     if (typeof handler === "number") {
-      // A browser drops the click if the picture is drawn again between press and release. A key's click has no detail.
-      const target = /** @type {HTMLElement} */ (made);
-      target.addEventListener("pointerup", ({ button }) => button === 0 && click(handler));
-      target.addEventListener("click", ({ detail }) => detail === 0 && click(handler));
+      handlers.set(made, handler);
+      if (tag !== "button" && !made.hasAttribute("tabindex")) made.setAttribute("tabindex", "0");
     }
     return made;
   }
@@ -111,7 +109,50 @@ function build(drawing, click) {
     return parent;
   }
 
-  return append(document.createDocumentFragment(), drawing, 0);
+  return { built: append(document.createDocumentFragment(), drawing, 0), handlers };
+}
+
+/**
+ * Hears presses on drawings that may be replaced at any moment. A browser makes no click of a press and a
+ * release on different elements, so this listens to those, and to the keys, on the window.
+ * @param {(handlers: number[]) => void} pressed gets the handlers of the element and of those around it
+ */
+function listenForPresses(pressed) {
+  /** @type {Map<Element, number>} */
+  let handlers = new Map();
+  let isDown = false;
+
+  /** @param {Element | null} element */
+  function press(element) {
+    const found = [];
+    for (; element; element = element.parentElement) found.push(handlers.get(element));
+    pressed(found.filter((handler) => handler !== undefined));
+  }
+
+  addEventListener("pointerdown", ({ button }) => (isDown = button === 0));
+  addEventListener("pointerup", ({ x, y }) => {
+    // A finger's events go to the element that it first touched, which may be gone.
+    if (isDown) press(document.elementFromPoint(x, y));
+    isDown = false;
+  });
+  addEventListener("keydown", (event) => {
+    if (!["Enter", " "].includes(event.key) || !handlers.has(document.activeElement ?? document.body)) return;
+    event.preventDefault();
+    press(document.activeElement);
+  });
+  // A screen reader's click comes without a pointer.
+  addEventListener("click", ({ detail, target }) => detail === 0 && target instanceof Element && press(target));
+
+  /**
+   * Shows a new drawing, and moves the focus to the element that takes the focused one's place.
+   * @param {ReturnType<typeof build>} next
+   */
+  return (next) => {
+    const focused = document.hasFocus() ? [...handlers.keys()].indexOf(document.activeElement ?? document.body) : -1;
+    document.body.replaceChildren(next.built);
+    handlers = next.handlers;
+    /** @type {HTMLElement | undefined} */ ([...handlers.keys()][focused])?.focus({ preventScroll: true });
+  };
 }
 
 /** @param {number | undefined} picked */
@@ -143,6 +184,12 @@ function serve(player) {
     report({ error: String(reason).slice(0, limits.error) });
   };
 
+  /** @type {number[]} The handlers to call before the next drawing. */
+  const clicked = [];
+  const replace = listenForPresses((handlers) => {
+    if (clicked.push(...handlers) > 0) report({ stale: true });
+  });
+
   /** @param {Partial<Answer> & {error?: string, style?: unknown, drawing: Drawing[]}} data */
   function show({ error, style, drawing, seconds, title, column, statuses = [] }) {
     if (error !== undefined) throw new Error(error);
@@ -152,7 +199,7 @@ function serve(player) {
       sheet.replaceSync(style.slice(0, limits.characters));
       document.adoptedStyleSheets = [sheet];
     }
-    document.body.replaceChildren(build(drawing, (clicked) => report({ clicked })));
+    replace(build(drawing));
     pickOut(pending.picked);
     const answer = {
       height: document.body.getBoundingClientRect().height,
@@ -168,7 +215,7 @@ function serve(player) {
   player.onmessage = ({ data }) => {
     pending = data;
     width = innerWidth;
-    worker.postMessage({ ...data, ...palette, width });
+    worker.postMessage({ ...data, ...palette, width, clicked: clicked.splice(0) });
   };
   worker.onmessage = ({ data }) => {
     try {

@@ -50,8 +50,9 @@ const stage = {
 /** @type {OwnViewer} */
 let viewer;
 let seats = 0;
-/** @type {Function[]} The click handlers of the last drawing. */
-let handlers = [];
+/** @type {Map<number, Function>[]} The click handlers of the last drawing, and of the one that the reader saw while it was made. */
+let handlers = [new Map(), new Map()];
+let handlerCount = 0;
 
 /** @param {unknown} value */
 const isAbsent = (value) => value === false || value === null || value === undefined;
@@ -68,12 +69,14 @@ function flatten(drawn) {
   if (!(drawn instanceof Described)) return [String(drawn)];
   const { onclick, ...others } = drawn.attributes;
   const given = Object.entries(others).filter(([, value]) => !isAbsent(value));
+  const handler = typeof onclick === "function" ? handlerCount++ : undefined;
+  if (handler !== undefined) handlers[0].set(handler, /** @type {Function} */ (onclick));
   return [
     {
       isSVG: drawn.isSVG,
       tag: drawn.tag,
       attributes: given.map(([name, value]) => [name, value === true ? "" : String(value)]),
-      handler: typeof onclick === "function" ? handlers.push(onclick) - 1 : undefined,
+      handler,
       children: flatten(drawn.children),
     },
   ];
@@ -91,13 +94,13 @@ async function load({ script, replay }) {
   return { style, seconds: Float32Array.from({ length: events }, (_, index) => viewer.seconds?.(index) ?? 0) };
 }
 
-/** @param {Request & {width: number, theme: Theme, colours: string[]}} request */
+/** @param {Request & {width: number, theme: Theme, colours: string[], clicked: number[]}} request */
 async function answer({ start, index, progress, clicked, width, theme, colours }) {
   Object.assign(stage, { width, theme });
   seatColours = colours;
   const loaded = start && (await load(start));
-  if (clicked !== undefined) handlers[clicked]?.();
-  handlers = [];
+  for (const handler of clicked) (handlers[0].get(handler) ?? handlers[1].get(handler))?.();
+  handlers = [new Map(), handlers[0]];
   const drawn = await viewer.draw(index, progress);
   if (drawn === undefined) throw new Error("draw must return what it drew");
   return {

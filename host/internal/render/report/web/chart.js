@@ -1,5 +1,5 @@
 import { fill, html, points, svg } from "./dom.js";
-import { figure, mix, ticks } from "./numbers.js";
+import { brief, figure, mix, ticks } from "./numbers.js";
 import { ofSeat, token } from "./seats.js";
 
 /**
@@ -17,18 +17,38 @@ import { ofSeat, token } from "./seats.js";
  * @property {number} [first] the first x
  * @property {number} [height] in pixels
  * @property {boolean} [stepped] values jump, and do not slope
+ * @property {boolean} [compounding] values grow by factors, and so may need a log scale
  */
 
 const tokenRadius = 8;
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+/** A chart that may have a log scale takes one once its values span this factor. */
+const widestLinear = 100;
 
 /**
- * A number short enough for an axis.
- * @param {number} value
+ * A scale from 0, with round levels.
+ * @param {number[]} values
+ * @param {number} count of levels, roughly
  */
-function brief(value) {
-  const size = Math.abs(value);
-  return (value < 0 ? "−" : "") + (size < 1e15 ? compact.format(size) : size.toExponential(0));
+function linearScale(values, count) {
+  const low = values.reduce((a, b) => Math.min(a, b), 0);
+  const high = values.reduce((a, b) => Math.max(a, b), low + 1);
+  return { levels: ticks(low, high, count), share: (/** @type {number} */ value) => (value - low) / (high - low) };
+}
+
+/**
+ * A scale with powers of ten for levels, if the values are all positive and far enough apart to need one.
+ * @param {number[]} values
+ * @param {number} count of levels, roughly
+ */
+function logScale(values, count) {
+  const least = values.reduce((a, b) => Math.min(a, b), Infinity);
+  const most = values.reduce((a, b) => Math.max(a, b), 0);
+  if (least <= 0 || most < widestLinear * least) return undefined;
+  const [low, high] = [Math.floor(Math.log10(least)), Math.log10(most)];
+  return {
+    levels: ticks(low, high, count, 1).map((power) => 10 ** power),
+    share: (/** @type {number} */ value) => (Math.log10(value) - low) / (high - low),
+  };
 }
 
 /**
@@ -65,24 +85,25 @@ function spread(heights, gap, bottom) {
  * A line chart of a whole match, with a cursor on the present. It fits itself to its width when drawn.
  * @param {ChartOptions} options
  */
-export function createChart({ title, series, note, first = 0, height = 170, stepped = false }) {
-  const margin = { top: 12, right: series.length > 4 ? 42 : 27, bottom: 22, left: 36 };
+export function createChart({ title, series, note, first = 0, height = 170, stepped = false, compounding = false }) {
+  const all = series.flatMap((line) => line.values);
+  const log = compounding ? logScale(all, height / 32) : undefined;
+  const scale = log ?? linearScale(all, height / 40);
+  const longestLevel = Math.max(4, ...scale.levels.map((value) => brief(value).length));
+  const margin = { top: 12, right: series.length > 4 ? 42 : 27, bottom: 22, left: 8 + 7 * longestLevel };
   const plot = svg("svg", { height, role: "img", "aria-label": title });
   const future = svg("rect", { class: "future", y: 0, height: height - margin.bottom + 2 });
   const cursor = svg("line", { class: "cursor", y1: margin.top - 4, y2: height - margin.bottom });
-  const all = series.flatMap((line) => line.values);
-  const low = all.reduce((a, b) => Math.min(a, b), 0);
-  const high = all.reduce((a, b) => Math.max(a, b), low + 1);
   const span = Math.max(1, ...series.map((line) => line.values.length - 1));
   let width = 0;
 
   /** @param {number} offset from the first x */
   const across = (offset) => mix(margin.left, width - margin.right, offset / span);
   /** @param {number} value */
-  const up = (value) => mix(height - margin.bottom, margin.top, (value - low) / (high - low));
+  const up = (value) => mix(height - margin.bottom, margin.top, scale.share(value));
 
   function axes() {
-    const levels = ticks(low, high, height / 40).flatMap((value) => [
+    const levels = scale.levels.flatMap((value) => [
       svg("line", { class: value ? "rule" : "zero", x1: across(0), x2: across(span), y1: up(value), y2: up(value) }),
       svg("text", { class: "level", x: margin.left - 6, y: up(value) }, brief(value)),
     ]);
@@ -127,8 +148,14 @@ export function createChart({ title, series, note, first = 0, height = 170, step
     fill(plot, ...axes(), ...lines, future, cursor, ...endTokens());
   }
 
+  const notes = [log && "log scale", note].filter(Boolean).join("; ");
   return {
-    element: html("figure", { class: "chart" }, html("figcaption", {}, title, note && html("small", {}, note)), plot),
+    element: html(
+      "figure",
+      { class: "chart" },
+      html("figcaption", {}, title, notes && " ", notes && html("small", {}, notes)),
+      plot,
+    ),
     /** @param {number} x the present */
     draw(x) {
       if (plot.clientWidth !== width) {

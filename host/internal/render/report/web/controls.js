@@ -57,14 +57,18 @@ function marks(last, indexes) {
   return strip;
 }
 
-/** @param {string} [chapter] */
-function keyHelp(chapter) {
+/**
+ * @param {string | undefined} chapter
+ * @param {boolean} hasFaults
+ */
+function keyHelp(chapter, hasFaults) {
   const rows = [
     [["Space"], "play or pause"],
     [["←", "→"], "step"],
     [["Home", "End"], "start or end"],
     [["−", "+"], "slower or faster"],
     [["P", "N"], "log or fault"],
+    ...(hasFaults ? [[["F"], "next fault"]] : []),
     ...(chapter ? [[["[", "]"], chapter]] : []),
   ];
   return html(
@@ -79,7 +83,8 @@ function keyHelp(chapter) {
  * @param {KeyboardEvent} event
  */
 function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
-  const users = key === " " ? "button, select, [type=checkbox]" : "select, [type=range]:not([name=position])";
+  const slides = /^(Arrow|Home|End)/.test(key) ? ", [type=range]:not([name=position])" : "";
+  const users = key === " " ? "select, button, [type=checkbox]" : `select${slides}`;
   return altKey || ctrlKey || metaKey || (target instanceof Element && target.matches(users));
 }
 
@@ -92,6 +97,8 @@ function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
 export function createControls(clock, replay, viewer) {
   const chapters = viewer.chapters?.indexes ?? [];
   const notes = eventsWith(replay, (move) => move.logs || move.fault);
+  const logs = eventsWith(replay, (move) => move.logs);
+  const faults = eventsWith(replay, (move) => move.fault);
   /** @param {number[]} stops */
   const next = (stops) => clock.seek(stops.find((stop) => stop > clock.index) ?? clock.index);
   /** @param {number[]} stops */
@@ -123,6 +130,9 @@ export function createControls(clock, replay, viewer) {
     "]": () => next(chapters),
     p: () => previous(notes),
     n: () => next(notes),
+    // Faults are few, so these go round.
+    f: () => clock.seek(faults.find((stop) => stop > clock.index) ?? faults[0] ?? clock.index),
+    "Shift+f": () => clock.seek(faults.findLast((stop) => stop < clock.index) ?? faults.at(-1) ?? clock.index),
   };
 
   const play = button("play", "Play", icon("play"), keys[" "]);
@@ -130,8 +140,8 @@ export function createControls(clock, replay, viewer) {
   scrubber.addEventListener("input", () => clock.seek(scrubber.valueAsNumber));
   const timeline = marks(clock.last, {
     chapter: chapters,
-    log: eventsWith(replay, (move) => move.logs),
-    fault: eventsWith(replay, (move) => move.fault),
+    log: logs,
+    fault: faults,
   });
   const position = html("span", { class: "position" });
   const element = html(
@@ -149,12 +159,18 @@ export function createControls(clock, replay, viewer) {
     position,
     html("div", { class: "timeline" }, scrubber, timeline),
     speed,
-    notes.length > 0 && button("note", "Next log or fault", "Next log", keys.n),
+    notes.length > 0 &&
+      html(
+        "div",
+        { class: "jumps" },
+        logs.length > 0 && button("note", "Next log or fault", "Next log", keys.n),
+        faults.length > 0 && button("fault", "Next fault", "Next fault", keys.f),
+      ),
   );
 
   return {
     element,
-    help: keyHelp(viewer.chapters?.name),
+    help: keyHelp(viewer.chapters?.name, faults.length > 0),
     update() {
       scrubber.value = String(clock.index);
       position.textContent = viewer.title(clock.index);
@@ -167,7 +183,8 @@ export function createControls(clock, replay, viewer) {
     },
     /** @param {KeyboardEvent} event */
     press(event) {
-      const act = keys[event.key] ?? keys[event.key.toLowerCase()];
+      const letter = event.key.toLowerCase();
+      const act = (event.shiftKey ? keys[`Shift+${letter}`] : undefined) ?? keys[event.key] ?? keys[letter];
       if (!act || isTaken(event)) return;
       event.preventDefault();
       act();

@@ -49,7 +49,6 @@ export function createFrame({ script = "", frame, frameDocument }, replay, answe
   /** @param {Partial<Request>} [extra] */
   function ask(extra) {
     asked = wanted;
-    wanted = { ...wanted, clicked: undefined };
     stale = false;
     timer = setTimeout(() => failed(`it gave no picture in ${patienceSeconds} seconds`), 1000 * patienceSeconds);
     port.postMessage({ ...asked, ...extra });
@@ -78,10 +77,7 @@ export function createFrame({ script = "", frame, frameDocument }, replay, answe
     else if (data.answer) take(data.answer);
     // A press takes the focus into the frame, where the player's keys would not work.
     else if (data.pressed) element.closest(/** @type {"div"} */ (".screen"))?.focus({ preventScroll: true });
-    else {
-      wanted = { ...wanted, clicked: data.clicked ?? wanted.clicked };
-      refresh();
-    }
+    else refresh();
   };
 
   function start() {
@@ -106,7 +102,7 @@ export function createFrame({ script = "", frame, frameDocument }, replay, answe
      */
     draw(index, progress, picked) {
       if (index === wanted.index && progress === wanted.progress && picked === wanted.picked) return;
-      wanted = { ...wanted, index, progress, picked };
+      wanted = { index, progress, picked };
       refresh();
     },
     close() {

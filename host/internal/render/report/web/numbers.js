@@ -10,6 +10,19 @@ export function figure(value, decimals = 0) {
   return formats[decimals].format(value).replace("-", "−");
 }
 
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/**
+ * Writes a number in a few characters, however large or small: 1.25M, 3.4e18.
+ * @param {number} value
+ */
+export function brief(value) {
+  const size = Math.abs(value);
+  const isPlain = size === 0 || (size >= 1e-3 && size < 1e15);
+  const digits = isPlain ? compact.format(size) : size.toExponential(1).replace(/\.0|\+/g, "");
+  return `${value < 0 ? "-" : ""}${digits}`.replaceAll("-", "−");
+}
+
 /**
  * @param {number} value
  * @param {number} least

@@ -2,22 +2,27 @@
 
 import { Clock } from "./clock.js";
 import { createControls } from "./controls.js";
-import { chooser, fill, html } from "./dom.js";
+import { fill, html } from "./dom.js";
+import { createMatchChoice } from "./matches.js";
 import { createMoves } from "./moves.js";
+import { clamp } from "./numbers.js";
+import { addressed, eventAt, recalled, remember } from "./place.js";
 import { unpack } from "./replay.js";
 
+/** @import { Place } from "./place.js" */
 /** @import { Player, Replay, Viewer } from "./replay.js" */
 /** @typedef {(stage: HTMLElement, replay: Replay, redraw: () => void, player: Player) => Viewer} CreateViewer */
 
 /**
- * Shows one match, at rest on its first event.
+ * Shows one match, at rest on one of its events.
  * @param {HTMLElement} screen
  * @param {CreateViewer} createViewer
  * @param {Awaited<ReturnType<typeof unpack>>} match
  * @param {DOMStringMap} data of the player's element
- * @returns {() => void} ends the showing
+ * @param {number} first the index of that event
+ * @param {(index: number) => void} moved is told of each event that the player comes to after that
  */
-function show(screen, createViewer, { replay, told }, data) {
+function show(screen, createViewer, { replay, told }, data, first, moved) {
   /** @type {number | undefined} */
   let picked;
   let described = -1;
@@ -46,6 +51,7 @@ function show(screen, createViewer, { replay, told }, data) {
     caption.setAttribute("aria-live", clock.playing || viewer.aside ? "off" : "polite");
     moves.showStatus(index);
     if (index === described) return;
+    if (described >= 0) moved(index);
     described = index;
     const lines = viewer.tell?.(index) ?? told?.[index] ?? [];
     if (!viewer.aside) fill(caption, ...lines.map((line) => html("p", {}, line)));
@@ -54,36 +60,89 @@ function show(screen, createViewer, { replay, told }, data) {
   }
 
   fill(screen, controls.element, stage, html("div", { class: "side" }, moves.element, caption), controls.help);
-  screen.onkeydown = controls.press;
-  draw();
+  clock.seek(first);
   const resizes = new ResizeObserver(() => requestAnimationFrame(draw));
   resizes.observe(stage);
-  return () => {
-    resizes.disconnect();
-    clock.pause();
-    viewer.close?.();
+  return {
+    press: controls.press,
+    close() {
+      resizes.disconnect();
+      clock.pause();
+      viewer.close?.();
+    },
   };
 }
 
-/** @param {HTMLElement} player */
-async function mount(player) {
+/**
+ * Gives the keys back to the screen after the mouse has used a control, which would keep Space or the arrows for itself.
+ * Whoever came to a control by the keyboard stays on it.
+ * @param {HTMLElement} player
+ * @param {HTMLElement} screen
+ * @param {AbortSignal} signal
+ */
+function returnKeys(player, screen, signal) {
+  let byPointer = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    player.addEventListener(type, () => (byPointer = type === "pointerdown"), { signal });
+  }
+  for (const [type, controls] of Object.entries({ click: "button", change: "select, input" })) {
+    /** @param {Event} event */
+    const used = (event) => {
+      // The target itself may be gone by now, as the play button's icon is.
+      const isControl = event.composedPath().some((node) => node instanceof Element && node.matches(controls));
+      if (byPointer && isControl) focus(screen);
+    };
+    player.addEventListener(type, used, { signal });
+  }
+}
+
+/** @param {HTMLElement} screen */
+function focus(screen) {
+  screen.focus({ preventScroll: true, focusVisible: false });
+}
+
+/**
+ * Starts a player. One with the attribute data-embedded is a guest in its page, and leaves the address and the focus alone.
+ * @param {HTMLElement} player
+ * @returns {Promise<() => void>} stops it
+ */
+export async function mount(player) {
+  const { game = "", embedded } = player.dataset;
+  const isGuest = embedded !== undefined;
+  const isAlone = document.querySelector(".standings") === null;
   const matches = [...player.querySelectorAll("template")];
   const screen = html("div", { class: "screen", tabindex: 0, role: "group", "aria-label": "Match player" });
-  let stop = () => {};
-  let wanted = 0;
+  const choice = createMatchChoice(
+    matches.map((match) => match.dataset),
+    (index) => open(index, {}),
+  );
+  const ending = new AbortController();
+  const { signal } = ending;
+  /** @type {ReturnType<typeof show> | undefined} */
+  let showing;
+  let openings = 0;
 
-  /** @param {number} choice */
-  async function open(choice) {
-    wanted = choice;
+  /**
+   * @param {number} index of a match
+   * @param {Place} [place] where the reader wants to be, if anywhere
+   */
+  async function open(index, place) {
+    const opening = ++openings;
+    const { number } = matches[index].dataset;
+    /** @param {number} at */
+    const moved = (at) => isGuest || remember(game, { ...(isAlone ? {} : { game, match: number }), at: String(at) });
+    choice.mark(index);
     try {
       /** @type {[{createViewer: CreateViewer}, Awaited<ReturnType<typeof unpack>>]} */
       const [{ createViewer }, match] = await Promise.all([
         import(player.dataset.viewer ?? ""),
-        unpack(matches[choice].content.textContent),
+        unpack(matches[index].content.textContent),
       ]);
-      if (choice !== wanted) return;
-      stop();
-      stop = show(screen, createViewer, match, player.dataset);
+      if (opening !== openings || signal.aborted) return;
+      showing?.close();
+      const at = place ? clamp(eventAt(place, match.replay), 0, match.replay.events.length - 1) : 0;
+      showing = show(screen, createViewer, match, player.dataset, at, moved);
+      if (place && !isRecalled(place)) moved(at);
       player.dataset.match = String(match.replay.match);
     } catch (error) {
       fill(screen, html("p", { class: "notice", role: "alert" }, `This match cannot be shown: ${error}`));
@@ -91,15 +150,38 @@ async function mount(player) {
     }
   }
 
-  const labels = matches.map((match) => `Match ${match.dataset.number}`);
-  if (matches.length > 1) player.append(chooser("Match", labels, open));
+  /** @param {Place} place */
+  const isRecalled = (place) => place === recalled(game);
+
+  /** @param {Place | undefined} place */
+  function goTo(place) {
+    const index = place?.match === undefined ? 0 : matches.findIndex(({ dataset }) => dataset.number === place.match);
+    return index < 0 ? open(0) : open(index, place);
+  }
+
+  /** Opens the place in the address, and brings the player into view unless the browser has a position to restore. */
+  async function follow(scrolls = true) {
+    await goTo(addressed(game));
+    if (scrolls && !isAlone) player.scrollIntoView();
+    focus(screen);
+  }
+
+  if (matches.length > 1) player.append(choice.element);
   player.append(screen);
-  await open(0);
+  player.addEventListener("keydown", (event) => showing?.press(event), { signal });
+  returnKeys(player, screen, signal);
+  if (isGuest) {
+    await open(0);
+  } else {
+    addEventListener("hashchange", () => addressed(game) && follow(), { signal });
+    await (addressed(game) ? follow(!recalled(game)) : goTo(recalled(game)));
+    // On a match's own page the keys should work at once.
+    if (isAlone) focus(screen);
+  }
+  return () => {
+    ending.abort();
+    showing?.close();
+  };
 }
 
-const players = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".player"));
-await Promise.all([...players].map(mount));
-// On a match's own page the keys should work at once.
-if (document.querySelector(".standings") === null && players.length === 1) {
-  players[0].querySelector(/** @type {"div"} */ (".screen"))?.focus({ preventScroll: true, focusVisible: false });
-}
+await Promise.all([...document.querySelectorAll(/** @type {"div"} */ (".player"))].map(mount));

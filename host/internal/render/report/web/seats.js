@@ -33,6 +33,14 @@ export function token(seat, { x, y }, radius, classes = "") {
 }
 
 /**
+ * Keeps a name that runs from right to left from turning the sentence around it.
+ * @param {string} name
+ */
+export function isolate(name) {
+  return /^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`;
+}
+
+/**
  * Cuts a name that would not fit a drawing. The seat list has it in full.
  * @param {string} name
  * @param {number} limit in characters
