@@ -142,6 +142,16 @@ func TestPagesInChromium(t *testing.T) {
 		reporttest.Same(t, "injected elements", page.Texts("img, body script"), nil)
 	})
 
+	t.Run("keys after clicks", func(t *testing.T) { testKeysAfterClicks(t, browser.OpenHTML(t, document), replays) })
+	t.Run("places", func(t *testing.T) { testPlaces(t, browser.OpenHTML(t, document), replays) })
+	t.Run("next fault", func(t *testing.T) { testNextFault(t, reporttest.Open(t, browser, heckled), heckled) })
+	for name, test := range map[string]func(*testing.T, *browsertest.Browser){
+		"links to faults": testLinksToFaults, "who helps whom": testCompany,
+		"a crowd of balloon players": testCrowd, "foreign names": testForeignNames, "a long Gladiators match": testLongGladiators,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, browser) })
+	}
+
 	t.Run("playing", func(t *testing.T) { checkPlaying(t, reporttest.Open(t, browser, heckled), heckled) })
 
 	t.Run("served under a strict policy", func(t *testing.T) {

@@ -40,8 +40,7 @@ export function createViewer(stage, replay) {
 }`
 
 func awaitText(page *browsertest.Page, selector, want string) {
-	browsertest.Eval[bool](page, fmt.Sprintf(`new Promise((resolve) =>
-		setInterval(() => document.querySelector(%q)?.textContent === %q && resolve(true), 20))`, selector, want))
+	page.Await(fmt.Sprintf("document.querySelector(%q)?.textContent === %q", selector, want))
 }
 
 func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
@@ -67,16 +66,7 @@ func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
 	reporttest.Same(t, "the viewer's words", page.Texts(".position, .moves thead th, .status"), []string{"one", "Seat", "Clicks", "Fuel", "0", "1"})
 	checkColour("#c2510a")
 
-	// Now and then Chromium does not deliver the first click on a frame that has just been laid out.
-	for range 5 {
-		page.Click(".viewer")
-		if browsertest.Eval[bool](page, `new Promise((resolve) => {
-			setInterval(() => document.querySelector(".status").textContent !== "0" && resolve(true), 20);
-			setTimeout(() => resolve(false), 15000);
-		})`) {
-			break
-		}
-	}
+	page.ClickInFrame(".viewer", nil)
 	awaitText(page, ".status", "1")
 	if !browsertest.Eval[bool](page, `document.activeElement.matches(".screen")`) {
 		t.Error("a click in the frame took the keys from the player")
@@ -86,6 +76,66 @@ func testOwnViewer(t *testing.T, browser *browsertest.Browser) {
 	page.Prefer("prefers-color-scheme", "dark")
 	awaitText(page, ".position", "two by night")
 	checkColour("#ffa05c")
+
+	// A frame without a width, as in a folded pane, must not cost the reader the viewer.
+	browsertest.Eval[string](page, `document.querySelector(".viewer").style.width = "0"`)
+	page.Screenshot(".stage") // by when the frame has heard of it
+	page.Keys(kb.ArrowLeft)
+	page.Wait(`.viewer[data-shown="0"], [role=alert]`)
+	reporttest.Same(t, "notices", page.Texts("[role=alert]"), nil)
+}
+
+// counter has a button that fills its frame, and a small one. Each handler names the event that it was drawn for.
+// Event 2 is slow to draw at first.
+const counter = `export function createViewer({ html }) {
+	const presses = [];
+	return {
+		async draw(index) {
+			if (index === 2 && presses.length === 0) await new Promise((resolve) => setTimeout(resolve, 1500));
+			return [
+				html("button", { style: "display: block; width: 100%; height: 200px", onclick: () => presses.push("big" + index) }),
+				html("div", { onclick: () => presses.push("small" + index) }, "small"),
+			];
+		},
+		title: () => presses.join(" "),
+	};
+}`
+
+func testPresses(t *testing.T, browser *browsertest.Browser) {
+	page := openOwn(t, browser, counter, ownMatch(`{}`, `{}`, `{}`))
+	page.Wait(`.viewer[data-shown="0"]`)
+	pressed := func(count int) []string {
+		page.Await(fmt.Sprintf(`document.querySelector(".position").textContent.split(/\d/).length > %d`, count))
+		return strings.Fields(page.Text(".position"))
+	}
+
+	// The picture is drawn again between press and release.
+	page.ClickInFrame(".viewer", func() {
+		page.Set("[name=position]", "1")
+		page.Wait(`.viewer[data-shown="1"]`)
+	})
+	reporttest.Same(t, "a click across a redraw", pressed(1), []string{"big1"})
+
+	// Keys press a button, and it keeps the focus although each press replaces it.
+	page.Await(`document.activeElement.matches(".screen")`)
+	page.Type("[name=fault]", "\t")
+	page.Await(`document.activeElement.matches(".viewer")`)
+	page.Keys("\r")
+	pressed(2)
+	page.Keys(" ")
+	pressed(3)
+	page.Keys("\t\r")
+	reporttest.Same(t, "Enter, Space, Tab and Enter", pressed(4), []string{"big1", "big1", "big1", "small1"})
+
+	// Two clicks while the next picture is being made both count.
+	page = openOwn(t, browser, counter, ownMatch(`{}`, `{}`, `{}`))
+	page.Wait(`.viewer[data-shown="0"]`)
+	page.Set("[name=position]", "2")
+	page.ClickInFrame(".viewer", nil)
+	page.ClickInFrame(".viewer", nil)
+	if got := pressed(2); len(got) != 2 {
+		t.Errorf("two clicks gave %q", got)
+	}
 }
 
 func testDocumentedViewer(t *testing.T, browser *browsertest.Browser) {

@@ -83,7 +83,7 @@ func TestAnOrganisersGameInChromium(t *testing.T) {
 	browser := browsertest.Start(t)
 	for name, test := range map[string]func(*testing.T, *browsertest.Browser){
 		"story": testStory, "board": testBoard, "hostile events": testHostileEvents, "failure": testFailure,
-		"own viewer": testOwnViewer, "documented viewer": testDocumentedViewer,
+		"own viewer": testOwnViewer, "presses": testPresses, "documented viewer": testDocumentedViewer,
 		"broken viewers": testBrokenViewers, "confinement": testConfinement,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })

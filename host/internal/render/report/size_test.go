@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ import (
 	"ludus/host/internal/render/report"
 )
 
-var packed = regexp.MustCompile(`<template data-number="\d+"[^>]*>([^<]*)</template>`)
+var packed = regexp.MustCompile(`<template data-number="\d+">([^<]*)</template>`)
 
 // carried returns the JSON of each match in a page.
 func carried(t *testing.T, document []byte) []string {
@@ -123,5 +124,20 @@ func TestTheLargestFieldStaysWithinTheLimit(t *testing.T) {
 	notice := regexp.MustCompile(`([\d,]+) more bots did not fit`).FindSubmatch(document)
 	if notice == nil || strings.ReplaceAll(string(notice[1]), ",", "") != fmt.Sprint(contest.MaxBots-listed) || listed < 1000 {
 		t.Errorf("the report lists %d of %d bots, and says %q", listed, contest.MaxBots, notice)
+	}
+}
+
+func TestFirstFaultsAreCarriedWhileThereIsRoom(t *testing.T) {
+	noise := make([]byte, 300<<10) // which does not compress
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	contents, recorded := faultyContest(1000, base64.StdEncoding.EncodeToString(noise))
+	document := writeContents(t, contents)
+	checkSize(t, document)
+	matches, links := len(packed.FindAll(document, -1)), bytes.Count(document, []byte(`first in <a href="#game=nim`))
+	if matches < 5 || links != matches || bytes.Count(document, []byte("first in match")) != 1000-links || *recorded > matches+3 {
+		t.Errorf("it carries %d matches with %d links, and played %d to find them", matches, links, *recorded)
+	}
+	if !bytes.Contains(document, []byte("Not every bot's first fault fits")) {
+		t.Error("the report does not say that it left some out")
 	}
 }

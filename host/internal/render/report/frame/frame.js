@@ -174,7 +174,8 @@ function serve(player) {
   /** @type {Request | undefined} */
   let pending;
   let palette = readColours();
-  let width = 0;
+  // A hidden frame has no width, and a canvas without one cannot be shown. So it keeps the last.
+  let width = 300;
 
   /** @param {Report} message */
   const report = (message) => player.postMessage(message);
@@ -214,7 +215,7 @@ function serve(player) {
 
   player.onmessage = ({ data }) => {
     pending = data;
-    width = innerWidth;
+    width = innerWidth || width;
     worker.postMessage({ ...data, ...palette, width, clicked: clicked.splice(0) });
   };
   worker.onmessage = ({ data }) => {

@@ -4,11 +4,15 @@ const mostButtons = 10;
 
 /**
  * The choice among a report's matches: buttons, or a list if there are many.
- * @param {DOMStringMap[]} matches each one's number, and who made faults in it
+ * @param {HTMLElement[]} packed the matches; after one, a data element may name those who made faults
  * @param {(index: number) => void} choose
  * @returns {{element: HTMLElement, mark: (index: number) => void}}
  */
-export function createMatchChoice(matches, choose) {
+export function createMatchChoice(packed, choose) {
+  const matches = packed.map(({ dataset, nextElementSibling: next }) => ({
+    number: dataset.number,
+    faulty: next instanceof HTMLDataElement && next.value,
+  }));
   const labels = matches.map(({ number }) => `Match ${number}`);
   if (matches.length > mostButtons) {
     const options = matches.map(({ number, faulty }, index) =>

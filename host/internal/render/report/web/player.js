@@ -112,10 +112,7 @@ export async function mount(player) {
   const isAlone = document.querySelector(".standings") === null;
   const matches = [...player.querySelectorAll("template")];
   const screen = html("div", { class: "screen", tabindex: 0, role: "group", "aria-label": "Match player" });
-  const choice = createMatchChoice(
-    matches.map((match) => match.dataset),
-    (index) => open(index, {}),
-  );
+  const choice = createMatchChoice(matches, (index) => open(index, {}));
   const ending = new AbortController();
   const { signal } = ending;
   /** @type {ReturnType<typeof show> | undefined} */
