@@ -139,7 +139,8 @@ function whereabouts({ seat, foot, at }, runners, { players, balloon }, camera) 
   if (!foot.outside) return svg("polyline", { ...ofSeat(seat, "tether"), points: points([foot, at]) });
   const y = at.y + 20;
   const isCovered = runners.some((other) => Math.abs(other.at.x - at.x) < 19 && Math.abs(other.at.y + 4 - y) < 14);
-  if (isCovered || y > camera.size.height - 2) return false;
+  const { width, height } = camera.size;
+  if (isCovered || y > height - 5 || Math.min(at.x, width - at.x) < 22) return false;
   const distance = Math.hypot(players[seat].x - balloon.x, players[seat].y - balloon.y);
   return svg("text", { ...ofSeat(seat, "label"), x: at.x, y }, figure(distance));
 }

@@ -49,7 +49,7 @@ func checkSize(t *testing.T, document []byte) {
 }
 
 func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
-	const cutNote = "left out of the report"
+	const cutNote = "`ludus replay` shows" // ends every note of a cut
 	balloons, err := builtin.Games().Find("water-balloon")
 	if err != nil {
 		t.Fatal(err)

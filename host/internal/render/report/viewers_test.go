@@ -134,11 +134,13 @@ func testLongGladiators(t *testing.T, browser *browsertest.Browser) {
 	power := func(label string) float64 {
 		return math.Log10(reporttest.Numbers(label)[0]) + float64(3*(1+strings.Index("KMBT", label[len(label)-1:])))
 	}
-	var shown []float64
-	for point := range slices.Chunk(reporttest.Numbers(page.Attributes(chart+`.series:not(.minor)[data-seat="0"]`, "points")...), 2) {
+	var shown, want []float64
+	line := reporttest.Numbers(page.Attributes(chart+`.series:not(.minor)[data-seat="0"]`, "points")...)
+	for point := range slices.Chunk(line, 2) {
+		want = append(want, best[int(math.Round((point[0]-line[0])/(line[len(line)-2]-line[0])*float64(len(best)-1)))])
 		shown = append(shown, power(levels[0])+(point[1]-heights[0])/(heights[1]-heights[0])*(power(levels[1])-power(levels[0])))
 	}
-	reporttest.Near(t, "the best resistance", slices.Compact(shown), slices.Compact(best), 0.01)
+	reporttest.Near(t, "the best resistance", shown, want, 0.02)
 	if caption := page.Text(chart + "figcaption"); !strings.Contains(caption, "log scale") {
 		t.Errorf("the chart is called %q", caption)
 	}

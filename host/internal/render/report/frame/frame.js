@@ -136,11 +136,14 @@ function listenForPresses(pressed) {
     isDown = false;
   });
   addEventListener("keydown", (event) => {
-    if (!["Enter", " "].includes(event.key) || !handlers.has(document.activeElement ?? document.body)) return;
+    const focused = document.activeElement ?? document.body;
+    // A button makes its own click of Enter at once. For Space it would wait for the key's release.
+    const presses = event.key === " " || (event.key === "Enter" && !focused.matches("button"));
+    if (!presses || !handlers.has(focused)) return;
     event.preventDefault();
-    press(document.activeElement);
+    press(focused);
   });
-  // A screen reader's click comes without a pointer.
+  // That click comes without a pointer, as does a screen reader's.
   addEventListener("click", ({ detail, target }) => detail === 0 && target instanceof Element && press(target));
 
   /**
