@@ -11,6 +11,7 @@ export class CodeEditor {
   #lines = document.createElement("div");
   /** After Escape, Tab moves the focus as it does anywhere else. */
   #letsTabOut = false;
+  #isReplacing = false;
 
   /**
    * @param {HTMLTextAreaElement} area
@@ -30,6 +31,7 @@ export class CodeEditor {
       this.mark(0);
     });
     area.addEventListener("keydown", (event) => this.#press(event));
+    area.addEventListener("beforeinput", (event) => this.#assist(event));
     area.addEventListener("blur", () => {
       this.#letsTabOut = false;
     });
@@ -79,34 +81,43 @@ export class CodeEditor {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (event.isComposing || event.key === "Shift") return;
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if (event.isComposing || key === "Shift") return;
     const letsTabOut = this.#letsTabOut;
-    this.#letsTabOut = event.key === "Escape";
-    if (!(event.key === "Tab" && letsTabOut) && this.#edit(event)) event.preventDefault();
+    this.#letsTabOut = key === "Escape";
+    const isCommand = ctrlKey || metaKey;
+    if (isCommand && !altKey && key === "/") this.#toggleComments();
+    else if (key === "Tab" && !isCommand && !altKey && !letsTabOut) this.#indent(shiftKey);
+    else return;
+    event.preventDefault();
   }
 
   /**
-   * @param {KeyboardEvent} event
-   * @returns {boolean} whether the key has been dealt with
+   * Keeps the indentation as the author types. A phone's keyboard sends these events, and often no keys.
+   * @param {InputEvent} event
    */
-  #edit({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  #assist(event) {
+    const { inputType, data } = event;
+    if (this.#isReplacing || event.isComposing || !event.cancelable) return;
     const { selectionStart: start, selectionEnd: end } = this.#area;
     const { indent } = this.#syntax;
     const before = this.source.slice(this.#lineStart(start), start);
     const isInIndent = start === end && /^ +$/.test(before);
-    const toLastStop = before.length % indent.length || indent.length;
+    const lastStop = start - (before.length % indent.length || indent.length);
+    if (inputType === "insertLineBreak") this.#breakLine(before);
+    else if (isInIndent && inputType === "deleteContentBackward") this.#replace(lastStop, end, "");
+    else if (isInIndent && inputType === "insertText" && data && /^[)\]}]$/.test(data)) this.#replace(lastStop, end, data);
+    else return;
+    event.preventDefault();
+  }
 
-    if ((ctrlKey || metaKey) && !altKey && key === "/") this.#toggleComments();
-    else if (ctrlKey || metaKey || altKey) return false;
-    else if (key === "Tab" && shiftKey)
-      this.#changeLines((line) => line.replace(new RegExp(`^( {1,${indent.length}}|\t)`), ""));
-    else if (key === "Tab" && start !== end) this.#changeLines((line) => line && indent + line);
-    else if (key === "Tab") this.#replace(start, end, indent.slice(before.length % indent.length));
-    else if (key === "Enter") this.#breakLine(before);
-    else if (key === "Backspace" && isInIndent) this.#replace(start - toLastStop, end, "");
-    else if (/^[)\]}]$/.test(key) && isInIndent) this.#replace(start - toLastStop, end, key);
-    else return false;
-    return true;
+  /** @param {boolean} outwards */
+  #indent(outwards) {
+    const { selectionStart: start, selectionEnd: end } = this.#area;
+    const { indent } = this.#syntax;
+    if (outwards) this.#changeLines((line) => line.replace(new RegExp(`^( {1,${indent.length}}|\t)`), ""));
+    else if (start !== end) this.#changeLines((line) => line && indent + line);
+    else this.#replace(start, end, indent.slice((start - this.#lineStart(start)) % indent.length));
   }
 
   /** @param {string} before the line up to the caret */
@@ -167,6 +178,8 @@ export class CodeEditor {
   #replace(from, to, text) {
     this.#area.focus({ preventScroll: true });
     this.#area.setSelectionRange(from, to);
+    this.#isReplacing = true;
     document.execCommand(text ? "insertText" : "delete", false, text);
+    this.#isReplacing = false;
   }
 }
