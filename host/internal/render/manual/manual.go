@@ -41,8 +41,8 @@ var contents = []struct {
 	pages []string
 }{
 	{"Begin", []string{"site", "first-bot", "install"}},
-	{"Write", []string{"scripts", "sdks", "programs", "abi"}},
-	{"Improve", []string{"debugging", "fuel"}},
+	{"Write", []string{"scripts", "sdks", "toolchains", "programs", "abi"}},
+	{"Improve", []string{"debugging", "fuel", "parameters", "training"}},
 	{"Built-in games", []string{"games/weakest-link", "games/water-balloon", "games/gladiators"}},
 	{"Look up", []string{"commands", "contest-file", "manifest", "results", "api", "glossary"}},
 }

@@ -39,6 +39,9 @@ type startGame struct {
 // Memory returns the limit, for people.
 func (g startGame) Memory() string { return fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20)) }
 
+// MostCrashes returns the share of its matches that a bot may crash in, for people.
+func (g startGame) MostCrashes() string { return fmt.Sprintf("%.4g%%", 100*g.Limits.MaxFaultRate) }
+
 // factor is how many times the fuel a script gets.
 type factor struct {
 	Language string

@@ -27,7 +27,7 @@ export class CodeEditor {
     paint(area.value);
     area.addEventListener("input", () => {
       paint(area.value);
-      area.scrollTop = 0; // it scrolled to a new line before it had grown
+      area.scrollTo(0, 0); // it scrolled to the caret before it had grown
       this.mark(0);
     });
     area.addEventListener("keydown", (event) => this.#press(event));
@@ -48,7 +48,7 @@ export class CodeEditor {
   replaceAll(source) {
     this.#replace(0, this.source.length, source);
     this.#area.setSelectionRange(0, 0);
-    this.#lines.firstElementChild?.scrollIntoView({ block: "nearest" });
+    this.#reveal(this.#lines.children[0]);
   }
 
   /** @param {"undo" | "redo"} step */
@@ -65,7 +65,7 @@ export class CodeEditor {
     this.#lines.querySelector(".wrong")?.classList.remove("wrong");
     const marked = this.#lines.children[Math.min(line, this.#lines.children.length) - 1];
     marked?.classList.add("wrong");
-    marked?.scrollIntoView({ block: "nearest" });
+    this.#reveal(marked);
   }
 
   /**
@@ -76,7 +76,12 @@ export class CodeEditor {
     const end = this.source.split("\n").slice(0, line).join("\n").length;
     this.#area.focus({ preventScroll: true });
     this.#area.setSelectionRange(end, end);
-    this.#lines.children[line - 1]?.scrollIntoView({ block: "nearest" });
+    this.#reveal(this.#lines.children[line - 1]);
+  }
+
+  /** @param {Element | undefined} line */
+  #reveal(line) {
+    line?.scrollIntoView({ block: "nearest", inline: "start" });
   }
 
   /** @param {KeyboardEvent} event */
@@ -131,6 +136,7 @@ export class CodeEditor {
     const closing = inner.length > outer.length && /^[)\]}]/.test(this.source.charAt(end)) ? `\n${outer}` : "";
     this.#replace(start, end, `\n${inner}${closing}`);
     this.#area.setSelectionRange(start + 1 + inner.length, start + 1 + inner.length);
+    this.#reveal(this.#lines.children[this.source.slice(0, start).split("\n").length]);
   }
 
   #toggleComments() {
