@@ -25,7 +25,7 @@ cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm
 	scripts := t.TempDir()
 	for page, setUp := range map[string]string{
 		"README": "", "docs/abi": "", "docs/commands": "", "docs/contest-file": "", "docs/install": "", "docs/results": "",
-		"docs/audit": withBots, "docs/debugging": withBots,
+		"docs/audit": withBots, "docs/compare": withBots, "docs/debugging": withBots,
 	} {
 		script := setUp + scriptOf(t, page+".md")
 		if err := os.WriteFile(filepath.Join(scripts, path.Base(page)+".txtar"), []byte(script), 0o666); err != nil {

@@ -43,7 +43,7 @@ func told(r *tune.Result) string { return findings.Tune(r, "TUNED") }
 
 // Each match is a win or a loss. The distance is in whole ranges, and the middle of the ranges is 0.38 from the best.
 func TestTuneFindsAKnownBest(t *testing.T) {
-	const within = 0.1
+	const within = 0.05
 	runs, near := hilltest.Runs(2, 20), 0
 	for seed := range runs {
 		r := testkit.Must(run(t.Context(), hill(t), "", threeRanges, tune.Options{Seed: fmt.Sprint(seed)}))

@@ -122,6 +122,8 @@ func (s scale) score(value float64) string {
 func (s scale) signed(value float64) string {
 	if value > 0 {
 		return "+" + s.score(value)
+	} else if value < 0 {
+		return "-" + s.score(-value) // an interval's end keeps its sign, however near it is to 0
 	}
 	return s.score(value)
 }
