@@ -57,16 +57,16 @@ type extreme struct {
 	With string
 }
 
-// Pairs draws the pairs of bots that gain from each other, and how each bot's score changes with the others.
+// Pairs draws the pairs of bots that gain from each other, and, folded, how each bot's score changes with the others.
 func Pairs(f *company.Findings, links Links) (template.HTML, error) {
-	return companyWithin(f, links, MaxSize/4)
+	return companyWithin(f, links, MaxSize/4, false)
 }
 
 // fitCompany gives who helps whom up to a quarter of the room.
 func (p *reportPage) fitCompany(found []*company.Findings) (err error) {
 	for _, s := range p.Sections {
 		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Game.Game }); i >= 0 {
-			if s.Company, err = companyWithin(found[i], Links{}, MaxSize/4/len(p.Sections)); err != nil {
+			if s.Company, err = companyWithin(found[i], Links{}, MaxSize/4/len(p.Sections), len(found[i].Bots) <= largestOpen); err != nil {
 				return err
 			}
 		}
@@ -75,8 +75,8 @@ func (p *reportPage) fitCompany(found []*company.Findings) (err error) {
 }
 
 // companyWithin draws the fullest form that fits: with the grid, with each bot's extremes, or with fewer and fewer pairs.
-func companyWithin(f *company.Findings, links Links, room int) (template.HTML, error) {
-	v := companyView{Verdict: render.CompanyVerdict(f), Evidence: render.Evidence, Pairs: pairRows(f, links), Open: len(f.Bots) <= largestOpen}
+func companyWithin(f *company.Findings, links Links, room int, open bool) (template.HTML, error) {
+	v := companyView{Verdict: render.CompanyVerdict(f), Evidence: render.Evidence, Pairs: pairRows(f, links), Open: open}
 	if len(f.Bots) <= largestGrid {
 		v.Grid = gridRows(f)
 	} else {
