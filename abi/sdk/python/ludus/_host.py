@@ -46,7 +46,7 @@ def param(name: str, default: Number) -> Number:
     """
     value: float = host.param(name, float(default))
     if isinstance(default, bool):
-        return cast(Number, value != 0)
+        return value != 0
     return cast(Number, int(value) if isinstance(default, int) and value.is_integer() else value)
 
 
