@@ -80,7 +80,7 @@ class VectorEnv:
         for key, value in (rules or {}).items():
             command.append(f"--rule={key}={value if isinstance(value, str) else json.dumps(value, default=_plain)}")
         command += [f"--{flag}={value}" for flag, value in (("contest", contest), ("jobs", jobs)) if value is not None]
-        command += ["--", *map(os.fspath, opponents)]
+        command += ["--", *(os.fspath(bot) for bot in opponents)]
         try:
             # In a session of its own it outlives a Ctrl-C that the trainer catches. It ends with its stdin.
             self._process = subprocess.Popen(

@@ -40,16 +40,22 @@ func weakestLink() *contest.Game {
 	return contesttest.Game("weakest-link", contesttest.House("weakest-link")...)
 }
 
+type turn struct {
+	Smartness int
+	Players   []int
+}
+
+func (t turn) smartestOther() int {
+	return slices.Max(slices.DeleteFunc(t.Players, func(p int) bool { return p == t.Smartness }))
+}
+
 // voteForSmartest plays as the house's max-player does.
 func voteForSmartest(message []byte) json.RawMessage {
-	var turn struct {
-		Smartness int
-		Players   []int
-	}
-	if err := json.Unmarshal(message, &turn); err != nil {
+	var t turn
+	if err := json.Unmarshal(message, &t); err != nil {
 		panic(err)
 	}
-	return fmt.Append(nil, slices.Max(slices.DeleteFunc(turn.Players, func(p int) bool { return p == turn.Smartness })))
+	return fmt.Append(nil, t.smartestOther())
 }
 
 func train(e *Env, tables, rounds int, seed *string, policy func([]byte) json.RawMessage) (ended []Ended, illegal []string) {
@@ -182,18 +188,19 @@ func BenchmarkSteps(b *testing.B) {
 	go func() { served <- e.Serve(requests, answers) }()
 	lines := bufio.NewReaderSize(fromEnv, 1<<16)
 	testkit.Must(lines.ReadBytes('\n'))
-	ask := func(request map[string]any) (answer struct{ Messages []json.RawMessage }) {
+	ask := func(request map[string]any) (answer struct{ Messages []turn }) {
 		if err := errors.Join(json.NewEncoder(toEnv).Encode(request), json.Unmarshal(testkit.Must(lines.ReadBytes('\n')), &answer)); err != nil || len(answer.Messages) != tables {
 			b.Fatal(err, answer)
 		}
 		return answer
 	}
 	answer := ask(map[string]any{"reset": tables})
+	votes := make([]int, tables)
 	for b.Loop() {
 		for i, message := range answer.Messages {
-			answer.Messages[i] = voteForSmartest(message)
+			votes[i] = message.smartestOther()
 		}
-		answer = ask(map[string]any{"step": answer.Messages})
+		answer = ask(map[string]any{"step": votes})
 	}
 	b.ReportMetric(float64(b.N*tables)/b.Elapsed().Seconds(), "steps/s")
 	toEnv.Close()

@@ -8,11 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/contesttest"
+	"ludus/host/internal/testkit/housetest"
 	"ludus/host/internal/testkit/sandboxtest"
 )
 
@@ -98,8 +101,7 @@ func TestOpenPageFollows(t *testing.T) {
 	defer page.Close()
 	loader := new(play.Loader)
 	defer loader.Close()
-	g := contesttest.Game("weakest-link", contesttest.House("weakest-link")[:2]...)
-	show := func(seed string) {
+	show := func(g *contest.Game, seed string) {
 		if err := page.Show(g.Info(), testkit.Must(loader.Replay(t.Context(), g, seed, 0))); err != nil {
 			t.Fatal(err)
 		}
@@ -108,7 +110,7 @@ func TestOpenPageFollows(t *testing.T) {
 	tab.Tolerate("/changes") // a reload cuts it off
 	tab.Go(page.URL())
 	tab.Wait("[data-state=busy]")
-	show("first")
+	show(contesttest.Game("weakest-link", contesttest.House("weakest-link")[:2]...), "first")
 	tab.Wait(".player button")
 
 	page.Fail("cargo failed", "error: <b>expected</b> \x1b")
@@ -117,8 +119,8 @@ func TestOpenPageFollows(t *testing.T) {
 		t.Errorf("after a failed build the page says %q", got)
 	}
 
-	show("second")
-	tab.Wait("main > h1:first-child ~ .player button")
+	show(housetest.Game(t, testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four"))), "blocker", "scatter"), "second")
+	tab.Wait("main > h1:first-child ~ .player iframe")
 	if got := tab.Text(".lead"); !strings.Contains(got, "seed second") {
 		t.Errorf("after a good build the page says %q", got)
 	}
