@@ -6,9 +6,11 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/reporttest"
 	"ludus/host/internal/testkit/servertest"
@@ -78,6 +80,7 @@ func TestServeAnOrganisersGameInChromium(t *testing.T) {
 
 	page.Go(s.URL + "/")
 	counted("the front page")
+	checkTimeZones(t, page)
 	page.Go(s.URL + "/games/coin/matches/0")
 	outside.CheckConfined(t, page)
 	reporttest.Same(t, "the logs that a stranger sees", page.Texts(".log"), nil)
@@ -104,5 +107,21 @@ func TestServeAnOrganisersGameInChromium(t *testing.T) {
 	frame := s.Expect(http.StatusOK, "GET", "/assets/render/report/frame.html", "")
 	if policy := frame.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "sandbox allow-scripts;") {
 		t.Errorf("opened by itself, the frame has the policy %q", policy)
+	}
+}
+
+// checkTimeZones wants a page's first time in the reader's zone, also when it is added later.
+func checkTimeZones(t *testing.T, page *browsertest.Page) {
+	t.Helper()
+	page.LiveIn("Asia/Kolkata")
+	page.Refresh()
+	page.Wait("time[title]")
+	instant := testkit.Must(time.Parse(time.RFC3339, page.Attributes("time", "datetime")[0]))
+	if got, want := page.Text("time"), instant.In(time.FixedZone("", 5.5*3600)).Format("2006, 15:04"); !strings.Contains(got, want) {
+		t.Errorf("in India, %v is shown as %q", instant, got)
+	}
+	browsertest.Eval[bool](page, `!document.body.append(Object.assign(document.createElement("time"), {id: "late", dateTime: "2030-01-31T23:00:00Z"}))`)
+	if got := page.Text("#late[title]"); !strings.HasPrefix(got, "1 Feb 2030, 04:30 ") {
+		t.Errorf("in India, a time that was added later is shown as %q", got)
 	}
 }

@@ -17,3 +17,5 @@ function localise() {
 localise();
 // Some pages renew their parts without a reload.
 new MutationObserver(localise).observe(document.body, { childList: true, subtree: true });
+
+export {};
