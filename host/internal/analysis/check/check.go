@@ -28,7 +28,7 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 	for _, g := range games {
 		report.Prices = g.Prices
 		loaded, err := loader.Load(ctx, g.With(append([]contest.Bot{bot}, contest.HouseBots(g)...)...), "")
-		if refused, ok := errors.AsType[*play.RefusedError](err); ok && refused.Bots[0].SHA256 == bot.SHA256 {
+		if refused, ok := errors.AsType[*play.RefusedError](err); ok && refused.Bots[0].Identity() == bot.Identity() {
 			r := refused.Bots[0]
 			report.Refusals = append(report.Refusals, Refusal{Game: g.Name(), Reason: r.Reason, Stack: r.Stack, Log: r.Log})
 			continue
@@ -118,7 +118,7 @@ func Refuse(bot contest.Bot, reason string) *Report {
 }
 
 func newReport(bot contest.Bot) *Report {
-	report := &Report{Format: Format, Prices: sandbox.DefaultPrices, Bot: bot.Name, SHA256: bot.SHA256, Refusals: []Refusal{}, Games: []Game{}}
+	report := &Report{Format: Format, Prices: sandbox.DefaultPrices, Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Refusals: []Refusal{}, Games: []Game{}}
 	if bot.SHA256 != "" {
 		file, _ := bot.Read() // loading it reports any error
 		report.Size = len(file)

@@ -3,6 +3,7 @@ package check
 import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/param"
 )
 
 // Format is the version of a report's JSON.
@@ -10,11 +11,12 @@ const Format = 1
 
 // Report is the verdict on a bot. It holds no time, path or machine detail.
 type Report struct {
-	Format int    `json:"format"`
-	Prices int    `json:"prices"`
-	Bot    string `json:"bot"`
-	SHA256 string `json:"sha256,omitempty"` // left out, like Size, for a file too large to read
-	Size   int    `json:"size,omitempty"`
+	Format int       `json:"format"`
+	Prices int       `json:"prices"`
+	Bot    string    `json:"bot"`
+	SHA256 string    `json:"sha256,omitempty"` // left out, like Size, for a file too large to read
+	Size   int       `json:"size,omitempty"`
+	Params param.Set `json:"params,omitzero"`
 	// Admitted says that no game refused the bot. Faults do not change it.
 	Admitted bool      `json:"admitted"`
 	Refusals []Refusal `json:"refusals"`

@@ -99,7 +99,7 @@ func (s *session) affords(work int64) bool {
 
 func (s *session) imagesOf(bots []contest.Bot) (images []*sandbox.Image) {
 	for _, bot := range bots {
-		images = append(images, s.game.Images[slices.IndexFunc(s.game.Bots, func(b contest.Bot) bool { return b.SHA256 == bot.SHA256 })])
+		images = append(images, s.game.Images[slices.IndexFunc(s.game.Bots, func(b contest.Bot) bool { return b.Identity() == bot.Identity() })])
 	}
 	return images
 }
