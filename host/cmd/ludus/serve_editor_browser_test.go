@@ -41,7 +41,7 @@ func (n newcomer) replace(text, keys string) {
 
 func (n newcomer) awaitSaved() {
 	n.t.Helper()
-	browsertest.Eval[bool](n.Page, `new Promise(done => setInterval(() => saving.textContent === "Saved" && done(true), 20))`)
+	n.Await(`saving.textContent === "Saved"`)
 }
 
 // signUpFromTheFrontPage ends in the editor.
@@ -73,7 +73,7 @@ func (n newcomer) wantProblem(text, words string) {
 // watchAndEnter tries a sound draft that prints a word, and follows it into the standings.
 func (n newcomer) watchAndEnter(name, printed, pictures string) {
 	n.t.Helper()
-	n.Click("#try")
+	n.Press("\r", browsertest.Ctrl)
 	n.Wait("#score .interval")
 	n.Wait("#watch .player[data-match='1'] .stage > *")
 	if problems := n.Texts("#problem *, .sheet .wrong"); len(problems) > 0 {

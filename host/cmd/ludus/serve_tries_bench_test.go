@@ -6,13 +6,13 @@ import (
 	"bufio"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/sdk"
 	"ludus/host/internal/testkit"
@@ -21,9 +21,12 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// BenchmarkServeTries has entrants press Try at once, each with a new Python draft against all the house bots, on a server
-// with two cores. It reports the longest wait for a first match, and for a score. The editor's page has been opened before.
-func BenchmarkServeTries(b *testing.B) {
+var houseOpponent = regexp.MustCompile(`name="opponent" value="(house:[^"]+)"( checked)?`)
+
+// BenchmarkTries has entrants press Try at once, each with a new Python draft, on a server with two cores: against
+// the opponents that the editor has chosen, and against all the house bots if those are more.
+// It reports the longest wait for a first match, and for a score. The editor's page has been opened before.
+func BenchmarkTries(b *testing.B) {
 	scripttest.Runtime(b, pack.Python)
 	b.Setenv("GOMAXPROCS", "2")
 	s := servertest.New(b, "[games.weakest-link]\n[games.water-balloon]\n[games.gladiators]\n")
@@ -36,25 +39,36 @@ func BenchmarkServeTries(b *testing.B) {
 	drafts := 0
 	for _, g := range builtin.Games().Latest() {
 		editor, starter := "/games/"+g.Info().Name+"/editor/python", testkit.Must(sdk.NewScript(pack.Python, g.Info()))
-		var opponents []string
-		for _, bot := range contest.HouseBots(g) {
-			opponents = append(opponents, "opponent", contest.HousePrefix+bot.Name)
+		var chosen, all []string
+		for _, box := range houseOpponent.FindAllStringSubmatch(s.Do("GET", editor, "", "Cookie", sessions[0].Cookie).Body, -1) {
+			if all = append(all, "opponent", box[1]); box[2] != "" {
+				chosen = append(chosen, "opponent", box[1])
+			}
 		}
-		for _, entrants := range []int{1, len(sessions)} {
-			b.Run(fmt.Sprintf("%s/%d", g.Info().Name, entrants), func(b *testing.B) {
+		type crowd struct {
+			entrants  int
+			opponents []string
+		}
+		crowds := []crowd{{1, chosen}, {len(sessions), chosen}}
+		if len(all) > len(chosen) {
+			crowds = append(crowds, crowd{1, all}, crowd{len(sessions), all})
+		}
+		for _, c := range crowds {
+			entrants, opponents := c.entrants, c.opponents
+			b.Run(fmt.Sprintf("%s/opponents=%d/entrants=%d", g.Info().Name, len(opponents)/2, entrants), func(b *testing.B) {
 				body, headers := sessions[0].Form("")
 				s.Expect(http.StatusOK, "POST", editor+"/warm-up", body, headers...)
 				var firsts, scores []time.Duration
 				for b.Loop() {
 					first, score := make([]time.Duration, entrants), make([]time.Duration, entrants)
-					var all sync.WaitGroup
+					var pressing sync.WaitGroup
 					for i, session := range sessions[:entrants] {
 						drafts++
 						source := fmt.Sprintf("%s# %d\n", starter.Source, drafts)
 						body, headers := session.Fields(append([]string{"revision", "0", "source", source, "seed", "1"}, opponents...)...)
-						all.Go(func() { first[i], score[i] = timeTry(b, s.URL+editor+"/try", body, headers) })
+						pressing.Go(func() { first[i], score[i] = timeTry(b, s.URL+editor+"/try", body, headers) })
 					}
-					all.Wait()
+					pressing.Wait()
 					firsts, scores = append(firsts, first...), append(scores, score...)
 				}
 				b.ReportMetric(0, "ns/op")

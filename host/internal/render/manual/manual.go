@@ -42,7 +42,7 @@ var contents = []struct {
 }{
 	{"Begin", []string{"site", "first-bot", "install"}},
 	{"Write", []string{"scripts", "sdks", "toolchains", "programs", "abi"}},
-	{"Improve", []string{"debugging", "fuel", "parameters", "training"}},
+	{"Improve", []string{"debugging", "fuel", "compare", "parameters", "tuning", "tune", "training"}},
 	{"Built-in games", []string{"games/weakest-link", "games/water-balloon", "games/gladiators"}},
 	{"Look up", []string{"entrants", "commands", "contest-file", "manifest", "results", "api", "glossary"}},
 }

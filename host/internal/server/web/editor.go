@@ -231,11 +231,16 @@ type opponent struct {
 	Chosen bool   // unless the author chooses otherwise
 }
 
+// quickSeats bounds the opponents that are chosen at first, in a game that has a seat for each:
+// its messages grow with the seats, and reading them is most of a script's work.
+const quickSeats = 6
+
 // opponents returns the house bots, and the entries of the latest standings.
 func (s *site) opponents(g *contest.Game) []opponentGroup {
 	house, entries := opponentGroup{Title: "House bots"}, opponentGroup{Title: "Ranked entries"}
 	for i, bot := range contest.HouseBots(g) {
-		house.Bots = append(house.Bots, opponent{Bot: bot, Key: contest.HousePrefix + bot.Name, Chosen: i < tries.MostOpponents})
+		isChosen := i < tries.MostOpponents && g.Rules.Seats(i+2) <= max(quickSeats, g.Rules.Seats(2))
+		house.Bots = append(house.Bots, opponent{Bot: bot, Key: contest.HousePrefix + bot.Name, Chosen: isChosen})
 	}
 	if ranked := s.Ranker.Status().Game(g.Name()).Ranking; ranked != nil {
 		for _, row := range ranked.Result.Standings {

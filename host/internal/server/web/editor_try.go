@@ -13,6 +13,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/game"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/tries"
@@ -150,13 +151,16 @@ func (s *site) drawUpdate(g *contest.Game, update tries.Update) (line tryLine, e
 		line.Problem, line.Line = draw("try-problem", problem), problem.Line
 	}
 	if score := update.Score; score != nil {
-		line.Score = draw("try-score", scoreView{score})
+		line.Score = draw("try-score", scoreView{score, g.Rules})
 	}
 	return line, err
 }
 
 // scoreView words a try's figures.
-type scoreView struct{ *tries.Score }
+type scoreView struct {
+	*tries.Score
+	rules game.Rules
+}
 
 // Figure writes a score with the decimals that the interval justifies.
 func (v scoreView) Figure(value float64) string {
@@ -167,12 +171,13 @@ func (v scoreView) Figure(value float64) string {
 	return text.Number(value, decimals)
 }
 
-// Interval writes the mean's, or nothing if there is none.
+// Interval writes the mean's, within what a seat can score, or nothing if there is none.
 func (v scoreView) Interval() string {
 	if v.Margin == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s to %s", v.Figure(v.Mean-*v.Margin), v.Figure(v.Mean+*v.Margin))
+	least, most := v.rules.ScoreRange()
+	return fmt.Sprintf("%s to %s", v.Figure(max(least, v.Mean-*v.Margin)), v.Figure(min(most, v.Mean+*v.Margin)))
 }
 
 type fuelUse struct {
