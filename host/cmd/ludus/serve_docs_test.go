@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/servertest"
 )
@@ -39,7 +40,11 @@ func TestServerDocs(t *testing.T) {
 				s.Start(strings.Fields(args)...)
 				continue
 			} else if strings.HasPrefix(line, "ludus verify ") {
+				s.Await("the first final", func(about api.Contest) bool { return about.Round > 1 || about.State == api.Finished })
+			} else if strings.HasPrefix(line, "ludus round end ") {
 				s.AwaitFinal()
+			} else if strings.HasPrefix(line, "ludus round schedule ") {
+				s.Await("round 2", func(about api.Contest) bool { return about.Round == 2 })
 			}
 			cmd := s.Command("sh", "-c", strings.ReplaceAll(line, "http://127.0.0.1:8080", s.URL))
 			cmd.Env = append(append(cmd.Env, env...), "COMMITMENT="+s.Commitment, "NO_PROXY=127.0.0.1")
@@ -49,11 +54,16 @@ func TestServerDocs(t *testing.T) {
 		}
 	}
 
-	blank := servertest.New(t, "")
-	if err := os.Remove(blank.Path("contest.toml")); err != nil {
-		t.Fatal(err)
+	for _, page := range []string{"server", "seasons"} {
+		blank := servertest.New(t, "")
+		if err := os.Remove(blank.Path("contest.toml")); err != nil {
+			t.Fatal(err)
+		}
+		run(blank, page)
+		if page == "seasons" {
+			wantWords(t, blank.Do("GET", "/api/v1/terms", "").Body, `"tie": "remove-smarter"`)
+		}
 	}
-	run(blank, "server")
 
 	testkit.Require(t, "curl")
 	running := servertest.New(t, servertest.Contest(90)).Start()
