@@ -4,6 +4,7 @@ package web
 type organiserBody struct {
 	Season    seasonSection
 	Foresight foresightSection
+	Company   []companySection
 	Entrants  entrantsSection
 }
 
@@ -13,6 +14,9 @@ func (s *site) organiserPage(x *exchange) (err error) {
 		return err
 	}
 	if body.Foresight, err = s.foresightSection(); err != nil {
+		return err
+	}
+	if body.Company, err = s.company.sections(s); err != nil {
 		return err
 	}
 	if body.Entrants, err = s.entrantsSection(); err != nil {

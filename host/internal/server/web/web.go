@@ -99,6 +99,7 @@ type site struct {
 	assets     http.Handler
 	rules      func() ([]gameRules, error) // which never change
 	front      frontCache
+	company    companyCache
 }
 
 const (
