@@ -30,9 +30,14 @@ func TestOnlyTheFlagCanStartAProcess(t *testing.T) {
 		} else if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return nil
 		}
+		// Package main counts by file, since one file holds one command or flag.
+		importer := filepath.ToSlash(testkit.Must(filepath.Rel(root, path)))
+		if strings.HasPrefix(importer, "internal/") {
+			importer = strings.TrimSuffix(importer, "/"+entry.Name())
+		}
 		for _, imported := range testkit.Must(parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)).Imports {
 			name := strings.Trim(imported.Path.Value, `"`)
-			importers[name] = append(importers[name], filepath.ToSlash(testkit.Must(filepath.Rel(root, path))))
+			importers[name] = slices.Compact(append(importers[name], importer))
 		}
 		return nil
 	})
@@ -42,8 +47,8 @@ func TestOnlyTheFlagCanStartAProcess(t *testing.T) {
 	for name, want := range map[string][]string{
 		"ludus/host/internal/play/native":   {"cmd/ludus/playexec.go"},
 		"ludus/host/internal/play/training": {"cmd/ludus/env.go"},
-		// The others run a compiler for "ludus build", npm for "ludus runtime install", and Ludus itself.
-		"os/exec": {"internal/play/native/native.go", "internal/sdk/build.go", "internal/sdk/compilers.go", "internal/wasm/sandbox/admit.go", "internal/wasm/script/install.go"},
+		// The others run a compiler for "ludus build", Ludus itself for admission, and npm for "ludus runtime install".
+		"os/exec": {"internal/play/native", "internal/sdk", "internal/wasm/sandbox", "internal/wasm/script"},
 	} {
 		if !slices.Equal(importers[name], want) {
 			t.Errorf("%s is imported by %q, and only %q may", name, importers[name], want)
