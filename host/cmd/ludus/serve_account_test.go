@@ -152,7 +152,7 @@ func TestServeWarnsOfACrashingUpload(t *testing.T) {
 	for range 2 {
 		wantRedirect(t, upload(bad), held)
 	}
-	wantWords(t, read(held), "Your bot crashes", "bot.wasm", "too often to be ranked", "Keep version 1", servertest.ChattyTrap)
+	wantWords(t, read(held), "Your new bot crashes", "bot.wasm", "too often to be ranked", "Keep version 1", servertest.ChattyTrap)
 	wantWords(t, s.Ludus(0, "entrant", "list", "--data", "data"), "weakest-link v1, weakest-link upload held back")
 	for range 2 {
 		if answer := decide("keep"); !strings.HasPrefix(answer.Header.Get("Location"), "/account") {

@@ -6,9 +6,13 @@ import (
 	"encoding/base64"
 	"encoding/csv"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"ludus/host/internal/server/api"
@@ -113,6 +117,46 @@ func TestAClassInChromium(t *testing.T) {
 			t.Errorf("the log has the key %s", key)
 		}
 	}
+}
+
+// The proxy passes the first sign-up on, and never brings its answer back.
+func TestASecondClickOnSignUpShowsTheTokenInChromium(t *testing.T) {
+	browser := browsertest.Start(t)
+	s := servertest.New(t, servertest.Contest(90)).Start("--open-sign-up")
+	forward, made := httputil.NewSingleHostReverseProxy(testkit.Must(url.Parse(s.URL))), make(chan struct{})
+	var clicks atomic.Int32
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/made":
+			select {
+			case <-made:
+			case <-r.Context().Done():
+			}
+		case r.Method == http.MethodPost && r.URL.Path == "/sign-up" && clicks.Add(1) == 1:
+			forward.ServeHTTP(httptest.NewRecorder(), r)
+			close(made)
+			<-r.Context().Done()
+		default:
+			forward.ServeHTTP(w, r)
+		}
+	}))
+	defer proxy.Close()
+	defer proxy.CloseClientConnections()
+
+	page := browser.NewPage(t, proxy.URL+"/")
+	page.Go(proxy.URL + "/sign-in?next=/rules")
+	page.Type("[name=name]", "Zoe Gil")
+	browsertest.Eval[int](page, `(button => {
+		fetch("/made").then(() => button.click());
+		return setTimeout(() => button.click());
+	})(document.querySelector("[action='/sign-up'] button"))`)
+	if me := servertest.Get[api.Entrant](s, page.Text("pre.token"), "/me"); me.Name != "Zoe-Gil" || clicks.Load() != 2 {
+		t.Errorf("after %d clicks the account is %+v", clicks.Load(), me)
+	}
+	page.Click("main .primary")
+	page.Wait("main#rules")
+	page.Go(proxy.URL + "/account")
+	page.Wait("main#account")
 }
 
 // TestEntrantDocs runs the examples of docs/entrants.md in order, beside a server.

@@ -21,11 +21,12 @@ import (
 	"ludus/host/internal/testkit/contesttest"
 	"ludus/host/internal/testkit/hostile"
 	"ludus/host/internal/testkit/sandboxtest"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/testkit/sdktest"
 )
 
 // loader is shared, so that each module is compiled once.
-var loader = play.Loader{Games: builtin.Games()}
+var loader = play.Loader{Games: builtin.Games(), Runtimes: scripttest.Store}
 
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 

@@ -119,12 +119,6 @@ func (s *Store) Join(n Newcomer, most int, houseBots ...string) (Newcomer, error
 	return n, err
 }
 
-// SignUp is Join for someone who needs no display name.
-func (s *Store) SignUp(name string, most int, houseBots ...string) (token string, err error) {
-	joined, err := s.Join(Newcomer{Name: name}, most, houseBots...)
-	return joined.Token, err
-}
-
 func (s *Store) addEntrant(tx *sql.Tx, n *Newcomer, taken takenNames) (err error) {
 	if n.DisplayName != "" {
 		if n.DisplayName, err = cleanDisplayName(n.DisplayName); err != nil {

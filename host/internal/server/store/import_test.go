@@ -10,6 +10,11 @@ import (
 	"ludus/host/internal/server/roster"
 )
 
+// SignUp is Join for someone who needs no display name.
+func (s *Store) SignUp(name string, most int, houseBots ...string) (Newcomer, error) {
+	return s.Join(Newcomer{Name: name}, most, houseBots...)
+}
+
 func importRoster(s *Store, file string) (outcomes []string, invitations []roster.Invitation, err error) {
 	invitations, err = s.Import(must(roster.Read([]byte(file))), false, "sniper")
 	for _, i := range invitations {

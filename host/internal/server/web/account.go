@@ -174,7 +174,7 @@ func (s *site) heldPage(x *exchange) error {
 	} else if err != nil {
 		return err
 	}
-	return s.sendPage(x, "held", "Your bot crashes", held)
+	return s.sendPage(x, "held", "Your new bot crashes", held)
 }
 
 // heldForm enters or drops the held file that the form names. A form that is sent again finds it gone, and does nothing.
@@ -207,6 +207,7 @@ func (s *site) heldForm(x *exchange) error {
 type receiptBody struct {
 	version
 	Explanation string
+	Author      store.Entrant // on the page
 }
 
 func (s *site) receiptPage(x *exchange) error {
@@ -214,6 +215,11 @@ func (s *site) receiptPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
+	author, err := s.Store.Account(receipt.Entrant)
+	if err != nil {
+		return err
+	}
+	receipt.Author = author.Entrant
 	return s.sendPage(x, "receipt", "Receipt", receipt)
 }
 

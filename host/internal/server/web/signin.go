@@ -97,7 +97,9 @@ func (s *site) signUpForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	_ = s.signIn(x, n.Token) // with the token they can sign in themselves
+	if x.viewer.Name != n.Name { // a new session would spoil the forms in their other tabs
+		_ = s.signIn(x, n.Token) // with the token they can sign in themselves
+	}
 	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: n, Next: cmp.Or(next, "/account")})
 }
 
