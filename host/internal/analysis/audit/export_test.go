@@ -26,3 +26,11 @@ func (q *Quiz) Shorten(moves int) {
 	}
 	q.parts = q.parts[:parts]
 }
+
+// Questions counts all that a bot is asked.
+func (q *Quiz) Questions() (count int) {
+	for _, p := range q.parts {
+		count += len(p.questions)
+	}
+	return count
+}

@@ -3,6 +3,7 @@ package audit_test
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,6 +56,18 @@ func TestStartersAreInNoGroup(t *testing.T) {
 	if !slices.Equal(g.Starters, []string{"ann", "bo"}) || !slices.Equal(groups(report), []string{"anti-extremist prudent-sniper sniper"}) ||
 		g.Groups[0].Share != g.Pairs[len(g.Pairs)-1].Share || pairs(report)[0] != "ann bo 1" {
 		t.Error(findings.Audit(report))
+	}
+}
+
+// The dilemma has 797 different messages: one opening, and four for each later turn.
+func TestAGameWithFewMessagesHasAShortQuiz(t *testing.T) {
+	if os.Getenv("CI") == "" {
+		t.Skip("its house bots are scripts, and take seconds; CI=true runs it")
+	}
+	d := contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/prisoners-dilemma"))))
+	quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
+	if moves, asked := quiz.MovesIn(math.MaxInt), quiz.Questions(); moves < 790 || moves > 797 || asked > 10_000 {
+		t.Errorf("it asks %d questions for %d moves", asked, moves)
 	}
 }
 

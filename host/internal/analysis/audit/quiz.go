@@ -17,11 +17,13 @@ import (
 )
 
 // A quiz grows until it has both enough moves and enough parts, or too many of the parts or of bytes.
+// A game with few different messages never has enough moves, so it also ends when it has long found no new one.
 const (
-	enoughMoves  = 8000
-	enoughParts  = 24
-	tooManyParts = 10_000
-	tooManyBytes = 16 << 20
+	tooManyRepeats = 5000
+	enoughMoves    = 8000
+	enoughParts    = 24
+	tooManyParts   = 10_000
+	tooManyBytes   = 16 << 20
 )
 
 // Quiz is what every bot of a game is asked. It comes from matches between
@@ -58,13 +60,15 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 	defer job.Close()
 
 	quiz := &Quiz{info: g.Info(), seats: plan.Seats}
-	seen, size := map[string]bool{}, 0
-	for number := 0; (len(seen) < enoughMoves || number < enoughParts) && number < tooManyParts && size < tooManyBytes; number++ {
+	seen, size, repeats := map[string]bool{}, 0, 0
+	for number := 0; (len(seen) < enoughMoves && repeats < tooManyRepeats || number < enoughParts) && number < tooManyParts && size < tooManyBytes; number++ {
 		p := part{dice: plan.Dice(number), seat: number % plan.Seats}
 		_, err := job.PlayMatch(number, lineup(plan, number), match.Watch{Asked: func(seat int, message []byte) {
 			if seat == p.seat {
 				p.questions = append(p.questions, question{bytes.Clone(message), !seen[string(message)]})
-				seen[string(message)] = true
+				if repeats++; !seen[string(message)] {
+					seen[string(message)], repeats = true, 0
+				}
 				size += len(message)
 			}
 		}})
@@ -73,7 +77,13 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 		} else if err != nil {
 			return nil, err
 		}
-		quiz.parts = append(quiz.parts, p)
+		// Each part starts afresh, so what follows its last move that counts decides nothing.
+		for len(p.questions) > 0 && !p.questions[len(p.questions)-1].counts {
+			p.questions = p.questions[:len(p.questions)-1]
+		}
+		if len(p.questions) > 0 {
+			quiz.parts = append(quiz.parts, p)
+		}
 	}
 	quiz.moves = len(seen)
 	return quiz, nil
