@@ -55,7 +55,7 @@ func tuneConclusion(r *tune.Result, tuned string) string {
 	case r.Inert:
 		return "No gain was shown. " + keep
 	}
-	return fmt.Sprintf("No gain was shown: the difference may be luck. %s To look for a smaller gain, raise --matches from %d.", keep, r.Budget)
+	return fmt.Sprintf("No gain was shown: the difference may be luck. %s To look for a smaller gain, set --matches well above %d.", keep, max(r.Budget, r.Matches))
 }
 
 // Stage says where the latest stage of a search ended.
