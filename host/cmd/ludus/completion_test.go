@@ -52,7 +52,7 @@ func TestCompletionInBash(t *testing.T) {
 		{"play --contest fi\t", "play --contest finals.toml "},
 		{"check house:lob\t", "check house:lobber "},
 		{"serve --data en\t", "serve --data entries/"},
-		{"compare --game weakest-link fo\thouse:the\tfo\t", "compare --game weakest-link fox.wasm house:the-cult fo"},
+		{"compare --game weakest-link fo\thouse:the\tfo\t", "compare --game weakest-link fox.wasm house:the-cult fox.wasm "},
 	}
 	// Ctrl-T prints the line and Ctrl-U clears it, so none of them is run.
 	keys := "source " + library + "; source <(ludus completion bash)\n" + `bind -x '"\C-t": echo "$READLINE_LINE|"'` + "\n"

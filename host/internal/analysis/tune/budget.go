@@ -27,7 +27,7 @@ const (
 )
 
 // refereeWork is about what a script referee adds to a move. Its fuel is in no block.
-var refereeWork = map[pack.Language]int64{pack.JavaScript: 300_000, pack.Python: 1_500_000}
+var refereeWork = map[pack.Language]int64{pack.JavaScript: 600_000, pack.Python: 1_000_000}
 
 // workOf estimates what one of a candidate's blocks took.
 func workOf(g *contest.Game, block *play.CandidateTotals) float64 {
