@@ -77,7 +77,7 @@ func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 s
 	for i, v := range h.Versions {
 		h.Versions[i].CanRestore = v.SHA256 != active.SHA256
 	}
-	h.Chart = historyChartOf(slices.Clone(h.Versions), decimals)
+	h.Chart = historyChartOf(slices.Clone(h.Versions))
 	slices.Reverse(h.Versions)
 	h.judge()
 	return h
@@ -105,7 +105,7 @@ func (h *history) judge() {
 }
 
 // historyChartOf takes versions with the first one first.
-func historyChartOf(versions []rankedVersion, decimals int) *historyChart {
+func historyChartOf(versions []rankedVersion) *historyChart {
 	const top, bottom = 12, 140
 	versions = slices.DeleteFunc(versions, func(v rankedVersion) bool { return v.Figure == nil || v.Figure.Matches == 0 })
 	if versions = versions[max(0, len(versions)-versionsCharted):]; len(versions) < 2 {
@@ -117,14 +117,20 @@ func historyChartOf(versions []rankedVersion, decimals int) *historyChart {
 		low, high := ends(v.Figure)
 		least, most = min(least, low), max(most, high)
 	}
-	if least == most {
+	if most-least < 1e-6*max(1, math.Abs(most)) {
 		least, most = least-1, most+1
 	}
+	// The axis runs between round numbers, in a few steps.
+	step := math.Pow(10, math.Floor(math.Log10((most-least)/4)))
+	step *= slices.MinFunc([]float64{1, 2, 5, 10}, func(a, b float64) int {
+		return cmp.Compare(math.Abs((most-least)/step/a-3), math.Abs((most-least)/step/b-3))
+	})
+	least, most = step*math.Floor(least/step), step*math.Ceil(most/step)
 	height := func(score float64) float64 { return math.Round(bottom - (bottom-top)*(score-least)/(most-least)) }
 
 	c := new(historyChart)
-	for _, score := range []float64{least, (least + most) / 2, most} {
-		c.Ticks = append(c.Ticks, chartTick{height(score), text.Number(score, decimals)})
+	for score := least; score < most+step/2; score += step {
+		c.Ticks = append(c.Ticks, chartTick{height(score), text.Number(score, max(0, -int(math.Floor(math.Log10(step)+1e-9))))})
 	}
 	for i := range versions {
 		low, high := ends(versions[i].Figure)

@@ -82,9 +82,9 @@ func listMatches(ranked *store.Ranking, bot string, matches iter.Seq[live.Match]
 
 // outcome is how a match went for a bot. In a small field it may hold several seats, and then its best one counts.
 type outcome struct {
-	score        float64
-	ahead, level int // other bots' seats
-	faults       results.Faults
+	score                float64
+	others, ahead, level int // other bots' seats
+	faults               results.Faults
 }
 
 func outcomeOf(m live.Match, bot string) (o outcome) {
@@ -98,9 +98,12 @@ func outcomeOf(m live.Match, bot string) (o outcome) {
 		}
 	}
 	for seat, got := range m.Seats {
-		if m.Bots[seat] != bot && got.Score > o.score {
+		if m.Bots[seat] == bot {
+			continue
+		}
+		if o.others++; got.Score > o.score {
 			o.ahead++
-		} else if m.Bots[seat] != bot && got.Score == o.score {
+		} else if got.Score == o.score {
 			o.level++
 		}
 	}
@@ -129,7 +132,7 @@ func rowOfMatch(ranked *store.Ranking, m live.Match, bot string, o outcome) matc
 		case len(seats) == 2:
 			row.Result = "Lost"
 		default:
-			row.Result = fmt.Sprintf("Lost to %d", o.ahead)
+			row.Result = fmt.Sprintf("Lost to %d of %d", o.ahead, o.others)
 		}
 	}
 	for _, seat := range seats {
