@@ -198,5 +198,5 @@ func depths(g *contest.Game, bots int) (first, most int) {
 	sized.Bots = make([]contest.Bot, bots)
 	seats, final := sized.Seats(), sized.Blocks()
 	first = min(final, max(firstBlocks, (firstMatches+seats-1)/seats))
-	return first, min(final, max(first, min(mostMatches, mostSeats/bots)/seats))
+	return first, min(final, max(first, (min(mostMatches, mostSeats/bots)+seats-1)/seats))
 }

@@ -122,6 +122,9 @@ func (b *Board) takeFigures() (fresh map[string]bool) {
 			if now := t.standing(rings.number); t.whole.blocks >= t.ring.first || row.SHA256 != bot.SHA256 || now.Matches+now.Failed >= row.Matches+row.Failed {
 				row, listed, fresh[bot.Name] = now, true, true
 				row.Language = b.pace(bot.Identity()).Language
+				if least, most := b.Game.Rules.ScoreRange(); row.CI95 != nil && least <= row.Mean && row.Mean <= most {
+					row.CI95 = &[2]float64{max(least, row.CI95[0]), min(most, row.CI95[1])} // that of a few matches can be wider
+				}
 			}
 		}
 		if listed {
@@ -179,7 +182,7 @@ func (b *Board) comparison(rows []results.Standing) (apart func(x, y int) bool) 
 		if widenings[blocks] == 0 {
 			widenings[blocks] = stats.Widening(blocks, max(1, len(rows)-1))
 		}
-		margins[i] = float64((row.CI95[1] - row.Mean) * widenings[blocks])
+		margins[i] = float64(max(row.CI95[1]-row.Mean, row.Mean-row.CI95[0]) * widenings[blocks])
 	}
 	shared := min(1, float64(b.field.seats-1)/float64(len(b.field.bots)-1))
 	return func(x, y int) bool {

@@ -271,16 +271,26 @@ func (b *Board) fill(t *Turn, wants []want) bool {
 	return len(t.Matches) > 0
 }
 
-// Progress counts the seats that have been played, out of those that are wanted as things stand. They are equal when nothing is left to play.
+// Progress counts the seats that have been played, out of those that are wanted as things stand: of the
+// first measures while there are any, and otherwise of everything. They are equal when nothing is left to play.
 func (b *Board) Progress() (played, wanted int) {
 	measures, narrowings, guests := b.wants()
+	wants := slices.Concat(measures, narrowings, guests)
+	for _, w := range wants {
+		if w.whole.blocks < w.ring.first {
+			played, wanted = played+w.count(), wanted+w.blocks*w.ring.seats
+		}
+	}
+	if wanted > 0 {
+		return played, wanted
+	}
 	for _, r := range b.rings() {
 		for _, t := range r.tallies {
 			played += t.count()
 		}
 	}
 	wanted = played
-	for _, w := range slices.Concat(measures, narrowings, guests) {
+	for _, w := range wants {
 		wanted += w.blocks*w.ring.seats - w.count()
 	}
 	return played, wanted
