@@ -67,4 +67,4 @@ async function poll() {
   if (document.hidden || (await refresh().catch(() => true))) setTimeout(poll, pollMilliseconds);
 }
 
-await poll();
+void poll();
