@@ -13,20 +13,20 @@ const Evidence = "This is evidence, not proof of collusion: strategies can suit 
 
 // CompanyVerdict says in a sentence or two what the test of pairs found, and how much it could test.
 func CompanyVerdict(f *company.Findings) string {
-	const advice = "More matches for each bot would test"
 	switch {
-	case f.Matches == 0:
-		return "There is nothing to compare: that needs matches with a result, and more bots than a match has seats."
+	case f.AlwaysTogether:
+		return "Every bot sits in every match, so there is nothing to compare."
 	case f.Judged == 0:
-		return "No two bots met often enough to be tested. " + advice + " them."
+		return "No two bots met often enough to be tested. That takes more matches for each bot."
 	}
-	among := fmt.Sprintf("allowing for %s. That is from %s.", text.Plural(f.Possible, "pair", "pairs"), text.Plural(f.Matches, "match", "matches"))
-	verdict := "No two bots gain from each other beyond chance, " + among
+	found := "none"
 	if f.Found > 0 {
-		verdict = fmt.Sprintf("In %s both bots gain from each other beyond chance, %s", text.Plural(f.Found, "pair", "pairs"), strings.Replace(among, "for ", "for all ", 1))
+		found = text.Count(f.Found)
 	}
+	verdict := fmt.Sprintf("Pairs that gain from each other beyond chance, allowing for their number: %s of %s, in %s.",
+		found, text.Count(f.Possible), text.Plural(f.Matches, "match", "matches"))
 	if untested := f.Possible - f.Judged; untested > 0 {
-		verdict += fmt.Sprintf(" %s met too seldom. %s more.", text.Plural(untested, "pair", "pairs"), advice)
+		verdict += fmt.Sprintf(" %s met too seldom to be tested.", text.Plural(untested, "pair", "pairs"))
 	}
 	return verdict
 }

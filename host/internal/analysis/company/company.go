@@ -21,8 +21,9 @@ const (
 // Findings is who helps whom in one game.
 type Findings struct {
 	Game string `json:"game"`
-	// Matches is how many were looked at. It is 0 if every bot sits in every match, which leaves nothing to compare.
-	Matches int `json:"matches"`
+	// AlwaysTogether says that every bot sits in every match, which leaves nothing to compare.
+	AlwaysTogether bool `json:"always_together"`
+	Matches        int  `json:"matches"` // that were looked at
 	// Possible counts the pairs of bots, Judged those that met often enough to be tested, and Found those that passed.
 	Possible int `json:"possible_pairs"`
 	Judged   int `json:"judged_pairs"`
@@ -104,7 +105,10 @@ func (t *Tally) Add(block int, lineup []int, scores []float64) (more bool) {
 // Findings analyses the matches so far.
 func (t *Tally) Findings() *Findings {
 	count := len(t.names)
-	f := &Findings{Game: t.game, Matches: len(t.blocks), Possible: count * (count - 1) / 2, Pairs: []Pair{}, Bots: []Bot{}, Complete: count*count <= maxEffects}
+	f := &Findings{
+		Game: t.game, AlwaysTogether: count <= t.seats, Matches: len(t.blocks), Possible: count * (count - 1) / 2,
+		Pairs: []Pair{}, Bots: []Bot{}, Complete: count*count <= maxEffects,
+	}
 	if f.Matches == 0 {
 		return f
 	}

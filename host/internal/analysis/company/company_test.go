@@ -239,7 +239,8 @@ func TestNothingToFind(t *testing.T) {
 		"scores that never vary":   {simulation{5, 3, 50, constant}, 250, 10},
 	} {
 		found := c.run(1)
-		if _, err := json.Marshal(found); err != nil || found.Matches != c.matches || found.Judged != c.judged || found.Found != 0 || found.Largest() != 0 {
+		if _, err := json.Marshal(found); err != nil || found.Matches != c.matches || found.Judged != c.judged || found.Found != 0 ||
+			found.AlwaysTogether != (c.matches == 0) || found.Largest() != 0 {
 			t.Errorf("%s: %+v, %v", what, found, err)
 		}
 	}

@@ -7,9 +7,9 @@ import { polar } from "../../render/report/web/shapes.js";
 
 export const tokenRadius = 10;
 /** The points of a burst stand beside the token, each in a slot of this width. */
-export const slotWidth = 22;
+export const slotWidth = 24;
 /** What others keep clear of a token with points, so that those are nearest to their own. */
-const berth = 5;
+const berth = 6;
 const mostRounds = 60;
 
 /**

@@ -4,7 +4,8 @@ import { clamp } from "../../render/report/web/numbers.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
-const widest = 170;
+/** A name that is much wider would stray from its token. */
+const widest = { pixels: 170, share: 0.36 };
 const gap = 4;
 /** How far a line of text reaches above and below its baseline. */
 const [ascent, descent] = [13, 4];
@@ -50,7 +51,7 @@ export function fitNames(seats, { radius, width, font }) {
       if (other.token.x < x) left = Math.max(left, x - reach);
       else right = Math.min(right, x + reach);
     }
-    const fitted = cut(seat.name, Math.min(widest, right - left));
+    const fitted = cut(seat.name, Math.min(widest.pixels, widest.share * width, right - left));
     return { text: fitted.text, x: clamp(x, left + fitted.width / 2, right - fitted.width / 2) };
   });
 }

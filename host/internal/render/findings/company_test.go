@@ -17,10 +17,8 @@ func TestCompanyText(t *testing.T) {
 		},
 	}
 	const want = `Who helps whom
-In 1 pair both bots gain from each other beyond chance, allowing for all 3 pairs.
-That is from 1,200 matches.
-1 pair met too seldom.
-More matches for each bot would test more.
+Pairs that gain from each other beyond chance, allowing for their number: 1 of 3, in 1,200 matches.
+1 pair met too seldom to be tested.
 
 Bot   Gain  ± 95%  Bot   Gain  ± 95%  Matches
 ann  +2.50   0.25  bob  +1.50   0.50      400

@@ -84,7 +84,7 @@ func TestALargeFieldKeepsItsPairs(t *testing.T) {
 	} {
 		contents, _ := friendlyContest(names, 800)
 		document := writeContents(t, contents)
-		if checkSize(t, document); !bytes.Contains(document, []byte(want)) || !bytes.Contains(document, []byte("In 1 pair both bots gain")) {
+		if checkSize(t, document); !bytes.Contains(document, []byte(want)) || !bytes.Contains(document, []byte("their number: 1 of")) {
 			t.Errorf("the report of %d bots lacks its pair, or %q", len(names), want)
 		}
 	}

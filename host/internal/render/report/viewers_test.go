@@ -141,7 +141,7 @@ func testLongGladiators(t *testing.T, browser *browsertest.Browser) {
 		shown = append(shown, power(levels[0])+(point[1]-heights[0])/(heights[1]-heights[0])*(power(levels[1])-power(levels[0])))
 	}
 	reporttest.Near(t, "the best resistance", shown, want, 0.02)
-	if caption := page.Text(chart + "figcaption"); !strings.Contains(caption, "log scale") {
+	if caption := page.Text(chart + "figcaption"); !strings.Contains(caption, "log\u00a0scale") {
 		t.Errorf("the chart is called %q", caption)
 	}
 

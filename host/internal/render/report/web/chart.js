@@ -44,7 +44,7 @@ function logScale(values, count) {
   const least = values.reduce((a, b) => Math.min(a, b), Infinity);
   const most = values.reduce((a, b) => Math.max(a, b), 0);
   if (least <= 0 || most < widestLinear * least) return undefined;
-  const [low, high] = [Math.floor(Math.log10(least)), Math.log10(most)];
+  const [low, high] = [Math.log10(least), Math.log10(most)];
   return {
     levels: ticks(low, high, count, 1).map((power) => 10 ** power),
     share: (/** @type {number} */ value) => (Math.log10(value) - low) / (high - low),
@@ -148,7 +148,7 @@ export function createChart({ title, series, note, first = 0, height = 170, step
     fill(plot, ...axes(), ...lines, future, cursor, ...endTokens());
   }
 
-  const notes = [log && "log scale", note].filter(Boolean).join("; ");
+  const notes = [log && "log\u00a0scale", note].filter(Boolean).join("; ");
   return {
     element: html(
       "figure",
