@@ -17,6 +17,7 @@ func (all Tallies) Of(g *play.Game) *Tally {
 			names[i] = bot.Name
 		}
 		all[g] = NewTally(g.Name(), names, g.Schedule.Seats)
+		all[g].expect(Blocks(g))
 	}
 	return all[g]
 }

@@ -70,49 +70,17 @@ type Side struct {
 // Gain is the mutual gain: the smaller of the two.
 func (p Pair) Gain() float64 { return min(p.Bots[0].Gain, p.Bots[1].Gain) }
 
-// Tally gathers a game's matches. It takes about 10 bytes for a seat, and nothing for a pair.
-type Tally struct {
-	game  string
-	names []string
-	seats int
-
-	blocks []int     // by match
-	bots   []uint16  // by match, then seat
-	scores []float64 // likewise
-}
-
-// NewTally returns an empty tally for a game's bots, and matches of so many seats.
-func NewTally(game string, bots []string, seats int) *Tally {
-	return &Tally{game: game, names: bots, seats: seats}
-}
-
-// Wants reports whether the tally has a use for another block.
-func (t *Tally) Wants() bool { return len(t.names) > t.seats && len(t.scores) < MaxSeats }
-
-// Add takes a match: the index of each seat's bot, and its score. Matches that share dice or a shuffle
-// must come together, under one block number. Add reports false if it has no use for this match or later ones.
-func (t *Tally) Add(block int, lineup []int, scores []float64) (more bool) {
-	if inBlock := len(t.blocks) > 0 && t.blocks[len(t.blocks)-1] == block; !inBlock && !t.Wants() {
-		return false
-	}
-	t.blocks, t.scores = append(t.blocks, block), append(t.scores, scores...)
-	for _, bot := range lineup {
-		t.bots = append(t.bots, uint16(bot))
-	}
-	return true
-}
-
 // Findings analyses the matches so far.
 func (t *Tally) Findings() *Findings {
 	count := len(t.names)
 	f := &Findings{
-		Game: t.game, AlwaysTogether: count <= t.seats, Matches: len(t.blocks), Possible: count * (count - 1) / 2,
+		Game: t.game, AlwaysTogether: count <= t.seats, Matches: len(t.lineups) / t.seats, Possible: count * (count - 1) / 2,
 		Pairs: []Pair{}, Bots: []Bot{}, Complete: count*count <= maxEffects,
 	}
 	if f.Matches == 0 {
 		return f
 	}
-	r := newRow(t)
+	r := &row{Tally: t, cells: make([]cell, count)}
 	judge := newJudge(r, f.Possible)
 	// gains holds a bot's clear gains from later bots, until their turn comes.
 	gains := map[[2]int]Side{}

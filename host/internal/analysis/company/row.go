@@ -8,7 +8,6 @@ const fewestBlocks = 5
 // row measures one bot at a time against all the others, so that memory does not grow with the number of pairs.
 type row struct {
 	*Tally
-	held [][]int32 // by bot: the places in bots and scores of its seats
 
 	bot       int
 	mean      float64
@@ -34,30 +33,13 @@ type cell struct {
 	blockSum     float64
 }
 
-func newRow(t *Tally) *row {
-	r := &row{Tally: t, held: make([][]int32, len(t.names)), cells: make([]cell, len(t.names))}
-	for bot := range r.held {
-		r.held[bot] = make([]int32, 0, len(t.bots)/len(t.names))
-	}
-	for place, bot := range t.bots {
-		r.held[bot] = append(r.held[bot], int32(place))
-	}
-	return r
-}
-
-// table returns the bots of the match that a place is in.
-func (r *row) table(place int32) []uint16 {
-	first := int(place) / r.seats * r.seats
-	return r.bots[first : first+r.seats]
-}
-
 // measure finds a bot's change with each other bot.
 func (r *row) measure(bot int) {
 	r.bot, r.met = bot, r.met[:0]
 	clear(r.cells)
 	r.findResiduals()
-	for i, place := range r.held[bot] {
-		for _, other := range r.table(place) {
+	for i, h := range r.held[bot] {
+		for _, other := range r.table(h) {
 			c := &r.cells[other]
 			if c.matches++; c.matches == 1 {
 				r.met = append(r.met, int(other))
@@ -81,17 +63,17 @@ func (r *row) findResiduals() {
 	// Counting from a seat's first score makes the residuals of a constant one exactly 0.
 	seats := make([]struct{ count, first, sum float64 }, r.seats)
 	r.mean, r.spread, r.residuals = 0, 0, r.residuals[:0]
-	for _, place := range held {
-		s, score := &seats[int(place)%r.seats], r.scores[place]
+	for _, h := range held {
+		s, score := &seats[h.seat], h.score
 		if s.count++; s.count == 1 {
 			s.first = score
 		}
 		s.sum += score - s.first
 		r.mean += score
 	}
-	for _, place := range held {
-		s := &seats[int(place)%r.seats]
-		residual := r.scores[place] - s.first - s.sum/s.count
+	for _, h := range held {
+		s := &seats[h.seat]
+		residual := h.score - s.first - s.sum/s.count
 		r.residuals = append(r.residuals, residual)
 		r.spread += float64(residual * residual)
 	}
@@ -108,7 +90,7 @@ func (r *row) measureSpread() {
 	for from, to := 0, 0; from < len(held); from = to {
 		sum := 0.0
 		present = present[:0]
-		for block := r.blockOf(held[from]); to < len(held) && r.blockOf(held[to]) == block; to++ {
+		for ; to == from || to < len(held) && !held[to].startsBlock; to++ {
 			sum += r.residuals[to]
 			for _, other := range r.table(held[to]) {
 				c := &r.cells[other]
@@ -144,8 +126,6 @@ func (r *row) measureSpread() {
 		c.variance = max(c.variance/c.weight, squares/max(1, weights)) / c.weight
 	}
 }
-
-func (r *row) blockOf(place int32) int { return r.blocks[int(place)/r.seats] }
 
 // endBlock adds the square of a block's pull on the change, given the sum and the number of all its residuals.
 // Most blocks lack most pairs, so all are counted later as if the two were apart, and this adds only the difference.
