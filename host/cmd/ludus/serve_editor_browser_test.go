@@ -95,10 +95,15 @@ func (n newcomer) watchAndEnter(name, printed, pictures string) {
 	n.Wait("main#front .standings [href$='/bots/" + name + "']")
 }
 
-func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
+func leaveToCI(t *testing.T) {
+	t.Helper()
 	if os.Getenv("CI") == "" {
-		t.Skip("compiling Python is left to CI")
+		t.Skip("it is slow; CI=true runs it")
 	}
+}
+
+func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
+	leaveToCI(t)
 	scripttest.Runtime(t, pack.Python)
 	s := servertest.New(t, servertest.Contest(90))
 	s.Runtimes = scripttest.Store.Dirs[0]
@@ -125,6 +130,7 @@ func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
 }
 
 func TestANewcomerEntersAnOwnGameOverASlowLinkInChromium(t *testing.T) {
+	leaveToCI(t)
 	s := servertest.New(t, ownGameContest(t)).Start("--open-sign-up")
 	address, browser := s.BehindSlowProxy(100*time.Millisecond, 200<<10), browsertest.Start(t)
 	n := newcomer{browser.NewPage(t, address+"/"), t}

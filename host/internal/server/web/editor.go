@@ -75,11 +75,12 @@ func (s *site) findEditor(x *exchange) error {
 
 type editorBody struct {
 	workbench
-	Draft     store.Draft // with the starter's source until it is saved
-	Games     []*contest.Game
-	Languages []sdk.Language
-	Guide     template.HTML
-	Opponents []opponentGroup
+	Draft        store.Draft // with the starter's source until it is saved
+	Games        []*contest.Game
+	Languages    []sdk.Language
+	Guide        template.HTML
+	Opponents    []opponentGroup
+	DisplayNames map[string]string // by entrant
 
 	MaxBytes, MostOpponents int
 
@@ -108,6 +109,9 @@ func (s *site) editorPage(x *exchange) error {
 func (s *site) sendEditor(x *exchange, status int, body editorBody) error {
 	games, err := s.rules()
 	if err != nil {
+		return err
+	}
+	if body.DisplayNames, err = s.Store.DisplayNames(); err != nil {
 		return err
 	}
 	body.Guide = games[slices.Index(s.Terms.Games, body.Game)].Guide

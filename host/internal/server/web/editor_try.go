@@ -145,7 +145,7 @@ func (s *site) drawUpdate(g *contest.Game, update tries.Update) (line tryLine, e
 	if shown := update.Match; shown != nil {
 		var player template.HTML
 		player, err = report.Player(g.Info(), shown.Replay)
-		line.Match, line.Player, line.Moves = shown.Replay.Match, string(player), draw("try-moves", shown)
+		line.Match, line.Player, line.Moves = shown.Replay.Match, draw("try-player", playerView{player, shown.Seat + 1}), draw("try-moves", shown)
 	}
 	if problem := update.Problem; problem != nil {
 		line.Problem, line.Line = draw("try-problem", problem), problem.Line
@@ -154,6 +154,11 @@ func (s *site) drawUpdate(g *contest.Game, update tries.Update) (line tryLine, e
 		line.Score = draw("try-score", scoreView{score, g.Rules})
 	}
 	return line, err
+}
+
+type playerView struct {
+	Player template.HTML
+	Seat   int // the draft's, from 1
 }
 
 // scoreView words a try's figures.

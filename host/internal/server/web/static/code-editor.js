@@ -111,7 +111,8 @@ export class CodeEditor {
     const lastStop = start - (before.length % indent.length || indent.length);
     if (inputType === "insertLineBreak") this.#breakLine(before);
     else if (isInIndent && inputType === "deleteContentBackward") this.#replace(lastStop, end, "");
-    else if (isInIndent && inputType === "insertText" && data && /^[)\]}]$/.test(data)) this.#replace(lastStop, end, data);
+    else if (isInIndent && inputType === "insertText" && data && /^[)\]}]$/.test(data))
+      this.#replace(lastStop, end, data);
     else return;
     event.preventDefault();
   }

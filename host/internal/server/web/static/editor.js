@@ -62,7 +62,8 @@ function setUpOpponents() {
   const ticked = () => [...menu.querySelectorAll(/** @type {"input"} */ (":checked"))];
   const count = () => {
     const chosen = ticked();
-    byId("chosen").textContent = chosen.length === 1 ? chosen[0].value.replace(/^house:/, "") : `${chosen.length} bots`;
+    const only = chosen.length === 1 ? chosen[0].parentElement?.querySelector("bdi")?.textContent : undefined;
+    byId("chosen").textContent = only ?? `${chosen.length} bots`;
   };
   menu.onchange = count;
   for (const button of menu.querySelectorAll(/** @type {"button"} */ ("[data-choose]"))) {
