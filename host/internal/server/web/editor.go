@@ -221,38 +221,3 @@ func (s *site) enterForm(x *exchange) error {
 	body.Denied, body.Line = denied, tries.LineIn(denied.Message, denied.Explanation)
 	return s.sendEditor(x, statuses[denied.Kind], body)
 }
-
-// opponentGroup is some bots that a draft can be tried against.
-type opponentGroup struct {
-	Title string
-	Bots  []opponent
-}
-
-type opponent struct {
-	contest.Bot
-	Key    string // in the form
-	Rank   int    // 0 if it has none
-	Chosen bool   // unless the author chooses otherwise
-}
-
-// quickSeats bounds the opponents that are chosen at first, in a game that has a seat for each:
-// its messages grow with the seats, and reading them is most of a script's work.
-const quickSeats = 6
-
-// opponents returns the house bots, and the entries of the latest standings.
-func (s *site) opponents(g *contest.Game) []opponentGroup {
-	house, entries := opponentGroup{Title: "House bots"}, opponentGroup{Title: "Ranked entries"}
-	for i, bot := range contest.HouseBots(g) {
-		isChosen := i < tries.MostOpponents && g.Rules.Seats(i+2) <= max(quickSeats, g.Rules.Seats(2))
-		house.Bots = append(house.Bots, opponent{Bot: bot, Key: contest.HousePrefix + bot.Name, Chosen: isChosen})
-	}
-	if ranked := s.Ranker.Status().Game(g.Name()).Ranking; ranked != nil {
-		for _, row := range ranked.Result.Standings {
-			bot := s.Store.Bot(row.Bot, row.SHA256)
-			if bot.Params = row.Params; row.Rank != nil && !(bot.IsHouse(g) && bot.Params.IsZero()) {
-				entries.Bots = append(entries.Bots, opponent{Bot: bot, Key: row.Bot, Rank: *row.Rank})
-			}
-		}
-	}
-	return []opponentGroup{house, entries}
-}

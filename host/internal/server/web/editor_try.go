@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"net/http"
-	"slices"
 	"strings"
 
 	"ludus/host/internal/contest"
@@ -115,25 +114,6 @@ func (s *site) readTry(x *exchange, w workbench) (request tries.Request, err err
 	}
 	request.Opponents, err = s.findOpponents(w.Game, keys)
 	return request, err
-}
-
-// findOpponents sorts them, so that their order in the standings changes no try.
-func (s *site) findOpponents(g *contest.Game, keys []string) (bots []contest.Bot, _ error) {
-	offered := map[string]contest.Bot{}
-	for _, group := range s.opponents(g) {
-		for _, o := range group.Bots {
-			offered[o.Key] = o.Bot
-		}
-	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		bot, isOffered := offered[key]
-		if !isOffered {
-			return nil, denial.New(denial.Invalid, "%q is neither a house bot nor ranked now; choose other opponents", shortened(key))
-		}
-		bots = append(bots, bot)
-	}
-	return bots, nil
 }
 
 func (s *site) drawUpdate(g *contest.Game, update tries.Update) (line tryLine, err error) {
