@@ -71,7 +71,7 @@ func TestServeAnOrganisersGameInChromium(t *testing.T) {
 	page.Go(s.URL + "/rules")
 	reporttest.Same(t, "the rules", page.Texts("#coin h2, .rules p, .example"),
 		[]string{"Coin <img src=x>", "Call heads or tails. <script>alert(1)</script> A coin", `{"seat":1}`, `{"heads":false}`})
-	if got := page.Text(".get-game pre"); !strings.Contains(got, "ludus game fetch --server "+s.URL) || !strings.Contains(got, "--game coin.zip") {
+	if got := page.Text(".get-game pre"); !strings.Contains(got, "ludus game fetch --server "+s.URL) || !strings.Contains(got, "--game coin ") {
 		t.Errorf("the rules say to run %q", got)
 	}
 	file := s.Expect(http.StatusOK, "GET", page.Attributes(".get-game a", "href")[0], "")
