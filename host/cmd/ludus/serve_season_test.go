@@ -28,6 +28,7 @@ func init() {
 	addRouteTrials(map[string]routeTrial{
 		"GET /season":                                              {"", page},
 		"GET /rounds/{round}/{$}":                                  {"", page},
+		"GET /rounds/{round}/progress":                             {"", page},
 		"GET /rounds/{round}/rules":                                {"", page},
 		"GET /rounds/{round}/games/{game}/bots/{name}":             {"", page},
 		"GET /rounds/{round}/games/{game}/matches":                 {"", [3]int{303, 303, 303}},
@@ -247,6 +248,11 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 	wantWords(t, send(http.StatusBadRequest, "/rounds", plan+"toss"), "weakest-link: ", "tie")
 	wantWords(t, send(http.StatusBadRequest, "/rounds", "round=1&later="), "at least one game")
 	send(http.StatusSeeOther, "/rounds", plan+"remove-smarter")
+	for cookie, shown := range map[string]bool{boss.Cookie: true, "": false} {
+		if strings.Contains(s.Do("GET", "/season", "", "Cookie", cookie).Body, "remove-smarter") != shown {
+			t.Errorf("the planned rules should be shown: %t", shown)
+		}
+	}
 	send(http.StatusSeeOther, "/close", "round=1&sure=on")
 	about := s.Await("round 2", func(about api.Contest) bool { return about.Round == 2 })
 	send(http.StatusSeeOther, "/close", "round=1&sure=on") // a page of round 1 closes no other
@@ -255,6 +261,7 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 	}
 	wantWords(t, s.Do("GET", "/api/v1/terms", "").Body, "remove-smarter", `"fuel_per_move": 900000`)
 
+	wantWords(t, s.Do("GET", "/", "").Body, `href="/rounds/1/"`)
 	wantCode(http.StatusNotFound)
 	early := downloadRound(t, s, 1)
 	wantWords(t, s.Ludus(1, "verify", early, "--commitment", s.Commitment), "withholds 1 bot until the season ends")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -43,7 +44,8 @@ func startRounds(ctx context.Context, s *store.Store, uploads *intake.Intake, op
 		r.stop()
 		return nil, err
 	}
-	r.background.Go(func() { repeat(r.ctx, options.Log, "keeping the season", r.step) })
+	r.background.Go(func() { repeat(r.ctx, options.Log, "opening the next round", r.advance) })
+	r.background.Go(func() { repeat(r.ctx, options.Log, "repairing a final", r.repairInTurn()) })
 	return r, nil
 }
 
@@ -57,7 +59,7 @@ func (r *rounds) stop() {
 
 // Current looks in the database each time, so that a round is served as soon as its command has returned.
 func (r *rounds) Current() *web.Round {
-	_ = r.follow() // the request will meet the same failure, and step reports it
+	_ = r.follow() // the request will meet the same failure, and advance reports it
 	return r.current.Load()
 }
 
@@ -70,14 +72,21 @@ func (r *rounds) Numbered(number int) (*web.Round, error) {
 	return r.all[number-1], nil
 }
 
-// step opens a planned round when its time has come, and keeps the past rounds' finals whole.
-func (r *rounds) step(context.Context) error {
-	err := errors.Join(r.openPlanned(), r.follow())
-	for number := 1; number < r.current.Load().Opening.Round; number++ {
-		past, _ := r.Numbered(number) // it is before the current one
-		err = errors.Join(err, past.Final.Repair())
+// advance opens a planned round when its time has come.
+func (r *rounds) advance(context.Context) error { return errors.Join(r.openPlanned(), r.follow()) }
+
+// repairInTurn returns a step that looks over one past round's final each time, so that a long season costs no more.
+func (r *rounds) repairInTurn() func(context.Context) error {
+	turn := 0
+	return func(context.Context) error {
+		past := r.current.Load().Opening.Round - 1
+		if past == 0 {
+			return nil
+		}
+		turn = turn%past + 1
+		round, _ := r.Numbered(turn) // it is before the current one
+		return round.Final.Repair()
 	}
-	return err
 }
 
 // openPlanned waits until the final is shown, and so has its folder, as whoever watches the server expects.
@@ -103,7 +112,7 @@ func (r *rounds) follow() error {
 	if err != nil || isServed(opening) || r.ctx.Err() != nil && r.current.Load() != nil {
 		return err
 	}
-	all := r.all[:max(0, len(r.all)-1):max(0, len(r.all)-1)] // the one being served is made anew, from what the database says of its end
+	all := slices.Clone(r.all[:max(0, len(r.all)-1)]) // the one being served is made anew, from what the database says of its end
 	for len(all) < opening.Round {
 		next, err := r.load(len(all) + 1)
 		if err != nil {

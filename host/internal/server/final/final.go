@@ -60,6 +60,12 @@ func (f *Final) Step(ctx context.Context) error {
 		return f.Repair()
 	}
 	phase, err := f.Store.Phase()
+	if err == nil && phase.Closed() && !phase.Frozen && !phase.Held {
+		// A new stamp tells this folder from any copy that was made before the secret comes out.
+		if _, err = f.Store.Claim(); err == nil {
+			phase, err = f.Store.Phase()
+		}
+	}
 	if err != nil || !phase.Closed() {
 		return err
 	} else if phase.Held {

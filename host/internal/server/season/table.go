@@ -23,7 +23,7 @@ func Rule(best int) string {
 		"A bot with no rank earns none. A round is worth the mean of its games, and the season " + total + "."
 }
 
-// Season returns what everyone may know: the rounds, and a table of those who have had a bot in a final.
+// Season returns the rounds, and a table of those who have had a bot in a final.
 func (b *Book) Season() (api.Season, error) {
 	season, _, err := b.season(false)
 	return season, err

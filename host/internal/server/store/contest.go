@@ -144,10 +144,10 @@ func (s *Store) opening(q querier) (Opening, error) {
 		`SELECT id, name, secret, terms, opened_at, coalesce(first_commitment, '') FROM rounds WHERE id = `+s.thisRound())
 }
 
-// Rename changes the round's name, unless the final's results may already carry it.
+// Rename changes the round's name, unless the final's results may already carry it, or the name is an earlier round's, from that one's file.
 func (s *Store) Rename(name string) error {
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE rounds SET name = ?1 WHERE name != ?1 AND NOT frozen AND id = `+s.thisRound(), name)
+		_, err := tx.Exec(`UPDATE rounds SET name = ?1 WHERE NOT frozen AND ?1 NOT IN (SELECT name FROM rounds) AND id = `+s.thisRound(), name)
 		return err
 	})
 }

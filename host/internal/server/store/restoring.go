@@ -17,7 +17,7 @@ import (
 // A server that was down over its deadline should play its final, and a restored copy must not: it may lack
 // uploads, and the original may have published the secret. Their databases can be the same to the byte. So the database
 // names a stamp, an empty file beside it, and records when that file's entry last changed, which no copy can keep.
-// Each start makes a new stamp, so that an older database put back into the folder names one that has gone.
+// Each start and each close makes a new stamp, so that an older database put back into the folder names one that has gone.
 const (
 	stampPrefix = "stamp-"
 	// noStamp matches no file.

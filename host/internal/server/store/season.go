@@ -46,8 +46,8 @@ func (s *Store) Choose(change func(*Choices)) error {
 		switch change(&chosen); {
 		case chosen.BestRounds < 0 || chosen.BestRounds > MaxPlans:
 			return denial.New(denial.Invalid, "from 1 to %d rounds may count, or 0 for all", MaxPlans)
-		case season.Ended() && chosen != season.Choices:
-			return denial.New(denial.Closed, "the season has ended, and its table and code are published")
+		case season.Ended() && chosen.BestRounds != season.BestRounds:
+			return denial.New(denial.Closed, "the season has ended, and its table is final")
 		}
 		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, best_rounds = ?`, chosen.WithholdCode, chosen.BestRounds)
 		return err

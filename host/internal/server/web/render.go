@@ -121,7 +121,10 @@ func (s *site) denialPage(x *exchange, denied *denial.Error) error {
 	}
 	return s.sendHTML(x, statuses[denied.Kind], page{
 		Template: "denial", Title: cmp.Or(denialTitles[denied.Kind], "That did not work"),
-		Contest: api.Contest{Name: s.Opening.Name, Commitment: s.commitment},
-		Body:    denied,
+		Contest: api.Contest{
+			RoundFacts: api.RoundFacts{InSeason: s.Opening.Round > 1},
+			Name:       s.Opening.Name, Commitment: s.commitment, Runtimes: s.Terms.Games[0].Runtimes.Hashes(),
+		},
+		Body: denied,
 	})
 }

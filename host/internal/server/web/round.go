@@ -37,6 +37,9 @@ func (p page) HasReport() bool {
 	return slices.ContainsFunc(p.Contest.Games, func(g api.Game) bool { return g.Ranking != 0 })
 }
 
+// LastRound returns the number of the round before the page's, or 0.
+func (p page) LastRound() int { return p.Contest.Round - 1 }
+
 type handle = func(*site, *exchange) error
 
 // inNamedRound makes a handler answer for the round that the path names.

@@ -10,6 +10,7 @@ var seasonRoutes = []route{
 
 	// Any round answers here as the current one does without the prefix.
 	{"GET /rounds/{round}/{$}", anyone, inNamedRound((*site).frontPage)},
+	{"GET /rounds/{round}/progress", anyone, inNamedRound((*site).progressPiece)},
 	{"GET /rounds/{round}/rules", anyone, inNamedRound((*site).rulesPage)},
 	{"GET /rounds/{round}/games/{game}/bots/{name}", anyone, inNamedRound((*site).botPage)},
 	{"GET /rounds/{round}/games/{game}/matches", anyone, inNamedRound((*site).findMatch)},

@@ -25,8 +25,19 @@ type seasonRow struct {
 	Bars []bar
 }
 
-func (s *site) seasonPage(x *exchange) error {
+// seasonFor keeps what is planned, but for its deadlines, from all but the organiser.
+func (s *site) seasonFor(viewer store.Entrant) (api.Season, error) {
 	about, err := s.book.Season()
+	for i, round := range about.Rounds {
+		if round.State == api.Planned && !viewer.Organiser {
+			about.Rounds[i] = api.Round{Round: round.Round, State: round.State, Deadline: round.Deadline, Games: []string{}}
+		}
+	}
+	return about, err
+}
+
+func (s *site) seasonPage(x *exchange) error {
+	about, err := s.seasonFor(x.viewer)
 	if err != nil {
 		return err
 	}
@@ -39,7 +50,7 @@ func (s *site) seasonPage(x *exchange) error {
 }
 
 func (s *site) getSeason(x *exchange) error {
-	about, err := s.book.Season()
+	about, err := s.seasonFor(x.viewer)
 	if err != nil {
 		return err
 	}
