@@ -29,6 +29,9 @@ type diary struct {
 	closed      map[int]bool
 	removed     map[int]bool
 	planned     int // the last round that was asked for
+
+	uploads     *ledger
+	lastUploads int // how many had been acknowledged at the last close
 }
 
 // step does the organiser's next thing: to close a round, remove carol's bot, plan the next round, or just look.
@@ -44,12 +47,13 @@ func (d *diary) step(t *testing.T, client api.Client) error {
 	}
 	d.commitments[round], d.seeds[round] = about.Commitment, about.Seed
 	switch {
+	case about.State == api.Open && d.uploads.count() == d.lastUploads: // every round is to have new bots
 	case about.State == api.Open:
 		time.Sleep(rand.N(200 * time.Millisecond))
 		if err := client.Call(t.Context(), "POST", "/close", nil, nil); err != nil {
 			return err
 		}
-		d.closed[round] = true
+		d.closed[round], d.lastUploads = true, d.uploads.count()
 	case about.State == api.Closed && !d.removed[round] && round%2 == 0:
 		err := client.Call(t.Context(), "PUT", "/games/weakest-link/disqualifications/carol", nil, nil)
 		if d.removed[round] = err == nil; !isClosed(err) {
@@ -79,7 +83,7 @@ func TestASeasonSurvivesKills(t *testing.T) {
 	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
 	s := servertest.New(t, servertest.Contest(900)).Start(args...)
 	boss, book := s.AddOrganiser(), newLedger(s, "alice", "carol")
-	told := &diary{commitments: map[int]string{}, seeds: map[int]string{}, closed: map[int]bool{}, removed: map[int]bool{}}
+	told := &diary{uploads: book, commitments: map[int]string{}, seeds: map[int]string{}, closed: map[int]bool{}, removed: map[int]bool{}}
 
 	// Each kill comes a random time after one of these has been logged again.
 	moments := []string{"upload accepted", "playing the final", "the final is published", "path=/api/v1/rounds", "path=/api/v1/close", "msg=serving"}
