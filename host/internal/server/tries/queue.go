@@ -1,7 +1,6 @@
 package tries
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -11,6 +10,9 @@ import (
 const (
 	// slice is how long a try plays before it lets others have a turn.
 	slice = 200 * time.Millisecond
+	// stageLength is how long a try keeps its place ahead of later ones. With equal turns
+	// for all, a crowd's matches would all end together, and as late as the last.
+	stageLength = 3 * time.Second
 	// overrun is when a try loses a slot that it has not given back. Start-up and single moves cannot
 	// be paused, and an endless loop in one is every beginner's mistake.
 	overrun = time.Second
@@ -19,11 +21,12 @@ const (
 )
 
 // queue shares some slots among tries. A free one goes first to a try that has shown no match
-// yet, and then to the one that has played for the shortest time. So a slow bot delays its own author.
+// yet, then to one that has played for less long, and then to the earliest. So a slow bot delays its own author.
 type queue struct {
 	mu       sync.Mutex
 	free     int
 	overruns int // how many more there may be
+	arrivals int
 	waiting  []*place
 }
 
@@ -35,6 +38,7 @@ type place struct {
 	// hasShown says that the author has a match to watch. It must not change during wait.
 	hasShown bool
 	played   time.Duration
+	arrival  int // from 1
 
 	granted chan struct{}
 	turn    *turn // nil unless it is playing
@@ -52,6 +56,10 @@ func (p *place) wait(ctx context.Context) error {
 	q := p.queue
 	q.mu.Lock()
 	p.release()
+	if p.arrival == 0 {
+		q.arrivals++
+		p.arrival = q.arrivals
+	}
 	p.granted = make(chan struct{})
 	q.waiting = append(q.waiting, p)
 	q.grant()
@@ -97,16 +105,21 @@ func (p *place) release() {
 	p.played, p.turn = p.played+time.Since(t.began), nil
 }
 
+// order says who goes first: the try with the least.
+func (p *place) order() []int {
+	shown, stage := 0, 0
+	if p.hasShown {
+		shown = 1
+	}
+	if p.played >= slice {
+		stage = 1 + int(p.played/stageLength)
+	}
+	return []int{shown, stage, p.arrival}
+}
+
 func (q *queue) grant() {
 	for ; q.free > 0 && len(q.waiting) > 0; q.free-- {
-		next := slices.MinFunc(q.waiting, func(a, b *place) int { // of equals, the first to come
-			if a.hasShown == b.hasShown {
-				return cmp.Compare(a.played, b.played)
-			} else if a.hasShown {
-				return 1
-			}
-			return -1
-		})
+		next := slices.MinFunc(q.waiting, func(a, b *place) int { return slices.Compare(a.order(), b.order()) })
 		q.waiting = slices.DeleteFunc(q.waiting, func(p *place) bool { return p == next })
 		t := &turn{began: time.Now()}
 		t.timer = time.AfterFunc(overrun, func() { q.reclaim(t) })

@@ -55,6 +55,23 @@ func TestAQuickTryIsNotHeldUpBySlowOnes(t *testing.T) {
 	}
 }
 
+func TestACrowdIsServedInOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q, began := newQueue(2), time.Now()
+		var all sync.WaitGroup
+		took := make([]time.Duration, 30)
+		for i := range took {
+			all.Go(func() { took[i] = work(t.Context(), &place{queue: q}, time.Second, 10*time.Millisecond).Sub(began) })
+			synctest.Wait()
+		}
+		all.Wait()
+		// Each has a slice, which takes 3 s, and then they finish in pairs.
+		if took[0] > 4*time.Second || took[14] > 10*time.Second || took[29] != 15*time.Second {
+			t.Errorf("they took %v", took)
+		}
+	})
+}
+
 func TestOverrunsAreBoundedAndWaitersMayLeave(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := newQueue(1)
