@@ -35,9 +35,10 @@ type botForecasts struct {
 }
 
 type botForecast struct {
-	Name, Each, Time string
-	Share            float64 // of the game's time
-	Measured, Known  bool
+	Name, DisplayName string
+	Each, Time        string
+	Share             float64 // of the game's time
+	Measured, Known   bool
 }
 
 func (s *site) foresightSection() (foresightSection, error) {
@@ -49,12 +50,16 @@ func (s *site) foresightSection() (foresightSection, error) {
 	if err != nil {
 		return section, err
 	}
+	names, err := s.Store.DisplayNames()
+	if err != nil {
+		return section, err
+	}
 	var coreTime, length time.Duration
 	for _, worst := range s.Ranker.WorstCases() {
 		shown := gameForecast{Game: worst.Game, Worst: findings.WorstCase(worst), Advice: findings.WorstCaseAdvice(worst)}
 		for _, g := range f.Games {
 			if g.Game == worst.Game {
-				shown.addBots(g)
+				shown.addBots(g, names)
 				coreTime, length = forecast.Sum(coreTime, g.Time), forecast.Sum(length, g.On(max(1, f.Cores)))
 				section.Unmeasured, section.Measured = section.Unmeasured+g.Unmeasured, section.Measured+len(g.Bots)-g.Unmeasured
 			}
@@ -65,10 +70,10 @@ func (s *site) foresightSection() (foresightSection, error) {
 	return section, nil
 }
 
-func (shown *gameForecast) addBots(g forecast.Game) {
+func (shown *gameForecast) addBots(g forecast.Game, names map[string]string) {
 	var bots []botForecast
 	for _, bot := range g.Bots {
-		bots = append(bots, botForecast{bot.Name, text.Duration(bot.Each), text.Duration(bot.Time), float64(bot.Time) / float64(max(1, g.Time)), bot.Measured, bot.Time > 0})
+		bots = append(bots, botForecast{bot.Name, names[bot.Name], text.Duration(bot.Each), text.Duration(bot.Time), float64(bot.Time) / float64(max(1, g.Time)), bot.Measured, bot.Time > 0})
 	}
 	dearest := min(dearestListed, len(bots))
 	shown.Time, shown.Matches = text.Duration(g.Time), g.Matches
