@@ -26,7 +26,9 @@ async function load(address) {
 function isInUse(part) {
   const selection = getSelection();
   const isSelected = selection?.isCollapsed === false && selection.containsNode(part, true);
-  return isSelected || part.querySelector("details[open], input:focus, :is(a, button):is(:active, :focus-visible)") !== null;
+  return (
+    isSelected || part.querySelector("details[open], input:focus, :is(a, button):is(:active, :focus-visible)") !== null
+  );
 }
 
 async function renew() {
@@ -43,7 +45,8 @@ async function renew() {
 /** @param {string | null} viewer */
 function markOwnRows(viewer) {
   for (const link of document.querySelectorAll(".standings th.bot a")) {
-    if (link.getAttribute("href")?.endsWith(`/bots/${viewer}`)) link.closest("tbody")?.setAttribute("aria-current", "true");
+    if (link.getAttribute("href")?.endsWith(`/bots/${viewer}`))
+      link.closest("tbody")?.setAttribute("aria-current", "true");
   }
 }
 
