@@ -44,7 +44,7 @@ var contents = []struct {
 	{"Write", []string{"scripts", "sdks", "toolchains", "programs", "abi"}},
 	{"Improve", []string{"debugging", "fuel", "compare", "parameters", "tuning", "tune", "training"}},
 	{"Built-in games", []string{"games/weakest-link", "games/water-balloon", "games/gladiators"}},
-	{"Look up", []string{"entrants", "commands", "contest-file", "manifest", "results", "api", "glossary"}},
+	{"Look up", []string{"entrants", "live-standings", "commands", "contest-file", "manifest", "results", "api", "glossary"}},
 }
 
 // The default way to align a cell is a style attribute, which a server's content security policy refuses.
