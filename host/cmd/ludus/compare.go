@@ -17,7 +17,7 @@ import (
 )
 
 type compareCommand struct {
-	field   fieldFlags
+	field   opponentFlags
 	options compare.Options
 	json    bool
 }
@@ -61,11 +61,11 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if len(args) > compare.MaxCandidates {
 		return usageErrorf("compare takes at most %d bots, and these are %d; to search a range of parameters, use 'ludus tune'", compare.MaxCandidates, len(args))
 	}
-	field, bots, closeField, err := c.field.open(cmd, args)
+	field, bots, closeAll, err := c.field.open(cmd, args)
 	if err != nil {
 		return err
 	}
-	defer closeField()
+	defer closeAll()
 	for i, bot := range bots {
 		if first := slices.IndexFunc(bots, func(b contest.Bot) bool { return b.Identity() == bot.Identity() }); first < i {
 			notef(cmd, "Note: %s and %s are the same bot.", bots[first].Label(), bot.Label())

@@ -49,7 +49,7 @@ func newStandingsCommand(games game.Catalog) *cobra.Command {
 		case asJSON:
 			format = "json"
 		case format == "csv":
-			return standings.WriteFieldCSV(cmd.OutOrStdout(), f.Results, fieldsOf(f.Contest, reveal))
+			return standings.WriteEntriesCSV(cmd.OutOrStdout(), f.Results, entriesOf(f.Contest, reveal))
 		}
 		for _, removal := range reveal.Removed {
 			notef(cmd, "Removed from %s after the close: %s (%s)", removal.Game, removal.Bot, removal.Reason)
@@ -59,11 +59,11 @@ func newStandingsCommand(games game.Catalog) *cobra.Command {
 	return cmd
 }
 
-// fieldsOf tells the house's bots from the others. In a final, those are all that the organiser listed. reveal is zero for any other folder.
-func fieldsOf(c *contest.Contest, reveal commitment.Reveal) map[string]standings.Field {
-	fields := map[string]standings.Field{}
+// entriesOf tells the house's bots from the others. In a final, those are all that the organiser listed. reveal is zero for any other folder.
+func entriesOf(c *contest.Contest, reveal commitment.Reveal) map[string]standings.Entries {
+	games := map[string]standings.Entries{}
 	for _, g := range c.Games {
-		field, entered := standings.Field{House: map[string]bool{}}, map[string]string{}
+		entries, entered := standings.Entries{House: map[string]bool{}}, map[string]string{}
 		for _, entry := range reveal.Entries {
 			if entry.Game == g.Name() {
 				entered[entry.Bot] = entry.SHA256
@@ -71,17 +71,17 @@ func fieldsOf(c *contest.Contest, reveal commitment.Reveal) map[string]standings
 		}
 		for _, bot := range g.Entered() {
 			if reveal.Secret != "" {
-				field.House[bot.Name] = entered[bot.Name] == ""
+				entries.House[bot.Name] = entered[bot.Name] == ""
 			} else {
-				field.House[bot.Name] = contest.Bot{Name: bot.BaseName(), Blob: bot.Blob}.IsHouse(g)
+				entries.House[bot.Name] = contest.Bot{Name: bot.BaseName(), Blob: bot.Blob}.IsHouse(g)
 			}
 		}
 		for _, removal := range reveal.Removed {
 			if removal.Game == g.Name() {
-				field.Removed = append(field.Removed, results.Refused{Bot: removal.Bot, SHA256: entered[removal.Bot]})
+				entries.Removed = append(entries.Removed, results.Refused{Bot: removal.Bot, SHA256: entered[removal.Bot]})
 			}
 		}
-		fields[g.Name()] = field
+		games[g.Name()] = entries
 	}
-	return fields
+	return games
 }

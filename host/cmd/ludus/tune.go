@@ -15,7 +15,7 @@ import (
 )
 
 type tuneCommand struct {
-	field   fieldFlags
+	field   opponentFlags
 	ranges  []tune.Range
 	options tune.Options
 	json    bool
@@ -60,11 +60,11 @@ func (c *tuneCommand) addRange(written string) error {
 }
 
 func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
-	field, bots, closeField, err := c.field.open(cmd, args)
+	field, bots, closeAll, err := c.field.open(cmd, args)
 	if err != nil {
 		return err
 	}
-	defer closeField()
+	defer closeAll()
 
 	bar := newProgressBar(cmd)
 	if bar.terminal != nil {

@@ -42,20 +42,20 @@ type memory struct {
 }
 
 // memoryOf names a memory by all that decides its matches. Names of bots decide nothing.
-func (f *Field) memoryOf(ctx context.Context, seed string, candidate contest.Bot) (_ memory, err error) {
-	if f.description == "" {
-		if f.description, err = f.describe(ctx, f.Game.Bots...); err != nil {
+func (o *Opponents) memoryOf(ctx context.Context, seed string, candidate contest.Bot) (_ memory, err error) {
+	if o.description == "" {
+		if o.description, err = o.describe(ctx, o.Game.Bots...); err != nil {
 			return memory{}, err
 		}
 	}
-	own, err := f.describe(ctx, candidate)
+	own, err := o.describe(ctx, candidate)
 	now := time.Now()
-	return memory{name: f.description + own + seed, start: now, saveTime: now.Add(leastSaveInterval)}, err
+	return memory{name: o.description + own + seed, start: now, saveTime: now.Add(leastSaveInterval)}, err
 }
 
 // describe hashes the game's settings with some bots, and the runtimes that these need.
-func (f *Field) describe(ctx context.Context, bots ...contest.Bot) (string, error) {
-	g, err := f.Loader.withRuntimes(ctx, f.Game.With(bots...))
+func (o *Opponents) describe(ctx context.Context, bots ...contest.Bot) (string, error) {
+	g, err := o.Loader.withRuntimes(ctx, o.Game.With(bots...))
 	if err != nil {
 		return "", err
 	}

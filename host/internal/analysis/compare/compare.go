@@ -32,7 +32,7 @@ type Options struct {
 
 // Run compares two or more bots. If it fails or ctx ends after the first
 // block, it returns the race so far along with the error.
-func Run(ctx context.Context, field *play.Field, bots []contest.Bot, options Options) (*Race, error) {
+func Run(ctx context.Context, field *play.Opponents, bots []contest.Bot, options Options) (*Race, error) {
 	whom := "the candidates"
 	if len(bots) == 2 {
 		whom = "the two"

@@ -38,7 +38,7 @@ func compared(t testing.TB, d *contest.Game, oldBot, newBot string, options comp
 	return testkit.Must(compare.Run(t.Context(), fieldOf(d), botsOf(oldBot, newBot), options)).Pair()
 }
 
-func fieldOf(d *contest.Game) *play.Field { return &play.Field{Loader: &loader, Game: d} }
+func fieldOf(d *contest.Game) *play.Opponents { return &play.Opponents{Loader: &loader, Game: d} }
 
 func botsOf(arguments ...string) (bots []contest.Bot) {
 	for _, argument := range arguments {

@@ -81,8 +81,8 @@ func TestCandidatesDoNotMeetEachOther(t *testing.T) {
 }
 
 // remembering returns a comparison's JSON, and the field that counted its matches.
-func remembering(t *testing.T, g *contest.Game, bots []contest.Bot, options compare.Options) (string, *play.Field) {
-	field := &play.Field{Loader: &loader, Game: g, Remember: true}
+func remembering(t *testing.T, g *contest.Game, bots []contest.Bot, options compare.Options) (string, *play.Opponents) {
+	field := &play.Opponents{Loader: &loader, Game: g, Remember: true}
 	return string(testkit.Must(json.Marshal(testkit.Must(compare.Run(t.Context(), field, bots, options))))), field
 }
 
@@ -116,7 +116,7 @@ func TestAStoppedComparisonGoesOn(t *testing.T) {
 	bots, options := climbers(g, "salt=%d", 3), compare.Options{Margin: 1e-9, MaxMatches: 18_000}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	stopped, stopping := &play.Field{Loader: &loader, Game: g, Remember: true}, options
+	stopped, stopping := &play.Opponents{Loader: &loader, Game: g, Remember: true}, options
 	stopping.Progress = func(soFar *compare.Race) {
 		if soFar.Blocks == 100 {
 			cancel()

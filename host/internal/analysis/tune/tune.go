@@ -64,7 +64,7 @@ type Options struct {
 }
 
 type tuner struct {
-	field   *play.Field
+	field   *play.Opponents
 	game    *contest.Game // as a contest with one candidate would be
 	bot     contest.Bot
 	options Options
@@ -83,7 +83,7 @@ type tuner struct {
 
 // Run tunes a bot over some ranges of different names. If it fails or ctx ends after the
 // first stage, it returns the best values so far, untested, along with the error.
-func Run(ctx context.Context, field *play.Field, bot contest.Bot, ranges []Range, options Options) (*Result, error) {
+func Run(ctx context.Context, field *play.Opponents, bot contest.Bot, ranges []Range, options Options) (*Result, error) {
 	if err := compare.CheckField(field.Game, "the candidates"); err != nil {
 		return nil, err
 	}

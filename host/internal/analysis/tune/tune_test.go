@@ -29,9 +29,11 @@ func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 const threeRanges = "x=0..1 y=-5..5 n=1..9:int"
 
-func hill(t *testing.T) *play.Field { return &play.Field{Loader: &loader, Game: hilltest.Game(t)} }
+func hill(t *testing.T) *play.Opponents {
+	return &play.Opponents{Loader: &loader, Game: hilltest.Game(t)}
+}
 
-func run(ctx context.Context, field *play.Field, given, written string, options tune.Options) (*tune.Result, error) {
+func run(ctx context.Context, field *play.Opponents, given, written string, options tune.Options) (*tune.Result, error) {
 	var ranges []tune.Range
 	for r := range strings.FieldsSeq(written) {
 		ranges = append(ranges, testkit.Must(tune.ParseRange(r)))
@@ -110,7 +112,7 @@ func TestValuesThatFailAtStartUpLose(t *testing.T) {
 func TestJobsWorkersAndStopsChangeNothing(t *testing.T) {
 	t.Setenv(cache.Variable, t.TempDir())
 	options := tune.Options{Budget: 6000}
-	jsonOf := func(field *play.Field, ranges string) string {
+	jsonOf := func(field *play.Opponents, ranges string) string {
 		return string(testkit.Must(json.Marshal(testkit.Must(run(t.Context(), field, "", ranges, options)))))
 	}
 	one, many, remote, stopped, resumed := hill(t), hill(t), hill(t), hill(t), hill(t)
@@ -130,7 +132,7 @@ func TestJobsWorkersAndStopsChangeNothing(t *testing.T) {
 	}
 
 	want := jsonOf(one, threeRanges)
-	for how, field := range map[string]*play.Field{"on five jobs": many, "on a worker": remote, "resumed": resumed} {
+	for how, field := range map[string]*play.Opponents{"on five jobs": many, "on a worker": remote, "resumed": resumed} {
 		if got := jsonOf(field, "n=1..9:int y=-5..5 x=0..1"); got != want {
 			t.Errorf("%s:\n%s\nwant\n%s", how, got, want)
 		}

@@ -27,7 +27,7 @@ _FORMAT = 1
 class Ended(TypedDict):
     """A match that is over. Its lists are by seat, and `bots` has None for the learner."""
 
-    table: int
+    slot: int
     match: int
     seat: int
     moves: int
@@ -37,7 +37,7 @@ class Ended(TypedDict):
 
 
 class Info(TypedDict):
-    """What comes with one table's observation."""
+    """What comes with one slot's observation."""
 
     seat: int  # in the match of the observation, from 0
     illegal: NotRequired[str]  # why the last action was a fault; the game played its default move
@@ -56,9 +56,9 @@ def _plain(value: Any) -> Any:
 
 
 class VectorEnv:
-    """Many matches at once, each at a table of its own.
+    """Many matches at once, each in a slot of its own.
 
-    When a match ends, the same step returns the first observation of the table's next, as in
+    When a match ends, the same step returns the first observation of the slot's next, as in
     Gymnasium's AutoresetMode.SAME_STEP. `truncated` says that the game's referee failed.
     """
 
@@ -110,18 +110,18 @@ class VectorEnv:
         return answer["messages"], [{"seat": seat} for seat in answer["seats"]]
 
     def step(self, actions: Any) -> tuple[list[Message], list[float], list[bool], list[bool], list[Info]]:
-        """Takes a list or an array, with a reply for each table."""
+        """Takes a list or an array, with a reply for each slot."""
         answer = self._ask({"step": actions})
         rewards, terminated, truncated = [0.0] * self.num_envs, [False] * self.num_envs, [False] * self.num_envs
         infos: list[Info] = [{"seat": seat} for seat in answer["seats"]]
         for fault in answer["illegal"]:
-            infos[fault["table"]]["illegal"] = fault["reason"]
+            infos[fault["slot"]]["illegal"] = fault["reason"]
         for ended in answer["ended"]:
             if ended["moves"]:
-                table = ended["table"]
-                rewards[table] = float(ended["scores"][ended["seat"]])
-                (truncated if "failure" in ended else terminated)[table] = True
-                infos[table]["ended"] = ended
+                slot = ended["slot"]
+                rewards[slot] = float(ended["scores"][ended["seat"]])
+                (truncated if "failure" in ended else terminated)[slot] = True
+                infos[slot]["ended"] = ended
         return answer["messages"], rewards, terminated, truncated, infos
 
     def close(self) -> None:

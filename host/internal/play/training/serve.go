@@ -124,25 +124,25 @@ func (e *Env) perform(line []byte) ([]*Step, error) {
 	return nil, requestErrorf("%s, not %s", forms, text.Quote(string(line)))
 }
 
-// appendSteps writes what most steps have as lists by table, and the rare things as lists of their own.
+// appendSteps writes what most steps have as lists by slot, and the rare things as lists of their own.
 func appendSteps(dst []byte, steps []*Step) []byte {
 	type illegal struct {
-		Table  int    `json:"table"`
+		Slot   int    `json:"slot"`
 		Reason string `json:"reason"`
 	}
 	type ended struct {
-		Table int `json:"table"`
+		Slot int `json:"slot"`
 		*Ended
 	}
 	faults, endings := []illegal{}, []ended{}
 	dst = append(dst, `{"messages":[`...)
-	for table, step := range steps {
+	for slot, step := range steps {
 		dst = append(append(dst, step.Message...), ',')
 		if step.Illegal != "" {
-			faults = append(faults, illegal{table, step.Illegal})
+			faults = append(faults, illegal{slot, step.Illegal})
 		}
 		for i := range step.Ended {
-			endings = append(endings, ended{table, &step.Ended[i]})
+			endings = append(endings, ended{slot, &step.Ended[i]})
 		}
 	}
 	dst = append(dst[:len(dst)-1], `],"seats":[`...)

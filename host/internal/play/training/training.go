@@ -19,8 +19,8 @@ import (
 // MaxMatches bounds the matches that an Env plays at once.
 const MaxMatches = 4096
 
-// Env is a row of tables, at each of which one match follows another. All that happens follows
-// from the seed, the number of tables and the learner's replies. It belongs to one goroutine.
+// Env is a row of slots, in each of which one match follows another. All that happens follows
+// from the seed, the number of slots and the learner's replies. It belongs to one goroutine.
 type Env struct {
 	ctx       context.Context
 	opponents *play.Game
@@ -28,12 +28,12 @@ type Env struct {
 	jobs      int
 
 	seed   string
-	first  int // the number of the first table's first match
-	tables []*table
-	cancel context.CancelFunc // ends the tables' matches
+	first  int // the number of the first slot's first match
+	slots  []*slot
+	cancel context.CancelFunc // ends the slots' matches
 }
 
-// Step is what has happened at one table since the learner last moved there.
+// Step is what has happened in one slot since the learner last moved there.
 type Step struct {
 	// Message is the learner's next one, as JSON. After Ended, it belongs to a new match.
 	Message []byte
@@ -86,8 +86,8 @@ func (e *Env) Reset(matches int, seed *string) ([]*Step, error) {
 	if e.opponents.CheckRoom(matches) != nil {
 		return nil, requestErrorf("this machine has no room for these opponents in %s at once; ask for fewer", text.Plural(matches, "match", "matches"))
 	}
-	for _, t := range e.tables {
-		e.first = max(e.first, t.Match+1)
+	for _, s := range e.slots {
+		e.first = max(e.first, s.Match+1)
 	}
 	if e.Close(); seed != nil {
 		e.seed, e.first = *seed, 0
@@ -95,20 +95,20 @@ func (e *Env) Reset(matches int, seed *string) ([]*Step, error) {
 	ctx, cancel := context.WithCancel(e.ctx)
 	e.cancel = cancel
 	for i := range matches {
-		e.tables = append(e.tables, newTable(ctx, e, e.first+i, matches))
+		e.slots = append(e.slots, newSlot(ctx, e, e.first+i, matches))
 	}
 	return e.advance()
 }
 
-// Step gives each table its reply, as JSON, and plays on until the learner is asked again.
+// Step gives each slot its reply, as JSON, and plays on until the learner is asked again.
 func (e *Env) Step(replies []json.RawMessage) ([]*Step, error) {
-	if len(e.tables) == 0 {
+	if len(e.slots) == 0 {
 		return nil, requestErrorf("reset must come before step")
-	} else if len(replies) != len(e.tables) {
-		return nil, requestErrorf("a step takes one reply for each match: %d, not %d", len(e.tables), len(replies))
+	} else if len(replies) != len(e.slots) {
+		return nil, requestErrorf("a step takes one reply for each match: %d, not %d", len(e.slots), len(replies))
 	}
-	for i, t := range e.tables {
-		t.reply = replies[i]
+	for i, s := range e.slots {
+		s.reply = replies[i]
 	}
 	return e.advance()
 }
@@ -116,23 +116,23 @@ func (e *Env) Step(replies []json.RawMessage) ([]*Step, error) {
 func (e *Env) advance() ([]*Step, error) {
 	var taken atomic.Int64
 	work := func() {
-		for i := taken.Add(1); i <= int64(len(e.tables)); i = taken.Add(1) {
-			e.tables[i-1].advance()
+		for i := taken.Add(1); i <= int64(len(e.slots)); i = taken.Add(1) {
+			e.slots[i-1].advance()
 		}
 	}
 	var others sync.WaitGroup
-	for range min(e.jobs, len(e.tables)) - 1 {
+	for range min(e.jobs, len(e.slots)) - 1 {
 		others.Go(work)
 	}
 	work()
 	others.Wait()
 
-	steps := make([]*Step, len(e.tables))
-	for i, t := range e.tables {
-		if t.err != nil {
-			return nil, t.err
+	steps := make([]*Step, len(e.slots))
+	for i, s := range e.slots {
+		if s.err != nil {
+			return nil, s.err
 		}
-		steps[i] = &t.Step
+		steps[i] = &s.Step
 	}
 	return steps, nil
 }
@@ -140,8 +140,8 @@ func (e *Env) advance() ([]*Step, error) {
 // Close abandons the matches.
 func (e *Env) Close() {
 	e.cancel()
-	for _, t := range e.tables {
-		t.stop()
+	for _, s := range e.slots {
+		s.stop()
 	}
-	e.tables = nil
+	e.slots = nil
 }

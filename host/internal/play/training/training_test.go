@@ -58,8 +58,8 @@ func voteForSmartest(message []byte) json.RawMessage {
 	return fmt.Append(nil, t.smartestOther())
 }
 
-func train(e *Env, tables, rounds int, seed *string, policy func([]byte) json.RawMessage) (ended []Ended, illegal []string) {
-	steps := testkit.Must(e.Reset(tables, seed))
+func train(e *Env, slots, rounds int, seed *string, policy func([]byte) json.RawMessage) (ended []Ended, illegal []string) {
+	steps := testkit.Must(e.Reset(slots, seed))
 	for range rounds {
 		var replies []json.RawMessage
 		for _, step := range steps {
@@ -172,7 +172,7 @@ func TestInterruptionEndsAWaitForRequests(t *testing.T) {
 
 // BenchmarkSteps trains through pipes, with a learner that reads every message. It should reach 50,000 steps a second.
 func BenchmarkSteps(b *testing.B) {
-	const tables = 256
+	const slots = 256
 	e := newEnv(b.Context(), b, weakestLink(), 0)
 	pipe := func() (*os.File, *os.File) {
 		reader, writer, err := os.Pipe()
@@ -189,20 +189,20 @@ func BenchmarkSteps(b *testing.B) {
 	lines := bufio.NewReaderSize(fromEnv, 1<<16)
 	testkit.Must(lines.ReadBytes('\n'))
 	ask := func(request map[string]any) (answer struct{ Messages []turn }) {
-		if err := errors.Join(json.NewEncoder(toEnv).Encode(request), json.Unmarshal(testkit.Must(lines.ReadBytes('\n')), &answer)); err != nil || len(answer.Messages) != tables {
+		if err := errors.Join(json.NewEncoder(toEnv).Encode(request), json.Unmarshal(testkit.Must(lines.ReadBytes('\n')), &answer)); err != nil || len(answer.Messages) != slots {
 			b.Fatal(err, answer)
 		}
 		return answer
 	}
-	answer := ask(map[string]any{"reset": tables})
-	votes := make([]int, tables)
+	answer := ask(map[string]any{"reset": slots})
+	votes := make([]int, slots)
 	for b.Loop() {
 		for i, message := range answer.Messages {
 			votes[i] = message.smartestOther()
 		}
 		answer = ask(map[string]any{"step": votes})
 	}
-	b.ReportMetric(float64(b.N*tables)/b.Elapsed().Seconds(), "steps/s")
+	b.ReportMetric(float64(b.N*slots)/b.Elapsed().Seconds(), "steps/s")
 	toEnv.Close()
 	if err := <-served; err != nil {
 		b.Fatal(err)

@@ -25,18 +25,20 @@ func WriteCSV(w io.Writer, r *results.Results) error {
 	return csv.NewWriter(w).WriteAll(rows)
 }
 
-// Field is what a result folder knows of a game's bots besides their results.
-type Field struct {
+// Entries is what a result folder knows of a game's bots besides their results.
+type Entries struct {
 	House   map[string]bool // by name
 	Removed []results.Refused
 }
 
-// WriteFieldCSV is WriteCSV with a row for each removed bot, and a last column that marks house bots. fields is by game.
-func WriteFieldCSV(w io.Writer, r *results.Results, fields map[string]Field) error {
+// WriteEntriesCSV is WriteCSV with a row for each removed bot, and a last column that marks house bots.
+func WriteEntriesCSV(w io.Writer, r *results.Results, games map[string]Entries) error {
 	rows := [][]string{slices.Concat(csvHeader, []string{"house"})}
 	for _, g := range r.Games {
-		field := fields[g.Game]
-		eachRow(g, field.Removed, func(bot string, row []string) { rows = append(rows, append(row, strconv.FormatBool(field.House[bot]))) })
+		entries := games[g.Game]
+		eachRow(g, entries.Removed, func(bot string, row []string) {
+			rows = append(rows, append(row, strconv.FormatBool(entries.House[bot])))
+		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

@@ -17,8 +17,8 @@ import (
 	"ludus/host/internal/text"
 )
 
-// fieldFlags say whom candidates play against, and where.
-type fieldFlags struct {
+// opponentFlags say whom candidates play against, and where.
+type opponentFlags struct {
 	game     gameFlag
 	settings settingsFlags
 	jobs     int
@@ -27,7 +27,7 @@ type fieldFlags struct {
 	hub      natsFlags
 }
 
-func (f *fieldFlags) add(cmd *cobra.Command, games game.Catalog) {
+func (f *opponentFlags) add(cmd *cobra.Command, games game.Catalog) {
 	addGameFlag(cmd, games, &f.game, "the game to play")
 	f.settings.add(cmd, games, "opponents, rules and limits")
 	addJobsFlag(cmd, &f.jobs)
@@ -37,7 +37,7 @@ func (f *fieldFlags) add(cmd *cobra.Command, games game.Catalog) {
 }
 
 // open reads the bots that arguments name, and returns them with their field.
-func (f *fieldFlags) open(cmd *cobra.Command, args []string) (field *play.Field, bots []contest.Bot, closeField func(), err error) {
+func (f *opponentFlags) open(cmd *cobra.Command, args []string) (field *play.Opponents, bots []contest.Bot, closeAll func(), err error) {
 	chosen, err := f.game.findIn(f.settings.file)
 	if err != nil {
 		return nil, nil, nil, err
@@ -53,13 +53,13 @@ func (f *fieldFlags) open(cmd *cobra.Command, args []string) (field *play.Field,
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return &play.Field{Loader: f.loader, Game: g, Executor: executor, Remember: !f.fresh}, bots, func() {
+	return &play.Opponents{Loader: f.loader, Game: g, Executor: executor, Remember: !f.fresh}, bots, func() {
 		disconnect()
 		f.loader.Close()
 	}, nil
 }
 
-func (f *fieldFlags) opponents(chosen game.Game, candidates []contest.Bot) (*contest.Game, error) {
+func (f *opponentFlags) opponents(chosen game.Game, candidates []contest.Bot) (*contest.Game, error) {
 	g, err := f.settings.of(chosen)
 	if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (f *fieldFlags) opponents(chosen game.Game, candidates []contest.Bot) (*con
 }
 
 // noteMemory says how much was remembered, and after Ctrl-C how to go on.
-func noteMemory(cmd *cobra.Command, field *play.Field) {
+func noteMemory(cmd *cobra.Command, field *play.Opponents) {
 	if field.Remembered > 0 {
 		notef(cmd, "Played %s, and remembered %s from earlier runs.", text.Plural(field.Played, "match", "matches"), text.Count(field.Remembered))
 	}

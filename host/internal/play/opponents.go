@@ -7,9 +7,9 @@ import (
 	"ludus/host/internal/contest"
 )
 
-// Field is a game's bots as the opponents of candidates. Each candidate plays them
+// Opponents is the field that candidates are tried against. Each candidate plays them
 // alone, in the same seats and with the same dice as every other. It is for one goroutine.
-type Field struct {
+type Opponents struct {
 	Loader   *Loader
 	Game     *contest.Game
 	Executor Executor // Local{} by default
@@ -22,15 +22,15 @@ type Field struct {
 }
 
 // Contest returns the game as a contest of the field and one candidate would be.
-func (f *Field) Contest() *contest.Game {
-	return f.Game.With(append(slices.Clone(f.Game.Bots), contest.Bot{})...)
+func (o *Opponents) Contest() *contest.Game {
+	return o.Game.With(append(slices.Clone(o.Game.Bots), contest.Bot{})...)
 }
 
 // Play hands take the candidates' totals for each block in order, until there have been count blocks or take
 // wants no more. To stop one candidate, take sets its totals to nil, which they then stay.
 // A candidate that cannot play is a *RefusedError, before any block.
-func (f *Field) Play(ctx context.Context, seed string, candidates []contest.Bot, count int, take func([]*CandidateTotals) (more bool)) error {
-	h := &heat{field: f, seats: f.Contest().Seats(), seed: seed, count: count, take: take}
+func (o *Opponents) Play(ctx context.Context, seed string, candidates []contest.Bot, count int, take func([]*CandidateTotals) (more bool)) error {
+	h := &heat{opponents: o, seats: o.Contest().Seats(), seed: seed, count: count, take: take}
 	defer h.close()
 	for _, bot := range candidates {
 		if err := h.enter(ctx, bot); err != nil {
@@ -49,9 +49,9 @@ func (f *Field) Play(ctx context.Context, seed string, candidates []contest.Bot,
 	return nil
 }
 
-// heat is one call of Field.Play.
+// heat is one call of Opponents.Play.
 type heat struct {
-	field       *Field
+	opponents   *Opponents
 	seats       int
 	seed        string
 	next, count int // blocks
@@ -74,8 +74,8 @@ func (h *heat) enter(ctx context.Context, bot contest.Bot) (err error) {
 	i := slices.IndexFunc(h.lanes, func(l *lane) bool { return l.bot.Identity() == bot.Identity() })
 	if i < 0 {
 		i, h.lanes = len(h.lanes), append(h.lanes, &lane{bot: bot})
-		if h.field.Remember {
-			h.lanes[i].memory, err = h.field.memoryOf(ctx, h.seed, bot)
+		if h.opponents.Remember {
+			h.lanes[i].memory, err = h.opponents.memoryOf(ctx, h.seed, bot)
 		}
 	}
 	h.lanes[i].listed = append(h.lanes[i].listed, len(h.totals))
@@ -90,21 +90,21 @@ func (h *heat) due() []*lane {
 
 // play goes on for as long as just these lanes are due.
 func (h *heat) play(ctx context.Context, due []*lane) error {
-	f := h.field
-	g := f.Game.With(f.Game.Bots...)
+	o := h.opponents
+	g := o.Game.With(o.Game.Bots...)
 	for _, l := range due {
 		g.Bots = append(g.Bots, l.bot)
 	}
-	loaded, err := f.Loader.LoadCandidates(ctx, g, h.seed, len(due))
+	loaded, err := o.Loader.LoadCandidates(ctx, g, h.seed, len(due))
 	if err != nil {
 		return err
 	}
 	h.unload() // only now, so that the bots which go on stay loaded
 	h.loaded = loaded
-	return loaded.playSpan(ctx, Span{From: h.next, To: h.count}, Options{Executor: f.Executor}, func(block *Block) bool {
+	return loaded.playSpan(ctx, Span{From: h.next, To: h.count}, Options{Executor: o.Executor}, func(block *Block) bool {
 		for i, l := range due {
 			l.latest = l.memory.add(block.Candidates[i])
-			f.Played += h.seats
+			o.Played += h.seats
 		}
 		h.handOn()
 		return h.next < h.count && slices.Equal(h.due(), due)
@@ -116,7 +116,7 @@ func (h *heat) handOn() {
 	for _, l := range h.lanes {
 		if l.memory.hasNext() {
 			l.latest = l.memory.next()
-			h.field.Remembered += h.seats
+			h.opponents.Remembered += h.seats
 		}
 	}
 	h.next++
