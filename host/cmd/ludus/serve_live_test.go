@@ -102,7 +102,25 @@ func TestLiveMatchesAreRememberedAndCanBeWatched(t *testing.T) {
 	if s.Expect(http.StatusOK, "GET", link, "").Body != watched {
 		t.Error("the link shows another match")
 	}
+
+	// It outlasts its round too, whose remembered matches are dropped.
+	s.Ludus(0, "close", "--data", "data")
+	s.AwaitFinal()
+	s.Ludus(0, "round", "next", "--data", "data")
+	if next := awaitQuiet(s); next.Final || reflect.DeepEqual(next.Standings, first.Standings) {
+		t.Error("the next round has the same live standings")
+	}
+	if s.Expect(http.StatusOK, "GET", link, "").Body != watched {
+		t.Error("in the next round, the link shows another match")
+	}
 	s.Expect(http.StatusOK, "GET", strings.TrimPrefix(link, api.Prefix), "")
+	s.WithStore(func(data *store.Store) error {
+		left, err := data.LiveResults(store.Series{ID: 1})
+		if len(left) > 0 {
+			t.Errorf("%d matches of round 1 are left", len(left))
+		}
+		return err
+	})
 }
 
 // The slow bot's first move would take days, and there is one job.
