@@ -21,16 +21,16 @@ func (c *coverage) add(holds bool) {
 
 func (c coverage) percent() float64 { return 100 * float64(c.held) / float64(c.all) }
 
-// truths returns the true mean of each bot, by hash, among the opponents that a table gives it.
-func (g *simulatedGame) truths(table *live.Table) map[string]float64 {
+// truths returns the true mean of each bot, by hash, among the opponents that the standings give it.
+func (g *simulatedGame) truths(standings *live.Standings) map[string]float64 {
 	truths := map[string]float64{}
-	for _, ring := range table.Draw.Rings {
+	for _, ring := range standings.Draw.Rings {
 		var bots []contest.Bot
 		for _, i := range ring.Bots {
-			bots = append(bots, table.Draw.Bots[i])
+			bots = append(bots, standings.Draw.Bots[i])
 		}
 		for i, edge := range g.world.edges(bots) {
-			if ring.Guest == "" || ring.Guest == bots[i].Name {
+			if ring.Slow == "" || ring.Slow == bots[i].Name {
 				truths[bots[i].SHA256] = g.mean(edge)
 			}
 		}
@@ -74,19 +74,19 @@ func TestIntervalsCoverTheTrueMeansAsBotsComeAndGo(t *testing.T) {
 						g.enter(w.newBot(fmt.Sprint("slow-", change), 2*time.Second))
 					}
 					w.run(time.Duration(1+w.random.IntN(100)) * live.Slice)
-					table := g.table()
-					truths := g.truths(table)
-					for _, row := range table.Result.Standings {
+					standings := g.standings()
+					truths := g.truths(standings)
+					for _, row := range standings.Result.Standings {
 						truth, isPresent := truths[row.SHA256]
 						if !isPresent || row.CI95 == nil {
 							continue
 						}
 						holds := row.CI95[0] <= truth && truth <= row.CI95[1]
-						if intervals.add(holds); slices.Contains(table.Notes.Measuring, row.Bot) {
+						if intervals.add(holds); slices.Contains(standings.Notes.Measuring, row.Bot) {
 							measuring.add(holds)
 						}
 						rank := 1
-						for _, other := range table.Result.Standings {
+						for _, other := range standings.Result.Standings {
 							if theirs, ok := truths[other.SHA256]; ok && theirs > truth {
 								rank++
 							}

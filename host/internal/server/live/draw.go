@@ -11,7 +11,7 @@ const DrawFormat = 1
 
 // Draw says who sits in the matches of some standings. With their seed, it is enough to play any of them again.
 //
-// Matches are numbered block by block: first the field's, and then each guest's.
+// Matches are numbered block by block: first the field's, and then each slow bot's.
 type Draw struct {
 	Format int           `json:"format"`
 	Bots   []contest.Bot `json:"bots"`
@@ -20,8 +20,8 @@ type Draw struct {
 
 // DrawnRing is the field, or a slow bot and its opponents.
 type DrawnRing struct {
-	Bots  []int  `json:"bots"` // indexes into the draw's
-	Guest string `json:"guest,omitempty"`
+	Bots []int  `json:"bots"` // indexes into the draw's
+	Slow string `json:"slow,omitempty"`
 }
 
 func drawOf(rings []*ring) Draw {
@@ -33,8 +33,8 @@ func drawOf(rings []*ring) Draw {
 			if _, listed := indexes[id]; !listed {
 				indexes[id], d.Bots = len(d.Bots), append(d.Bots, bot)
 			}
-			if drawn.Bots = append(drawn.Bots, indexes[id]); i == r.guest {
-				drawn.Guest = bot.Name
+			if drawn.Bots = append(drawn.Bots, indexes[id]); i == r.slow {
+				drawn.Slow = bot.Name
 			}
 		}
 		d.Rings = append(d.Rings, drawn)
@@ -48,7 +48,7 @@ func (d Draw) rings(g *contest.Game, seed string) (all numbering) {
 		for _, i := range drawn.Bots {
 			bots = append(bots, d.Bots[i])
 		}
-		all = append(all, newRing(g, seed, bots, drawn.Guest))
+		all = append(all, newRing(g, seed, bots, drawn.Slow))
 	}
 	return all
 }
@@ -76,7 +76,7 @@ func (n numbering) stride() (width int) {
 
 func (n numbering) number(r *ring, at position) int {
 	offset := at.match
-	if r.guest != noGuest {
+	if r.slow != noneSlow {
 		offset = slices.Index(r.matches(at.block), at)
 	}
 	return at.block*n.stride() + n[:slices.Index(n, r)].stride() + offset

@@ -7,7 +7,7 @@ import (
 	"ludus/host/internal/play/match"
 )
 
-// Match is one of a table's matches.
+// Match is one of the matches of some standings.
 type Match struct {
 	Number, Block int
 	Bots          []string        // by seat
@@ -23,7 +23,7 @@ func (n numbering) match(r *ring, at position) Match {
 }
 
 // MatchesOf yields the matches that a bot's row is made of, in order. A row that is kept from an earlier draw has none.
-func (t *Table) MatchesOf(bot string) iter.Seq[Match] {
+func (t *Standings) MatchesOf(bot string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		s := t.samples[bot]
 		for number, left := 0, s.seats; left > 0; number, left = number+1, left-s.ring.seats {
@@ -38,7 +38,7 @@ func (t *Table) MatchesOf(bot string) iter.Seq[Match] {
 }
 
 // WholeBlocks yields the matches of the blocks that all of the field has finished, in order. In those, any opponent is as likely as any other.
-func (t *Table) WholeBlocks() iter.Seq[Match] {
+func (t *Standings) WholeBlocks() iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		field := t.rings[0]
 		for number := range t.whole {

@@ -37,22 +37,22 @@ const (
 	mostWasted = 1000 * time.Hour
 )
 
-func (b *Board) pace(identity string) *Pace {
-	if b.paces[identity] == nil {
-		b.paces[identity] = new(Pace)
+func (g *Game) pace(identity string) *Pace {
+	if g.paces[identity] == nil {
+		g.paces[identity] = new(Pace)
 	}
-	return b.paces[identity]
+	return g.paces[identity]
 }
 
-func (b *Board) measure(t *Turn, f play.Fixture, played play.Played) {
+func (g *Game) measure(t *Turn, f play.Fixture, played play.Played) {
 	shared := played.Took
 	for _, thought := range played.Thought {
 		shared -= thought
 	}
 	for seat, bot := range f.Lineup {
 		identity, thought := t.Bots[bot].Identity(), played.Thought[seat]
-		p := b.pace(identity)
-		if b.remeasured[identity] = true; !played.GivenUp {
+		p := g.pace(identity)
+		if g.remeasured[identity] = true; !played.GivenUp {
 			p.Seats, p.Thought, p.Shared = p.Seats+1, p.Thought+thought, p.Shared+shared/time.Duration(len(f.Lineup))
 		} else if thought > t.Patience {
 			p.Wasted = min(2*p.Wasted+thought, mostWasted)
@@ -61,13 +61,13 @@ func (b *Board) measure(t *Turn, f play.Fixture, played play.Played) {
 }
 
 // judgePaces sets the allowance for a seat, and says who is slow by it. It reports whether that has changed for any bot.
-func (b *Board) judgePaces() (changed bool) {
-	if len(b.entered) == 0 {
+func (g *Game) judgePaces() (changed bool) {
+	if len(g.entered) == 0 {
 		return false
 	}
 	var times []time.Duration
-	for _, bot := range b.entered {
-		p := b.pace(bot.Identity())
+	for _, bot := range g.entered {
+		p := g.pace(bot.Identity())
 		if p.Seats == 0 {
 			times = append(times, p.Wasted) // which is the least that it takes
 		} else {
@@ -75,20 +75,20 @@ func (b *Board) judgePaces() (changed bool) {
 		}
 	}
 	slices.Sort(times)
-	b.allowance = max(b.LiveTime/time.Duration(b.seatsEach), peerFactor*times[(len(times)-1)/2])
+	g.allowance = max(g.LiveTime/time.Duration(g.seatsEach), peerFactor*times[(len(times)-1)/2])
 
-	for _, bot := range b.entered {
-		p := b.pace(bot.Identity())
-		used, allowed := float64(p.Thought+p.Wasted), float64(p.Seats)*float64(b.allowance)
+	for _, bot := range g.entered {
+		p := g.pace(bot.Identity())
+		used, allowed := float64(p.Thought+p.Wasted), float64(p.Seats)*float64(g.allowance)
 		// The way back is narrower, so that a bot near the line does not cross it again and again.
 		if slow := used > allowed+float64(grace) || p.Slow && used >= allowed/2; slow != p.Slow {
-			p.Slow, changed, b.remeasured[bot.Identity()] = slow, true, true
+			p.Slow, changed, g.remeasured[bot.Identity()] = slow, true, true
 		}
 	}
 	return changed
 }
 
 // isCleared reports whether a slow bot's finished matches were quick, so that more of them will bring it back.
-func (b *Board) isCleared(p *Pace) bool {
-	return p.Thought/time.Duration(max(1, p.Seats)) < b.allowance/2
+func (g *Game) isCleared(p *Pace) bool {
+	return p.Thought/time.Duration(max(1, p.Seats)) < g.allowance/2
 }

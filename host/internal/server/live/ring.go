@@ -11,16 +11,16 @@ import (
 	"ludus/host/internal/play"
 )
 
-// noGuest is the guest of the field's own ring.
-const noGuest = -1
+// noneSlow is the slow bot of the field's own ring.
+const noneSlow = -1
 
 // ring seats some bots block by block, as the final's schedule does: they stand in a shuffled circle,
 // and each run of neighbours is a match. But here a bot's place in the circle follows from its name
 // alone. So a bot that arrives, leaves or is replaced changes only the matches that it sits in.
 type ring struct {
 	bots []contest.Bot // in order of name
-	// guest is the only bot whose matches are played and counted, unless it is noGuest.
-	guest       int
+	// slow is the only bot whose matches are played and counted, unless it is noneSlow.
+	slow        int
 	seats       int
 	first, most int // blocks: see depths
 	sharedDice  bool
@@ -59,18 +59,18 @@ type seating struct {
 	seat int
 }
 
-func newRing(g *contest.Game, seed string, bots []contest.Bot, guest string) *ring {
+func newRing(g *contest.Game, seed string, bots []contest.Bot, slow string) *ring {
 	r := &ring{
 		bots:  slices.SortedFunc(slices.Values(bots), byName),
 		seats: g.Rules.Seats(len(bots)), sharedDice: g.Info().SharedDice,
 		source: dice.Source{Seed: seed, Game: g.Name(), Scope: dice.Block},
 	}
-	r.guest = r.index(guest)
+	r.slow = r.index(slow)
 	r.first, r.most = depths(g, len(bots))
 	for i, bot := range r.bots {
 		r.tickets = append(r.tickets, r.source.Stream("ticket of "+bot.Name, 0).Uint64())
 		r.identities = append(r.identities, sha256.Sum256([]byte(bot.Identity())))
-		if r.guest == noGuest || r.guest == i {
+		if r.slow == noneSlow || r.slow == i {
 			r.tallies = append(r.tallies, newTally(r, i))
 		}
 	}
@@ -164,7 +164,7 @@ func (r *ring) seatings(bot, number int) []seating {
 
 // width is how many match numbers each of the ring's blocks takes.
 func (r *ring) width() int {
-	if r.guest == noGuest {
+	if r.slow == noneSlow {
 		return len(r.bots)
 	}
 	return r.seats
@@ -172,8 +172,8 @@ func (r *ring) width() int {
 
 // matches returns those of a block's matches that the ring plays, in the order of their numbers.
 func (r *ring) matches(number int) (all []position) {
-	if r.guest != noGuest {
-		for _, seated := range r.seatings(r.guest, number) {
+	if r.slow != noneSlow {
+		for _, seated := range r.seatings(r.slow, number) {
 			all = append(all, seated.position)
 		}
 		return all

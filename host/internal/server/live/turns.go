@@ -15,16 +15,16 @@ import (
 const Slice = 50 * time.Millisecond
 
 const (
-	// mostGuestTurns bounds a game's slow matches that are under way, since each keeps its bots in memory.
-	mostGuestTurns = 8
+	// mostSlowTurns bounds a game's slow matches that are under way, since each keeps its bots in memory.
+	mostSlowTurns = 8
 	// mostTurnSeats bounds a turn, and is the size of one that workers play: each costs them a new run.
 	mostTurnSeats = 100_000
 )
 
 // Turn is some matches that are played in order, on one core or by workers.
 type Turn struct {
-	Board *Board
-	Bots  []contest.Bot // that the lineups are indexes into
+	Game *Game
+	Bots []contest.Bot // that the lineups are indexes into
 	play.Fixtures
 	// Remote says that workers play it. It then needs no core.
 	Remote bool
@@ -70,16 +70,16 @@ func (f *fairShare[K]) charge(account K, spent time.Duration) {
 
 // Scheduler shares some cores among games, by the time that each has used.
 type Scheduler struct {
-	Boards []*Board
+	Games  []*Game
 	Cores  int
-	games  fairShare[*Board]
+	shares fairShare[*Game]
 }
 
 // Next returns the turn that should have a free core for a Slice: a new one, or one that has paused. It is nil if none wants it.
 func (s *Scheduler) Next() *Turn {
-	for _, b := range slices.SortedStableFunc(slices.Values(s.Boards), s.games.compare) {
-		if t := b.next(s.Cores); t != nil {
-			s.games.serve(b)
+	for _, g := range slices.SortedStableFunc(slices.Values(s.Games), s.shares.compare) {
+		if t := g.next(s.Cores); t != nil {
+			s.shares.serve(g)
 			return t
 		}
 	}
@@ -88,38 +88,38 @@ func (s *Scheduler) Next() *Turn {
 
 // Take counts what a turn has done. Afterwards any turn may be Over.
 func (s *Scheduler) Take(t *Turn, report Report) {
-	b := t.Board
-	s.games.charge(b, report.Spent)
-	b.accounts.charge(t.account, report.Spent)
+	g := t.Game
+	s.shares.charge(g, report.Spent)
+	g.accounts.charge(t.account, report.Spent)
 	for i, language := range report.Languages {
-		b.pace(t.Bots[i].Identity()).Language = language
+		g.pace(t.Bots[i].Identity()).Language = language
 	}
 	var took time.Duration
 	for _, index := range slices.Sorted(maps.Keys(report.Played)) {
 		played := report.Played[index]
-		b.measure(t, t.Matches[index], played)
+		g.measure(t, t.Matches[index], played)
 		if took += played.Took; !played.GivenUp {
-			b.memory.add(t.keys[index], played.Seats)
+			g.memory.add(t.keys[index], played.Seats)
 		}
 	}
 	if len(report.Played) > 0 && !t.over {
-		b.lastTook[t.ring] = max(1, took/time.Duration(len(report.Played)))
+		g.lastTook[t.ring] = max(1, took/time.Duration(len(report.Played)))
 	}
 	if t.paused = report.Paused; report.Ended {
-		b.release(t)
+		g.release(t)
 	}
 	if len(report.Played) > 0 {
-		b.update()
+		g.update()
 	}
 }
 
-func (b *Board) release(t *Turn) {
+func (g *Game) release(t *Turn) {
 	if !t.over {
 		t.over = true
 		for _, key := range t.keys {
-			delete(b.claimed, key)
+			delete(g.claimed, key)
 		}
-		b.turns = slices.DeleteFunc(b.turns, func(other *Turn) bool { return other == t })
+		g.turns = slices.DeleteFunc(g.turns, func(other *Turn) bool { return other == t })
 	}
 }
 
@@ -132,21 +132,21 @@ type want struct {
 // narrowing is the account that the field's bots share once their first measures are done. No bot has its name.
 const narrowing = ""
 
-// wants returns the field's first measures, its narrowing with the least sure bot first, and what guests want.
-func (b *Board) wants() (measures, narrowings, guests []want) {
-	for _, r := range b.rings() {
+// wants returns the field's first measures, its narrowing with the least sure bot first, and what slow bots want.
+func (g *Game) wants() (measures, narrowings, ofSlow []want) {
+	for _, r := range g.rings() {
 		first, most := r.first, r.most
 		for _, t := range r.tallies {
-			blocks, unsure := t.whole.blocks, b.doubts[t.entry().Name] > 0
+			blocks, unsure := t.whole.blocks, g.doubts[t.entry().Name] > 0
 			switch {
 			case blocks >= most:
-			case r.guest != noGuest && blocks < first:
-				guests = append(guests, want{t, first})
-			case r.guest != noGuest && (unsure || b.isCleared(b.pace(t.entry().Identity()))):
-				guests = append(guests, want{t, most})
+			case r.slow != noneSlow && blocks < first:
+				ofSlow = append(ofSlow, want{t, first})
+			case r.slow != noneSlow && (unsure || g.isCleared(g.pace(t.entry().Identity()))):
+				ofSlow = append(ofSlow, want{t, most})
 			case blocks < first:
 				measures = append(measures, want{t, first})
-			case unsure && r.guest == noGuest:
+			case unsure && r.slow == noneSlow:
 				narrowings = append(narrowings, want{t, most})
 			}
 		}
@@ -154,50 +154,50 @@ func (b *Board) wants() (measures, narrowings, guests []want) {
 	slices.SortStableFunc(measures, func(x, y want) int { return cmp.Compare(x.count(), y.count()) })
 	// This gives each bot blocks in proportion to the ranks that it could hold.
 	slices.SortStableFunc(narrowings, func(x, y want) int {
-		return cmp.Compare(b.doubts[y.entry().Name]*x.whole.blocks, b.doubts[x.entry().Name]*y.whole.blocks)
+		return cmp.Compare(g.doubts[y.entry().Name]*x.whole.blocks, g.doubts[x.entry().Name]*y.whole.blocks)
 	})
-	return measures, narrowings, guests
+	return measures, narrowings, ofSlow
 }
 
 // next serves the account that has used the least, among those that can use a core.
-func (b *Board) next(cores int) *Turn {
-	measures, narrowings, guests := b.wants()
+func (g *Game) next(cores int) *Turn {
+	measures, narrowings, ofSlow := g.wants()
 	type bid struct {
 		account string
 		ring    *ring
 		want    []want
 	}
 	var bids []bid
-	for _, w := range slices.Concat(measures, guests) {
+	for _, w := range slices.Concat(measures, ofSlow) {
 		bids = append(bids, bid{w.entry().Name, w.ring, []want{w}})
 	}
 	for i, w := range narrowings {
-		if !b.Remote {
+		if !g.Remote {
 			narrowings[i].blocks = min(w.blocks, 2*w.whole.blocks) // by then another may be less sure
 		}
 	}
-	for _, r := range b.rings() { // so a turn that has begun always ends, though nobody wants it any more
-		if r == b.field {
+	for _, r := range g.rings() { // so a turn that has begun always ends, though nobody wants it any more
+		if r == g.field {
 			bids = append(bids, bid{narrowing, r, narrowings})
 		} else {
-			bids = append(bids, bid{r.bots[r.guest].Name, r, nil})
+			bids = append(bids, bid{r.bots[r.slow].Name, r, nil})
 		}
 	}
-	slices.SortStableFunc(bids, func(x, y bid) int { return b.accounts.compare(x.account, y.account) })
+	slices.SortStableFunc(bids, func(x, y bid) int { return g.accounts.compare(x.account, y.account) })
 
 	for _, bid := range bids {
-		t := b.pausedTurn(bid.ring)
-		if t == nil && b.hasRoom(bid.ring, cores) {
-			if t = b.newTurn(bid.ring); !b.fill(t, bid.want) {
+		t := g.pausedTurn(bid.ring)
+		if t == nil && g.hasRoom(bid.ring, cores) {
+			if t = g.newTurn(bid.ring); !g.fill(t, bid.want) {
 				continue
 			}
-			if bid.ring == b.field {
-				b.fill(t, measures)
+			if bid.ring == g.field {
+				g.fill(t, measures)
 			}
-			b.turns = append(b.turns, t)
+			g.turns = append(g.turns, t)
 		}
 		if t != nil {
-			b.accounts.serve(bid.account)
+			g.accounts.serve(bid.account)
 			t.account, t.paused = bid.account, false
 			return t
 		}
@@ -206,45 +206,45 @@ func (b *Board) next(cores int) *Turn {
 }
 
 // pausedTurn returns one of a ring's, or nil. The field's bots share their matches, so they finish one before they begin another.
-func (b *Board) pausedTurn(r *ring) *Turn {
-	if i := slices.IndexFunc(b.turns, func(t *Turn) bool { return t.ring == r && t.paused }); i >= 0 {
-		return b.turns[i]
+func (g *Game) pausedTurn(r *ring) *Turn {
+	if i := slices.IndexFunc(g.turns, func(t *Turn) bool { return t.ring == r && t.paused }); i >= 0 {
+		return g.turns[i]
 	}
 	return nil
 }
 
-func (b *Board) hasRoom(r *ring, cores int) bool {
-	own, ofGuests := 0, 0
-	for _, t := range b.turns {
+func (g *Game) hasRoom(r *ring, cores int) bool {
+	own, ofSlow := 0, 0
+	for _, t := range g.turns {
 		if t.ring == r {
 			own++
 		}
-		if t.ring != b.field {
-			ofGuests++
+		if t.ring != g.field {
+			ofSlow++
 		}
 	}
 	switch {
-	case r != b.field: // a slow bot never has more than half of the cores, and its first turn comes before anyone's second
-		return ofGuests < mostGuestTurns && own == 0 || ofGuests < mostGuestTurns/2 && own < cores/2
-	case b.Remote:
+	case r != g.field: // a slow bot never has more than half of the cores, and its first turn comes before anyone's second
+		return ofSlow < mostSlowTurns && own == 0 || ofSlow < mostSlowTurns/2 && own < cores/2
+	case g.Remote:
 		return own == 0
 	}
 	return own < cores
 }
 
-func (b *Board) newTurn(r *ring) *Turn {
-	t := &Turn{Board: b, ring: r, Remote: b.Remote && r == b.field}
-	if r == b.field && !slices.ContainsFunc(r.bots, b.isSlow) {
-		t.Patience = grace + b.allowance
+func (g *Game) newTurn(r *ring) *Turn {
+	t := &Turn{Game: g, ring: r, Remote: g.Remote && r == g.field}
+	if r == g.field && !slices.ContainsFunc(r.bots, g.isSlow) {
+		t.Patience = grace + g.allowance
 	}
 	return t
 }
 
 // fill adds wanted matches that nobody has played or claimed, up to about a Slice of them. It reports whether the turn has any.
-func (b *Board) fill(t *Turn, wants []want) bool {
+func (g *Game) fill(t *Turn, wants []want) bool {
 	r, room := t.ring, max(1, mostTurnSeats/t.ring.seats)
 	if !t.Remote {
-		room = min(room, max(1, int(Slice/cmp.Or(b.lastTook[r], Slice))))
+		room = min(room, max(1, int(Slice/cmp.Or(g.lastTook[r], Slice))))
 	}
 	indexes := map[int]int{} // among the turn's bots, by the ring's
 	for i, bot := range t.Bots {
@@ -254,7 +254,7 @@ func (b *Board) fill(t *Turn, wants []want) bool {
 		for number := w.whole.blocks; number < w.blocks && len(t.Matches) < room; number++ {
 			for _, seated := range r.seatings(w.bot, number) {
 				s := r.slot(seated.position)
-				if len(t.Matches) == room || b.memory.resultOf(s) != nil || b.claimed[s.key] {
+				if len(t.Matches) == room || g.memory.resultOf(s) != nil || g.claimed[s.key] {
 					continue
 				}
 				f := r.fixture(seated.position)
@@ -264,7 +264,7 @@ func (b *Board) fill(t *Turn, wants []want) bool {
 					}
 					f.Lineup[seat] = indexes[bot]
 				}
-				b.claimed[s.key], t.keys, t.Matches = true, append(t.keys, s.key), append(t.Matches, f)
+				g.claimed[s.key], t.keys, t.Matches = true, append(t.keys, s.key), append(t.Matches, f)
 			}
 		}
 	}
@@ -273,9 +273,9 @@ func (b *Board) fill(t *Turn, wants []want) bool {
 
 // Progress counts the seats that have been played, out of those that are wanted as things stand: of the
 // first measures while there are any, and otherwise of everything. They are equal when nothing is left to play.
-func (b *Board) Progress() (played, wanted int) {
-	measures, narrowings, guests := b.wants()
-	wants := slices.Concat(measures, narrowings, guests)
+func (g *Game) Progress() (played, wanted int) {
+	measures, narrowings, ofSlow := g.wants()
+	wants := slices.Concat(measures, narrowings, ofSlow)
 	for _, w := range wants {
 		if w.whole.blocks < w.ring.first {
 			played, wanted = played+w.count(), wanted+w.blocks*w.ring.seats
@@ -284,7 +284,7 @@ func (b *Board) Progress() (played, wanted int) {
 	if wanted > 0 {
 		return played, wanted
 	}
-	for _, r := range b.rings() {
+	for _, r := range g.rings() {
 		for _, t := range r.tallies {
 			played += t.count()
 		}

@@ -80,7 +80,7 @@ type turnProgress struct {
 
 type simulatedGame struct {
 	model
-	*live.Board
+	*live.Game
 	world   *world
 	entered []contest.Bot
 	played  int
@@ -96,8 +96,8 @@ func (w *world) addGame(m model, matchesPerBot int) *simulatedGame {
 	terms := contest.NewGame(m.game)
 	terms.MatchesPerBot = matchesPerBot
 	g := &simulatedGame{model: m, world: w, coreTime: map[string]time.Duration{}}
-	g.Board = live.NewBoard(live.Config{Game: terms, Seed: fmt.Sprint(w.random.Uint64()), LiveTime: time.Minute})
-	w.games, w.Boards = append(w.games, g), append(w.Boards, g.Board)
+	g.Game = live.NewGame(live.Config{Terms: terms, Seed: fmt.Sprint(w.random.Uint64()), LiveTime: time.Minute})
+	w.games, w.Games = append(w.games, g), append(w.Games, g.Game)
 	return g
 }
 
@@ -128,12 +128,12 @@ func (g *simulatedGame) leave(name string) {
 	g.Enter(g.entered)
 }
 
-func (g *simulatedGame) table() *live.Table { return testkit.Must(g.Table()) }
+func (g *simulatedGame) standings() *live.Standings { return testkit.Must(g.Standings()) }
 
 func (g *simulatedGame) row(name string) (row results.Standing) {
-	if table := g.table(); table != nil {
-		if i := slices.IndexFunc(table.Result.Standings, func(s results.Standing) bool { return s.Bot == name }); i >= 0 {
-			return table.Result.Standings[i]
+	if standings := g.standings(); standings != nil {
+		if i := slices.IndexFunc(standings.Result.Standings, func(s results.Standing) bool { return s.Bot == name }); i >= 0 {
+			return standings.Result.Standings[i]
 		}
 	}
 	return row
@@ -187,7 +187,7 @@ func (w *world) playSlice(t *live.Turn) live.Report {
 	if w.progress[t] == nil {
 		w.progress[t] = new(turnProgress)
 	}
-	g, p, report := w.games[slices.Index(w.Boards, t.Board)], w.progress[t], live.Report{Played: map[int]play.Played{}}
+	g, p, report := w.games[slices.Index(w.Games, t.Game)], w.progress[t], live.Report{Played: map[int]play.Played{}}
 	for ; p.next < len(t.Matches); p.next, p.spent = p.next+1, 0 {
 		var played play.Played
 		var seated []contest.Bot
@@ -215,12 +215,12 @@ func (w *world) playSlice(t *live.Turn) live.Report {
 	return report
 }
 
-// run goes on for a time, and makes tables once a second and when it runs out of work, as the server does. It reports whether all is quiet.
+// run goes on for a time, and makes standings once a second and when it runs out of work, as the server does. It reports whether all is quiet.
 func (w *world) run(span time.Duration) (quiet bool) {
 	for end := w.now + span; w.now < end; {
 		if busy := w.step(); !busy || w.now%time.Second == 0 {
 			for _, g := range w.games {
-				g.table()
+				g.standings()
 			}
 			if !busy && !w.step() {
 				return true

@@ -27,12 +27,12 @@ const (
 	firstRetry, longestRetry = time.Second, 30 * time.Second
 )
 
-// liveGame connects a game's board to the database and the pages.
+// liveGame connects a live.Game to the database and the pages.
 type liveGame struct {
 	*contest.Game // as the terms have it
 	ranker        *Ranker
 	series        store.Series
-	board         *live.Board
+	state         *live.Game
 
 	// inherited is an earlier release's standings. They stay until the entries change.
 	inherited   *store.Ranking
@@ -67,12 +67,12 @@ func (r *Ranker) openGame(terms *contest.Game, remote bool) (g *liveGame, err er
 			return nil, err
 		}
 		saved.Standings, saved.Draw = last.Result.Standings, drawn.Draw
-		if g.published, err = json.Marshal(live.Table{Result: last.Result, Notes: *last.Live, Draw: drawn.Draw}); err != nil {
+		if g.published, err = json.Marshal(live.Standings{Result: last.Result, Notes: *last.Live, Draw: drawn.Draw}); err != nil {
 			return nil, err
 		}
 	}
-	g.board = live.NewBoard(live.Config{Game: terms, Seed: g.series.Seed, LiveTime: r.LiveTime, Remote: remote})
-	g.board.Restore(saved)
+	g.state = live.NewGame(live.Config{Terms: terms, Seed: g.series.Seed, LiveTime: r.LiveTime, Remote: remote})
+	g.state.Restore(saved)
 	return g, nil
 }
 
@@ -94,7 +94,7 @@ func (g *liveGame) enter(entries []store.Submission) {
 	}
 	if g.submissions == nil || !maps.Equal(submissions, g.submissions) {
 		g.inherited, g.submissions = nil, submissions
-		g.board.Enter(entered.Bots)
+		g.state.Enter(entered.Bots)
 		g.touch()
 	}
 }
@@ -124,16 +124,16 @@ func (g *liveGame) retryAfter() time.Duration {
 
 // refresh publishes new standings when nothing is left to play or their time has come, and shows the progress.
 func (g *liveGame) refresh() error {
-	played, wanted := g.board.Progress()
+	played, wanted := g.state.Progress()
 	if isLate := time.Now().After(g.due); !g.due.IsZero() && (isLate || played == wanted) {
 		started := time.Now()
-		table, err := g.board.Table()
+		standings, err := g.state.Standings()
 		if err != nil {
 			return err
 		}
-		// The table may have found ranks to be unsure.
-		if played, wanted = g.board.Progress(); isLate || played == wanted {
-			if err := g.publish(table); err != nil {
+		// The standings may have found ranks to be unsure.
+		if played, wanted = g.state.Progress(); isLate || played == wanted {
+			if err := g.publish(standings); err != nil {
 				return err
 			}
 			g.due, g.publishing = time.Time{}, time.Since(started)
@@ -152,33 +152,33 @@ func (g *liveGame) refresh() error {
 func (g *liveGame) saveMatches() error { return g.save(store.LiveUpdate{}) }
 
 func (g *liveGame) save(u store.LiveUpdate) error {
-	u.Series, u.Changes = g.series, g.board.TakeChanges()
+	u.Series, u.Changes = g.series, g.state.TakeChanges()
 	if len(u.Added)+len(u.Dropped)+len(u.Paces)+len(u.Figures) == 0 && u.Ranking == nil {
 		return nil
 	}
 	return g.ranker.Store.SaveLive(u)
 }
 
-func (g *liveGame) publish(table *live.Table) error {
+func (g *liveGame) publish(standings *live.Standings) error {
 	r := g.ranker
-	if table == nil {
-		r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Table = nil, nil })
+	if standings == nil {
+		r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Standings = nil, nil })
 		g.published = nil
 		return g.saveMatches()
 	}
-	said, err := json.Marshal(table)
+	said, err := json.Marshal(standings)
 	if err != nil {
 		return err
 	}
-	last, update := r.Status().Game(g.Name()).Ranking, store.LiveUpdate{Draw: table.Draw, Figures: g.figures(table.Result)}
+	last, update := r.Status().Game(g.Name()).Ranking, store.LiveUpdate{Draw: standings.Draw, Figures: g.figures(standings.Result)}
 	if !bytes.Equal(said, g.published) {
-		update.Ranking = &store.Ranking{Seed: g.series.Seed, Result: table.Result, Live: &table.Notes}
+		update.Ranking = &store.Ranking{Seed: g.series.Seed, Result: standings.Result, Live: &standings.Notes}
 	}
 	if err := g.save(update); err != nil {
 		return err
 	}
 	g.published = said
-	r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Table = cmp.Or(update.Ranking, last), table })
+	r.update(g.Name(), func(s *GameStatus) { s.Ranking, s.Standings = cmp.Or(update.Ranking, last), standings })
 	if update.Ranking != nil {
 		g.logNews(last, update.Ranking)
 	}
@@ -214,7 +214,7 @@ func (g *liveGame) logNews(last, next *store.Ranking) {
 	if last.Result.Failed == 0 {
 		g.ranker.LogFailures(next)
 	}
-	if played, wanted := g.board.Progress(); played == wanted {
+	if played, wanted := g.state.Progress(); played == wanted {
 		log.Info("ranked", "ranking", next.ID, "bots", len(next.Result.Standings), "matches", next.Live.Played)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // watchEvery is how often a run looks at the entries and the phase. The organiser's commands speak through the database only.
 const watchEvery = 500 * time.Millisecond
 
-// liveRun plays the live standings. Its own goroutine has the boards, and each turn has a goroutine that reports to it.
+// liveRun plays the live standings. Its own goroutine has the games, and each turn has a goroutine that reports to it.
 type liveRun struct {
 	*Ranker
 	games     []*liveGame
@@ -56,7 +56,7 @@ func (r *liveRun) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.games, r.scheduler.Boards = append(r.games, g), append(r.scheduler.Boards, g.board)
+		r.games, r.scheduler.Games = append(r.games, g), append(r.scheduler.Games, g.state)
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer r.playing.Wait()
@@ -138,7 +138,7 @@ func (r *liveRun) dispatch(ctx context.Context) {
 }
 
 func (r *liveRun) start(ctx context.Context, next *live.Turn) {
-	g := r.games[slices.Index(r.scheduler.Boards, next.Board)]
+	g := r.games[slices.Index(r.scheduler.Games, next.Game)]
 	t := &turn{Turn: next, game: g, run: r, runEnded: ctx.Done(), resume: make(chan struct{}, 1), retry: g.retryAfter()}
 	ctx, t.cancel = context.WithCancel(ctx)
 	r.turns[next] = t
@@ -155,7 +155,7 @@ func (r *liveRun) take(news report) {
 	}
 	for _, refused := range news.refused {
 		r.Log.Warn("a stored bot is no longer admitted", "game", g.Name(), "bot", refused.Name, "reason", refused.Reason)
-		g.board.Refuse(refused.Bot)
+		g.state.Refuse(refused.Bot)
 		g.touch()
 	}
 	if news.err != nil {

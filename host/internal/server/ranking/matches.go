@@ -57,8 +57,8 @@ func (r *Ranker) match(ranking *store.Ranking, number int) (play.Single, error) 
 
 // MatchesOf yields the matches behind a bot's row in a game's latest standings. Only live matches have their outcomes: a final keeps none.
 func (r *Ranker) MatchesOf(status GameStatus, bot string) (iter.Seq[live.Match], error) {
-	if status.Table != nil {
-		return status.Table.MatchesOf(bot), nil
+	if status.Standings != nil {
+		return status.Standings.MatchesOf(bot), nil
 	} else if status.Ranking == nil || status.Ranking.Live != nil {
 		return func(func(live.Match) bool) {}, nil
 	}
@@ -84,10 +84,10 @@ func (r *Ranker) MatchesOf(status GameStatus, bot string) (iter.Seq[live.Match],
 // It visits none of a final, or of standings that are no longer the latest.
 func (r *Ranker) EachMatch(ranked *store.Ranking, visit func(block int, bots []string, scores []float64) (more bool)) error {
 	status := r.Status().Game(ranked.Result.Game)
-	if status.Table == nil || status.Ranking.ID != ranked.ID {
+	if status.Standings == nil || status.Ranking.ID != ranked.ID {
 		return nil
 	}
-	for m := range status.Table.WholeBlocks() {
+	for m := range status.Standings.WholeBlocks() {
 		var scores []float64
 		for _, seat := range m.Seats {
 			scores = append(scores, seat.Score)

@@ -53,9 +53,9 @@ type Status struct {
 type GameStatus struct {
 	Game    string
 	Ranking *store.Ranking // nil while there is none; it never changes
-	// Table has the matches of live standings. It is nil for a final, and until a run has taken them up.
-	Table    *live.Table
-	Activity string // one of package api's
+	// Standings has the matches of a live Ranking. It is nil for a final, and until a run has taken them up.
+	Standings *live.Standings
+	Activity  string // one of package api's
 	// Played and Matches are the progress: of the final in matches, and of live standings in seats.
 	Played, Matches int
 	// Left is about how long the game's final will still take, if that is known. The games are played one after another.
@@ -117,6 +117,6 @@ func (r *Ranker) ShowActivity(activity string) {
 	defer r.mu.Unlock()
 	r.clocks = nil
 	for i, s := range r.status.Games {
-		r.status.Games[i] = GameStatus{Game: s.Game, Ranking: s.Ranking, Table: s.Table, Activity: activity}
+		r.status.Games[i] = GameStatus{Game: s.Game, Ranking: s.Ranking, Standings: s.Standings, Activity: activity}
 	}
 }

@@ -22,13 +22,13 @@ type Notes struct {
 	Slow []string `json:"slow"`
 }
 
-// Table is a board's standings at one moment. It never changes, and any goroutine may use it.
-type Table struct {
+// Standings are a game's standings at one moment. They never change, and any goroutine may use them.
+type Standings struct {
 	Result results.Game
 	Notes  Notes
 	Draw   Draw
 
-	// These are copies, which go only as far as the table does.
+	// These are copies, which go only as far as the standings do.
 	rings   numbering
 	samples map[string]sample // by name, for the rows that are from this draw
 	whole   int               // blocks that all of the field has finished
@@ -42,44 +42,44 @@ type sample struct {
 
 const failedListed = 20
 
-// Table returns the standings, or nil while there are none. It also decides whose ranks are unsure, and so what is played next.
-func (b *Board) Table() (*Table, error) {
-	if b.field == nil {
+// Standings returns the standings, or nil while there are none. It also decides whose ranks are unsure, and so what is played next.
+func (g *Game) Standings() (*Standings, error) {
+	if g.field == nil {
 		return nil, nil
 	}
-	g, rings := b.Game, numbering(b.rings())
-	table := &Table{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}, samples: map[string]sample{}, whole: math.MaxInt}
+	terms, rings := g.Terms, numbering(g.rings())
+	standings := &Standings{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}, samples: map[string]sample{}, whole: math.MaxInt}
 	for _, r := range rings {
 		copied := *r
 		copied.blocks, copied.tallies = slices.Clone(r.blocks), nil
-		table.rings = append(table.rings, &copied)
+		standings.rings = append(standings.rings, &copied)
 	}
-	for _, t := range b.field.tallies {
-		table.whole = min(table.whole, t.whole.blocks)
+	for _, t := range g.field.tallies {
+		standings.whole = min(standings.whole, t.whole.blocks)
 	}
 	var rows []results.Standing
-	fresh := b.takeFigures()
-	for _, bot := range b.entered {
-		if row, listed := b.shown[bot.Name]; listed {
+	fresh := g.takeFigures()
+	for _, bot := range g.entered {
+		if row, listed := g.shown[bot.Name]; listed {
 			rows = append(rows, row)
 		}
-		t := b.tallyOf(bot)
-		if row := b.shown[bot.Name]; fresh[bot.Name] {
-			table.samples[bot.Name] = sample{table.rings[slices.Index(rings, t.ring)], t.bot, row.Matches + row.Failed}
+		t := g.tallyOf(bot)
+		if row := g.shown[bot.Name]; fresh[bot.Name] {
+			standings.samples[bot.Name] = sample{standings.rings[slices.Index(rings, t.ring)], t.bot, row.Matches + row.Failed}
 		}
 		if t == nil || t.whole.blocks < t.ring.first {
-			table.Notes.Measuring = append(table.Notes.Measuring, bot.Name)
+			standings.Notes.Measuring = append(standings.Notes.Measuring, bot.Name)
 		}
-		if b.guests[bot.Name] != nil {
-			table.Notes.Slow = append(table.Notes.Slow, bot.Name)
+		if g.slowRings[bot.Name] != nil {
+			standings.Notes.Slow = append(standings.Notes.Slow, bot.Name)
 		}
 	}
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	b.rank(rows)
+	g.rank(rows)
 
-	rules, err := json.Marshal(g.Rules)
+	rules, err := json.Marshal(terms.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -88,11 +88,11 @@ func (b *Board) Table() (*Table, error) {
 		return nil, err
 	}
 	result := results.Game{
-		Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
-		Seats: b.field.seats, Blocks: 1, Digest: blob.Hash(figures), Standings: rows,
+		Game: terms.Name(), Version: terms.Info().Version, SHA256: terms.Info().SHA256, Rules: rules, Limits: terms.Limits, Runtimes: terms.Runtimes.Hashes(),
+		Seats: g.field.seats, Blocks: 1, Digest: blob.Hash(figures), Standings: rows,
 	}
 	for _, r := range rings {
-		table.Notes.Played += r.counted
+		standings.Notes.Played += r.counted
 		for _, t := range r.tallies {
 			result.Blocks = max(result.Blocks, (t.count()+r.seats-1)/r.seats)
 		}
@@ -103,41 +103,41 @@ func (b *Board) Table() (*Table, error) {
 	slices.Sort(result.FirstFailed)
 	result.Matches, result.Failed = result.Blocks*rings.stride(), len(result.FirstFailed)
 	result.FirstFailed = result.FirstFailed[:min(result.Failed, failedListed)]
-	for _, bot := range b.refused { // the true reason may quote a trap
+	for _, bot := range g.refused { // the true reason may quote a trap
 		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: "is not admitted by this release of Ludus"})
 	}
-	table.Result = result
-	return table, nil
+	standings.Result = result
+	return standings, nil
 }
 
 // takeFigures gives each bot the row of its present tally, and says which it gave one. The rest keep
 // what they had: an earlier figure is better than one from a few matches, or none.
-func (b *Board) takeFigures() (fresh map[string]bool) {
-	earlier, rings := b.shown, numbering(b.rings())
-	b.shown, fresh = map[string]results.Standing{}, map[string]bool{}
-	for _, bot := range b.entered {
+func (g *Game) takeFigures() (fresh map[string]bool) {
+	earlier, rings := g.shown, numbering(g.rings())
+	g.shown, fresh = map[string]results.Standing{}, map[string]bool{}
+	for _, bot := range g.entered {
 		row, listed := earlier[bot.Name]
 		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
-		if t := b.tallyOf(bot); t != nil && t.count() > 0 {
+		if t := g.tallyOf(bot); t != nil && t.count() > 0 {
 			if now := t.standing(rings.number); t.whole.blocks >= t.ring.first || row.SHA256 != bot.SHA256 || now.Matches+now.Failed >= row.Matches+row.Failed {
 				row, listed, fresh[bot.Name] = now, true, true
-				row.Language = b.pace(bot.Identity()).Language
-				if least, most := b.Game.Rules.ScoreRange(); row.CI95 != nil && least <= row.Mean && row.Mean <= most {
+				row.Language = g.pace(bot.Identity()).Language
+				if least, most := g.Terms.Rules.ScoreRange(); row.CI95 != nil && least <= row.Mean && row.Mean <= most {
 					row.CI95 = &[2]float64{max(least, row.CI95[0]), min(most, row.CI95[1])} // that of a few matches can be wider
 				}
 			}
 		}
 		if listed {
-			b.shown[bot.Name] = row
+			g.shown[bot.Name] = row
 		}
 	}
 	return fresh
 }
 
 // rank sorts rows that are in order of name, gives them their ranks, and notes how sure those are.
-func (b *Board) rank(rows []results.Standing) {
+func (g *Game) rank(rows []results.Standing) {
 	group := func(s results.Standing) int {
-		if s.Matches == 0 || b.Game.Limits.Disqualifies(s.Faults, s.Matches) {
+		if s.Matches == 0 || g.Terms.Limits.Disqualifies(s.Faults, s.Matches) {
 			return 1
 		}
 		return 0
@@ -150,8 +150,8 @@ func (b *Board) rank(rows []results.Standing) {
 		}
 	}
 
-	apart := b.comparison(ranked)
-	clear(b.doubts)
+	apart := g.comparison(ranked)
+	clear(g.doubts)
 	for place := range ranked {
 		s := &ranked[place]
 		s.Rank, s.RankRange = new(place+1), &[2]int{1, len(ranked)}
@@ -166,13 +166,13 @@ func (b *Board) rank(rows []results.Standing) {
 			}
 		}
 		s.CloseToNext = place+1 < len(ranked) && !apart(place, place+1)
-		b.doubts[s.Bot] = s.RankRange[1] - s.RankRange[0]
+		g.doubts[s.Bot] = s.RankRange[1] - s.RankRange[0]
 	}
 }
 
 // comparison returns whether two rows' means differ by more than chance explains. What one bot wins
 // another may lose, so it takes their errors to be opposed in all the matches that they share.
-func (b *Board) comparison(rows []results.Standing) (apart func(x, y int) bool) {
+func (g *Game) comparison(rows []results.Standing) (apart func(x, y int) bool) {
 	margins, widenings := make([]float64, len(rows)), map[int]float64{}
 	for i, row := range rows {
 		if margins[i] = math.Inf(1); row.CI95 == nil {
@@ -184,7 +184,7 @@ func (b *Board) comparison(rows []results.Standing) (apart func(x, y int) bool) 
 		}
 		margins[i] = float64(max(row.CI95[1]-row.Mean, row.Mean-row.CI95[0]) * widenings[blocks])
 	}
-	shared := min(1, float64(b.field.seats-1)/float64(len(b.field.bots)-1))
+	shared := min(1, float64(g.field.seats-1)/float64(len(g.field.bots)-1))
 	return func(x, y int) bool {
 		gap, mx, my := rows[x].Mean-rows[y].Mean, margins[x], margins[y]
 		return float64(gap*gap) > float64(mx*mx)+float64(my*my)+float64(2*shared*mx*my)

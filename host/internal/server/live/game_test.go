@@ -45,16 +45,16 @@ func TestNothingIsPlayedTwice(t *testing.T) {
 	g := w.addGame(pot, 180)
 	g.fill(12, quick)
 	w.settle()
-	first, original := g.table(), g.entered[0]
+	first, original := g.standings(), g.entered[0]
 	g.enter(w.newBot(original.Name, quick))
 	w.settle()
-	if reflect.DeepEqual(g.table().Result, first.Result) {
+	if reflect.DeepEqual(g.standings().Result, first.Result) {
 		t.Fatal("a new version changed nothing")
 	}
 
 	played := g.played
 	g.enter(original)
-	if w.settle(); !reflect.DeepEqual(g.table().Result, first.Result) || g.played != played {
+	if w.settle(); !reflect.DeepEqual(g.standings().Result, first.Result) || g.played != played {
 		t.Errorf("the first version came back with %d matches played, to other standings", g.played-played)
 	}
 
@@ -63,11 +63,11 @@ func TestNothingIsPlayedTwice(t *testing.T) {
 	for _, r := range changes.Added {
 		saved.Results = append(saved.Results, testkit.Must(live.DecodeResult(r.ID, r.Encode())))
 	}
-	g.Board = live.NewBoard(g.Config)
-	w.Boards[0] = g.Board
+	g.Game = live.NewGame(g.Config)
+	w.Games[0] = g.Game
 	g.Restore(saved)
 	g.enter()
-	if w.settle(); !reflect.DeepEqual(g.table().Result, first.Result) || g.played != played {
+	if w.settle(); !reflect.DeepEqual(g.standings().Result, first.Result) || g.played != played {
 		t.Errorf("a restart played %d matches, to other standings", g.played-played)
 	}
 }
@@ -94,11 +94,11 @@ func TestASlowBotDelaysOnlyItself(t *testing.T) {
 				t.Errorf("on %d cores, alice waited %s", cores, took)
 			}
 			w.run(5 * time.Second)
-			figures[i] = g.table().Result.Standings
+			figures[i] = g.standings().Result.Standings
 			if !isEntered {
 				continue
 			}
-			if notes := g.table().Notes; !slices.Equal(notes.Slow, []string{"heavy"}) || !slices.Equal(notes.Measuring, notes.Slow) {
+			if notes := g.standings().Notes; !slices.Equal(notes.Slow, []string{"heavy"}) || !slices.Equal(notes.Measuring, notes.Slow) {
 				t.Errorf("on %d cores, the notes are %+v", cores, notes)
 			}
 			// Its matches go on through changes of the field, which come faster than they end.
@@ -144,8 +144,8 @@ func TestAClassOfSlowBotsIsStillAField(t *testing.T) {
 	g := w.addGame(duel, 20)
 	g.enter(w.newBot("house-1", quick), w.newBot("house-2", quick))
 	g.fill(10, 5*time.Second)
-	if w.settle(); len(g.table().Notes.Slow) > 0 || len(g.table().Result.Standings) != 12 {
-		t.Errorf("the notes are %+v", g.table().Notes)
+	if w.settle(); len(g.standings().Notes.Slow) > 0 || len(g.standings().Result.Standings) != 12 {
+		t.Errorf("the notes are %+v", g.standings().Notes)
 	}
 }
 
@@ -167,11 +167,11 @@ func TestAHiccupOfTheMachineDoesNotKeepABotOut(t *testing.T) {
 	turn, thought := w.Next(), make([]time.Duration, 9)
 	thought[0] = 5 * time.Second
 	w.Take(turn, live.Report{Played: map[int]play.Played{0: {GivenUp: true, Thought: thought}}, Ended: true})
-	if w.run(time.Second / 4); len(g.table().Notes.Slow) != 1 {
-		t.Fatalf("after the hiccup, the notes are %+v", g.table().Notes)
+	if w.run(time.Second / 4); len(g.standings().Notes.Slow) != 1 {
+		t.Fatalf("after the hiccup, the notes are %+v", g.standings().Notes)
 	}
-	if w.settle(); len(g.table().Notes.Slow) > 0 {
-		t.Errorf("in the end, the notes are %+v", g.table().Notes)
+	if w.settle(); len(g.standings().Notes.Slow) > 0 {
+		t.Errorf("in the end, the notes are %+v", g.standings().Notes)
 	}
 }
 
@@ -184,7 +184,7 @@ func TestUploadsFasterThanMatchesStillGetFigures(t *testing.T) {
 		w.run(2 * time.Second)
 	}
 	if g.row("new-5").Matches == 0 {
-		t.Errorf("after %d matches, the standings are %+v", g.played, g.table())
+		t.Errorf("after %d matches, the standings are %+v", g.played, g.standings())
 	}
 }
 
@@ -198,7 +198,7 @@ func TestSpareTimeGoesToUnsureRanksAndEnds(t *testing.T) {
 	}
 	g.enter()
 	w.settle()
-	for _, row := range g.table().Result.Standings {
+	for _, row := range g.standings().Result.Standings {
 		if isTwin := *row.RankRange == [2]int{1, 2}; isTwin != (*row.Rank <= 2) || isTwin != (row.Matches == 10_000) {
 			t.Errorf("%s could rank %v, and has %d matches", row.Bot, *row.RankRange, row.Matches)
 		}
@@ -238,12 +238,12 @@ func TestADrawGivesEveryListedMatchAgain(t *testing.T) {
 			g.fill(bots, quick)
 			g.enter(w.newBot("slow-1", 20*time.Second), w.newBot("slow-2", 20*time.Second))
 			w.settle()
-			table := g.table()
-			for _, row := range table.Result.Standings {
+			standings := g.standings()
+			for _, row := range standings.Result.Standings {
 				total, seats := 0.0, 0
-				for listed := range table.MatchesOf(row.Bot) {
-					if listed.Number >= table.Result.Matches || !slices.Equal(g.outcomes(table.Draw.Match(g.Game, g.Seed, listed.Number)), listed.Seats) {
-						t.Fatalf("%s with %d bots: match %d of %s is another when it is played again", g.Game.Name(), bots, listed.Number, row.Bot)
+				for listed := range standings.MatchesOf(row.Bot) {
+					if listed.Number >= standings.Result.Matches || !slices.Equal(g.outcomes(standings.Draw.Match(g.Terms, g.Seed, listed.Number)), listed.Seats) {
+						t.Fatalf("%s with %d bots: match %d of %s is another when it is played again", g.Terms.Name(), bots, listed.Number, row.Bot)
 					}
 					for seat, name := range listed.Bots {
 						if name == row.Bot {
@@ -251,8 +251,8 @@ func TestADrawGivesEveryListedMatchAgain(t *testing.T) {
 						}
 					}
 				}
-				if gap := total - row.Total; seats != row.Matches || gap*gap > 1e-12 || len(table.Notes.Slow) != 2 {
-					t.Errorf("%s with %d bots: %s has %d seats listed, for %v; its row is %+v", g.Game.Name(), bots, row.Bot, seats, total, row)
+				if gap := total - row.Total; seats != row.Matches || gap*gap > 1e-12 || len(standings.Notes.Slow) != 2 {
+					t.Errorf("%s with %d bots: %s has %d seats listed, for %v; its row is %+v", g.Terms.Name(), bots, row.Bot, seats, total, row)
 				}
 			}
 		}
