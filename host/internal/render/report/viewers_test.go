@@ -16,6 +16,7 @@ import (
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
+	"ludus/host/internal/testkit/housetest"
 	"ludus/host/internal/testkit/reporttest"
 )
 
@@ -51,15 +52,16 @@ func atEach(page *browsertest.Page, events []int, complain string) []string {
 }
 
 func testCrowd(t *testing.T, browser *browsertest.Browser) {
+	bursts := housetest.SampleSize(6, 25)
 	for _, seats := range []int{13, 64} {
 		r := houseMatch(t, waterballoon.Game{}, seats, nil)
 		events, soaked := []int{0}, map[int]int{}
 		for index, event := range r.Events {
-			if step, ok := event.Data.(waterballoon.Step); ok && step.Burst != nil && len(soaked) < 25 {
+			if step, ok := event.Data.(waterballoon.Step); ok && step.Burst != nil && len(soaked) < bursts {
 				events, soaked[index] = append(events, index), step.Burst.Soaked
 			}
 		}
-		if len(soaked) < 10 {
+		if len(soaked) < bursts {
 			t.Fatalf("the match has only %d bursts", len(soaked))
 		}
 		page := reporttest.Open(t, browser, r)
