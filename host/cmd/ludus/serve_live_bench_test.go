@@ -50,7 +50,7 @@ func BenchmarkLiveBesideASlowBot(b *testing.B) {
 						return false
 					}
 					row := servertest.Standing(table, "alice")
-					return row.SHA256 == receipt.SHA256 && row.CI95 != nil && !(isMeasured && slices.Contains(table.Live.Measuring, "alice"))
+					return row.SHA256 == receipt.SHA256 && row.CI95 != nil && (!isMeasured || !slices.Contains(table.Live.Measuring, "alice"))
 				})
 				return time.Since(started)
 			}
