@@ -84,7 +84,7 @@ func TestServeInChromium(t *testing.T) {
 	for _, row := range table.Standings {
 		ranked = append(ranked, row.Bot)
 	}
-	if got := page.Texts(".standings tbody .bot"); !slices.Equal(got, ranked) {
+	if got := page.Texts(".standings tbody .bot a"); !slices.Equal(got, ranked) {
 		t.Errorf("the front page ranks %q, want %q", got, ranked)
 	}
 	page.Click(".standings [href$='/bots/alice']")
@@ -115,11 +115,13 @@ func TestServeInChromium(t *testing.T) {
 	page.Go(s.URL + "/organiser")
 	page.Click("[name=sure]")
 	page.Click("#close button")
+	s.Await("the close", func(about api.Contest) bool { return about.ClosedAt != nil })
+	page.Go(s.URL + "/") // which loads itself again when the final is published
 	if got, want := page.Text(".published .secret"), s.AwaitFinal().Secret; got != want {
 		t.Errorf("the front page shows the secret %q, want %q", got, want)
 	}
 	look("front final")
-	if got := page.Texts(".standings tbody .bot"); len(got) != 4 || slices.Contains(got, "bob") {
+	if got := page.Texts(".standings tbody .bot a"); len(got) != 4 || slices.Contains(got, "bob") {
 		t.Errorf("the final ranks %q, want alice and the house bots", got)
 	}
 	page.Go(s.URL + "/final/report.html")
