@@ -187,6 +187,19 @@ func TestASeasonOfThreeRounds(t *testing.T) {
 	if len(rows) != rosterSize+1+houseBots || rows[slow]["round_2_status"] != "removed" || "\ufeff"+onData(s, "round", "standings", "--format", "csv") != sheet {
 		t.Errorf("the season is\n%s", sheet)
 	}
+
+	call := func(status int, method, path, body string) {
+		t.Helper()
+		s.Expect(status, method, api.Prefix+path, body, servertest.Bearer(boss)...)
+	}
+	call(http.StatusBadRequest, "PATCH", "/season", `{"publish_code": "never"}`)
+	call(http.StatusNoContent, "PATCH", "/season", `{"best_rounds": 1}`)
+	call(http.StatusConflict, "POST", "/reopen", "")
+	call(http.StatusNoContent, "PUT", "/season/schedule", `{"deadlines": ["2131-01-01T00:00:00Z", "2131-01-08T00:00:00Z"]}`)
+	call(http.StatusBadRequest, "POST", "/season/end", "")
+	if season := servertest.Get[api.Season](s, "", "/season"); season.Table[0].Points != 100 || len(season.Rounds) != 5 || season.Rounds[3].State != api.Open {
+		t.Errorf("with the best round and a schedule, the season is %+v", season)
+	}
 }
 
 func TestABotIsRemovedFromARunningFinal(t *testing.T) {
