@@ -55,7 +55,7 @@ func TestAChangedRevealIsCaught(t *testing.T) {
 		{RevealFile, bob.SHA256, alice.SHA256, "the seed is"},
 		{RevealFile, `"bob"`, `"mallory"`, `bot "mallory"`},
 		{RevealFile, "weakest-link", "gladiators", "which the terms do not list"},
-		{RevealFile, `"format": 1`, `"format": 2`, "open it with a newer one"},
+		{RevealFile, `"format": 1`, `"format": 3`, "open it with a newer one"},
 		{TermsFile, "keep-smarter", "remove-smarter", "give the commitment"},
 	} {
 		if err := checkEdited(t, c.file, c.old, c.replacement); err == nil || !strings.Contains(err.Error(), c.complaint) {

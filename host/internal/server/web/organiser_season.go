@@ -117,12 +117,12 @@ func (s *site) closeForm(x *exchange) error {
 	if err := checkSure(x, "closing"); err != nil {
 		return err
 	}
-	return s.act(x, func() error {
-		if err := s.Store.CloseEntries(); !denial.Is(err, denial.Closed) {
+	if !s.formIsStale(x) {
+		if err := s.Store.CloseEntries(); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
 			return err
 		}
-		return nil // it was sent twice
-	})
+	}
+	return x.redirect("/")
 }
 
 func (s *site) removalForm(x *exchange) error {
