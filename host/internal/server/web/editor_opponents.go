@@ -35,7 +35,8 @@ func (s *site) opponents(g *contest.Game) []opponentGroup {
 	if ranked := s.Ranker.Status().Game(g.Name()).Ranking; ranked != nil {
 		for _, row := range ranked.Result.Standings {
 			bot := s.Store.Bot(row.Bot, row.SHA256)
-			if bot.Params = row.Params; row.Rank != nil && !(bot.IsHouse(g) && bot.Params.IsZero()) {
+			bot.Params = row.Params
+			if isListedAbove := bot.IsHouse(g) && bot.Params.IsZero(); row.Rank != nil && !isListedAbove {
 				entries.Bots = append(entries.Bots, opponent{Bot: bot, Key: row.Bot, Rank: *row.Rank})
 			}
 		}
