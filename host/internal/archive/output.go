@@ -67,7 +67,7 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 		return nil, err
 	}
 	found := findCompany(c, tallies)
-	page, err := o.renderReport(ctx, c, outcome, found...)
+	page, err := o.renderReport(ctx, c, outcome, found)
 	if err != nil {
 		return nil, err
 	}
