@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game/plugin"
@@ -172,7 +173,12 @@ func TestInterruptionEndsAWaitForRequests(t *testing.T) {
 
 // BenchmarkSteps trains through pipes, with a learner that reads every message. It should reach 50,000 steps a second.
 func BenchmarkSteps(b *testing.B) {
-	const slots = 256
+	for _, slots := range []int{16, 64, 256, 1024} {
+		b.Run(fmt.Sprint("slots=", slots), func(b *testing.B) { benchmarkSteps(b, slots) })
+	}
+}
+
+func benchmarkSteps(b *testing.B, slots int) {
 	e := newEnv(b.Context(), b, weakestLink(), 0)
 	pipe := func() (*os.File, *os.File) {
 		reader, writer, err := os.Pipe()
@@ -188,14 +194,20 @@ func BenchmarkSteps(b *testing.B) {
 	go func() { served <- e.Serve(requests, answers) }()
 	lines := bufio.NewReaderSize(fromEnv, 1<<16)
 	testkit.Must(lines.ReadBytes('\n'))
+	var waited time.Duration // from each request to its answer
 	ask := func(request map[string]any) (answer struct{ Messages []turn }) {
-		if err := errors.Join(json.NewEncoder(toEnv).Encode(request), json.Unmarshal(testkit.Must(lines.ReadBytes('\n')), &answer)); err != nil || len(answer.Messages) != slots {
+		asked := time.Now()
+		err := json.NewEncoder(toEnv).Encode(request)
+		line := testkit.Must(lines.ReadBytes('\n'))
+		waited += time.Since(asked)
+		if err := errors.Join(err, json.Unmarshal(line, &answer)); err != nil || len(answer.Messages) != slots {
 			b.Fatal(err, answer)
 		}
 		return answer
 	}
 	answer := ask(map[string]any{"reset": slots})
 	votes := make([]int, slots)
+	waited = 0
 	for b.Loop() {
 		for i, message := range answer.Messages {
 			votes[i] = message.smartestOther()
@@ -203,6 +215,7 @@ func BenchmarkSteps(b *testing.B) {
 		answer = ask(map[string]any{"step": votes})
 	}
 	b.ReportMetric(float64(b.N*slots)/b.Elapsed().Seconds(), "steps/s")
+	b.ReportMetric(float64(b.N*slots)/waited.Seconds(), "steps/s-without-the-learner")
 	toEnv.Close()
 	if err := <-served; err != nil {
 		b.Fatal(err)

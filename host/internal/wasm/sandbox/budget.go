@@ -261,7 +261,8 @@ func (b *budget) describe() string {
 func (b *budget) borrow(m *Image, p *Pool) *Instance {
 	b.lock()
 	defer b.mu.Unlock()
-	for _, in := range m.instances {
+	const fewest = 16 // a learner's slots can hold thousands, which would take long to look through
+	for _, in := range m.instances[:min(len(m.instances), max(fewest, b.machine.cores))] {
 		if last := in.pool.Load(); (last == nil || last == p || last.closed.Load()) && in.claim() {
 			return in
 		}
@@ -271,8 +272,9 @@ func (b *budget) borrow(m *Image, p *Pool) *Instance {
 	if !inBytes && !inSpace && len(m.instances) < b.machine.cores {
 		return nil
 	}
-	for _, in := range m.instances {
-		if in.claim() {
+	for range m.instances {
+		m.lastLent = (m.lastLent + 1) % len(m.instances)
+		if in := m.instances[m.lastLent]; in.idle.Load() && in.claim() {
 			return in
 		}
 	}

@@ -21,6 +21,7 @@ type Image struct {
 	paramsRead paramsRead
 
 	instances []*Instance // guarded by the budget
+	lastLent  int         // likewise; where the last search for an idle one ended
 }
 
 // StartUp is what a bot used before its first match: fuel, and bytes of memory.
