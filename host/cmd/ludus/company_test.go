@@ -26,6 +26,7 @@ func friend(t *testing.T) []byte {
 }
 
 func TestTheReportAndTheAuditAgreeOnWhoHelpsWhom(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, friendsField+`bots = ["house:*", "ann.wasm", "bob.wasm"]`)
 	s.WriteFile("ann.wasm", friend(t))
 	s.WriteFile("bob.wasm", friend(t))
@@ -43,6 +44,7 @@ func TestTheReportAndTheAuditAgreeOnWhoHelpsWhom(t *testing.T) {
 }
 
 func TestTheOrganiserSeesWhoHelpsWhom(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, strings.TrimPrefix(friendsField, "seed = 1\n")+`bots = ["house:*"]`).Start()
 	boss := s.AddOrganiser()
 	session := s.SignIn(boss)

@@ -118,6 +118,7 @@ func TestAReleasesOpenContestIsServedToTheSameFinal(t *testing.T) {
 }
 
 func TestAReleasesStrategiesBuildAndPlay(t *testing.T) {
+	t.Parallel()
 	strategies := testkit.Must(filepath.Glob("testdata/releases/*/starters/*/*"))
 	if len(strategies) == 0 {
 		t.Fatal("no release has starters")
@@ -125,6 +126,9 @@ func TestAReleasesStrategiesBuildAndPlay(t *testing.T) {
 	for _, path := range strategies {
 		language, game := filepath.Base(filepath.Dir(path)), strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		t.Run(filepath.ToSlash(path)[len("testdata/releases/"):], func(t *testing.T) {
+			if game != servertest.Game {
+				testkit.OnlyInCI(t)
+			}
 			source := testkit.Must(os.ReadFile(path))
 			a := newAuthor(t)
 			a.write("fox.wasm", sdktest.Bot(t, language, string(source)))

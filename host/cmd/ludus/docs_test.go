@@ -18,6 +18,7 @@ import (
 
 // TestExamplesInTheDocs runs each page's shell examples in order, in a folder of its own.
 func TestExamplesInTheDocs(t *testing.T) {
+	t.Parallel()
 	const withBots = `cp $CHECKOUT/contest.toml contest.toml
 cp $CHECKOUT/bots/weakest-link/sniper.wasm fox.wasm
 cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm

@@ -14,17 +14,10 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// onlyInCI skips a test that spends many seconds on compilers or on Python's runtime.
-func onlyInCI(t *testing.T) {
-	if os.Getenv("CI") == "" {
-		t.Skip("skipped: it is slow, and CI is not set")
-	}
-}
-
 // TestEveryNewGameRunsAsItIs runs the commands of each project's README.
 func TestEveryNewGameRunsAsItIs(t *testing.T) {
 	t.Parallel()
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	a := newAuthor(t)
 	for _, language := range sdk.RefereeLanguageNames() {
 		t.Run(language, func(t *testing.T) {
@@ -45,7 +38,7 @@ func TestEveryNewGameRunsAsItIs(t *testing.T) {
 // TestRefereeSDKsAgree gives a new project another manifest and referee, as its author would.
 func TestRefereeSDKsAgree(t *testing.T) {
 	t.Parallel()
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	shared := newAuthor(t)
 	told := func(t *testing.T, name string) []byte {
 		a, language := author{t, t.TempDir(), shared.environment}, testkit.Must(sdk.FindRefereeLanguage(name))
@@ -76,7 +69,7 @@ func TestRefereeSDKsAgree(t *testing.T) {
 
 func TestAwkwardNamesCompileInAReferee(t *testing.T) {
 	t.Parallel()
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	awkward := testkit.Must(os.ReadFile(testkit.Path(t, "host/internal/sdk/generate/testdata/awkward/game.toml")))
 	const rules = `
 [rules]

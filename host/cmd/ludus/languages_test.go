@@ -86,13 +86,8 @@ func TestScriptLanguages(t *testing.T) {
 		t.Run(string(language), func(t *testing.T) {
 			t.Parallel()
 			scripttest.Runtime(t, language)
-			cache := t.TempDir()
 			run := func(name string, test func(author)) {
-				t.Run(name, func(t *testing.T) {
-					a := newAuthor(t)
-					a.environment = append(a.environment, "LUDUS_CACHE_DIR="+cache)
-					test(a)
-				})
+				t.Run(name, func(t *testing.T) { test(newAuthor(t)) })
 			}
 			run("votes", func(a author) {
 				a.votesAsTheModuleDoes(testBot(t, "grudge/sdk"+extension), testBot(t, "grudge/plain"+extension))
@@ -128,8 +123,8 @@ func (a author) triesScriptStarter(language, game string) {
 
 // floods plays a match under the default limits. Water Balloon Wars' has a thousand flood fills.
 func (a author) floods(bot, game string) {
-	if game != "weakest-link" && os.Getenv("CI") == "" {
-		a.t.Skip("skipped: it takes up to a minute; set CI=true to run it")
+	if game != "weakest-link" {
+		testkit.OnlyInCI(a.t)
 	}
 	told := string(a.run("ludus", "play", "--game", game, "--json", bot))
 	if strings.Contains(told, `"fault"`) || !strings.Contains(told, `"flood"`) {

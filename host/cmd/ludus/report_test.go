@@ -16,6 +16,7 @@ import (
 
 // The commands of docs/report.md, run on the house contest.
 func TestHouseReport(t *testing.T) {
+	testkit.OnlyInCI(t)
 	read := func(path string) []byte {
 		content, err := os.ReadFile(path)
 		if err != nil {

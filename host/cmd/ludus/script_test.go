@@ -18,13 +18,18 @@ import (
 // TestMain puts this test binary on PATH as "ludus", for scripts and for exec.Command.
 func TestMain(m *testing.M) {
 	sandbox.ServeAdmission()
-	testscript.Main(m, map[string]func(){"ludus": main})
+	testscript.Main(withOneCache{m}, map[string]func(){"ludus": main})
 }
+
+// withOneCache gives all tests and their processes one compilation cache, so that each runtime is compiled once.
+type withOneCache struct{ *testing.M }
+
+func (m withOneCache) Run() int { return testkit.RunWithPrivateCache(m.M) }
 
 // TestScripts runs testdata/script/*.txtar. Beyond testscript's own language, a script has:
 //
 //	$CHECKOUT            the root of the checkout
-//	$LUDUS_CACHE_DIR     a private compilation cache
+//	$LUDUS_CACHE_DIR     the compilation cache that all tests share
 //	exits N PROGRAM ...  exec, which must end with exit code N
 //	require PROGRAM ...  skips the script if one is missing; fails it in CI
 //	replace FILE OLD NEW changes the first OLD in FILE, which must be there
@@ -32,6 +37,7 @@ func TestMain(m *testing.M) {
 //
 // LUDUS_UPDATE=1 rewrites the files in a script that cmp finds different.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, scriptParams(t, filepath.Join("testdata", "script")))
 }
 
@@ -43,7 +49,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		UpdateScripts:       os.Getenv("LUDUS_UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CHECKOUT", checkout)
-			env.Setenv("LUDUS_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
+			env.Setenv("LUDUS_CACHE_DIR", os.Getenv("LUDUS_CACHE_DIR"))
 			env.Values[testKey{}] = env.T()
 			return nil
 		},

@@ -144,6 +144,7 @@ func withMatchesUnpacked(t *testing.T, page string) string {
 }
 
 func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
+	t.Parallel()
 	patterns := slices.Sorted(slices.Values(web.Patterns()))
 	if tried := slices.Sorted(maps.Keys(routeTrials)); !slices.Equal(tried, patterns) {
 		t.Fatalf("the routes are\n%q\nand the trials\n%q", patterns, tried)

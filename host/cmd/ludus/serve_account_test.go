@@ -49,6 +49,7 @@ func wantRedirect(t *testing.T, answer servertest.Answer, to string) {
 }
 
 func TestServeLocksNobodyOut(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start("--open-sign-up", "--sign-ups-per-hour", "1", "--log-level", "debug")
 	post := func(status int, path, body string, headers ...string) servertest.Answer {
 		t.Helper()
@@ -123,6 +124,7 @@ func TestServeLocksNobodyOut(t *testing.T) {
 }
 
 func TestServeWarnsOfACrashingUpload(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	token, boss := s.AddEntrant("alice"), s.AddOrganiser()
 	alice, good, bad := s.SignIn(token), servertest.Variant("hero", 1), servertest.Chatty(t)

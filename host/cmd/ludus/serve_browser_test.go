@@ -18,6 +18,7 @@ import (
 // TestServeInChromium follows an author, and then the organiser, from sign-up to the final.
 // LUDUS_SCREENSHOTS=DIR saves each page there, wide and light, and narrow and dark.
 func TestServeInChromium(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := servertest.New(t, servertest.Contest(900)).Start("--open-sign-up")
 	page := browser.NewPage(t, s.URL+"/")

@@ -23,6 +23,7 @@ import (
 
 // TestAClassInChromium follows a teacher and her students, from the roster to her list of their bots.
 func TestAClassInChromium(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := servertest.New(t, servertest.Contest(90)).Start("--log-level", "debug")
 	page := browser.NewPage(t, s.URL+"/")
@@ -161,6 +162,7 @@ func TestASecondClickOnSignUpShowsTheTokenInChromium(t *testing.T) {
 
 // TestEntrantDocs runs the examples of docs/entrants.md in order, beside a server.
 func TestEntrantDocs(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	s.WriteFile("mybot.wasm", servertest.Variant("hero", 1))
 	var printed []byte

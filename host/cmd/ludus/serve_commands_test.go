@@ -65,6 +65,7 @@ func TestSubmitTrustsNoOtherKindOfServer(t *testing.T) {
 }
 
 func TestServeFlagsCopies(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	boss := s.AddOrganiser()
 	alice := s.AddEntrant("alice")

@@ -15,6 +15,7 @@ import (
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/servertest"
 )
 
@@ -72,6 +73,7 @@ func (l *ledger) audit(t *testing.T, s *servertest.Server) (stored int) {
 }
 
 func TestServeSurvivesTwentyKills(t *testing.T) {
+	testkit.OnlyInCI(t)
 	const duringUploads, duringRanking, duringFinal = 7, 6, 7
 	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
 	s := servertest.New(t, servertest.Contest(200_000)).Start(args...)

@@ -25,6 +25,7 @@ func readServerDoc(t *testing.T, name string) string {
 
 // TestServerDocs runs each page's shell examples in order, with the server on a free port.
 func TestServerDocs(t *testing.T) {
+	t.Parallel()
 	example := regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
 	run := func(s *servertest.Server, page string, env ...string) {
 		s.WriteFile("mybot.wasm", servertest.Variant("hero", 1))

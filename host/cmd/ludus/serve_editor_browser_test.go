@@ -4,13 +4,13 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/testkit/servertest"
@@ -95,15 +95,8 @@ func (n newcomer) watchAndEnter(name, printed, pictures string) {
 	n.Wait("main#front .standings [href$='/bots/" + name + "']")
 }
 
-func leaveToCI(t *testing.T) {
-	t.Helper()
-	if os.Getenv("CI") == "" {
-		t.Skip("it is slow; CI=true runs it")
-	}
-}
-
 func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
-	leaveToCI(t)
+	testkit.OnlyInCI(t)
 	scripttest.Runtime(t, pack.Python)
 	s := servertest.New(t, servertest.Contest(90))
 	s.Runtimes = scripttest.Store.Dirs[0]
@@ -130,7 +123,7 @@ func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
 }
 
 func TestANewcomerEntersAnOwnGameOverASlowLinkInChromium(t *testing.T) {
-	leaveToCI(t)
+	testkit.OnlyInCI(t)
 	s := servertest.New(t, ownGameContest(t)).Start("--open-sign-up")
 	address, browser := s.BehindSlowProxy(100*time.Millisecond, 200<<10), browsertest.Start(t)
 	n := newcomer{browser.NewPage(t, address+"/"), t}

@@ -37,6 +37,7 @@ func downloadFinal(t *testing.T, s *servertest.Server) {
 }
 
 func TestServedFinalCanBeChecked(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	alice, bob, boss := s.AddEntrant("alice"), s.AddEntrant("bob"), s.AddOrganiser()
 	replaced, chatty := s.Submit(alice, servertest.Variant("hero", 1)), s.Submit(alice, servertest.Chatty(t))
@@ -183,6 +184,7 @@ func TestServeClosesAtTheDeadline(t *testing.T) {
 }
 
 func TestServeSeveralGamesWithFewBots(t *testing.T) {
+	t.Parallel()
 	const threeGames = `[games.weakest-link]
 matches_per_bot = 9
 [games.water-balloon]

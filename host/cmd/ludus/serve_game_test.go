@@ -29,7 +29,7 @@ func TestAServedGameTravelsAndOutlivesItsRefereesFailures(t *testing.T) {
 			s.WriteFile(file.Name, bytes.Replace(file.Data, []byte("history.push"), []byte("if (count === 3 && stones === 21) throw new Error('tripped'); history.push"), 1))
 		}
 	}
-	worker := startInBackground(t, t.TempDir(), []string{"LUDUS_CACHE_DIR=" + s.Path("cache")}, "worker", "--nats", hub.URL)
+	worker := startInBackground(t, t.TempDir(), nil, "worker", "--nats", hub.URL)
 	s.Start("--nats", hub.URL)
 	organiser := s.AddOrganiser()
 	s.WriteFile("token", []byte(s.AddEntrant("alice")))

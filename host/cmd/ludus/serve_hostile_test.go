@@ -6,19 +6,20 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/hostile"
 	"ludus/host/internal/testkit/servertest"
 )
 
 // Each hostile module is uploaded under the default limits, and those that get in are ranked together.
 func TestServeTakesEveryHostileModule(t *testing.T) {
+	testkit.OnlyInCI(t)
 	s := servertest.New(t, servertest.Contest(10_000)).Start("--live-time", "100ms", "--upload-mib", "32", "--uploads-per-hour", "1000")
 	s.AwaitRanked()
 
@@ -44,22 +45,13 @@ func TestServeTakesEveryHostileModule(t *testing.T) {
 		}
 	})
 
-	// In CI each has an entrant of its own. Elsewhere they replace each other, which costs far less.
-	entrants := 2
-	if os.Getenv("CI") != "" {
-		entrants = len(hostile.All(t))
-	}
-	tokens, entered := map[string]string{}, map[string]api.Receipt{}
+	var entered []api.Receipt
 	for i, module := range hostile.All(t) {
-		name := fmt.Sprint("hostile-", i%entrants)
-		if tokens[name] == "" {
-			tokens[name] = s.AddEntrant(name)
-		}
-		receipt, err := s.Client(tokens[name]).Submit(t.Context(), servertest.Game, module.Binary)
+		receipt, err := s.Client(s.AddEntrant(fmt.Sprint("hostile-", i))).Submit(t.Context(), servertest.Game, module.Binary)
 		failure, _ := errors.AsType[*api.Failure](err)
 		switch {
 		case module.Outcome != "refused" && err == nil:
-			entered[name] = receipt
+			entered = append(entered, receipt)
 		case module.Outcome != "refused", failure == nil, failure.Code != "refused", !strings.Contains(failure.Explanation, module.Detail):
 			t.Errorf("%s: got %v, want %s: %s", module.Name, err, module.Outcome, module.Detail)
 		}

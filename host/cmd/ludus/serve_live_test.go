@@ -185,6 +185,7 @@ func TestStalledDownloadsHoldUpOnlyTheirAddress(t *testing.T) {
 
 // LUDUS_SCREENSHOTS=DIR saves each page there.
 func TestAWorseVersionIsSeenToBeWorseAndTheFirstIsRestored(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	s := servertest.New(t, "[games.weakest-link]\nmatches_per_bot = 900\nbots = ['house:s*', 'house:m*', 'house:guard']\n").Start("--live-time", "24h")
 	alice := s.AddEntrant("alice")

@@ -41,6 +41,7 @@ func wantHeld(t *testing.T, s *servertest.Server) {
 }
 
 func TestARestoredCopyWaitsForTheOrganiser(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(18)).Start("--deadline", "2131-01-01T00:00:00Z")
 	alice, boss := s.AddEntrant("alice"), s.AddOrganiser()
 	s.Submit(alice, servertest.Variant("hero", 1))
@@ -86,6 +87,7 @@ func TestARestoredCopyWaitsForTheOrganiser(t *testing.T) {
 }
 
 func TestTheServerRepairsAPublishedFinal(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(18)).Start()
 	onData(s, "close")
 	s.AwaitFinal()

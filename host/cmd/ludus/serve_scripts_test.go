@@ -87,7 +87,7 @@ func TestPythonTravelsFromAServedContest(t *testing.T) {
 	t.Parallel()
 	python := scripttest.Runtime(t, pack.Python)
 	s, hub := servertest.New(t, servertest.Contest(18)), natstest.Start(t)
-	worker := startInBackground(t, t.TempDir(), []string{"LUDUS_CACHE_DIR=" + s.Path("cache"), script.DirVariable + "=" + t.TempDir()}, "worker", "--nats", hub.URL)
+	worker := startInBackground(t, t.TempDir(), []string{script.DirVariable + "=" + t.TempDir()}, "worker", "--nats", hub.URL)
 	s.Runtimes = scripttest.Store.Dirs[0]
 	s.Start("--nats", hub.URL)
 	s.Runtimes = ""

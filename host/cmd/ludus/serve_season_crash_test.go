@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -76,10 +75,7 @@ func isClosed(err error) bool {
 }
 
 func TestASeasonSurvivesKills(t *testing.T) {
-	kills := 6
-	if os.Getenv("CI") != "" {
-		kills = 50
-	}
+	kills := testkit.SampleSize(6, 50)
 	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
 	s := servertest.New(t, servertest.Contest(900)).Start(args...)
 	boss, book := s.AddOrganiser(), newLedger(s, "alice", "carol")

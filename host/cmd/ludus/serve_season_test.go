@@ -86,11 +86,9 @@ func sheetByName(t *testing.T, sheet string) map[string]map[string]string {
 }
 
 func TestASeasonOfThreeRounds(t *testing.T) {
+	t.Parallel()
 	const rosterSize, houseBots = 30, 3
-	entering := 6
-	if os.Getenv("CI") != "" {
-		entering = rosterSize - 1
-	}
+	entering := testkit.SampleSize(6, rosterSize-1)
 	s := servertest.New(t, servertest.Contest(18)).Start()
 	roster := "Name,Email\nJosé Díaz,jose@example.org\n=1+1,sum@example.org\n"
 	for i := range rosterSize - 2 {
@@ -242,6 +240,7 @@ rules.max_iterations = 3
 func hashOfLines(lines ...string) string { return blob.Hash([]byte(strings.Join(lines, "\n") + "\n")) }
 
 func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(18)).Start("--publish-code", "season")
 	boss := s.SignIn(s.AddOrganiser())
 	send := func(status int, path, fields string) string {

@@ -50,6 +50,7 @@ game((match) => {
 }
 
 func TestServeAnOrganisersGameInChromium(t *testing.T) {
+	t.Parallel()
 	browser, outside := browsertest.Start(t), reporttest.NewOutside(t)
 	s := serveCoin(t, outside.Prowler())
 	boss := s.AddOrganiser()

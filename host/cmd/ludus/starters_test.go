@@ -30,7 +30,7 @@ type author struct {
 
 func newAuthor(t *testing.T) author {
 	return author{t, t.TempDir(), []string{
-		"LUDUS_CACHE_DIR=" + t.TempDir(), script.DirVariable + "=" + scripttest.Store.Dirs[0], "GOPROXY=off", "CARGO_NET_OFFLINE=true",
+		script.DirVariable + "=" + scripttest.Store.Dirs[0], "GOPROXY=off", "CARGO_NET_OFFLINE=true",
 	}}
 }
 

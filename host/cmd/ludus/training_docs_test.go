@@ -13,6 +13,7 @@ import (
 
 // TestTrainingExampleLearns runs the page's learner, and plays its bot on another seed. Nine equal bots would each score under 29.
 func TestTrainingExampleLearns(t *testing.T) {
+	t.Parallel()
 	page := testkit.Must(os.ReadFile(testkit.Path(t, "docs/training.md")))
 	blocks := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
 	script := "require python3\n" + scriptOf(t, "docs/training.md") + `exec python3 train.py

@@ -22,7 +22,7 @@ func tuningBlocks(t testing.TB) [][]string {
 
 // Each line that the page shows must begin a line of the last command's output. The rest of a line has fuel, which depends on the compiler.
 func TestTuningTutorial(t *testing.T) {
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	t.Parallel()
 	a, said := newAuthor(t), ""
 	for _, block := range tuningBlocks(t) {

@@ -34,7 +34,7 @@ func follow(t *testing.T, a author, page string) map[string]string {
 			}
 		} else if existing, err := os.ReadFile(filepath.Join(a.dir, file)); err != nil {
 			if strings.HasSuffix(file, ".py") {
-				onlyInCI(t)
+				testkit.OnlyInCI(t)
 				scripttest.Runtime(t, pack.Python)
 			}
 			a.write(file, []byte(text))

@@ -37,7 +37,7 @@ func startInBackground(t testing.TB, dir string, env []string, args ...string) *
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	p := &background{t: t, cmd: exec.CommandContext(ctx, "ludus", args...), ended: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stderr = dir, p
-	p.cmd.Env = append(append(os.Environ(), "LUDUS_CACHE_DIR="+t.TempDir()), env...)
+	p.cmd.Env = append(os.Environ(), env...)
 	if err := p.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

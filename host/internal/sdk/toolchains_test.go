@@ -24,13 +24,6 @@ import (
 	"ludus/host/internal/wasm"
 )
 
-func onlyInCI(t *testing.T) {
-	t.Helper()
-	if os.Getenv("CI") == "" {
-		t.Skip("this build is left to CI")
-	}
-}
-
 // firstVote returns a module's reply in a match's first turn.
 func firstVote(t *testing.T, module []byte, match int) (vote int32) {
 	t.Helper()
@@ -116,7 +109,7 @@ export function weakest_link_v1(length: i32): i32 {
 // TestRandCrate builds the recipes of docs/toolchains.md from Debian's copy of the crates.
 func TestRandCrate(t *testing.T) {
 	t.Parallel()
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	const registry = "/usr/share/cargo/registry"
 	if found, _ := filepath.Glob(registry + "/rand-0.8.*"); len(found) == 0 {
 		testkit.Missing(t, "librust-rand-dev")
@@ -151,7 +144,7 @@ impl ludus::weakest_link::Bot for Strategy {
 // The advice goes by what the compilers' runtimes say and name, so it is held against real builds.
 func TestCheckAdvisesOnARuntimesFaults(t *testing.T) {
 	t.Parallel()
-	onlyInCI(t)
+	testkit.OnlyInCI(t)
 	const rustBot = "use ludus::weakest_link::*;\nludus::play_weakest_link!(S);\n#[derive(Default)] struct S;\nimpl Bot for S { fn vote(&mut self, _: &Turn) -> Player { %s } }"
 	const goBot = "package main\nimport (%s; \"ludus/abi/sdk/go/weakestlink\")\nfunc main() {}\nfunc init() { weakestlink.Play(vote) }\n%s"
 	const collected = `var words, board = map[int]*int{}, []byte{}

@@ -53,7 +53,7 @@ func TestCompiledStrategiesHaveUnitTests(t *testing.T) {
 		t.Run(c.language, func(t *testing.T) {
 			t.Parallel()
 			if c.language == "zig" || c.language == "assemblyscript" {
-				onlyInCI(t)
+				testkit.OnlyInCI(t)
 			}
 			testkit.Require(t, c.tool)
 			cmd := exec.CommandContext(t.Context(), testkit.Require(t, "sh"), "-ec", c.command)

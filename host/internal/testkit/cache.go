@@ -7,7 +7,7 @@ import (
 )
 
 // RunWithPrivateCache is a TestMain that keeps compiled bots out of the user's cache.
-func RunWithPrivateCache(m *testing.M) {
+func RunWithPrivateCache(m *testing.M) (code int) {
 	cache, err := os.MkdirTemp("", "ludus-cache")
 	if err == nil {
 		err = os.Setenv("LUDUS_CACHE_DIR", cache)
@@ -16,5 +16,5 @@ func RunWithPrivateCache(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(cache)
-	m.Run()
+	return m.Run()
 }

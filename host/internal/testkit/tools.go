@@ -21,7 +21,7 @@ func Require(t testing.TB, program string) string {
 // Missing skips a test for want of a tool. In CI, which installs them all, it fails the test.
 func Missing(t testing.TB, tool string) {
 	t.Helper()
-	if os.Getenv("CI") != "" {
+	if InCI() {
 		t.Fatalf("%s is not installed, and CI may skip nothing", tool)
 	}
 	t.Skipf("skipped: %s is not installed", tool)

@@ -151,6 +151,7 @@ func TestAQuizFollowsTheSeedAndNotTheEntrants(t *testing.T) {
 }
 
 func TestACostlyBotsFingerprintEndsEarly(t *testing.T) {
+	testkit.OnlyInCI(t)
 	d := entered("weakest-link")
 	quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 	costly := fingerprint(t, quiz, d, hostileBot(t, "endless-loop"))

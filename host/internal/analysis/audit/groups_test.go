@@ -61,9 +61,7 @@ func TestStartersAreInNoGroup(t *testing.T) {
 
 // The dilemma has 797 different messages: one opening, and four for each later turn.
 func TestAGameWithFewMessagesHasAShortQuiz(t *testing.T) {
-	if os.Getenv("CI") == "" {
-		t.Skip("its house bots are scripts, and take seconds; CI=true runs it")
-	}
+	testkit.OnlyInCI(t)
 	d := contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/prisoners-dilemma"))))
 	quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 	if moves, asked := quiz.MovesIn(math.MaxInt), quiz.Questions(); moves < 790 || moves > 797 || asked > 10_000 {
@@ -73,10 +71,9 @@ func TestAGameWithFewMessagesHasAShortQuiz(t *testing.T) {
 
 // Outside CI, C stands for the languages, and one game for the built-in ones. A starter must equal one of sdk.Starters, and not just come near it.
 func TestEveryLanguagesStarterIsRecognised(t *testing.T) {
+	testkit.OnlyInCI(t)
 	games := []*contest.Game{entered("weakest-link"), contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four"))))}
-	if os.Getenv("CI") != "" {
-		games = append(games, entered("water-balloon"), entered("gladiators"))
-	}
+	games = append(games, entered("water-balloon"), entered("gladiators"))
 	for _, d := range games {
 		quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 		quiz.Shorten(1000)
@@ -89,9 +86,6 @@ func TestEveryLanguagesStarterIsRecognised(t *testing.T) {
 			return known[alone.Bots[0].SHA256]
 		}
 		for _, language := range sdk.Languages() {
-			if language.Name != "c" && os.Getenv("CI") == "" {
-				continue
-			}
 			t.Run(d.Name()+"/"+language.Name, func(t *testing.T) {
 				file := builtStarter(t, language, d)
 				marks := ask(file)

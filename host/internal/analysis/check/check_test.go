@@ -127,6 +127,9 @@ func TestAFaultInAnyOneSeatIsFound(t *testing.T) {
 func TestEveryHostileModuleGetsAVerdictWithinTheBudget(t *testing.T) {
 	for _, module := range hostile.All(t) {
 		t.Run(module.Name, func(t *testing.T) {
+			if module.Outcome == "fuel" || strings.HasPrefix(module.Name, "endless") {
+				testkit.OnlyInCI(t)
+			}
 			defer loader.Close()
 			d, bot := entered("weakest-link"), contest.NewBot(module.Name, module.Binary)
 			report := testkit.Must(check.Run(t.Context(), &loader, bot, check.Options{}, d))

@@ -11,7 +11,7 @@ import (
 	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
-	"ludus/host/internal/testkit/housetest"
+	"ludus/host/internal/testkit"
 )
 
 // table is a simulated match.
@@ -81,7 +81,7 @@ func chance(m table, of float64) float64 {
 }
 
 func TestLuckSeldomListsAPair(t *testing.T) {
-	contests := housetest.SampleSize(60, 1000)
+	contests := testkit.SampleSize(60, 1000)
 	for game, s := range map[string]simulation{
 		"bots and seats of unequal worth": {30, 4, 60, bySeat(func(m table, seat, bot int) float64 {
 			return float64(bot+10*seat) + float64(1+bot%5)*m.dice.NormFloat64()
@@ -110,7 +110,7 @@ func TestLuckSeldomListsAPair(t *testing.T) {
 
 // In all of these, bots change each other's scores a great deal, and none has a favourite.
 func TestStrengthAloneListsNoPair(t *testing.T) {
-	contests := housetest.SampleSize(10, 100)
+	contests := testkit.SampleSize(10, 100)
 	lottery := func(tickets func(bot int) float64) func(table, []float64) {
 		return func(m table, scores []float64) {
 			winner, best := 0, 0.0
@@ -247,7 +247,7 @@ func TestNothingToFind(t *testing.T) {
 }
 
 func TestTheLargestFieldIsBounded(t *testing.T) {
-	s := simulation{contest.MaxBots, 9, housetest.SampleSize(6, 10_000), withFriends(0)}
+	s := simulation{contest.MaxBots, 9, testkit.SampleSize(6, 10_000), withFriends(0)}
 	found := s.run(1)
 	effects := 0
 	for _, bot := range found.Bots {

@@ -31,7 +31,7 @@ func climbers(g *contest.Game, format string, count int) (bots []contest.Bot) {
 
 // The candidates differ in luck alone. No winner can be named unless one is beaten, so that is the stricter count.
 func TestTenEqualCandidatesSeldomHaveAWinner(t *testing.T) {
-	g, runs := hilltest.Game(t), hilltest.Runs(10, 100)
+	g, runs := hilltest.Game(t), testkit.SampleSize(10, 100)
 	winners, someBeaten := 0, 0
 	for seed := range runs {
 		race := testkit.Must(compare.Run(t.Context(), fieldOf(g), climbers(g, "salt=%d", 10), compare.Options{Seed: fmt.Sprint(seed)}))

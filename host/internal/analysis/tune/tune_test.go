@@ -46,7 +46,7 @@ func told(r *tune.Result) string { return findings.Tune(r, "TUNED") }
 // Each match is a win or a loss. The distance is in whole ranges, and the middle of the ranges is 0.38 from the best.
 func TestTuneFindsAKnownBest(t *testing.T) {
 	const within = 0.05
-	runs, near := hilltest.Runs(2, 20), 0
+	runs, near := testkit.SampleSize(2, 20), 0
 	for seed := range runs {
 		r := testkit.Must(run(t.Context(), hill(t), "", threeRanges, tune.Options{Seed: fmt.Sprint(seed)}))
 		best := r.Params.Map()
@@ -65,7 +65,7 @@ func TestTuneFindsAKnownBest(t *testing.T) {
 
 // Salt changes a bot's luck and nothing else, so some value always looks best.
 func TestAParameterThatDoesNothingSeldomGains(t *testing.T) {
-	runs, gains, lucky := hilltest.Runs(5, 100), 0, 0
+	runs, gains, lucky := testkit.SampleSize(5, 100), 0, 0
 	for seed := range runs {
 		r := testkit.Must(run(t.Context(), hill(t), "", "salt=1..2", tune.Options{Seed: fmt.Sprint(seed), Budget: 10_000}))
 		if r.Improved {

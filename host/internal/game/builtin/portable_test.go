@@ -1,7 +1,6 @@
 package builtin_test
 
 import (
-	"os"
 	"regexp"
 	"runtime"
 	"slices"
@@ -9,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/cpu"
+
+	"ludus/host/internal/testkit"
 )
 
 var (
@@ -41,9 +42,7 @@ func TestGamesCompileToExactArithmetic(t *testing.T) {
 }
 
 func TestResultsAreTheSameAtEachAMD64Level(t *testing.T) {
-	if os.Getenv("CI") == "" {
-		t.Skip("skipped: it compiles everything again; set CI=true to run it")
-	}
+	testkit.OnlyInCI(t)
 	if runtime.GOARCH != "amd64" || !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		t.Skip("skipped: this processor cannot run GOAMD64=v3")
 	}

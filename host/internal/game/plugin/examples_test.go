@@ -133,7 +133,7 @@ func connectFour(t *testing.T) func(columns []byte) (scores []float64, illegal, 
 
 func TestConnectFourSequencesByItsReferee(t *testing.T) {
 	playColumns := connectFour(t)
-	counts := make([]uint64, 1+housetest.SampleSize(4, 7))
+	counts := make([]uint64, 1+testkit.SampleSize(4, 7))
 	var extend func(columns []byte)
 	extend = func(columns []byte) {
 		if _, illegal, _ := playColumns(columns); illegal {

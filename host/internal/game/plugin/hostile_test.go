@@ -37,8 +37,8 @@ func TestHostileScriptReferees(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if strings.HasPrefix(name, "endless") && os.Getenv("CI") == "" {
-				t.Skip("it takes several seconds, so it runs only in CI")
+			if strings.HasPrefix(name, "endless") {
+				testkit.OnlyInCI(t)
 			}
 			played := record(t, load(t, "game.js", scriptReferee(c.body)))
 			if played.Failure == nil || !strings.Contains(played.Failure.Reason, c.want) {

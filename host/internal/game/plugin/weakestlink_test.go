@@ -49,7 +49,7 @@ func weakestLinks(t testing.TB, tie string, matchesPerBot int) (builtIn, rewritt
 
 func TestWeakestLinkAsAPlugin(t *testing.T) {
 	for _, tie := range []string{weakestlink.KeepSmarter, weakestlink.RemoveSmarter} {
-		builtIn, rewritten := weakestLinks(t, tie, housetest.SampleSize(900, 10_000))
+		builtIn, rewritten := weakestLinks(t, tie, testkit.SampleSize(900, 10_000))
 		standings := func(c *play.Contest) []byte {
 			return testkit.Must(json.Marshal(testkit.Must(c.Run(t.Context(), play.Options{})).Games[0].Standings))
 		}
@@ -57,7 +57,7 @@ func TestWeakestLinkAsAPlugin(t *testing.T) {
 			t.Errorf("%s: the standings are\n%s\nwant\n%s", tie, got, want)
 		}
 
-		for number := range housetest.SampleSize(52, 520) {
+		for number := range testkit.SampleSize(52, 520) {
 			got := testkit.Must(rewritten.Games[0].Replay(t.Context(), number))
 			want := testkit.Must(builtIn.Games[0].Replay(t.Context(), number))
 			if !slices.Equal(got.Seats, want.Seats) {

@@ -6,6 +6,7 @@ import (
 
 	"ludus/host/internal/game/waterballoon"
 	"ludus/host/internal/play"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/gametest"
 	"ludus/host/internal/testkit/housetest"
 	"ludus/host/internal/wasm/sandbox"
@@ -19,7 +20,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 	for field, want := range reference {
 		t.Run(field, func(t *testing.T) {
 			d := housetest.Game(t, waterballoon.Game{}, strings.Fields(field)...)
-			d.MatchesPerBot = housetest.SampleSize(1200, 10_000)
+			d.MatchesPerBot = testkit.SampleSize(1200, 10_000)
 			housetest.CheckMeans(t, d, want)
 		})
 	}

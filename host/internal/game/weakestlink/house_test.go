@@ -62,7 +62,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 			if len(d.Bots) != 25 {
 				t.Fatalf("the reference has %d bots, want 25", len(d.Bots))
 			}
-			d.Rules, d.MatchesPerBot = &weakestlink.Rules{Tie: tie}, housetest.SampleSize(30_000, 200_000)
+			d.Rules, d.MatchesPerBot = &weakestlink.Rules{Tie: tie}, testkit.SampleSize(30_000, 200_000)
 			housetest.CheckMeans(t, d, reference[tie])
 		})
 	}

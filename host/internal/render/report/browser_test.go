@@ -142,6 +142,9 @@ func TestPagesInChromium(t *testing.T) {
 		reporttest.Same(t, "injected elements", page.Texts("img, body script"), nil)
 	})
 
+	if !testkit.InCI() { // the rest takes a minute
+		return
+	}
 	t.Run("keys after clicks", func(t *testing.T) { testKeysAfterClicks(t, browser.OpenHTML(t, document), replays) })
 	t.Run("places", func(t *testing.T) { testPlaces(t, browser.OpenHTML(t, document), replays) })
 	t.Run("next fault", func(t *testing.T) { testNextFault(t, reporttest.Open(t, browser, heckled), heckled) })

@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
 	"ludus/host/internal/testkit/reporttest"
 )
@@ -86,7 +87,12 @@ func TestAnOrganisersGameInChromium(t *testing.T) {
 		"own viewer": testOwnViewer, "presses": testPresses, "documented viewer": testDocumentedViewer,
 		"broken viewers": testBrokenViewers, "confinement": testConfinement,
 	} {
-		t.Run(name, func(t *testing.T) { test(t, browser) })
+		t.Run(name, func(t *testing.T) {
+			if name == "broken viewers" || name == "hostile events" {
+				testkit.OnlyInCI(t)
+			}
+			test(t, browser)
+		})
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
+	"ludus/host/internal/testkit"
 )
 
 var packed = regexp.MustCompile(`<template data-number="\d+">([^<]*)</template>`)
@@ -49,6 +50,7 @@ func checkSize(t *testing.T, document []byte) {
 }
 
 func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
+	testkit.OnlyInCI(t)
 	const cutNote = "`ludus replay` shows" // ends every note of a cut
 	balloons, err := builtin.Games().Find("water-balloon")
 	if err != nil {

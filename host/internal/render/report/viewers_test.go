@@ -16,7 +16,6 @@ import (
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
-	"ludus/host/internal/testkit/housetest"
 	"ludus/host/internal/testkit/reporttest"
 )
 
@@ -52,7 +51,7 @@ func atEach(page *browsertest.Page, events []int, complain string) []string {
 }
 
 func testCrowd(t *testing.T, browser *browsertest.Browser) {
-	bursts := housetest.SampleSize(6, 25)
+	bursts := testkit.SampleSize(6, 25)
 	for _, seats := range []int{13, 64} {
 		r := houseMatch(t, waterballoon.Game{}, seats, nil)
 		events, soaked := []int{0}, map[int]int{}

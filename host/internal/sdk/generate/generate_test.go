@@ -210,11 +210,9 @@ func declaration(t *manifest.Type) string {
 }
 
 func TestEveryLanguageReadsAndWritesTheSameValues(t *testing.T) {
+	testkit.OnlyInCI(t)
 	t.Parallel()
-	trials, pairs := 1, 6
-	if os.Getenv("CI") != "" {
-		trials, pairs = 3, 16
-	}
+	const trials, pairs = 3, 16
 	for seed := range trials {
 		tr := rapid.Custom(func(t *rapid.T) trial { return drawTrial(t, pairs) }).Example(seed + 1)
 		m := manifest.MustParse([]byte(tr.source))

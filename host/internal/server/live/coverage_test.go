@@ -2,13 +2,13 @@ package live_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/server/live"
+	"ludus/host/internal/testkit"
 )
 
 type coverage struct{ held, all int }
@@ -41,10 +41,7 @@ func (g *simulatedGame) truths(standings *live.Standings) map[string]float64 {
 // Bots arrive, leave and are replaced, some of them slow ones. The standings are read at random moments, so many
 // are in the middle of a change. Every interval counts, also those of bots that are marked as still being measured.
 func TestIntervalsCoverTheTrueMeansAsBotsComeAndGo(t *testing.T) {
-	seasons := 15
-	if os.Getenv("CI") == "true" {
-		seasons = 300
-	}
+	seasons := testkit.SampleSize(15, 300)
 	for _, c := range []struct {
 		name                string
 		model               model

@@ -2,7 +2,6 @@
 package hilltest
 
 import (
-	"os"
 	"testing"
 
 	"ludus/host/internal/contest"
@@ -25,12 +24,4 @@ func Climber(g *contest.Game, params string) contest.Bot {
 		return bot
 	}
 	return bot.WithParams(testkit.Must(param.Parse(params)))
-}
-
-// Runs returns the size of a sample: the full one in CI.
-func Runs(few, full int) int {
-	if os.Getenv("CI") == "" {
-		return few
-	}
-	return full
 }

@@ -2,7 +2,6 @@
 package housetest
 
 import (
-	"os"
 	"testing"
 
 	"ludus/host/internal/contest"
@@ -12,14 +11,6 @@ import (
 	"ludus/host/internal/testkit/gametest"
 	"ludus/host/internal/wasm/sandbox"
 )
-
-// SampleSize returns a statistical test's size: the larger one in CI.
-func SampleSize(usual, inCI int) int {
-	if os.Getenv("CI") != "" {
-		return inCI
-	}
-	return usual
-}
 
 // Game enters house bots into a game with its default rules and limits.
 func Game(t testing.TB, g game.Game, names ...string) *contest.Game {

@@ -81,7 +81,7 @@ func (s *Server) check(err error) {
 func (s *Server) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.Dir
-	cmd.Env = append(os.Environ(), "LUDUS_CACHE_DIR="+s.Path("cache"), script.DirVariable+"="+cmp.Or(s.Runtimes, s.Path("runtimes")))
+	cmd.Env = append(os.Environ(), script.DirVariable+"="+cmp.Or(s.Runtimes, s.Path("runtimes")))
 	return cmd
 }
 

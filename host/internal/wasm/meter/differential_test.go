@@ -2,13 +2,13 @@ package meter_test
 
 import (
 	"crypto/sha256"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tetratelabs/wazero"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/sandbox"
@@ -115,7 +115,7 @@ func checkGenerated(t *testing.T, seed uint64, crowded bool, writeMove func(*gen
 
 // sample is how many modules a test generates.
 func sample(usually uint64) uint64 {
-	if os.Getenv("CI") != "" {
+	if testkit.InCI() {
 		return 4 * usually
 	}
 	return usually

@@ -2,10 +2,10 @@ package meter_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
 )
@@ -147,7 +147,7 @@ func TestInstructionsAmongManyLiveValues(t *testing.T) {
 	t.Parallel()
 	for _, result := range append(slices.Clone(valueTypes), void) {
 		for _, o := range opsGiving[result] {
-			if meter.Fragile[o] || os.Getenv("CI") != "" {
+			if meter.Fragile[o] || testkit.InCI() {
 				t.Run(fmt.Sprintf("%#x", o), func(t *testing.T) {
 					checkAll(t, uint64(o), true, func(g *generator, record func(wasm.Type, func())) { g.amongLiveValues(o, record) })
 				})

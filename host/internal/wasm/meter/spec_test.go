@@ -17,6 +17,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm/meter"
 )
 
@@ -98,8 +99,8 @@ func TestSpecSuite(t *testing.T) {
 		scripts, _ := filepath.Glob(filepath.Join(dir, suite.folder, "testdata", "*.json"))
 		for engine, interprets := range map[string]bool{"compiler": false, "interpreter": true} {
 			t.Run(fmt.Sprint(suite.folder, " ", suite.prices, " ", engine), func(t *testing.T) {
-				if interprets && (suite.prices == 1 || suite.folder == "tail-call") && os.Getenv("CI") == "" {
-					t.Skip("left to CI, for time")
+				if interprets && (suite.prices == 1 || suite.folder == "tail-call") {
+					testkit.OnlyInCI(t)
 				}
 				t.Parallel()
 				counts := map[string]int{}

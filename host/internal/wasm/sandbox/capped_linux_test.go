@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/hostile"
 	"ludus/host/internal/wasm/sandbox/cache"
 )
@@ -16,6 +17,7 @@ const cappedVariable = "LUDUS_TEST_CAPPED"
 
 // Every hostile module meets the default limits, one after another, in a process that the kernel holds to 1 GiB.
 func TestHostileModulesUnderAMemoryCap(t *testing.T) {
+	testkit.OnlyInCI(t)
 	if os.Getenv(cappedVariable) == "" {
 		t.Parallel()
 		capped := exec.CommandContext(t.Context(), "sh", "-c", `ulimit -d 1048576 && exec "$0" -test.v -test.run "$1"`, os.Args[0], t.Name())

@@ -2,7 +2,6 @@ package script
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"testing"
 
@@ -17,8 +16,8 @@ import (
 func TestNoFrameIsLargerThanMeasured(t *testing.T) {
 	for _, language := range []pack.Language{pack.JavaScript, pack.Python} {
 		t.Run(string(language), func(t *testing.T) {
-			if language == pack.Python && os.Getenv("CI") == "" {
-				t.Skip("compiling CPython once more is left to CI")
+			if language == pack.Python {
+				testkit.OnlyInCI(t)
 			}
 			r, err := DefaultStore().Default(t.Context(), language)
 			if errors.As(err, new(*Missing)) {

@@ -1,12 +1,12 @@
 package script_test
 
 import (
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -71,7 +71,7 @@ func TestTheThousandthMatchIsTheFirst(t *testing.T) {
 		}
 		for match := 2; match < 1000; match += 2 {
 			ending := endings[match/2%len(endings)]
-			if os.Getenv("CI") == "" && match > 100 && len(ending) > 1 {
+			if !testkit.InCI() && match > 100 && len(ending) > 1 {
 				ending = ending[:1] // the costly ones
 			}
 			play(t, image, uint64(match), ending...)
@@ -86,7 +86,7 @@ func TestAResetIsANewInstance(t *testing.T) {
 	forEachLanguage(t, func(t *testing.T, language pack.Language) {
 		reused := loadNosy(t, language, sandbox.Compiler)
 		var interpreted *sandbox.Image // which makes a new instance for each match
-		if language == js || os.Getenv("CI") != "" {
+		if language == js || testkit.InCI() {
 			interpreted = loadNosy(t, language, sandbox.Interpreter)
 		}
 		var kinds []string
