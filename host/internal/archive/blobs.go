@@ -47,11 +47,9 @@ func readBlob(dir, sha256 string) ([]byte, error) {
 func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) error) error {
 	seen := map[string]bool{}
 	for _, g := range c.Games {
-		languages, err := g.ScriptLanguages()
-		if err != nil {
-			return err
-		}
+		languages := map[pack.Language]bool{} // as ScriptLanguages gives them, without reading each bot twice
 		if own := g.Plugin(); own != nil {
+			languages[own.Referee.Language] = true
 			file, _ := own.File.Read() // it is at hand
 			if err := visit(own.File.SHA256, gamesDir, file); err != nil {
 				return err
@@ -62,6 +60,7 @@ func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) e
 			if err != nil {
 				return fmt.Errorf("%s: bot %q %w", g.Name(), bot.Name, err)
 			}
+			languages[contest.LanguageOf(file)] = true
 			if err := visit(bot.SHA256, pack.Extension(file), file); err != nil {
 				return err
 			}
