@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -75,11 +76,17 @@ func newLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
 // addCountFlag adds a flag for a number from 1 to most. Without the flag, count stays 0.
 func addCountFlag(cmd *cobra.Command, count *int, most int, name, usage string) {
 	cmd.Flags().Var(&parsedFlag{kind: "N", parse: func(value string) (err error) {
-		if *count, err = strconv.Atoi(value); err != nil || *count < 1 || *count > most {
-			return fmt.Errorf("must be a whole number from 1 to %d", most)
-		}
-		return nil
+		*count, err = parseCount(value, most)
+		return err
 	}}, name, usage)
+}
+
+func parseCount(value string, most int) (int, error) {
+	count, err := strconv.Atoi(value)
+	if err != nil || count < 1 || count > most {
+		return 0, fmt.Errorf("must be a whole number from 1 to %d", most)
+	}
+	return count, nil
 }
 
 func addJobsFlag(cmd *cobra.Command, jobs *int) {
@@ -125,4 +132,23 @@ func contestFileArg(args []string) string {
 		return contestfile.Default
 	}
 	return args[0]
+}
+
+// addLimitFlag adds a flag that takes from 1 to most units, with what limit holds as its default.
+func addLimitFlag[T int | int64](cmd *cobra.Command, limit *T, unit T, most int, name, usage string) {
+	cmd.Flags().Var(&parsedFlag{kind: "N", value: fmt.Sprint(*limit / unit), parse: func(value string) error {
+		units, err := parseCount(value, most)
+		*limit = T(units) * unit
+		return err
+	}}, name, usage)
+}
+
+func addTimeFlag(cmd *cobra.Command, span *time.Duration, initial time.Duration, name, usage string) {
+	*span = initial
+	cmd.Flags().Var(&parsedFlag{kind: "time", value: initial.String(), parse: func(value string) (err error) {
+		if *span, err = time.ParseDuration(value); err != nil || *span <= 0 {
+			return errors.New("must be a length of time, such as 30s or 5m")
+		}
+		return nil
+	}}, name, usage)
 }

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/netip"
 	"runtime"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -88,28 +87,6 @@ func (s *serveCommand) addLimitFlags(cmd *cobra.Command) {
 	addLimitFlag(cmd, &limits.Replays, 1, 1024, "replays", "matches to play again at once")
 	addTimeFlag(cmd, &s.options.LiveTime, time.Minute, "live-time", "how long a bot may think over all its live matches before it is measured apart")
 	addTimeFlag(cmd, &s.options.Site.ClientTimeout, 20*time.Second, "client-timeout", "what a client has to send a request, or to read an answer")
-}
-
-// addLimitFlag adds a flag that takes from 1 to most units, with what limit holds as its default.
-func addLimitFlag[T int | int64](cmd *cobra.Command, limit *T, unit T, most int, name, usage string) {
-	cmd.Flags().Var(&parsedFlag{kind: "N", value: fmt.Sprint(*limit / unit), parse: func(value string) error {
-		units, err := strconv.Atoi(value)
-		if err != nil || units < 1 || units > most {
-			return fmt.Errorf("must be a whole number from 1 to %d", most)
-		}
-		*limit = T(units) * unit
-		return nil
-	}}, name, usage)
-}
-
-func addTimeFlag(cmd *cobra.Command, span *time.Duration, initial time.Duration, name, usage string) {
-	*span = initial
-	cmd.Flags().Var(&parsedFlag{kind: "time", value: initial.String(), parse: func(value string) (err error) {
-		if *span, err = time.ParseDuration(value); err != nil || *span <= 0 {
-			return errors.New("must be a length of time, such as 30s or 5m")
-		}
-		return nil
-	}}, name, usage)
 }
 
 func (s *serveCommand) addProxy(value string) error {

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"strings"
 
 	"ludus/host/internal/analysis/company"
 	"ludus/host/internal/text"
@@ -29,26 +28,4 @@ func CompanyVerdict(f *company.Findings) string {
 		verdict += fmt.Sprintf(" %s met too seldom to be tested.", text.Plural(untested, "pair", "pairs"))
 	}
 	return verdict
-}
-
-// Decimals returns how many decimals show a value to so many digits.
-func Decimals(value float64, digits int) int {
-	const most = 8
-	decimals := digits - 1
-	for ; value >= 10 && decimals > 0; value /= 10 {
-		decimals--
-	}
-	for ; value > 0 && value < 1 && decimals < most; value *= 10 {
-		decimals++
-	}
-	return decimals
-}
-
-// Signed writes a change with its sign, unless it rounds to 0.
-func Signed(change float64, decimals int) string {
-	digits := text.Number(change, decimals)
-	if change > 0 && strings.ContainsAny(digits, "123456789") {
-		return "+" + digits
-	}
-	return digits
 }

@@ -54,3 +54,15 @@ func Quote(word string) string {
 	const longest = 100
 	return strconv.Quote(Shorten(word, longest))
 }
+
+// Cell keeps a spreadsheet from taking text for a formula, by an apostrophe
+// before it. Where semicolons divide cells, each piece could start one.
+func Cell(s string) string {
+	pieces := strings.Split(Printable(s), ";")
+	for i, piece := range pieces {
+		if strings.IndexAny(strings.TrimLeft(piece, ` "`), "=+-@") == 0 {
+			pieces[i] = "'" + piece
+		}
+	}
+	return strings.Join(pieces, ";")
+}

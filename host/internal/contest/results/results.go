@@ -135,6 +135,13 @@ func (f Faults) Crashes() int64 { return f.Fuel + f.Trap }
 // Total counts the faults of all kinds.
 func (f Faults) Total() int64 { return f.Crashes() + f.Illegal }
 
+// Add counts some more faults.
+func (f *Faults) Add(more Faults) {
+	f.Fuel += more.Fuel
+	f.Trap += more.Trap
+	f.Illegal += more.Illegal
+}
+
 // FirstFaults gives the first match with each kind of fault, or nil.
 type FirstFaults struct {
 	Fuel    *int `json:"fuel,omitempty"`

@@ -31,9 +31,7 @@ func (o *Outcome) Add(other Outcome) {
 	o.Moves += other.Moves
 	o.Fuel += other.Fuel
 	o.MaxFuel = max(o.MaxFuel, other.MaxFuel)
-	o.Faults.Fuel += other.Faults.Fuel
-	o.Faults.Trap += other.Faults.Trap
-	o.Faults.Illegal += other.Faults.Illegal
+	o.Faults.Add(other.Faults)
 }
 
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.

@@ -2,7 +2,6 @@ package findings
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -83,12 +82,7 @@ func namesText(names []string) string {
 }
 
 func seatsText(seats []audit.Seat, matches int) string {
-	decimals := 3
-	for _, seat := range seats {
-		if math.Abs(seat.Mean) > 1 {
-			decimals = 2
-		}
-	}
+	decimals := render.MeanDecimals(seats, func(seat audit.Seat) float64 { return seat.Mean })
 	rows := [][]string{{"Seat", "Mean", "± 95%"}}
 	for i, seat := range seats {
 		margin := "-"

@@ -15,7 +15,7 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
-	"ludus/host/internal/render/standings"
+	"ludus/host/internal/text"
 )
 
 // Format is the version of a line's JSON.
@@ -102,9 +102,9 @@ func appendMove(dst []byte, move replay.Move) []byte {
 	}
 	log := make([]string, len(move.Logs))
 	for i, line := range move.Logs {
-		log[i] = standings.CSVText(line)
+		log[i] = text.Cell(line)
 	}
-	return appendRow(dst, strconv.Itoa(move.Number), strconv.FormatInt(move.Fuel, 10), fault.Kind, standings.CSVText(fault.Reason),
+	return appendRow(dst, strconv.Itoa(move.Number), strconv.FormatInt(move.Fuel, 10), fault.Kind, text.Cell(fault.Reason),
 		jsonCell(move.Message), jsonCell(move.Reply), strings.Join(log, "\n"))
 }
 
@@ -114,7 +114,7 @@ func jsonCell(object json.RawMessage) string {
 }
 
 func cell(s string) string {
-	return strings.TrimSuffix(string(appendRow(nil, standings.CSVText(s))), "\n")
+	return strings.TrimSuffix(string(appendRow(nil, text.Cell(s))), "\n")
 }
 
 func appendRow(dst []byte, cells ...string) []byte {

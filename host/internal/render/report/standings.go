@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"math"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
@@ -108,16 +108,6 @@ func axisFor(listed []results.Standing) scale {
 	return axis
 }
 
-// decimalsFor gives one more decimal to games whose scores are shares of a win.
-func decimalsFor(g results.Game) int {
-	for _, s := range g.Standings {
-		if math.Abs(s.Mean) > 1 {
-			return 2
-		}
-	}
-	return 3
-}
-
 func interval(s results.Standing, decimals int) string {
 	if s.CI95 == nil {
 		return ""
@@ -134,4 +124,8 @@ func rankRange(s results.Standing) string {
 	default:
 		return fmt.Sprintf("%d–%d", ranks[0], ranks[1])
 	}
+}
+
+func decimalsFor(g results.Game) int {
+	return render.MeanDecimals(g.Standings, func(s results.Standing) float64 { return s.Mean })
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/text"
@@ -50,8 +49,8 @@ func eachRow(g results.Game, removed []results.Refused, add func(bot string, row
 	absent := func(status string, bots []results.Refused) {
 		for _, bot := range bots {
 			row := make([]string, len(csvHeader))
-			copy(row, []string{CSVText(g.Game), "", CSVText(bot.Bot), status})
-			row[len(row)-1] = CSVText(bot.SHA256)
+			copy(row, []string{text.Cell(g.Game), "", text.Cell(bot.Bot), status})
+			row[len(row)-1] = text.Cell(bot.SHA256)
 			add(bot.Bot, row)
 		}
 	}
@@ -73,20 +72,8 @@ func csvRow(game string, bot results.Standing) []string {
 		best, worst = strconv.Itoa(bot.RankRange[0]), strconv.Itoa(bot.RankRange[1])
 	}
 	return []string{
-		CSVText(game), rank, CSVText(bot.Bot), status, strconv.Itoa(bot.Matches), number(bot.Total), number(bot.Mean), low, high, best, worst,
+		text.Cell(game), rank, text.Cell(bot.Bot), status, strconv.Itoa(bot.Matches), number(bot.Total), number(bot.Mean), low, high, best, worst,
 		strconv.FormatBool(bot.CloseToNext), count(bot.Faults.Fuel), count(bot.Faults.Trap), count(bot.Faults.Illegal),
-		number(bot.Fuel.Mean), count(bot.Fuel.Max), CSVText(bot.SHA256),
+		number(bot.Fuel.Mean), count(bot.Fuel.Max), text.Cell(bot.SHA256),
 	}
-}
-
-// CSVText keeps a spreadsheet from taking text for a formula, by an apostrophe
-// before it. Where semicolons divide cells, each piece could start one.
-func CSVText(s string) string {
-	pieces := strings.Split(text.Printable(s), ";")
-	for i, piece := range pieces {
-		if strings.IndexAny(strings.TrimLeft(piece, ` "`), "=+-@") == 0 {
-			pieces[i] = "'" + piece
-		}
-	}
-	return strings.Join(pieces, ";")
 }

@@ -10,6 +10,7 @@ import (
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
@@ -57,13 +58,10 @@ func margin(bot results.Standing) float64 { return (bot.CI95[1] - bot.CI95[0]) /
 
 // precision chooses one layout for a game's numbers, so that their points line up.
 func precision(bots []results.Standing) (totalDecimals, meanDecimals, marginWidth int) {
-	meanDecimals = 3
+	meanDecimals = render.MeanDecimals(bots, func(bot results.Standing) float64 { return bot.Mean })
 	for _, bot := range bots {
 		if bot.Total != math.Trunc(bot.Total) {
 			totalDecimals = 1
-		}
-		if math.Abs(bot.Mean) > 1 {
-			meanDecimals = 2
 		}
 	}
 	for _, bot := range bots {

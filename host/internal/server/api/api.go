@@ -104,3 +104,11 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// Time returns a time as the JSON has it: nil for the zero time.
+func Time(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"io"
 
-	"ludus/host/internal/render/standings"
 	"ludus/host/internal/text"
 )
 
@@ -39,7 +38,7 @@ func WriteLinks(w io.Writer, site string, invitations []Invitation) error {
 	rows := [][]string{{"name", "display_name", "email", "id", "status", "link"}}
 	for _, i := range invitations {
 		rows = append(rows, []string{
-			i.Name, standings.CSVText(i.DisplayName), standings.CSVText(i.Email), standings.CSVText(i.ID), string(i.Status), Link(site, i.Key),
+			i.Name, text.Cell(i.DisplayName), text.Cell(i.Email), text.Cell(i.ID), string(i.Status), Link(site, i.Key),
 		})
 	}
 	return csv.NewWriter(w).WriteAll(rows)

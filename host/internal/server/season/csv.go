@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"ludus/host/internal/render/standings"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/text"
 )
 
 // personColumns say who a row is about, in the words of the roster.
@@ -29,7 +29,7 @@ func peopleOf(entrants []store.Entrant) people {
 
 func (p people) cells(name, kind string) []string {
 	e := p[name]
-	return []string{standings.CSVText(name), standings.CSVText(e.DisplayName), standings.CSVText(e.Email), standings.CSVText(e.RosterID), kind}
+	return []string{text.Cell(name), text.Cell(e.DisplayName), text.Cell(e.Email), text.Cell(e.RosterID), kind}
 }
 
 var (
@@ -58,7 +58,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 			earned = number(line.Points())
 		}
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, known.cells(line.Name, line.Kind),
-			[]string{line.Status, standings.CSVText(line.Reason), earned}, standingCells(line), botCells(line)))
+			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

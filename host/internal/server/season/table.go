@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/api"
@@ -37,7 +36,7 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 	} else if season.Current == 0 {
 		return about, nil, store.ErrNotOpened
 	}
-	about = api.Season{SeasonChoices: api.SeasonChoices{PublishCode: api.AfterEachRound, BestRounds: &season.BestRounds}, Rule: Rule(season.BestRounds), EndedAt: unlessZero(season.EndedAt)}
+	about = api.Season{SeasonChoices: api.SeasonChoices{PublishCode: api.AfterEachRound, BestRounds: &season.BestRounds}, Rule: Rule(season.BestRounds), EndedAt: api.Time(season.EndedAt)}
 	if season.WithholdCode {
 		about.PublishCode = api.AfterTheSeason
 	}
@@ -92,14 +91,14 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		round := api.Round{State: stateOf(phase), Held: phase.Held, Commitment: opening.Commitment(), Deadline: unlessZero(phase.Deadline), ClosedAt: unlessZero(phase.ClosedAt)}
+		round := api.Round{State: stateOf(phase), Held: phase.Held, Commitment: opening.Commitment(), Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt)}
 		if err := add(round, opening.Name, opening.Terms); err != nil {
 			return nil, err
 		}
 	}
 	plans, err := b.Store.Plans()
 	for _, plan := range plans {
-		err = cmp.Or(err, add(api.Round{State: api.Planned, Deadline: unlessZero(plan.Deadline)}, plan.Name, plan.Terms))
+		err = cmp.Or(err, add(api.Round{State: api.Planned, Deadline: api.Time(plan.Deadline)}, plan.Name, plan.Terms))
 	}
 	return rounds, err
 }
@@ -112,13 +111,6 @@ func stateOf(p store.Phase) string {
 		return api.Closed
 	}
 	return api.Open
-}
-
-func unlessZero(t time.Time) *time.Time {
-	if t.IsZero() {
-		return nil
-	}
-	return &t
 }
 
 // tally is a row of the table while it is being added up.

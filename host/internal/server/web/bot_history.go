@@ -3,9 +3,11 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
+	"ludus/host/internal/render"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
 )
@@ -50,12 +52,7 @@ type chartPoint struct {
 }
 
 func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 string) (h history) {
-	decimals := 3 // for scores that are shares of a win
-	for _, f := range figures {
-		if math.Abs(f.Mean) > 1 {
-			decimals = 2
-		}
-	}
+	decimals := render.MeanDecimals(slices.Collect(maps.Values(figures)), func(f store.Figure) float64 { return f.Mean })
 	var active store.Submission
 	firstWith := map[string]int{}
 	for _, s := range slices.SortedFunc(slices.Values(versions), func(a, b version) int { return a.Version - b.Version }) {

@@ -94,7 +94,7 @@ func outcomeOf(m live.Match, bot string) (o outcome) {
 			if !seated || got.Score > o.score {
 				o.score, seated = got.Score, true
 			}
-			o.faults = results.Faults{Fuel: o.faults.Fuel + got.Faults.Fuel, Trap: o.faults.Trap + got.Faults.Trap, Illegal: o.faults.Illegal + got.Faults.Illegal}
+			o.faults.Add(got.Faults)
 		}
 	}
 	for seat, got := range m.Seats {

@@ -149,7 +149,7 @@ func (r receiptBody) json() api.Receipt {
 func (s *site) entrantOf(a store.Account) (api.Entrant, error) {
 	e := api.Entrant{
 		Name: a.Name, DisplayName: a.DisplayName, Email: a.Email, RosterID: a.RosterID, Organiser: a.Organiser, Revoked: a.Revoked,
-		CreatedAt: a.CreatedAt, SignedInAt: unlessZero(a.SignedInAt), Disqualified: a.Disqualified, Submissions: []api.Receipt{}, NotEntered: []api.NotEntered{},
+		CreatedAt: a.CreatedAt, SignedInAt: api.Time(a.SignedInAt), Disqualified: a.Disqualified, Submissions: []api.Receipt{}, NotEntered: []api.NotEntered{},
 	}
 	for _, submission := range a.Submissions {
 		v, err := s.versionOf(submission)

@@ -138,6 +138,11 @@ func (x *exchange) send(status int, contentType string, body []byte) {
 	_, _ = x.w.Write(body) // nothing can be done for a client that has gone
 }
 
+// saveAs makes the answer a download. The name must need no escaping.
+func (x *exchange) saveAs(name string) {
+	x.w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
+}
+
 const jsonType = "application/json"
 
 func (x *exchange) sendJSON(status int, value any) error {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
@@ -87,6 +86,14 @@ func (s *site) gameFile(x *exchange) error {
 }
 
 func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) string) error {
+	return s.withStored(x, sha256, func(file []byte) {
+		x.saveAs(nameOf(file))
+		x.send(http.StatusOK, fileTypes[pack.Extension(file)], file)
+	})
+}
+
+// withStored gives send a stored file, once it is the client's turn to have one in memory.
+func (s *site) withStored(x *exchange, sha256 string, send func(file []byte)) error {
 	x.allowAnyTime()
 	leave, err := s.downloads.Enter(x.r.Context(), x.client)
 	if err != nil {
@@ -94,10 +101,8 @@ func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) s
 	}
 	defer leave()
 	file, err := s.Store.File(sha256)
-	if err != nil {
-		return err
+	if err == nil {
+		send(file)
 	}
-	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, nameOf(file)))
-	x.send(http.StatusOK, fileTypes[pack.Extension(file)], file)
-	return nil
+	return err
 }

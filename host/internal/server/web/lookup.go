@@ -17,7 +17,7 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 		return api.Contest{}, err
 	}
 	about := api.Contest{
-		Name: s.Opening.Name, State: api.Open, Commitment: s.commitment, Deadline: unlessZero(phase.Deadline), ClosedAt: unlessZero(phase.ClosedAt),
+		Name: s.Opening.Name, State: api.Open, Commitment: s.commitment, Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt),
 		OpenSignUp: s.OpenSignUp && !phase.Closed(), Limits: s.Limits, Runtimes: s.Terms.Games[0].Runtimes.Hashes(),
 	}
 	if about.RoundFacts, err = s.roundFacts(phase); err != nil {
@@ -40,13 +40,6 @@ func (s *site) about(status ranking.Status) (api.Contest, error) {
 		about.Games = append(about.Games, g)
 	}
 	return about, nil
-}
-
-func unlessZero(t time.Time) *time.Time {
-	if t.IsZero() {
-		return nil
-	}
-	return &t
 }
 
 // game returns the game that the path names.

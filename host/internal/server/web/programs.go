@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -83,7 +82,7 @@ func (s *site) programFile(x *exchange) error {
 		return err
 	}
 	x.w.Header().Set("Content-Type", "application/octet-stream")
-	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, offered[i].Name))
+	x.saveAs(offered[i].Name)
 	x.w.Header().Set("Cache-Control", "no-cache")
 	x.allowToSend(info.Size())
 	http.ServeContent(x.w, x.r, "", info.ModTime(), file)

@@ -31,22 +31,13 @@ func (s *site) finalFile(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	x.allowAnyTime()
-	leave, err := s.downloads.Enter(x.r.Context(), x.client)
-	if err != nil {
-		return err
-	}
-	defer leave()
-	file, err := s.Store.File(sha256)
-	if err != nil {
-		return err
-	}
-	if name == archive.ReportFile {
-		// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
-		x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
-	}
-	sendPublished(x, path.Ext(name), sha256, bytes.NewReader(file), int64(len(file)))
-	return nil
+	return s.withStored(x, sha256, func(file []byte) {
+		if name == archive.ReportFile {
+			// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
+			x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
+		}
+		sendPublished(x, path.Ext(name), sha256, bytes.NewReader(file), int64(len(file)))
+	})
 }
 
 // sendPublished tags a file by its hash, since the same path has another file in the next round.

@@ -92,11 +92,7 @@ func (s *site) render(p page) ([]byte, error) {
 }
 
 func (s *site) sendPage(x *exchange, name, title string, body any) error {
-	about, err := s.about(s.Ranker.Status())
-	if err != nil {
-		return err
-	}
-	return s.sendHTML(x, http.StatusOK, page{Template: name, Title: title, Contest: about, Body: body})
+	return s.sendForm(x, http.StatusOK, form{name, title, body})
 }
 
 func (s *site) sendHTML(x *exchange, status int, p page) error {

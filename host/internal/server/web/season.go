@@ -72,7 +72,7 @@ func sendSheet(x *exchange, name string, write func(io.Writer) error) error {
 	if err := write(&sheet); err != nil {
 		return err
 	}
-	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s"`, name))
+	x.saveAs(name)
 	x.send(http.StatusOK, "text/csv; charset=utf-8", sheet.Bytes())
 	return nil
 }

@@ -94,7 +94,7 @@ func (s *site) starterFile(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	x.w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s-starter.zip"`, g.Name(), language.Name))
+	x.saveAs(g.Name() + "-" + language.Name + "-starter.zip")
 	x.send(http.StatusOK, fileTypes[".zip"], file)
 	return nil
 }
