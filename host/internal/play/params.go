@@ -25,14 +25,8 @@ const (
 	trialTime    = 2 * time.Second // after the first match
 )
 
-// ParamsRead returns the parameters that a bot asks for, with their defaults, in its start-up
-// and in a few matches against house bots. A program's use of its environment does not show.
-func (l *Loader) ParamsRead(ctx context.Context, g *contest.Game, bot contest.Bot) (map[string]float64, error) {
-	read, _, err := l.tryOut(ctx, g, bot, func(map[string]float64) bool { return false })
-	return read, err
-}
-
-// tryOut plays a bot until it has read enough, or the trial is over. It also returns the number of matches.
+// tryOut plays a bot against house bots until it has read enough, or the trial is over. It returns the parameters that
+// the bot asked for, with their defaults, and the number of matches. A program's use of its environment does not show.
 func (l *Loader) tryOut(ctx context.Context, g *contest.Game, bot contest.Bot, enough func(read map[string]float64) bool) (map[string]float64, int, error) {
 	seated, _, err := g.With(bot).SingleMatch(contest.DefaultSeed, false)
 	if err != nil {

@@ -60,7 +60,7 @@ func TestPriceTable1HasNoParameters(t *testing.T) {
 func TestParamsReadCoverStartUpAndMoves(t *testing.T) {
 	for range 2 { // the second time, start-up comes from the cache
 		var l Loader
-		read, err := l.ParamsRead(t.Context(), contesttest.Game("weakest-link"), contesttest.Bot(dial(t)))
+		read, _, err := l.tryOut(t.Context(), contesttest.Game("weakest-link"), contesttest.Bot(dial(t)), func(map[string]float64) bool { return false })
 		if want := map[string]float64{"early": -1.5, "late": 0}; err != nil || !maps.Equal(read, want) {
 			t.Errorf("got %v, %v; want %v", read, err, want)
 		}

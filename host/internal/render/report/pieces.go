@@ -47,10 +47,9 @@ type Links struct {
 	Bot   func(name string) string
 	Match func(number int) string
 
-	// The standings may also show a fuller name before a bot's own, put short labels after it, and mark the reader's row.
+	// The standings may also show a fuller name before a bot's own, and put short labels after it.
 	DisplayName func(name string) string
 	Tags        func(name string) []string
-	Own         string
 }
 
 // Standings draws a game's standings, with its plot and the refused bots. Rows open

@@ -28,7 +28,6 @@ type row struct {
 	results.Standing
 	Link, DisplayName string
 	Tags              []string
-	Own               bool
 	Score             string
 	Interval, Ranks   string
 	// At, From and To place the mean and its interval in the plot.
@@ -44,7 +43,6 @@ func newStandings(g results.Game, links Links, limit int, detailed bool) standin
 	for _, s := range listed {
 		r := row{
 			Standing: s,
-			Own:      s.Bot == links.Own,
 			Score:    figure(s.Mean, decimals),
 			Interval: interval(s, decimals),
 			Ranks:    rankRange(s),

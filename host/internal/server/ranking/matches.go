@@ -80,23 +80,20 @@ func (r *Ranker) MatchesOf(status GameStatus, bot string) (iter.Seq[live.Match],
 	}, err
 }
 
-// EachMatch visits the matches with a result in the whole blocks of live standings, in order.
-// It visits none of a final, or of standings that are no longer the latest.
-func (r *Ranker) EachMatch(ranked *store.Ranking, visit func(block int, bots []string, scores []float64) (more bool)) error {
+// WholeBlocks yields the matches with a result in the whole blocks of live standings, in order.
+// It yields none of a final, or of standings that are no longer the latest.
+func (r *Ranker) WholeBlocks(ranked *store.Ranking) iter.Seq[live.Match] {
 	status := r.Status().Game(ranked.Result.Game)
-	if status.Standings == nil || status.Ranking.ID != ranked.ID {
-		return nil
-	}
-	for m := range status.Standings.WholeBlocks() {
-		var scores []float64
-		for _, seat := range m.Seats {
-			scores = append(scores, seat.Score)
+	return func(yield func(live.Match) bool) {
+		if status.Standings == nil || status.Ranking.ID != ranked.ID {
+			return
 		}
-		if scores != nil && !visit(m.Block, m.Bots, scores) {
-			break
+		for m := range status.Standings.WholeBlocks() {
+			if m.Seats != nil && !yield(m) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
 // SeatedIn returns the bots of one of a ranking's matches, by seat.

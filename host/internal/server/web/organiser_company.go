@@ -67,25 +67,28 @@ func (s *site) finalCompany(ranked *store.Ranking) (*company.Findings, error) {
 
 // liveCompany takes its field from the matches, since the standings also list bots that are still being measured.
 func (s *site) liveCompany(ranked *store.Ranking) (*company.Findings, error) {
-	places := map[string]int{}
-	if err := s.Ranker.EachMatch(ranked, func(_ int, bots []string, _ []float64) bool {
-		for _, bot := range bots {
+	matches, places := s.Ranker.WholeBlocks(ranked), map[string]int{}
+	for m := range matches {
+		for _, bot := range m.Bots {
 			places[bot] = 0
 		}
-		return true
-	}); err != nil || len(places) == 0 {
-		return nil, err
+	}
+	if len(places) == 0 {
+		return nil, nil
 	}
 	names := slices.Sorted(maps.Keys(places))
 	for place, name := range names {
 		places[name] = place
 	}
-	tally, lineup := company.NewTally(ranked.Result.Game, names, ranked.Result.Seats), make([]int, ranked.Result.Seats)
-	err := s.Ranker.EachMatch(ranked, func(block int, bots []string, scores []float64) bool {
-		for seat, bot := range bots {
-			lineup[seat] = places[bot]
+	seats := ranked.Result.Seats
+	tally, lineup, scores := company.NewTally(ranked.Result.Game, names, seats), make([]int, seats), make([]float64, seats)
+	for m := range matches {
+		for seat, bot := range m.Bots {
+			lineup[seat], scores[seat] = places[bot], m.Seats[seat].Score
 		}
-		return tally.Add(block, lineup, scores)
-	})
-	return tally.Findings(), err
+		if !tally.Add(m.Block, lineup, scores) {
+			break
+		}
+	}
+	return tally.Findings(), nil
 }
