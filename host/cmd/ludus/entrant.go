@@ -136,3 +136,12 @@ func newReinstateCommand(games game.Catalog) *cobra.Command {
 		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
 	})
 }
+
+// disqualifiedMessage says what disqualifying an entrant from some games has done.
+func disqualifiedMessage(s *store.Store, name, games string) string {
+	if phase, err := s.Phase(); err == nil && phase.Closed() {
+		return fmt.Sprintf("%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
+			"The bot is not carried over, and its author may enter a new one in the next round.", name, phase.Round, games)
+	}
+	return fmt.Sprintf("%s is disqualified from %s.", name, games)
+}

@@ -11,14 +11,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
-	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -121,17 +119,5 @@ func showingUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 			return nil
 		}
 		return fmt.Errorf("wrong number of arguments (%d); the form is: %s %s", len(args), cmd.Parent().CommandPath(), cmd.Use)
-	}
-}
-
-// notef tells the user something that is not a result.
-func notef(cmd *cobra.Command, format string, args ...any) {
-	printLines(cmd.ErrOrStderr(), fmt.Sprintf(format, args...))
-}
-
-// printLines writes a message that may quote strangers' text.
-func printLines(w io.Writer, message string) {
-	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
-		fmt.Fprintln(w, text.Printable(strings.ReplaceAll(line, "\t", "  ")))
 	}
 }

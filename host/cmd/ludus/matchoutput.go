@@ -13,7 +13,6 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
-	"ludus/host/internal/text"
 )
 
 // matchOutput is how play and replay show their match.
@@ -118,13 +117,4 @@ func (o *matchOutput) print(out io.Writer, g game.Game, match *replay.Replay) er
 	default:
 		return match.WriteFormat(out, g.Info().Formats[o.format])
 	}
-}
-
-// printable ends each of some lines, and makes it safe for a terminal.
-func printable(lines []string) string {
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString(text.Printable(line) + "\n")
-	}
-	return out.String()
 }

@@ -96,14 +96,3 @@ func (n *natsFlags) connect(cmd *cobra.Command) (*cluster.Conn, error) {
 func (n *natsFlags) logTo(log *slog.Logger) {
 	n.config.Notef = func(format string, args ...any) { log.Info("workers", "note", fmt.Sprintf(format, args...)) }
 }
-
-// notesOverProgress wipes any progress bar before each note.
-func notesOverProgress(cmd *cobra.Command) func(format string, args ...any) {
-	terminal := newProgressBar(cmd).terminal
-	return func(format string, args ...any) {
-		if terminal != nil {
-			fmt.Fprintf(terminal, "\r%79s\r", "")
-		}
-		notef(cmd, format, args...)
-	}
-}

@@ -1,13 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"io"
-	"strings"
-
-	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
-	"golang.org/x/time/rate"
 
 	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
@@ -82,32 +76,4 @@ func noteMemory(cmd *cobra.Command, field *play.Opponents) {
 	if cmd.Context().Err() != nil && field.Remember {
 		notef(cmd, "Finished matches are remembered. To go on, run the same command again.")
 	}
-}
-
-// statusLine rewrites one line of a terminal, for work that has no end to draw a bar to. Anywhere else it shows nothing.
-type statusLine struct {
-	terminal io.Writer
-	width    int
-	often    rate.Sometimes
-}
-
-func newStatusLine(cmd *cobra.Command) *statusLine {
-	return &statusLine{terminal: newProgressBar(cmd).terminal, often: rate.Sometimes{Interval: redrawInterval}}
-}
-
-func (s *statusLine) show(status func() string) {
-	if s.terminal != nil {
-		s.often.Do(func() { s.write(text.Shorten(status(), 76)) }) // a line that wraps cannot be rewritten
-	}
-}
-
-func (s *statusLine) clear() {
-	if s.width > 0 {
-		s.write("")
-	}
-}
-
-func (s *statusLine) write(line string) {
-	fmt.Fprintf(s.terminal, "\r%s\r%s", strings.Repeat(" ", s.width), line)
-	s.width = uniseg.StringWidth(line)
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/server/store"
@@ -34,14 +32,6 @@ func onDataFolder(cmd *cobra.Command, open func(dir string) (*store.Store, error
 	return cmd
 }
 
-// tell prints a line of results, unless what it tells of failed.
-func tell(cmd *cobra.Command, err error, format string, args ...any) error {
-	if err == nil {
-		printLines(cmd.OutOrStdout(), fmt.Sprintf(format, args...))
-	}
-	return err
-}
-
 func newCloseCommand() *cobra.Command {
 	return onDataFolder(&cobra.Command{
 		Use:     "close --data DIR",
@@ -52,15 +42,6 @@ func newCloseCommand() *cobra.Command {
 	}, store.Open, func(cmd *cobra.Command, s *store.Store, _ []string) error {
 		return tell(cmd, s.CloseEntries(), "Entries are closed. The server plays the final now, or when it next starts.")
 	})
-}
-
-// disqualifiedMessage says what disqualifying an entrant from some games has done.
-func disqualifiedMessage(s *store.Store, name, games string) string {
-	if phase, err := s.Phase(); err == nil && phase.Closed() {
-		return fmt.Sprintf("%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
-			"The bot is not carried over, and its author may enter a new one in the next round.", name, phase.Round, games)
-	}
-	return fmt.Sprintf("%s is disqualified from %s.", name, games)
 }
 
 func newBackupCommand() *cobra.Command {

@@ -1,15 +1,20 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+	"golang.org/x/time/rate"
 
 	"ludus/host/internal/play"
+	"ludus/host/internal/text"
 )
 
 const redrawInterval = 100 * time.Millisecond
@@ -55,5 +60,44 @@ func (p *progressBar) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
+	}
+}
+
+// statusLine rewrites one line of a terminal, for work that has no end to draw a bar to. Anywhere else it shows nothing.
+type statusLine struct {
+	terminal io.Writer
+	width    int
+	often    rate.Sometimes
+}
+
+func newStatusLine(cmd *cobra.Command) *statusLine {
+	return &statusLine{terminal: newProgressBar(cmd).terminal, often: rate.Sometimes{Interval: redrawInterval}}
+}
+
+func (s *statusLine) show(status func() string) {
+	if s.terminal != nil {
+		s.often.Do(func() { s.write(text.Shorten(status(), 76)) }) // a line that wraps cannot be rewritten
+	}
+}
+
+func (s *statusLine) clear() {
+	if s.width > 0 {
+		s.write("")
+	}
+}
+
+func (s *statusLine) write(line string) {
+	fmt.Fprintf(s.terminal, "\r%s\r%s", strings.Repeat(" ", s.width), line)
+	s.width = uniseg.StringWidth(line)
+}
+
+// notesOverProgress wipes any progress bar before each note.
+func notesOverProgress(cmd *cobra.Command) func(format string, args ...any) {
+	terminal := newProgressBar(cmd).terminal
+	return func(format string, args ...any) {
+		if terminal != nil {
+			fmt.Fprintf(terminal, "\r%79s\r", "")
+		}
+		notef(cmd, format, args...)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,12 +20,6 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
-)
-
-// The token is never a flag's value, which other users of a machine can read.
-const (
-	tokenVariable  = "LUDUS_TOKEN"
-	serverVariable = "LUDUS_SERVER"
 )
 
 type submitCommand struct {
@@ -134,26 +127,6 @@ func (s *submitCommand) newClient(cmd *cobra.Command) (api.Client, error) {
 	}
 	client.Token = words[0]
 	return client, nil
-}
-
-func addServerFlag(cmd *cobra.Command, server *string) {
-	cmd.Flags().StringVar(server, "server", "", "the contest's address (default: $"+serverVariable+")")
-}
-
-// clientOf returns a client, with no token, of the server that --server names.
-func clientOf(server string) (api.Client, error) {
-	if server = cmp.Or(server, os.Getenv(serverVariable)); server == "" {
-		return api.Client{}, usageErrorf("give the contest's address with --server, or in $%s", serverVariable)
-	}
-	address, err := api.ParseAddress(server)
-	if err != nil {
-		return api.Client{}, usageErrorf("the server %w", err)
-	}
-	return api.Client{Address: address.String()}, nil
-}
-
-func isInTheClear(address *url.URL) bool {
-	return address.Scheme == "http" && address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // chooseGame finds the one game of the contest that a bot plays. If it plays

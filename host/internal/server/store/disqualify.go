@@ -60,18 +60,6 @@ func (s *Store) Reinstate(name, game string) error {
 	})
 }
 
-// changeSome runs a statement, and returns none if it changed no row.
-func changeSome(tx *sql.Tx, none error, statement string, args ...any) error {
-	result, err := tx.Exec(statement, args...)
-	if err != nil {
-		return err
-	}
-	if changed, err := result.RowsAffected(); err != nil || changed > 0 {
-		return err
-	}
-	return none
-}
-
 // inGames makes a change that a published final forbids. It gives change one game or all, as a JSON array.
 func (s *Store) inGames(name, game string, change func(tx *sql.Tx, p Phase, games string) error) error {
 	return s.write(func(tx *sql.Tx) error {

@@ -40,16 +40,3 @@ func (s *Store) newLink(tx *sql.Tx, name string) (string, error) {
 		AND rowid != (SELECT min(rowid) FROM links WHERE entrant = ?1)`, name, linksKept-1)
 	return key, err
 }
-
-// SetAddress records where a server of this folder can be reached.
-func (s *Store) SetAddress(address string) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT OR REPLACE INTO site (id, address) VALUES (1, ?)`, address)
-		return err
-	})
-}
-
-// Address returns what SetAddress was last given, or "".
-func (s *Store) Address() (string, error) {
-	return one(s.db, nil, column[string], `SELECT address FROM site`)
-}

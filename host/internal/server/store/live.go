@@ -91,21 +91,6 @@ func (s *Store) SaveLive(u LiveUpdate) error {
 	})
 }
 
-// execEach runs one statement for each of some values.
-func execEach[T any](tx *sql.Tx, query string, values []T, args func(T) []any) error {
-	statement, err := tx.Prepare(query)
-	if err != nil {
-		return err
-	}
-	defer statement.Close()
-	for _, value := range values {
-		if _, err := statement.Exec(args(value)...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func saveChanges(tx *sql.Tx, series Series, changes live.Changes) error {
 	if err := execEach(tx, `INSERT OR REPLACE INTO live_matches VALUES (?, ?, ?)`, changes.Added,
 		func(r *live.Result) []any { return []any{series.ID, r.ID, r.Encode()} }); err != nil {

@@ -190,3 +190,30 @@ func (i instant) Scan(value any) error {
 func millis(t time.Time) sql.NullInt64 {
 	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}
 }
+
+// execEach runs one statement for each of some values.
+func execEach[T any](tx *sql.Tx, query string, values []T, args func(T) []any) error {
+	statement, err := tx.Prepare(query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	for _, value := range values {
+		if _, err := statement.Exec(args(value)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// changeSome runs a statement, and returns none if it changed no row.
+func changeSome(tx *sql.Tx, none error, statement string, args ...any) error {
+	result, err := tx.Exec(statement, args...)
+	if err != nil {
+		return err
+	}
+	if changed, err := result.RowsAffected(); err != nil || changed > 0 {
+		return err
+	}
+	return none
+}

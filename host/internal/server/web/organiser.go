@@ -2,10 +2,10 @@ package web
 
 // organiserBody has a field for each section of the organiser's page.
 type organiserBody struct {
-	Season    seasonSection
-	Foresight foresightSection
-	Company   []companySection
-	Entrants  entrantsSection
+	Season   seasonSection
+	Forecast forecastSection
+	Company  []companySection
+	Entrants entrantsSection
 }
 
 func (s *site) organiserPage(x *exchange) (err error) {
@@ -13,7 +13,7 @@ func (s *site) organiserPage(x *exchange) (err error) {
 	if body.Season, err = s.seasonSection(); err != nil {
 		return err
 	}
-	if body.Foresight, err = s.foresightSection(); err != nil {
+	if body.Forecast, err = s.forecastSection(); err != nil {
 		return err
 	}
 	if body.Company, err = s.company.sections(s); err != nil {

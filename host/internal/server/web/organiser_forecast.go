@@ -12,8 +12,8 @@ import (
 // dearestListed is how many of a game's bots the forecast shows before it is opened.
 const dearestListed = 5
 
-// foresightSection is what the organiser's page says of the matches played so far.
-type foresightSection struct {
+// forecastSection is what the organiser's page says of the final's length, and of the referee's failures so far.
+type forecastSection struct {
 	Failures []failures
 	// CoreTime is the whole final's, and Length that on the server's Cores. With workers there are no Cores.
 	CoreTime, Length     string
@@ -41,8 +41,8 @@ type botForecast struct {
 	Measured, Known   bool
 }
 
-func (s *site) foresightSection() (foresightSection, error) {
-	section := foresightSection{Failures: s.failures()}
+func (s *site) forecastSection() (forecastSection, error) {
+	section := forecastSection{Failures: s.failures()}
 	if s.Ranker.Status().Reveal != nil {
 		return section, nil
 	}

@@ -1,4 +1,4 @@
--- What a class needs: names of any text, sign-in links, and a record of uploads and copies.
+-- Entrants get display names, sign-in links, and a record of uploads and copies.
 
 ALTER TABLE entrants ADD COLUMN display_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE entrants ADD COLUMN email TEXT NOT NULL DEFAULT '';

@@ -10,8 +10,6 @@ import (
 	"ludus/host/internal/server/store"
 )
 
-// These actions cost the server something, and so have limits.
-
 // longestReplay bounds a replay, with its wait in the queue.
 const longestReplay = 2 * time.Minute
 
