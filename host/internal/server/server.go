@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// stepEvery is how often background work looks for something to do. Uploads within one step share a run.
+	// stepEvery is how often background work looks for something to do.
 	stepEvery = 500 * time.Millisecond
 	// longestRetry is the longest that failed background work waits.
 	longestRetry = 30 * time.Second
@@ -44,7 +44,7 @@ type Options struct {
 	Site        web.Settings
 	// Executor plays the standings and the final.
 	Executor play.Executor
-	// LiveTime is when a live run settles for the blocks that it has.
+	// LiveTime is how long a bot may think over all its live matches without being slow.
 	LiveTime time.Duration
 	Log      *slog.Logger
 }

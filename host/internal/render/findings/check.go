@@ -1,4 +1,4 @@
-// Package findings tells people what check, compare, audit and game check found.
+// Package findings tells people what check, compare, tune, audit and game check found, and what a forecast says.
 package findings
 
 import (

@@ -43,7 +43,7 @@ type Entrant struct {
 	NotEntered   []NotEntered      `json:"not_entered"`
 }
 
-// NotEntered is an entrant's last upload to a game, if it was refused, or held because it crashes.
+// NotEntered is an entrant's last upload to a game, if it was refused, or held back because it crashes.
 type NotEntered struct {
 	Game       string    `json:"game"`
 	File       string    `json:"file"`

@@ -50,7 +50,7 @@ func (in *Intake) judge(ctx context.Context, c candidate) (store.Submission, err
 		case err != nil:
 			return store.Submission{}, err
 		case !before.Crashing:
-			log.Info("upload held, because it crashes")
+			log.Info("upload held back, because it crashes")
 			return store.Submission{}, in.setBack(c, denial.Crashing, trial.Warning(), explanation)
 		}
 	}

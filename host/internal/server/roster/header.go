@@ -115,7 +115,7 @@ func (h header) checkTitles() error {
 	return nil
 }
 
-// person reads a row. Its errors read on from "line 7".
+// person reads a row. Its errors are sentences whose subject is the line.
 func (h header) person(row []string, line int, openAtEnd bool) (Person, error) {
 	if len(row) > len(h.titles) {
 		return Person{}, fmt.Errorf("has %s in a column with no title; a name with %q in it needs quotation marks", text.Quote(row[len(row)-1]), string(h.separator))

@@ -28,7 +28,7 @@ type Person struct {
 	Email, ID   string
 }
 
-// Read returns a roster's people. Its errors read on from the file's name, and name the line.
+// Read returns a roster's people. Its errors are sentences whose subject is the file, or one of its lines.
 func Read(file []byte) ([]Person, error) {
 	source, err := decode(file)
 	if err != nil {

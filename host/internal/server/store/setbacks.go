@@ -8,7 +8,7 @@ import (
 	"ludus/host/internal/server/denial"
 )
 
-// Setback is an upload that was not entered: it was refused, or it crashes and is held for its author to decide.
+// Setback is an upload that was not entered: it was refused, or it crashes and is held back for its author to decide.
 type Setback struct {
 	Entrant, Game string
 	Times         int // in a row
@@ -49,6 +49,6 @@ func (s *Store) Setbacks(name string) ([]Setback, error) {
 
 // HeldFile returns the file that a setback holds.
 func (s *Store) HeldFile(b Setback) ([]byte, error) {
-	return one(s.db, denial.New(denial.NotFound, "that upload is no longer held; upload it again"), column[[]byte],
+	return one(s.db, denial.New(denial.NotFound, "that upload is no longer held back; upload it again"), column[[]byte],
 		`SELECT held FROM setbacks WHERE entrant = ? AND game = ? AND held_sha256 = ? AND held IS NOT NULL`, b.Entrant, b.Game, b.Held)
 }

@@ -79,7 +79,7 @@ type shared struct {
 	signUps     *gate.Allowance // by client
 	signIns     *gate.Allowance // by entrant
 	draftSaves  *gate.Allowance // by entrant
-	signUpTurns gate.Turns      // by client
+	signUpTurns gate.Turns      // by the token that a sign-up would get
 	replays     *gate.Shares    // by client
 	downloads   *gate.Shares    // by client
 
