@@ -219,7 +219,7 @@ func TestServeRefusesAFileAndNotAPerson(t *testing.T) {
 func TestServeCountsNoUploadThatItFailedAt(t *testing.T) {
 	s := servertest.New(t, servertest.Contest(90))
 	script := s.WriteFile("wrapper.sh", []byte(`test ! -e `+s.Path("jam")+` && exec "$@"`))
-	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script}
+	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script, "LUDUS_CACHE_DIR=" + s.Path("cache")}
 	s.Start("--uploads-per-hour", "1")
 	alice := servertest.Bearer(s.AddEntrant("alice"))
 	upload := func(status int) {

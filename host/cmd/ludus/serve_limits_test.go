@@ -63,7 +63,7 @@ func TestServeLimitsUploadsAndSignUps(t *testing.T) {
 func holdAdmissions(t *testing.T, s *servertest.Server) (awaitHeld, release func()) {
 	hold := s.WriteFile("hold", nil)
 	script := s.WriteFile("hold.sh", []byte(`touch held; while test -e `+hold+`; do sleep 0.05; done; exec "$@"`))
-	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script}
+	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script, "LUDUS_CACHE_DIR=" + s.Path("cache")}
 	awaitHeld = func() {
 		s.Until("an admission to begin", func() bool { return os.Remove(s.Path("held")) == nil })
 	}
