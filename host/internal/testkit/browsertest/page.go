@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,6 +54,10 @@ func run[T any](p *Page, what string, action chromedp.Action[T]) T {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
+	// The page may replace an element between its being found and being used. Nothing has been done to it then.
+	for err != nil && strings.Contains(err.Error(), "node with given id") && ctx.Err() == nil {
+		result, err = chromedp.Run(ctx, action)
+	}
 	if err != nil {
 		p.t.Fatalf("%s: %v", what, err)
 	}
