@@ -47,7 +47,8 @@ func newKey(prefix string) (key, hash string) {
 	return key, hashKey(key)
 }
 
-func hashKey(key string) string { return blob.Hash([]byte(key)) }
+// hashKey ignores a byte-order mark, which comes along when a shell reads a token from a file that Windows saved.
+func hashKey(key string) string { return blob.Hash([]byte(strings.TrimPrefix(key, "\ufeff"))) }
 
 func badToken() error {
 	return denial.New(denial.Unauthorised, "this token is unknown, or has been revoked")

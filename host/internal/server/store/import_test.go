@@ -99,6 +99,14 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 	}
 }
 
+func TestATokenMayBeginWithAByteOrderMark(t *testing.T) {
+	s, _ := opened(t)
+	saved := "\ufeff" + must(s.ReplaceToken("alice"))
+	if byHeader, byForm := must(s.Authenticate(saved)).Name, must(s.Holder(saved)); byHeader != "alice" || byForm != "alice" {
+		t.Errorf("the token is %q's, and signs in %q", byHeader, byForm)
+	}
+}
+
 func TestALinkLastsUntilItExpiresOrTheTokenChanges(t *testing.T) {
 	s, now := opened(t)
 	wantEnded := func(key string) {
