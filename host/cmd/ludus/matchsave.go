@@ -67,7 +67,7 @@ func (s *saveFlags) choose(match *replay.Replay) (seat, number int, _ error) {
 	const anySeat = -1
 	seat = anySeat
 	if names := match.Names(); s.bot != "" {
-		if seat = slices.Index(names, entryName(s.bot)); seat < 0 {
+		if seat = slices.Index(names, entryName(s.bot, names)); seat < 0 {
 			return 0, 0, usageErrorf("--bot: no seat of this match is %s; they are %s", text.Quote(s.bot), strings.Join(names, ", "))
 		} else if s.move != 0 {
 			return seat, s.move, nil

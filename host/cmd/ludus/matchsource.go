@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/param"
 )
 
 // matchSource is where replay and matches find a contest's game: in a result folder, or a contest file.
@@ -72,24 +73,40 @@ func (s *matchSource) openContest(cmd *cobra.Command, path string) (*contest.Con
 	return admitted.Settled, nil
 }
 
-// entryName returns the name that a contest knows a typed one by.
-func entryName(typed string) string {
-	return contest.CleanName(strings.TrimPrefix(typed, contest.HousePrefix))
+// entryName returns a typed name as it is spelt among the names. The order and spelling of its parameters do not matter.
+func entryName(typed string, names []string) string {
+	name := contest.CleanName(strings.TrimPrefix(typed, contest.HousePrefix))
+	if slices.Contains(names, name) {
+		return name
+	}
+	base, params := cutParams(name)
+	return base + params
+}
+
+// cutParams parts "fox:b=1.0,a=2" into "fox" and ":a=2,b=1".
+func cutParams(name string) (base, params string) {
+	if colon := strings.LastIndex(name, ":"); colon >= 0 {
+		if set, err := param.Parse(name[colon+1:]); err == nil {
+			return name[:colon], ":" + set.String()
+		}
+	}
+	return name, ""
 }
 
 // findEntry returns the index of one of a game's bots.
 func findEntry(g *contest.Game, typed string) (int, error) {
-	name := entryName(typed)
 	var names []string
 	for _, bot := range g.Bots {
 		names = append(names, bot.Name)
 	}
+	name := entryName(typed, names)
 	if i := slices.Index(names, name); i >= 0 {
 		return i, nil
 	} else if slices.ContainsFunc(g.Refused, func(r contest.Refused) bool { return r.Name == name }) {
 		return 0, fmt.Errorf("%s was refused, and played no match", name)
 	}
-	advice := cmp.Or(text.Suggest(name, names), text.Suggest(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), names),
+	file, params := cutParams(name) // a bot's file is often typed for its name
+	advice := cmp.Or(text.Suggest(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))+params, names), text.Suggest(name, names),
 		"; its bots are "+text.Shorten(strings.Join(names, ", "), 400))
 	return 0, fmt.Errorf("%s has no bot %s%s", g.Name(), text.Quote(name), advice)
 }
