@@ -29,6 +29,7 @@ type checkCommand struct {
 	pprof    string
 	strict   bool
 	json     bool
+	bot      contest.Bot // once it is read
 }
 
 func newCheckCommand(games game.Catalog) *cobra.Command {
@@ -77,6 +78,12 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		notef(cmd, "To explore the profile: go tool pprof -http=localhost: %s", c.pprof)
 	}
 	c.noteReplays(cmd, report, args[0])
+	if len(report.Games) > 1 && !slices.ContainsFunc(report.Games, func(t check.Game) bool { return t.Moves > t.Faults.Total() }) {
+		notef(cmd, "\nIt made no legal move in any of these games. If it is for another, give that game's folder or zip with --game.")
+	}
+	if len(report.Refusals) > 0 {
+		noteLoneScript(cmd, contest.Refused{Bot: c.bot, Reason: report.Refusals[0].Reason})
+	}
 	if !report.Admitted || c.strict && report.HasFaults() {
 		return errReported
 	}
@@ -101,7 +108,9 @@ func (c *checkCommand) judge(cmd *cobra.Command, argument string) (*check.Report
 		return check.Refuse(bot, botfile.ErrTooLarge.Error()), nil
 	case err != nil:
 		return nil, err
-	case chosen == nil:
+	}
+	c.bot = bot
+	if chosen == nil {
 		return check.RunAll(cmd.Context(), c.loader, bot, c.options, c.settings.of)
 	}
 	g, err := c.settings.of(chosen)

@@ -17,6 +17,7 @@ import (
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -68,6 +69,9 @@ func execute(ctx context.Context, games game.Catalog, args []string, stdout, std
 		return exitFailed
 	default:
 		printLines(stderr, "ludus: "+err.Error())
+		if refused, ok := errors.AsType[*play.RefusedError](err); ok {
+			noteLoneScript(cmd, refused.Bots...)
+		}
 		return exitFailed
 	}
 }

@@ -79,6 +79,8 @@ func startAdvice(program string) string {
 	switch interpreter := map[string]string{".py": "python3", ".js": "node"}[filepath.Ext(program)]; {
 	case interpreter != "":
 		return fmt.Sprintf("; did you mean '%s %s'?", interpreter, program)
+	case filepath.Ext(program) == ".wasm" || filepath.Ext(program) == ".zip":
+		return "; it plays in the sandbox, so name it without --exec"
 	case filepath.Base(program) == program && files.Exists(program):
 		return fmt.Sprintf("; did you mean './%s'?", program)
 	}
