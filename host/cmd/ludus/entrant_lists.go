@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/render"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
@@ -164,12 +163,4 @@ func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
 		parts = append(parts, fmt.Sprintf("%s: starters, unchanged or nearly so: %s\n", game, strings.Join(starters[game], ", ")))
 	}
 	return tell(cmd, nil, "%s", strings.Join(parts, "\n"))
-}
-
-func leftColumns(rows [][]string) string {
-	return render.Columns(rows, slices.Repeat([]bool{true}, len(rows[0])))
-}
-
-func printRows(cmd *cobra.Command, rows [][]string) error {
-	return tell(cmd, nil, "%s", leftColumns(rows))
 }

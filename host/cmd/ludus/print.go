@@ -1,12 +1,15 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
@@ -37,4 +40,27 @@ func printable(lines []string) string {
 		out.WriteString(text.Printable(line) + "\n")
 	}
 	return out.String()
+}
+
+// printFindings prints what a command found: as JSON, or as tell words it.
+func printFindings[T any](cmd *cobra.Command, found T, tell func(T) string, asJSON bool) error {
+	if !asJSON {
+		_, err := io.WriteString(cmd.OutOrStdout(), tell(found))
+		return err
+	}
+	return printJSON(cmd, found)
+}
+
+func printJSON(cmd *cobra.Command, value any) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func leftColumns(rows [][]string) string {
+	return render.Columns(rows, slices.Repeat([]bool{true}, len(rows[0])))
+}
+
+func printRows(cmd *cobra.Command, rows [][]string) error {
+	return tell(cmd, nil, "%s", leftColumns(rows))
 }

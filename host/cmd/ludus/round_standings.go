@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -82,9 +81,7 @@ func printSeason(cmd *cobra.Command, book *season.Book, format string) error {
 	case err != nil:
 		return err
 	case format == "json":
-		encoder := json.NewEncoder(cmd.OutOrStdout())
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(about)
+		return printJSON(cmd, about)
 	case len(about.Table) == 0:
 		return tell(cmd, nil, "The table begins when the first final is published.")
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/render"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/script"
 )
@@ -81,5 +80,5 @@ func listRuntimes(cmd *cobra.Command, _ []string) error {
 			rows = append(rows, []string{string(language), runtime.Title, runtime.Hash})
 		}
 	}
-	return tell(cmd, nil, "%s", render.Columns(rows, []bool{true, true, true}))
+	return printRows(cmd, rows)
 }

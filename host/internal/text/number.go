@@ -40,3 +40,11 @@ func Size(bytes int64) string {
 	}
 	return fmt.Sprintf("%d bytes", bytes)
 }
+
+// TOMLInteger writes a number as a contest file takes it: "1_000_000".
+func TOMLInteger(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%s_%03d", TOMLInteger(n/1000), n%1000)
+}

@@ -287,3 +287,12 @@ func SetRules(g *contest.Game, settings []string) error {
 	}
 	return setRules(g, rules)
 }
+
+// SetLimits changes limits given as KEY=VALUE, with the values written as in a contest file.
+func SetLimits(g *contest.Game, settings []string) error {
+	top, err := parseTOML("[limits]\n" + strings.Join(settings, "\n"))
+	if err != nil {
+		return err
+	}
+	return readLimits(g, top)
+}

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
-	"ludus/host/internal/wasm/pack"
-	"ludus/host/internal/wasm/script"
 )
 
 const servedTemplate = `# The rules and limits of a served contest. With this file, "ludus check --contest contest.toml"
@@ -46,8 +43,8 @@ func Served(g *contest.Game, gamePath string) (string, error) {
 	}
 	var file strings.Builder
 	limits := g.Limits
-	fmt.Fprintf(&file, servedTemplate, g.Prices, runtimes, g.Name(), path, tomlInteger(limits.FuelPerMove), tomlInteger(limits.FuelPerMatch),
-		tomlInteger(limits.FuelAtStart), text.Size(limits.Memory), limits.MaxFaultRate)
+	fmt.Fprintf(&file, servedTemplate, g.Prices, runtimes, g.Name(), path, text.TOMLInteger(limits.FuelPerMove), text.TOMLInteger(limits.FuelPerMatch),
+		text.TOMLInteger(limits.FuelAtStart), text.Size(limits.Memory), limits.MaxFaultRate)
 	if g.TakesScripts() {
 		fmt.Fprintf(&file, "fuel_factor = { python = %v, javascript = %v }\n", limits.FuelFactor.Python, limits.FuelFactor.JavaScript)
 	}
@@ -61,35 +58,4 @@ func Served(g *contest.Game, gamePath string) (string, error) {
 		fmt.Fprintf(&file, "%s = %s\n", key, value)
 	}
 	return file.String(), nil
-}
-
-// readRuntimes gives a game the installed runtimes that [runtimes] names by hash, if the file has that table.
-func readRuntimes(g *contest.Game, top section) error {
-	named, err := top.child("runtimes")
-	if err != nil || len(named.values) == 0 {
-		return err
-	} else if err := named.allowOnly(string(pack.Python), string(pack.JavaScript)); err != nil {
-		return err
-	}
-	g.Runtimes = contest.Runtimes{}
-	for _, language := range contest.Languages {
-		var hash string
-		key := string(language)
-		switch err := named.get(key, &hash); {
-		case err != nil:
-			return err
-		case named.values[key] == nil:
-			continue
-		case !blob.IsHash(hash):
-			return fmt.Errorf("%s must be a SHA-256 as 'ludus runtime list' prints it, not %s", named.fullKey(key), describe(hash))
-		}
-		g.Runtimes[language] = blob.Stored(hash, func(hash string) ([]byte, error) {
-			runtime, err := script.DefaultStore().Find(hash)
-			if err != nil {
-				return nil, fmt.Errorf("it is not installed; run: ludus runtime install %s --server URL", language)
-			}
-			return runtime.Blob(), nil
-		})
-	}
-	return nil
 }

@@ -51,14 +51,14 @@ func Template(listed []game.Game, dir string) string {
 	rand.Read(seed[:])
 	common := contest.DefaultLimits(game.Info{})
 	var file strings.Builder
-	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, tomlInteger(common.FuelPerMove), tomlInteger(common.FuelPerMatch),
-		tomlInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
+	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, text.TOMLInteger(common.FuelPerMove), text.TOMLInteger(common.FuelPerMatch),
+		text.TOMLInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
 	for _, g := range listed {
 		info := g.Info()
-		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), tomlInteger(int64(info.MatchesPerBot)))
+		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), text.TOMLInteger(int64(info.MatchesPerBot)))
 		if own := contest.DefaultLimits(info); own != common {
 			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n# fuel_per_match = %s\n",
-				info.Name, tomlInteger(own.FuelPerMove), tomlInteger(own.FuelPerMatch))
+				info.Name, text.TOMLInteger(own.FuelPerMove), text.TOMLInteger(own.FuelPerMatch))
 		}
 		fmt.Fprintf(&file, "\n[games.%s.rules]\n", info.Name)
 		keys, fields := game.Settings(g.DefaultRules())
@@ -83,11 +83,4 @@ func pathLine(g game.Game, dir string) string {
 	}
 	quoted, _ := json.Marshal(filepath.ToSlash(path)) // TOML spells strings as JSON does
 	return fmt.Sprintf("path = %s\n", quoted)
-}
-
-func tomlInteger(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s_%03d", tomlInteger(n/1000), n%1000)
 }

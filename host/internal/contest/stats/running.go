@@ -5,19 +5,22 @@ import (
 	"sync"
 )
 
-// Running gathers one bot's independent scores. The zero value is empty.
-type Running struct {
+// moments has the mean of some values, and the sum of their squared deviations.
+type moments struct {
 	count         int
 	mean, squares float64
 }
 
-// Add takes one more score, by Welford's method.
-func (r *Running) Add(score float64) {
-	r.count++
-	deviation := score - r.mean
-	r.mean += deviation / float64(r.count)
-	r.squares += float64(deviation * (score - r.mean))
+// Add takes one more value, by Welford's method.
+func (m *moments) Add(value float64) {
+	m.count++
+	deviation := value - m.mean
+	m.mean += deviation / float64(m.count)
+	m.squares += float64(deviation * (value - m.mean))
 }
+
+// Running gathers one bot's independent scores. The zero value is empty.
+type Running struct{ moments }
 
 // Margin returns half the width of the 95% interval of the mean. There is none with fewer than two scores.
 func (r Running) Margin() (margin float64, ok bool) {

@@ -30,18 +30,9 @@ const (
 //
 // The zero value is empty.
 type Sequence struct {
-	count         int
-	mean, squares float64
-	surprise      float64
-	sharers       int
-}
-
-// Add takes one more observation.
-func (s *Sequence) Add(value float64) {
-	s.count++
-	deviation := value - s.mean
-	s.mean += deviation / float64(s.count)
-	s.squares += float64(deviation * (value - s.mean))
+	moments
+	surprise float64
+	sharers  int
 }
 
 // Beware makes the interval allow for one observation, not yet seen, that is

@@ -18,10 +18,10 @@ func WorstCase(w forecast.Worst) string {
 func WorstCaseAdvice(w forecast.Worst) string {
 	var settings []string
 	if w.FuelPerMatch > 0 {
-		settings = append(settings, "limits.fuel_per_match = "+strings.ReplaceAll(text.Count(w.FuelPerMatch), ",", "_"))
+		settings = append(settings, "limits.fuel_per_match = "+text.TOMLInteger(w.FuelPerMatch))
 	}
 	if w.MatchesPerBot > 0 {
-		settings = append(settings, "matches_per_bot = "+strings.ReplaceAll(text.Count(w.MatchesPerBot), ",", "_"))
+		settings = append(settings, "matches_per_bot = "+text.TOMLInteger(int64(w.MatchesPerBot)))
 	}
 	if len(settings) == 0 {
 		return ""

@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"ludus/docs"
+	"ludus/host/internal/render"
 )
 
 // Root begins the path of every page.
@@ -62,7 +63,7 @@ var Chapters = sync.OnceValues(func() (chapters []Chapter, _ error) {
 	for _, listed := range contents {
 		chapter := Chapter{Title: listed.title}
 		for _, name := range listed.pages {
-			page, err := render(name, names)
+			page, err := renderPage(name, names)
 			if err != nil {
 				return nil, fmt.Errorf("the manual's page %s: %w", name, err)
 			}
@@ -73,7 +74,7 @@ var Chapters = sync.OnceValues(func() (chapters []Chapter, _ error) {
 	return chapters, nil
 })
 
-func render(name string, shown []string) (*Page, error) {
+func renderPage(name string, shown []string) (*Page, error) {
 	source, err := fs.ReadFile(docs.Pages, name+".md")
 	if err != nil {
 		return nil, err
@@ -104,11 +105,5 @@ func relink(document ast.Node, name string, shown []string) {
 		}
 		return ast.WalkContinue, nil
 	})
-	for _, link := range dead {
-		parent := link.Parent()
-		for link.HasChildren() {
-			parent.InsertBefore(parent, link, link.FirstChild())
-		}
-		parent.RemoveChild(parent, link)
-	}
+	render.Unwrap(dead)
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"ludus/host/internal/render"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -112,12 +114,6 @@ func fitIntoPage(document ast.Node, source []byte) (linkBytes int) {
 		}
 		return ast.WalkContinue, nil
 	})
-	for _, node := range unwrapped {
-		parent := node.Parent()
-		for node.HasChildren() {
-			parent.InsertBefore(parent, node, node.FirstChild())
-		}
-		parent.RemoveChild(parent, node)
-	}
+	render.Unwrap(unwrapped)
 	return linkBytes
 }
