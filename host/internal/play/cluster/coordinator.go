@@ -100,7 +100,7 @@ func (c Coordinator) run(ctx context.Context, objects map[string]blob.Blob, cand
 	if err != nil {
 		return streams.explain(ctx, "cannot put the contest on", err)
 	}
-	workers := newRoster(c.Conn, lease)
+	workers := newCrew(c.Conn, lease)
 	_, hasFixtures := objects[fixturesObject]
 	withdraw, err := c.advertise(offer{Run: id, Lease: lease, Candidates: candidates, Fixtures: hasFixtures}, workers)
 	if err != nil {
@@ -129,7 +129,7 @@ func upload(ctx context.Context, s *streams, objects map[string]blob.Blob) error
 }
 
 // advertise offers a run at every beat and to every newcomer, until withdraw is called.
-func (c Coordinator) advertise(o offer, workers *roster) (withdraw func(), err error) {
+func (c Coordinator) advertise(o offer, workers *crew) (withdraw func(), err error) {
 	answerTo := o.Run.subject(statusTopic)
 	send := func() { c.Conn.tell(offerSubject, answerTo, o) }
 	answers, err := c.Conn.nats.Subscribe(answerTo, workers.hear)

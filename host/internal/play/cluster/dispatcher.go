@@ -18,7 +18,7 @@ const messagesAtOnce = 64
 // dispatcher keeps a run's queue full, and takes in the outcomes.
 type dispatcher struct {
 	streams *streams
-	workers *roster
+	workers *crew
 	work    *batcher
 	deliver func(*play.Block) error
 }

@@ -13,9 +13,9 @@ import (
 // maxJobs is the most jobs that a worker is believed to have.
 const maxJobs = 1 << 12
 
-// roster knows the workers of a run, from their answers to its offers. It sets
+// crew knows the workers of a run, from their answers to its offers. It sets
 // how many batches are queued, and tells the operator why nothing happens.
-type roster struct {
+type crew struct {
 	conn  *Conn
 	lease time.Duration
 	// changed has a value when the number of jobs may have grown.
@@ -31,11 +31,11 @@ type member struct {
 	silence time.Duration
 }
 
-func newRoster(conn *Conn, lease time.Duration) *roster {
-	return &roster{conn: conn, lease: lease, changed: make(chan struct{}, 1), workers: map[string]*member{}}
+func newCrew(conn *Conn, lease time.Duration) *crew {
+	return &crew{conn: conn, lease: lease, changed: make(chan struct{}, 1), workers: map[string]*member{}}
 }
 
-func (r *roster) hear(msg *nats.Msg) {
+func (r *crew) hear(msg *nats.Msg) {
 	var s status
 	if json.Unmarshal(msg.Data, &s) != nil || s.ID == "" {
 		return
@@ -72,7 +72,7 @@ func (r *roster) hear(msg *nats.Msg) {
 func quoted(s string, limit int) string { return text.Printable(text.Shorten(s, limit)) }
 
 // age forgets the workers that have been silent for a lease, and says when none is left.
-func (r *roster) age(passed time.Duration) {
+func (r *crew) age(passed time.Duration) {
 	if !r.conn.nats.IsConnected() {
 		return
 	}
@@ -92,13 +92,13 @@ func (r *roster) age(passed time.Duration) {
 	}
 }
 
-func (r *roster) jobs() int {
+func (r *crew) jobs() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.countJobs()
 }
 
-func (r *roster) countJobs() (jobs int) {
+func (r *crew) countJobs() (jobs int) {
 	for _, worker := range r.workers {
 		if worker.Problem == "" {
 			jobs += worker.Jobs
