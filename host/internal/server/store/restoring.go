@@ -116,12 +116,19 @@ func (s *Store) stamp(tx *sql.Tx, name string) error {
 }
 
 // CloseEntries closes the round's entries now, for good. For a round that is held, it is the organiser's word to play the final.
-func (s *Store) CloseEntries() error {
+func (s *Store) CloseEntries() error { return s.CloseRound(0) }
+
+// CloseRound is CloseEntries if the round is the current one, or 0. A late request thus closes no later round.
+func (s *Store) CloseRound(round int) error {
 	return s.claiming(func(tx *sql.Tx, _ bool) error {
 		p, err := s.phase(tx)
 		switch {
 		case err != nil:
 			return err
+		case round > p.Round:
+			return denial.New(denial.Invalid, "round %d has not opened; the current round is %d", round, p.Round)
+		case round != 0 && round < p.Round:
+			return denial.New(denial.Closed, "round %d has closed already; the current round is %d", round, p.Round)
 		case !p.Closed():
 			p.ClosedAt = s.now()
 		case !p.Held:

@@ -58,6 +58,22 @@ func TestARemovalKeepsTheSeedAndEndsWithTheRound(t *testing.T) {
 	}
 }
 
+func TestALateCloseLeavesTheNextRoundOpen(t *testing.T) {
+	s, _ := opened(t)
+	wantDenial(t, s.CloseRound(2), denial.Invalid)
+	check(s.CloseRound(1))
+	finish(s)
+	check(s.PlanNext(NextRound{}))
+	wantDenial(t, s.CloseRound(1), denial.Closed)
+	if must(s.Phase()).Closed() {
+		t.Fatal("closing round 1 again closed round 2")
+	}
+	check(s.CloseRound(2))
+	if !must(s.Phase()).Closed() {
+		t.Error("round 2 is still open")
+	}
+}
+
 func TestWhatIsCarriedIntoARound(t *testing.T) {
 	s, _ := opened(t)
 	must(s.AddEntrant("carol", false))

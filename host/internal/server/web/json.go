@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 
@@ -54,7 +55,13 @@ func (s *site) deleteDisqualification(x *exchange) error {
 	return x.noContent(s.Store.Reinstate(x.r.PathValue("name"), x.r.PathValue("game")))
 }
 
-func (s *site) postClose(x *exchange) error { return x.noContent(s.Store.CloseEntries()) }
+func (s *site) postClose(x *exchange) error {
+	round, err := number("round", cmp.Or(x.r.URL.Query().Get("round"), "0"))
+	if err != nil {
+		return err
+	}
+	return x.noContent(s.Store.CloseRound(round))
+}
 
 // noContent answers a change that has nothing to tell but whether it failed.
 func (x *exchange) noContent(err error) error {

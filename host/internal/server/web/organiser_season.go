@@ -118,7 +118,7 @@ func (s *site) closeForm(x *exchange) error {
 		return err
 	}
 	if !s.formIsStale(x) {
-		if err := s.Store.CloseEntries(); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
+		if err := s.Store.CloseRound(s.Opening.Round); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
 			return err
 		}
 	}
