@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// download is the ludus program for one platform, or a release's checksums.
+// download is the ludus program for one platform, or a release's checksums or licence notices.
 type download struct {
 	Name, About string
 	Size        int64
@@ -24,6 +24,8 @@ func (d download) MiB() int64 { return (d.Size + 1<<20 - 1) >> 20 }
 // releaseFile matches what scripts/release writes. Nothing else in the organiser's folder is served.
 var releaseFile = regexp.MustCompile(`^ludus-[\w.+-]+-(?:(linux|darwin|windows)-(amd64|arm64)\.(?:tar\.gz|zip)|checksums\.txt)$`)
 
+const noticesFile = "THIRD-PARTY-LICENSES.txt"
+
 func platformTitle(system, processor string) string {
 	systems := map[string]string{"linux": "Linux", "darwin": "macOS", "windows": "Windows"}
 	processors := map[string]string{"amd64": "Intel or AMD", "arm64": "ARM"}
@@ -35,11 +37,6 @@ func platformTitle(system, processor string) string {
 
 // programs lists the organiser's archives as they are now, and then the server's own program.
 func (s *site) programs() (all []download) {
-	add := func(name, about, path string) {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			all = append(all, download{name, about, info.Size(), path})
-		}
-	}
 	var entries []fs.DirEntry
 	if dir := s.Authors.Downloads; dir != "" {
 		var err error
@@ -53,17 +50,34 @@ func (s *site) programs() (all []download) {
 			if found[1] != "" {
 				about = platformTitle(found[1], found[2])
 			}
-			add(entry.Name(), about, filepath.Join(s.Authors.Downloads, entry.Name()))
+			all = offer(all, entry.Name(), about, filepath.Join(s.Authors.Downloads, entry.Name()))
 		}
 	}
 	if own, err := os.Executable(); err == nil {
-		name := "ludus"
-		if runtime.GOOS == "windows" {
-			name += ".exe"
-		}
-		add(name, platformTitle(runtime.GOOS, runtime.GOARCH)+": this server's own", own)
+		all = append(all, ownFiles(own)...)
 	}
 	return all
+}
+
+// ownFiles lists the server's program, and the licence notices that a release archive puts beside it.
+func ownFiles(program string) []download {
+	name := "ludus"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	own := offer(nil, name, platformTitle(runtime.GOOS, runtime.GOARCH)+": this server's own", program)
+	if target, err := filepath.EvalSymlinks(program); err == nil {
+		own = offer(own, noticesFile, "Its licence notices", filepath.Join(filepath.Dir(target), noticesFile))
+	}
+	return own
+}
+
+// offer adds a file to a list, if it exists.
+func offer(list []download, name, about, path string) []download {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return append(list, download{name, about, info.Size(), path})
+	}
+	return list
 }
 
 func (s *site) programFile(x *exchange) error {
