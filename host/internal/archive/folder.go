@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
@@ -77,12 +78,16 @@ func explainNoResults(dir string, err error) error {
 	switch info, statErr := os.Stat(dir); {
 	case errors.Is(statErr, fs.ErrNotExist):
 		return fmt.Errorf("%s: no such folder", dir)
+	case statErr == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(dir), ".zip"):
+		return fmt.Errorf("%s is a zip; unpack it, and give the folder that is inside", dir)
 	case statErr == nil && !info.IsDir():
 		return fmt.Errorf("%s is a file; give the folder that 'ludus run --out' wrote", dir)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	case files.Exists(filepath.Join(dir, checkpointFile)):
 		return fmt.Errorf("%s holds an unfinished run; finish it with 'ludus run --resume --out %[1]s'", dir)
+	case files.Exists(filepath.Join(dir, "final", ResultsFile)): // a data folder, or final.zip unpacked into a folder of its own
+		return fmt.Errorf("%s has no %s; did you mean %s?", dir, ResultsFile, filepath.Join(dir, "final"))
 	}
 	return fmt.Errorf("%s has no %s; give the folder that 'ludus run --out' wrote", dir, ResultsFile)
 }

@@ -106,8 +106,17 @@ func TestAnUnknownVersionIsNoForgery(t *testing.T) {
 }
 
 func TestOpenExplainsWhatIsNoResultFolder(t *testing.T) {
-	unfinished := interrupted(t, 1)
+	unfinished, unpacked := interrupted(t, 1), t.TempDir()
+	if err := errors.Join(
+		os.Mkdir(filepath.Join(unpacked, "final"), 0o777),
+		os.WriteFile(filepath.Join(unpacked, "final", ResultsFile), nil, 0o666),
+		os.WriteFile(filepath.Join(unpacked, "final.zip"), nil, 0o666),
+	); err != nil {
+		t.Fatal(err)
+	}
 	for dir, want := range map[string]string{
+		unpacked:                             "did you mean " + filepath.Join(unpacked, "final"),
+		filepath.Join(unpacked, "final.zip"): "unpack it",
 		unfinished:                           "unfinished run",
 		t.TempDir():                          "has no results.json",
 		filepath.Join(unfinished, "nowhere"): "no such folder",
