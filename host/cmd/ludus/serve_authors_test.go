@@ -136,6 +136,8 @@ func TestTheSiteGivesAStrangerAllThatTheyNeed(t *testing.T) {
 	wantWords(t, get("/"), `href="/start"`, `href="/editor"`, `href="/manual"`, `&lt;b&gt;Ada&lt;/b&gt;, <a href="mailto:ada@example.org">`)
 	start := get("/start")
 	wantWords(t, start, "7,000,000", "JavaScript gets 12.5 times", ">25%<", "macOS, Apple silicon", "--server "+s.URL)
+	wantWords(t, start, "becomes public with its results")
+	wantWords(t, s.Do("GET", "/account", "", "Cookie", s.SignIn(s.AddEntrant("newcomer")).Cookie).Body, `href="/games/weakest-link/editor">Write your first bot`)
 	starters := 0
 	for _, link := range regexp.MustCompile(`href="(/[^"#]*)#?([^"]*)"`).FindAllStringSubmatch(start, -1) {
 		answer := s.Do("GET", link[1], "")

@@ -242,7 +242,8 @@ func hashOfLines(lines ...string) string { return blob.Hash([]byte(strings.Join(
 func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 	t.Parallel()
 	s := servertest.New(t, servertest.Contest(18)).Start("--publish-code", "season")
-	boss := s.SignIn(s.AddOrganiser())
+	token := s.AddOrganiser()
+	boss := s.SignIn(token)
 	send := func(status int, path, fields string) string {
 		t.Helper()
 		body, headers := boss.Form(fields)
@@ -268,6 +269,9 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 	send(http.StatusSeeOther, "/close", "round=1&sure=on")
 	about := s.Await("round 2", func(about api.Contest) bool { return about.Round == 2 })
 	send(http.StatusSeeOther, "/close", "round=1&sure=on") // a page of round 1 closes no other
+	s.Expect(http.StatusConflict, "POST", api.Prefix+"/close?round=1", "", servertest.Bearer(token)...)
+	s.Expect(http.StatusBadRequest, "POST", api.Prefix+"/close?round=one", "", servertest.Bearer(token)...)
+	wantWords(t, s.Do("GET", "/start", "").Body, "becomes public when the season ends")
 	if again := servertest.Get[api.Contest](s, "", "/contest"); again.State != api.Open || about.Name != "Week 2" || about.Deadline.Format(time.RFC3339) != "2131-03-27T16:00:00Z" {
 		t.Errorf("round 2 is %+v", again)
 	}
