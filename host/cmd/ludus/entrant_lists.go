@@ -37,7 +37,7 @@ type listedEntrant struct {
 }
 
 func entrantsStanding(s *store.Store) (all []listedEntrant, _ error) {
-	roster, err := s.Roster()
+	roster, err := s.Accounts()
 	if err != nil {
 		return nil, err
 	}

@@ -215,7 +215,7 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 // guardedState is all that bob and strangers may not change.
 func guardedState(s *servertest.Server) (state []any) {
 	s.WithStore(func(data *store.Store) error {
-		roster, err := data.Roster()
+		roster, err := data.Accounts()
 		if err != nil {
 			return err
 		}

@@ -46,8 +46,8 @@ func (s *Store) Account(name string) (Account, error) {
 	return gather([]Entrant{e}, submissions, barred, setbacks)[0], err
 }
 
-// Roster lists everyone by name, each with their latest submission to each game.
-func (s *Store) Roster() ([]Account, error) {
+// Accounts lists everyone by name, each with their latest submission to each game.
+func (s *Store) Accounts() ([]Account, error) {
 	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+`WHERE `+isLatest+` ORDER BY game`)
 	if err != nil {
 		return nil, err

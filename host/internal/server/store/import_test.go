@@ -82,7 +82,7 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 		t.Error("a revoked entrant was given a link")
 	}
 
-	before := len(must(s.Roster()))
+	before := len(must(s.Accounts()))
 	for file, want := range map[string]string{
 		"name,bot name\nNew,\nOther,B0B":     `line 3: the name "B0B" looks too like "bob"`,
 		"name,bot name\nNew,\nBoss,boss":     `line 3: the name "boss" is taken`,
@@ -94,7 +94,7 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
-	if dry := must(s.Import([]roster.Person{{DisplayName: "Dry"}}, true)); dry[0].Status != roster.Added || dry[0].Key != "" || len(must(s.Roster())) != before {
+	if dry := must(s.Import([]roster.Person{{DisplayName: "Dry"}}, true)); dry[0].Status != roster.Added || dry[0].Key != "" || len(must(s.Accounts())) != before {
 		t.Errorf("a failed import or a dry run added somebody, or gave %+v", dry)
 	}
 }

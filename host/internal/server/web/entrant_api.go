@@ -95,7 +95,7 @@ func (s *site) getSubmission(x *exchange) error {
 }
 
 func (s *site) getEntrants(x *exchange) error {
-	roster, err := s.Store.Roster()
+	roster, err := s.Store.Accounts()
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (s *site) entrantsSection() (section entrantsSection, err error) {
 	if section.Copies, err = s.Store.Copies(); err != nil {
 		return section, err
 	}
-	roster, err := s.Store.Roster()
+	roster, err := s.Store.Accounts()
 	if err != nil {
 		return section, err
 	}
