@@ -159,6 +159,15 @@ func (x *exchange) redirect(address string) error {
 	return nil
 }
 
+// noContent answers a change that has nothing to tell but whether it failed.
+func (x *exchange) noContent(err error) error {
+	if err == nil {
+		x.allowToSend(0)
+		x.w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
 // limitBody makes the request's body fail, with a denial, when it is too long or too slow.
 func (x *exchange) limitBody(size int64) {
 	x.r.Body = &pacedBody{ReadCloser: http.MaxBytesReader(x.w, x.r.Body, size), x: x, started: time.Now()}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 
@@ -39,35 +38,6 @@ func (s *site) getMatch(x *exchange) error {
 	})
 	if err == nil {
 		x.send(http.StatusOK, jsonType, append(body, '\n'))
-	}
-	return err
-}
-
-func (s *site) putDisqualification(x *exchange) error {
-	var asked api.Disqualification
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	}
-	return x.noContent(s.Store.Disqualify(x.r.PathValue("name"), x.r.PathValue("game"), asked.Reason))
-}
-
-func (s *site) deleteDisqualification(x *exchange) error {
-	return x.noContent(s.Store.Reinstate(x.r.PathValue("name"), x.r.PathValue("game")))
-}
-
-func (s *site) postClose(x *exchange) error {
-	round, err := number("round", cmp.Or(x.r.URL.Query().Get("round"), "0"))
-	if err != nil {
-		return err
-	}
-	return x.noContent(s.Store.CloseRound(round))
-}
-
-// noContent answers a change that has nothing to tell but whether it failed.
-func (x *exchange) noContent(err error) error {
-	if err == nil {
-		x.allowToSend(0)
-		x.w.WriteHeader(http.StatusNoContent)
 	}
 	return err
 }
