@@ -114,5 +114,8 @@ func (*Rules) Seats(int) int { return sides }
 // ScoreRange implements game.Rules.
 func (*Rules) ScoreRange() (least, most float64) { return 0, 1 }
 
+// MostMoves returns the most moves that a seat makes in a match, for forecasts.
+func (r *Rules) MostMoves() int { return r.MaxIterations * r.MaxSteps }
+
 // NewReferee implements game.Rules.
 func (r *Rules) NewReferee(int) game.Referee { return newReferee(*r) }

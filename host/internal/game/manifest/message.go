@@ -2,9 +2,9 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"strconv"
 )
 
 // kindField leads each message of a game that has several, and says which it is.
@@ -136,26 +136,9 @@ func (f *Field) count(parent []byte) uint64 {
 	return ownCount(parent[f.Offset:])
 }
 
-// mistake is something wrong with a value. Its path grows as the conversion unwinds.
-type mistake struct{ path, problem string }
-
-func mistakef(format string, args ...any) *mistake {
-	return &mistake{problem: fmt.Sprintf(format, args...)}
-}
-
-func (m *mistake) inField(name string) *mistake {
-	m.path = "." + name + m.path
-	return m
-}
-
-func (m *mistake) inItem(index int) *mistake {
-	m.path = "[" + strconv.Itoa(index) + "]" + m.path
-	return m
-}
-
-func (l *Layout) explain(m *mistake) error {
-	if m.path == "" {
-		return errors.New(l.title + " " + m.problem)
+func ownCount(list []byte) uint64 {
+	if len(list) == 0 {
+		return 0 // an optional tail that was left off
 	}
-	return errors.New(l.title + "'s " + m.path[1:] + " " + m.problem)
+	return uint64(binary.LittleEndian.Uint32(list))
 }

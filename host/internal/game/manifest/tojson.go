@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
@@ -49,13 +48,6 @@ func (l *Layout) checkKind(data []byte) *mistake {
 		return mistakef("must be %q", tag.Words[l.kind].Name).inField(kindField)
 	}
 	return nil
-}
-
-func ownCount(list []byte) uint64 {
-	if len(list) == 0 {
-		return 0 // an optional tail that was left off
-	}
-	return uint64(binary.LittleEndian.Uint32(list))
 }
 
 func badCount(t *Type, count uint64) *mistake {

@@ -93,5 +93,8 @@ func (r *Rules) ScoreRange() (least, most float64) {
 	return -soakingCost * bursts, hitterReward * bursts
 }
 
+// MostMoves returns the most moves that a seat makes in a match, for forecasts. The first asks for its stats.
+func (r *Rules) MostMoves() int { return 1 + r.Steps }
+
 // NewReferee implements game.Rules.
 func (r *Rules) NewReferee(seats int) game.Referee { return newReferee(seats, r.Steps) }

@@ -71,6 +71,9 @@ func (*Rules) Seats(int) int { return abi.Players }
 // ScoreRange implements game.Rules. The pot is largest if the least smart player goes in every turn.
 func (*Rules) ScoreRange() (least, most float64) { return 0, 45 + 44 + 42 + 39 + 35 + 30 + 24 }
 
+// MostMoves returns the most moves that a seat makes in a match, for forecasts.
+func (*Rules) MostMoves() int { return abi.Turns }
+
 // NewReferee implements game.Rules.
 func (r *Rules) NewReferee(int) game.Referee {
 	if r.Tie == RemoveSmarter {
