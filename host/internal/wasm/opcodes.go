@@ -53,6 +53,7 @@ const (
 	I32GeU             Op = 0x4f
 	I64Eq              Op = 0x51
 	I64LtS             Op = 0x53
+	I64LtU             Op = 0x54
 	I64GtU             Op = 0x56
 	I64GeS             Op = 0x59
 	I64GeU             Op = 0x5a
@@ -77,6 +78,7 @@ const (
 	I64Or              Op = 0x84
 	I64Shl             Op = 0x86
 	I64ShrU            Op = 0x88
+	I64Rotl            Op = 0x89
 	I32WrapI64         Op = 0xa7
 	I64ExtendU         Op = 0xad
 	I32FromF32Bits     Op = 0xbc

@@ -33,14 +33,6 @@ type marking struct {
 	reentrant map[uint32]bool
 }
 
-// Instructions that only marks need.
-const (
-	opI32ShrU wasm.Op = 0x76
-	opI64LtU  wasm.Op = 0x54
-	opI64Shl  wasm.Op = 0x86
-	opI64Rotl wasm.Op = 0x89
-)
-
 func (r *rewriter) addMarks() {
 	if r.options.Marks {
 		r.marks, r.reentrant = r.addVariable(wasm.I64), reentrantFunctions(r.source)
@@ -102,7 +94,7 @@ func (r *rewriter) markStore(c *code, in wasm.Instr) {
 	if in.B != 0 {
 		c.i32(int32(in.B)).op(wasm.I32Add) // if this wraps, the store traps
 	}
-	c.i32(markShift).op(opI32ShrU, wasm.I64ExtendU, opI64Shl) // a shift counts modulo 64
+	c.i32(markShift).op(wasm.I32ShrU, wasm.I64ExtendU, wasm.I64Shl) // a shift counts modulo 64
 	c.getGlobal(r.marks).op(wasm.I64Or).setGlobal(r.marks).get(value)
 }
 
@@ -116,8 +108,8 @@ func (r *rewriter) markRange(c *code, in wasm.Instr) {
 	c.get(paramTo).op(wasm.I64ExtendU).get(paramCount).op(wasm.I64ExtendU, wasm.I64Add).i64(markShift).op(wasm.I64ShrU)
 	first().op(wasm.I64Sub).set(further)
 
-	c.i64(2).get(further).op(opI64Shl).i64(1).op(wasm.I64Sub)
-	first().op(opI64Rotl)
-	c.i64(-1).get(further).i64(64).op(opI64LtU, wasm.Select)
+	c.i64(2).get(further).op(wasm.I64Shl).i64(1).op(wasm.I64Sub)
+	first().op(wasm.I64Rotl)
+	c.i64(-1).get(further).i64(64).op(wasm.I64LtU, wasm.Select)
 	c.getGlobal(r.marks).op(wasm.I64Or).setGlobal(r.marks)
 }

@@ -206,3 +206,28 @@ func (in *Instance) draw(rest []byte) {
 		}
 	}
 }
+
+// stringSizes is args_sizes_get and environ_sizes_get.
+func (in *Instance) stringSizes(list []string, stack []uint64) errno {
+	size := 0
+	for _, s := range list {
+		in.pay(in.prices().PerItem)
+		size += len(s) + 1
+	}
+	le.PutUint32(in.bytes(uint32(stack[0]), 4), uint32(len(list)))
+	le.PutUint32(in.bytes(uint32(stack[1]), 4), uint32(size))
+	return errnoSuccess
+}
+
+// copyStrings is args_get and environ_get.
+func (in *Instance) copyStrings(list []string, stack []uint64) errno {
+	pointer, address := uint32(stack[0]), uint32(stack[1])
+	for _, s := range list {
+		in.pay(in.prices().PerItem)
+		le.PutUint32(in.bytes(pointer, 4), address)
+		room := in.paidBytes(address, uint32(len(s)+1))
+		room[copy(room, s)] = 0
+		pointer, address = pointer+4, address+uint32(len(room))
+	}
+	return errnoSuccess
+}

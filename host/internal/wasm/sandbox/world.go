@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm"
@@ -86,91 +84,4 @@ func (in *Instance) layOver(m Memory) error {
 		copy(in.bytes(uint32(address), uint64(len(piece))), piece)
 	}
 	return nil
-}
-
-// WASI's types of file.
-const (
-	typeUnknown   = 0
-	typeDevice    = 2
-	typeDirectory = 3
-	typeRegular   = 4
-)
-
-// node is a file, a folder or a device.
-type node struct {
-	path     string
-	kind     byte
-	data     []byte
-	children []int
-	device   device
-}
-
-// fileTree never changes. A node's number is its place, and the root is the first.
-type fileTree struct {
-	nodes  []node
-	places map[string]int
-}
-
-// newFileTree returns nil for a world with no files.
-func newFileTree(w *World) *fileTree {
-	if len(w.Files) == 0 && w.Launcher == nil {
-		return nil
-	}
-	t := &fileTree{places: map[string]int{}}
-	t.add(node{path: ".", kind: typeDirectory})
-	for _, name := range slices.Sorted(maps.Keys(w.Files)) {
-		t.list(node{path: name, kind: typeRegular, data: w.Files[name]})
-	}
-	if w.Launcher != nil {
-		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Files)) {
-			t.add(node{path: name, kind: typeRegular, data: w.Launcher.Files[name]})
-		}
-		for d, name := range devicePaths[1:] {
-			t.add(node{path: name, kind: typeDevice, device: device(d + 1)})
-		}
-		t.add(node{path: environPath, kind: typeRegular, data: []byte(strings.Join(w.Env, "\x00"))})
-	}
-	return t
-}
-
-func (t *fileTree) add(n node) int {
-	t.places[n.path] = len(t.nodes)
-	t.nodes = append(t.nodes, n)
-	return len(t.nodes) - 1
-}
-
-// list adds a node to its folder, and that to the one above if it is new.
-func (t *fileTree) list(n node) int {
-	folder, exists := t.places[path.Dir(n.path)]
-	if !exists {
-		folder = t.list(node{path: path.Dir(n.path), kind: typeDirectory})
-	}
-	place := t.add(n)
-	t.nodes[folder].children = append(t.nodes[folder].children, place)
-	return place
-}
-
-// stringSizes is args_sizes_get and environ_sizes_get.
-func (in *Instance) stringSizes(list []string, stack []uint64) errno {
-	size := 0
-	for _, s := range list {
-		in.pay(in.prices().PerItem)
-		size += len(s) + 1
-	}
-	le.PutUint32(in.bytes(uint32(stack[0]), 4), uint32(len(list)))
-	le.PutUint32(in.bytes(uint32(stack[1]), 4), uint32(size))
-	return errnoSuccess
-}
-
-// copyStrings is args_get and environ_get.
-func (in *Instance) copyStrings(list []string, stack []uint64) errno {
-	pointer, address := uint32(stack[0]), uint32(stack[1])
-	for _, s := range list {
-		in.pay(in.prices().PerItem)
-		le.PutUint32(in.bytes(pointer, 4), address)
-		room := in.paidBytes(address, uint32(len(s)+1))
-		room[copy(room, s)] = 0
-		pointer, address = pointer+4, address+uint32(len(room))
-	}
-	return errnoSuccess
 }

@@ -115,14 +115,14 @@ func (q *quickJS) rejectionTracker() uint32 {
 // The host gives one line at a time, so a read never passes a line's end.
 func (q *quickJS) readline() uint32 {
 	const context, line, length, piece, stdin = 0, 4, 5, 16 << 10, 0
-	const loadByte, notEqual = 0x2d, 0x47
+	const loadByte = 0x2d // i32.load8_u
 	last := slices.Concat(get(length), i32(-1), add)
 	return addFunction(q.Module, "iIii>I", 2,
 		loop,
 		get(line), get(length), i32(piece), add, q.call("realloc"), set(line),
 		get(line), op(wasm.I32Eqz), when, get(context), q.call("JS_ThrowOutOfMemory"), op(wasm.Return), end,
 		i32(stdin), get(line), get(length), add, i32(piece), q.call("read"), get(length), add, set(length),
-		get(line), last, add, op(loadByte), i32('\n'), op(notEqual), op(wasm.BrIf),
+		get(line), last, add, op(loadByte), i32('\n'), op(wasm.I32Ne), op(wasm.BrIf),
 		end,
 		get(context), get(line), last, q.call("JS_NewStringLen"),
 		get(line), q.call("free"))
