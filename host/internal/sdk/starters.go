@@ -13,8 +13,8 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// Starters returns the files of some bots, the cheapest to run first. An unchanged starter in
-// a language, or a compiled one for "", plays as one of them does, whatever compiled it.
+// Starters returns the bots by which to recognise an unchanged starter, the cheapest to run first. The
+// starter in the language, or in any compiled one for "", makes the same moves as one of them.
 func Starters(info game.Info, language pack.Language) [][]byte {
 	script := pack.JavaScript // whose runtime is always at hand
 	if language == pack.Python {

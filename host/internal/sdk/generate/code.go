@@ -7,11 +7,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"ludus/host/internal/game/manifest"
 )
 
-// code is a source file that is being written. Only comment and wrap may be given a manifest's free text.
+// code is a source file that is being written. A manifest's free text may go in only by way of wrap.
 type code struct {
 	bytes.Buffer
 	indent string // of one level
@@ -102,75 +100,4 @@ func defuse(text string) string {
 		before, text = text, hazards.Replace(text)
 	}
 	return markup.ReplaceAllString(text, "< $1")
-}
-
-var firstWord = regexp.MustCompile(`^[a-z][a-z']+( |, |$)|^a `)
-
-// sentences makes a sentence of each phrase that is not empty, and joins them.
-func sentences(phrases ...string) string {
-	var all []string
-	for _, phrase := range phrases {
-		if phrase == "" {
-			continue
-		}
-		if firstWord.MatchString(phrase) { // and not a name, as in "votes[t] is"
-			phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
-		}
-		if !strings.ContainsAny(phrase[len(phrase)-1:], ".?!") {
-			phrase += "."
-		}
-		all = append(all, phrase)
-	}
-	return strings.Join(all, " ")
-}
-
-// about returns a field's comment, and the bounds that its type may not show.
-func (n *names) about(f *field) string {
-	phrases := []string{f.About}
-	switch t := f.Type; {
-	case f.Counter != nil:
-		phrases = append(phrases, fmt.Sprintf("As many as %s says, up to %d", n.field(f.Counter.Name), t.Len))
-	case isSequence(t):
-		phrases = append(phrases, "Holds "+shape(t))
-	}
-	switch t := leaf(f.Type); t.Kind {
-	case manifest.Text:
-		phrases = append(phrases, fmt.Sprintf("Text of up to %d bytes", t.Len))
-	case manifest.Set:
-		phrases = append(phrases, fmt.Sprintf("A set of numbers from %d to %d", t.Least, t.Most))
-	case manifest.XY:
-		phrases = append(phrases, fmt.Sprintf("A cell of a grid %d wide and %d high", t.Width, t.Height))
-	}
-	if f.Optional {
-		phrases = append(phrases, "Optional")
-	}
-	return sentences(phrases...)
-}
-
-// shape describes a sequence's lengths: "up to 7 rows of 9".
-func shape(t *typ) string {
-	length := fmt.Sprint(t.Len)
-	if t.Kind == manifest.List {
-		length = "up to " + length
-	}
-	if isSequence(t.Item) {
-		return length + " rows of " + shape(t.Item)
-	}
-	return length
-}
-
-// summary returns the comment of a record's type, which begins with its name.
-func (n *names) summary(r record) string {
-	switch {
-	case r.message == nil:
-		return n.record(r) + " is a part of the game's messages."
-	case r.isReply:
-		return fmt.Sprintf("%s is the reply to the message %s.", n.record(r), r.message.Name)
-	}
-	return fmt.Sprintf("%s is the message %s. %s", n.record(r), r.message.Name, sentences(r.message.About))
-}
-
-// purpose returns the comment of the function that answers a message.
-func purpose(message *manifest.Message) string {
-	return sentences("Answers the message "+message.Name, message.About)
 }

@@ -1,10 +1,10 @@
 // Package generate writes a game's SDK, and a starter strategy, from its manifest.
 //
-// Start at [Bot]. Each language has one file for its SDK and one for its
-// starter. They share names.go, which spells the manifest's names so that none
-// collides, code.go, which keeps its comments from becoming code, and guess.go,
-// which chooses a starter's replies. The code that they write stands on the
-// hand-written libraries in abi/sdk.
+// Start at [Bot]. Each language has a file or two of its own. They share
+// names.go, which spells the manifest's names so that none collides, comments.go,
+// which words the comments, code.go, which keeps those from becoming code, and
+// guess.go, which chooses a starter's replies. The code that they write stands
+// on the hand-written libraries in abi/sdk.
 package generate
 
 import (
@@ -157,6 +157,14 @@ func numberType(t *typ) string {
 		family = "i"
 	}
 	return fmt.Sprint(family, 8*t.Size)
+}
+
+// convert returns value, which is of the type from, as the type to.
+func convert(to, from, value string) string {
+	if to == from {
+		return value
+	}
+	return to + "(" + value + ")"
 }
 
 // offset is an expression for a place in a message: "16 + i * 9 + j".

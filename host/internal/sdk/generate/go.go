@@ -170,14 +170,6 @@ func (g *goCode) codec(c *code, r record) {
 	c.line("}\n")
 }
 
-// convert returns value, which is of the type from, as the type to.
-func convert(to, from, value string) string {
-	if to == from {
-		return value
-	}
-	return to + "(" + value + ")"
-}
-
 func (g *goCode) read(c *code, t *typ, counter *field, place string, at offset, depth int) {
 	bits, stored := fmt.Sprintf("wire.Get%d(b, %s)", 8*t.Size, at), fmt.Sprint("uint", 8*t.Size)
 	switch t.Kind {

@@ -161,12 +161,6 @@ func guessedStructs(m *manifest.Manifest, spelled func(guess) bool) []*typ {
 	return slices.DeleteFunc(slices.Clone(m.Types), func(t *typ) bool { return !needed[t.Name] })
 }
 
-// starterNote is the comment at the top of a starter.
-func starterNote(m *manifest.Manifest, messages string) string {
-	return "A bot for " + sentences(m.Title) + " Its replies fit the game's messages, but it has no strategy yet. " +
-		messages + " describes every field."
-}
-
 func readsMessage(guesses []guess) bool {
 	return slices.ContainsFunc(guesses, func(g guess) bool { return g.from != nil })
 }

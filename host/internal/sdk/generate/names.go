@@ -100,6 +100,11 @@ func moduleName(name, suffix string, taken scope) string {
 	return name
 }
 
+// scriptModule is the generated module of a script. It lies beside the
+// strategy, because a project's ludus folder is not packed. Its name is fixed,
+// so that a game called "random" hides nothing.
+const scriptModule = "messages"
+
 func (n *names) record(r record) string {
 	switch {
 	case r.message == nil:

@@ -12,11 +12,6 @@ import (
 const pythonKeywords = `False None True and as assert async await break class continue def del elif else except finally for from
 	global if import in is lambda nonlocal not or pass raise return try while with yield`
 
-// scriptModule is the generated module of a script. It lies beside the
-// strategy, because a project's ludus folder is not packed. Its name is fixed,
-// so that a game called "random" hides nothing.
-const scriptModule = "messages"
-
 // pythonCode writes Python, in which a message is its JSON, with a class put on it.
 type pythonCode struct{ *names }
 
@@ -85,16 +80,6 @@ func (p *pythonCode) messages() []byte {
 	return append(c.Bytes(), body.Bytes()...)
 }
 
-// wordComments returns a line for each word that has a comment.
-func wordComments(t *typ) (lines []string) {
-	for _, word := range t.Words {
-		if word.About != "" {
-			lines = append(lines, "- "+word.Name+": "+word.About)
-		}
-	}
-	return lines
-}
-
 func (p *pythonCode) enum(c *code, t *typ) {
 	if len(t.Words) == 1 {
 		c.line("%s = Literal[%q]", p.types[t.Name], t.Words[0].Name)
@@ -126,13 +111,6 @@ func (p *pythonCode) declare(c *code, r record) {
 		c.docstring(p.about(f) + pairNote(f))
 	}
 	c.depth--
-}
-
-func pairNote(f *field) string {
-	if leaf(f.Type).Kind == manifest.XY {
-		return " It is [x, y]."
-	}
-	return ""
 }
 
 func (p *pythonCode) typeName(t *typ) string {
