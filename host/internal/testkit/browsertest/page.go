@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -82,50 +84,31 @@ func (p *Page) Go(address string) {
 	run(p, "loading "+address, chromedp.Navigate(address))
 }
 
+// Refresh loads the page again, as the browser's button does.
+func (p *Page) Refresh() {
+	p.t.Helper()
+	run(p, "reloading", chromedp.Reload())
+}
+
+// Front makes this the tab that shows.
+func (p *Page) Front() {
+	p.t.Helper()
+	run(p, "showing the tab", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, page.BringToFront, cdp.Empty{})
+		return err
+	}))
+}
+
 // Wait returns once an element matches, on this page or on one that it leads to.
 func (p *Page) Wait(selector string) {
 	p.t.Helper()
 	run(p, "waiting for "+selector, chromedp.WaitReady(chromedp.CSS(selector)))
 }
 
-// Click clicks the first match with the mouse, once it is visible.
-func (p *Page) Click(selector string) {
+// Await returns once a JavaScript expression is true.
+func (p *Page) Await(condition string) {
 	p.t.Helper()
-	run(p, "clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
-}
-
-// Drag presses the mouse at one fraction of an element's width and lets go at another.
-func (p *Page) Drag(selector string, from, to float64) {
-	p.t.Helper()
-	box := Eval[struct{ X, Y, Width, Height float64 }](p, fmt.Sprintf(`(element => {
-		element.scrollIntoView({block: "center", behavior: "instant"});
-		const {x: X, y: Y, width: Width, height: Height} = element.getBoundingClientRect();
-		return {X, Y, Width, Height};
-	})(document.querySelector(%s))`, literal(selector)))
-	y := box.Y + box.Height/2
-	run(p, "dragging over "+selector, chromedp.DragAndDropXY(box.X+from*box.Width, y, box.X+to*box.Width, y, 3))
-}
-
-// Type focuses an element and presses keys, which may be those of chromedp's package kb.
-func (p *Page) Type(selector, keys string) {
-	p.t.Helper()
-	run(p, "focusing "+selector, chromedp.Focus(chromedp.CSS(selector)))
-	run(p, "typing in "+selector, chromedp.KeyEvent(keys))
-}
-
-// Set gives a form control a value, and tells the page as the browser would.
-func (p *Page) Set(selector, value string) {
-	p.t.Helper()
-	Eval[chromedp.Void](p, fmt.Sprintf(`(control => {
-		control.value = %s;
-		for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, {bubbles: true}));
-	})(document.querySelector(%s))`, literal(value), literal(selector)))
-}
-
-// Upload chooses a file in a file input.
-func (p *Page) Upload(selector, path string) {
-	p.t.Helper()
-	run(p, "choosing a file in "+selector, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+	Eval[bool](p, fmt.Sprintf(`new Promise((resolve) => { const look = () => (%s) ? resolve(true) : setTimeout(look, 20); look(); })`, condition))
 }
 
 // Text waits for a match and returns its text, trimmed.
@@ -160,6 +143,15 @@ func (p *Page) Prefer(feature, value string) {
 		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: feature, Value: value}},
 		})
+		return err
+	}))
+}
+
+// LiveIn sets the reader's time zone: "Asia/Tokyo".
+func (p *Page) LiveIn(zone string) {
+	p.t.Helper()
+	run(p, "moving to "+zone, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
 		return err
 	}))
 }

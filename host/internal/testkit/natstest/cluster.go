@@ -45,11 +45,3 @@ func StartCluster(t testing.TB) []*Server {
 func (s *Server) Leads(stream string) bool {
 	return s.running.JetStreamIsStreamLeader(server.DEFAULT_GLOBAL_ACCOUNT, stream)
 }
-
-// Messages counts what all streams hold.
-func (s *Server) Messages() (count uint64) {
-	for _, stream := range s.streams() {
-		count += stream.State.Msgs
-	}
-	return count
-}

@@ -66,6 +66,14 @@ func (s *Server) Streams() (names []string) {
 	return names
 }
 
+// Messages counts what all streams hold.
+func (s *Server) Messages() (count uint64) {
+	for _, stream := range s.streams() {
+		count += stream.State.Msgs
+	}
+	return count
+}
+
 // Leased counts the messages that consumers of this name have handed out, and that are not yet acknowledged.
 func (s *Server) Leased(consumer string) (count int) {
 	for _, stream := range s.streams() {

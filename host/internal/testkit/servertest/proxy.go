@@ -1,8 +1,6 @@
 package servertest
 
 import (
-	"bytes"
-	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -10,17 +8,6 @@ import (
 	"slices"
 	"time"
 )
-
-// Fields returns the body and headers of one of the editor's forms, given its fields' names and values in turn.
-func (b Session) Fields(fields ...string) (body string, headers []string) {
-	var out bytes.Buffer // which takes every write
-	form := multipart.NewWriter(&out)
-	for pair := range slices.Chunk(append([]string{"csrf", b.FormKey}, fields...), 2) {
-		_ = form.WriteField(pair[0], pair[1])
-	}
-	_ = form.Close()
-	return out.String(), []string{"Cookie", b.Cookie, "Content-Type", form.FormDataContentType()}
-}
 
 // BehindSlowProxy returns another address of the running server, at which each request is delayed and each answer trickles.
 func (s *Server) BehindSlowProxy(delay time.Duration, bytesPerSecond int) string {
