@@ -116,8 +116,7 @@ func TestServeInChromium(t *testing.T) {
 	page.Go(s.URL + "/organiser")
 	page.Click("[name=sure]")
 	page.Click("#close button")
-	page.Wait("main#organiser:not(:has(#close)) ~ footer")
-	page.Go(s.URL + "/") // which loads itself again when the final is published
+	// That leads to the front page, which loads itself again when the final is published.
 	if got, want := page.Text(".published .secret"), s.AwaitFinal().Secret; got != want {
 		t.Errorf("the front page shows the secret %q, want %q", got, want)
 	}
