@@ -1,6 +1,7 @@
 package web
 
 import (
+	"strconv"
 	"time"
 
 	"ludus/host/internal/contest"
@@ -80,4 +81,13 @@ func (s *site) submission(x *exchange) (store.Submission, error) {
 		return store.Submission{}, err
 	}
 	return s.Store.Submission(int64(id))
+}
+
+// number reads a whole number from a path or a query.
+func number(what, digits string) (int, error) {
+	n, err := strconv.Atoi(digits)
+	if err != nil || n < 0 {
+		return 0, denial.New(denial.Invalid, "the %s must be a whole number, not %q", what, shortened(digits))
+	}
+	return n, nil
 }
