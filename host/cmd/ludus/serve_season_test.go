@@ -139,7 +139,7 @@ func TestASeasonOfThreeRounds(t *testing.T) {
 	wantWords(t, s.Expect(http.StatusOK, "GET", savedLink, "").Body, "This is round 1")
 	wantWords(t, s.Expect(http.StatusOK, "GET", "/rounds/2/", "").Body, "too slow", `href="/rounds/2/final.zip"`, `href="/rounds/2/games/weakest-link/bots/late"`)
 	wantWords(t, s.Expect(http.StatusOK, "GET", "/organiser", "", "Cookie", session.Cookie).Body, `href="/final.zip"`)
-	wantWords(t, s.Expect(http.StatusOK, "GET", "/season", "").Body, "José Díaz", "Place after each round", "remove-smarter")
+	wantWords(t, s.Expect(http.StatusOK, "GET", "/season", "").Body, "<bdi>José Díaz</bdi>", "Place after each round", ". José Díaz</text>", "remove-smarter")
 	s.Expect(http.StatusNotFound, "GET", "/rounds/4/", "")
 
 	totals := map[string]float64{}
