@@ -27,7 +27,7 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// routeTrials has, for each route, a body, and the statuses for no token, a
+// routeTrial is a body for a route, and the statuses for no token, a
 // revoked one and bob's. Paths are filled in with what is alice's.
 type routeTrial struct {
 	body     string

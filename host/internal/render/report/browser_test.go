@@ -28,7 +28,7 @@ import (
 // markup is what testdata/heckler.wat logs.
 const markup = "</script></template><img src=x onerror=alert(1)> =1+1 a|b"
 
-func guest(t *testing.T, name, module string) contest.Bot {
+func testBot(t *testing.T, name, module string) contest.Bot {
 	t.Helper()
 	wasm, err := os.ReadFile("testdata/" + module + ".wasm")
 	if err != nil {
@@ -37,7 +37,7 @@ func guest(t *testing.T, name, module string) contest.Bot {
 	return contest.NewBot(name, wasm)
 }
 
-// play returns an admitted's results and its featured matches.
+// playContest returns a contest's results and its featured matches.
 func playContest(t *testing.T, admitted *play.Contest) (*results.Results, []*replay.Replay) {
 	t.Helper()
 	outcome, err := admitted.Run(t.Context(), play.Options{})
@@ -70,7 +70,7 @@ func figures(page *browsertest.Page, selector string) []float64 {
 // Every game is played by its house bots and a heckler, with markup wherever a user's text goes.
 func TestPagesInChromium(t *testing.T) {
 	browser := browsertest.Start(t)
-	outcome, replays := playContest(t, reporttest.Admit(t, builtin.Games().Latest(), guest(t, "heckler", "heckler")))
+	outcome, replays := playContest(t, reporttest.Admit(t, builtin.Games().Latest(), testBot(t, "heckler", "heckler")))
 	outcome.Name, outcome.Seed = markup, markup
 	for i := range outcome.Games {
 		g := &outcome.Games[i]

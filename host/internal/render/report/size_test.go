@@ -59,7 +59,7 @@ func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
 	// The largest match there is, with a flooder in every seat.
 	flooders := make([]contest.Bot, 64)
 	for seat := range flooders {
-		flooders[seat] = guest(t, fmt.Sprint("0-sorts-first-", seat), "flooder")
+		flooders[seat] = testBot(t, fmt.Sprint("0-sorts-first-", seat), "flooder")
 	}
 	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
 	var loader play.Loader

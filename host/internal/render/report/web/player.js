@@ -102,13 +102,13 @@ function focus(screen) {
 }
 
 /**
- * Starts a player. One with the attribute data-embedded is a guest in its page, and leaves the address and the focus alone.
+ * Starts a player. One with the attribute data-embedded leaves its page's address and focus alone.
  * @param {HTMLElement} player
  * @returns {Promise<() => void>} stops it
  */
 export async function mount(player) {
   const { game = "", embedded } = player.dataset;
-  const isGuest = embedded !== undefined;
+  const isEmbedded = embedded !== undefined;
   const isAlone = document.querySelector(".standings") === null;
   const matches = [...player.querySelectorAll("template")];
   const screen = html("div", { class: "screen", tabindex: 0, role: "group", "aria-label": "Match player" });
@@ -127,7 +127,7 @@ export async function mount(player) {
     const opening = ++openings;
     const { number } = matches[index].dataset;
     /** @param {number} at */
-    const moved = (at) => isGuest || remember(game, { ...(isAlone ? {} : { game, match: number }), at: String(at) });
+    const moved = (at) => isEmbedded || remember(game, { ...(isAlone ? {} : { game, match: number }), at: String(at) });
     choice.mark(index);
     try {
       /** @type {[{createViewer: CreateViewer}, Awaited<ReturnType<typeof unpack>>]} */
@@ -167,7 +167,7 @@ export async function mount(player) {
   player.append(screen);
   player.addEventListener("keydown", (event) => showing?.press(event), { signal });
   returnKeys(player, screen, signal);
-  if (isGuest) {
+  if (isEmbedded) {
     await open(0);
   } else {
     addEventListener("hashchange", () => addressed(game) && follow(), { signal });
