@@ -48,7 +48,7 @@ type Conn struct {
 	complaint string        // the last that was noted
 }
 
-// Connect reaches a server that has JetStream, or fails at once.
+// Connect reaches a server that has JetStream, or fails at once. A cluster that has no leader just now will do.
 func Connect(ctx context.Context, config Config) (*Conn, error) {
 	public, err := PublicURL(config.URL)
 	if err != nil {
@@ -68,6 +68,9 @@ func Connect(ctx context.Context, config Config) (*Conn, error) {
 		_, err = c.js.AccountInfo(ctx)
 	}
 	if err == nil {
+		return c, nil
+	} else if ctx.Err() == nil && c.isOutage(err) {
+		c.noteOutage(err)
 		return c, nil
 	}
 	c.Close()

@@ -53,6 +53,33 @@ func TestReplicatedRunEndsWithoutTheQueuesNode(t *testing.T) {
 	run.mustMatchLocalRun(t)
 }
 
+func TestRunAndWorkerStartWhileAClusterHasNoLeader(t *testing.T) {
+	t.Parallel()
+	nodes := natstest.StartCluster(t)
+	nodes[1].Stop()
+	nodes[2].Stop()
+	await(t, "the last node to miss the others", func() bool { return !nodes[0].LeadsCluster() })
+	worker, _ := startWorker(t, nodes[0], "early", 2)
+	run := startContest(t, nodes[0], admit(t, "1", duel(4, lightFuel)), 2*time.Second)
+	worker.awaitNote(t, "is not serving")
+	run.awaitNote(t, "is not serving")
+	nodes[1].Resume()
+	nodes[2].Resume()
+	run.mustMatchLocalRun(t)
+}
+
+func TestLackOfPermissionIsNoOutage(t *testing.T) {
+	t.Parallel()
+	hub := natstest.Start(t, func(o *server.Options) {
+		o.NoAuthUser, o.Users = "ann", []*server.User{{Username: "ann", Permissions: &server.Permissions{
+			Publish: &server.SubjectPermission{Allow: []string{"ludus.>"}},
+		}}}
+	})
+	if _, err := Connect(t.Context(), Config{URL: hub.URL}); err == nil || !strings.Contains(err.Error(), "cannot use JetStream") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestReplicasNeedACluster(t *testing.T) {
 	t.Parallel()
 	err := coordinate(t, natstest.Start(t), admit(t, "1", duel(1, lightFuel)), Coordinator{Replicas: 3}).wait()

@@ -41,6 +41,10 @@ func (c *Conn) isOutage(err error) bool {
 		hasCode(err, codeNoPeers) && strings.Contains(err.Error(), "peer offline")
 }
 
+func (c *Conn) noteOutage(err error) {
+	c.outageNotes.Do(func() { c.notef("JetStream at %s is not serving the run (%v); waiting for it.", c.url, err) })
+}
+
 // retry outlasts any outage, and gives up on an operation that keeps failing
 // otherwise. One failure proves little: a server that is shutting down
 // stops JetStream before it drops its clients.
@@ -69,7 +73,7 @@ func (c *Conn) retry(ctx context.Context, timeout time.Duration, operation func(
 		case !c.isOutage(err):
 			return err
 		default:
-			c.outageNotes.Do(func() { c.notef("JetStream at %s is not serving the run (%v); waiting for it.", c.url, err) })
+			c.noteOutage(err)
 		}
 		sleep(ctx, firstPause<<(failures-1))
 	}

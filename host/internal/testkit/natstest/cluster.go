@@ -31,7 +31,7 @@ func StartCluster(t testing.TB) []*Server {
 		nodes = append(nodes, join(fmt.Sprint("node-", i), seed))
 	}
 	isReady := func(s *Server) bool {
-		return s.running.JetStreamIsLeader() && len(s.running.JetStreamClusterPeers()) == len(nodes)
+		return s.LeadsCluster() && len(s.running.JetStreamClusterPeers()) == len(nodes)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); !slices.ContainsFunc(nodes, isReady); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -40,6 +40,9 @@ func StartCluster(t testing.TB) []*Server {
 	}
 	return nodes
 }
+
+// LeadsCluster reports whether the server is the node that creates streams and answers for accounts.
+func (s *Server) LeadsCluster() bool { return s.running.JetStreamIsLeader() }
 
 // Leads reports whether the server is the node that takes a stream's messages.
 func (s *Server) Leads(stream string) bool {
