@@ -83,8 +83,10 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.seed != "" {
 		c.Seed = r.seed
 	}
-	if r.output.Dir != "" && (r.output.Resume || !r.output.Force) && c.KeepPrices(r.output.Prices()) {
-		notef(cmd, "Note: %s was begun under price table %d, so this run keeps that. To choose, set prices in the contest file.", r.output.Dir, c.Prices())
+	if anew := c; r.output.Dir != "" {
+		if c = r.output.Continue(anew); c.Prices() != anew.Prices() || c.Format() != anew.Format() {
+			notef(cmd, "Note: %s was begun under price table %d and in format %d, so this run keeps those. --force begins anew.", r.output.Dir, c.Prices(), c.Format())
+		}
 	}
 	defer r.loader.Close()
 	admitted, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)

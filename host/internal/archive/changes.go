@@ -54,7 +54,7 @@ func Changes(a *stored.Contest, aSide string, b *stored.Contest, bSide string) [
 
 // contestFacts leaves out the details of games that the other contest lacks.
 func contestFacts(c, other *stored.Contest) facts {
-	f := facts{"the name": strconv.Quote(c.Name), "the seed": strconv.Quote(c.Seed), "the price table": strconv.Itoa(c.Prices)}
+	f := facts{"the name": strconv.Quote(c.Name), "the seed": strconv.Quote(c.Seed), "the price table": strconv.Itoa(c.Prices), "the format": strconv.Itoa(c.ResultsFormat())}
 	var games []string
 	for _, d := range c.Games {
 		games = append(games, d.Game)

@@ -110,7 +110,7 @@ func readJSON(dir, name string) ([]byte, error) {
 
 // claimedContest returns the contest that results say they came from.
 func claimedContest(r *results.Results) *stored.Contest {
-	claimed := &stored.Contest{Format: stored.Format, Prices: r.Prices, Name: r.Name, Seed: r.Seed}
+	claimed := &stored.Contest{Format: stored.FormatFor(r.Format), Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
 		d := stored.Game{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Blocks * g.Seats}
 		for _, s := range g.Standings {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"ludus/host/internal/analysis/company"
+	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
@@ -82,15 +83,24 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 	return outcome, nil
 }
 
-// Prices returns the price table of the run or the results that the folder holds, or 0.
-func (o Output) Prices() int {
-	if saved, err := openCheckpoint(o.path(checkpointFile)); err == nil {
-		defer saved.file.Close()
-		return saved.contest.Prices
-	} else if earlier, err := readContest(o.Dir); err == nil {
-		return earlier.Prices
+// Continue returns the contest as it goes on in the folder: in the format, under the price table
+// and on the runtimes of the run or the results that are there. With Force alone it begins anew.
+func (o Output) Continue(c *contest.Contest) *contest.Contest {
+	earlier, err := readContest(o.Dir)
+	if saved, noCheckpoint := openCheckpoint(o.path(checkpointFile)); noCheckpoint == nil {
+		saved.file.Close()
+		earlier, err = saved.contest, nil
 	}
-	return 0
+	if err != nil || o.Force && !o.Resume {
+		return c
+	}
+	c = earlier.Continue(c)
+	for _, was := range earlier.Games {
+		if g, err := c.Game(was.Game); err == nil && g.Runtimes == nil && len(was.Runtimes) > 0 && was.HasAll(g.Bots) {
+			g.Runtimes = stored.Runtimes(was.Runtimes, func(sha256 string) ([]byte, error) { return readBlob(o.Dir, sha256) })
+		}
+	}
+	return c
 }
 
 func (o Output) path(name string) string { return filepath.Join(o.Dir, name) }

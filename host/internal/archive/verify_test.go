@@ -90,7 +90,7 @@ func TestAnUnknownVersionIsNoForgery(t *testing.T) {
 	honest := finished(t)
 	for _, name := range []string{ResultsFile, ContestFile} {
 		for want, change := range map[string][2]string{
-			"format 99":                             {`"format": 1`, `"format": 99, "games": "of another shape"`},
+			"format 99":                             {`"format": `, `"format": 99, "games": "of another shape", "was": `},
 			"price table 99":                        {`"prices": 2`, `"prices": 99`},
 			`version 99 of the game "weakest-link"`: {`"version": 1`, `"version": 99`},
 			`the game "chess"`:                      {`"gladiators"`, `"chess"`},

@@ -53,14 +53,8 @@ func (c *Contest) Game(name string) (*Game, error) {
 // Prices returns the number of the contest's price table.
 func (c *Contest) Prices() int { return c.Games[0].Prices }
 
-// KeepPrices goes on under the price table that an earlier run had, unless the
-// organiser chose one or this release lacks it. It reports whether that changed anything.
-func (c *Contest) KeepPrices(earlier int) (changed bool) {
-	for _, g := range c.Games {
-		changed = !c.NamesPrices && g.Prices != earlier && g.SetPrices(earlier) == nil
-	}
-	return changed
-}
+// Format returns the format of the contest's results.
+func (c *Contest) Format() int { return c.Games[0].Format }
 
 // Explain puts the contest's file, if it has one, before an error.
 func (c *Contest) Explain(err error) error {

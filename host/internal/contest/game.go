@@ -23,9 +23,9 @@ type Game struct {
 	game.Game
 	Rules  game.Rules
 	Limits results.Limits
-	// Prices is the number of the price table. All games of a contest have the same.
-	Prices   int
-	Runtimes Runtimes
+	// Format is that of its results, and Prices the number of the price table. All games of a contest have the same.
+	Format, Prices int
+	Runtimes       Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
 	// SkipFailed leaves a match whose referee failed out of the means, where it would otherwise stop the contest.
@@ -36,7 +36,7 @@ type Game struct {
 
 // NewGame returns a game with its default rules and limits, and no bots.
 func NewGame(g game.Game) *Game {
-	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Prices: sandbox.DefaultPrices}
+	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Format: results.Format, Prices: sandbox.DefaultPrices}
 }
 
 // Plugin returns the game if it is an organiser's own, and otherwise nil.
@@ -45,17 +45,25 @@ func (g *Game) Plugin() *plugin.Game {
 	return own
 }
 
-// SetPrices chooses the price table.
+// SetPrices chooses the price table. The first is there to compute old results again, so it brings their format.
 func (g *Game) SetPrices(number int) error {
 	if !sandbox.KnownPrices(number) {
 		return game.CheckRange("prices", number, 1, sandbox.DefaultPrices)
 	}
 	if g.Prices = number; !g.TakesScripts() {
-		g.Limits.FuelFactor = results.FuelFactor{}
-	} else if g.Limits.FuelFactor == (results.FuelFactor{}) {
-		g.Limits.FuelFactor = DefaultLimits(g.Info()).FuelFactor
+		g.Format, g.Limits.FuelBank, g.Limits.FuelFactor = results.FirstFormat, 0, results.FuelFactor{}
 	}
 	return nil
+}
+
+// Upgrade brings a game that began in an earlier format to today's, for a contest that has yet to begin.
+// It reports whether it did: the earlier runtimes should then give way too.
+func (g *Game) Upgrade() bool {
+	if g.Format == results.Format || !g.TakesScripts() {
+		return false
+	}
+	g.Format, g.Limits.FuelBank = results.Format, defaultFuelBank
+	return true
 }
 
 // Name returns the game's name.

@@ -14,6 +14,8 @@ import (
 
 const (
 	defaultMaxFaultRate = 0.5
+	defaultFuelBank     = 10
+	mostFuelBank        = 1000
 	pageSize            = 64 << 10
 )
 
@@ -24,6 +26,7 @@ func DefaultLimits(info game.Info) results.Limits {
 		FuelPerMove:  cmp.Or(info.FuelPerMove, common.FuelPerMove),
 		FuelPerMatch: cmp.Or(info.FuelPerMatch, common.FuelPerMatch),
 		FuelAtStart:  common.FuelAtStart,
+		FuelBank:     defaultFuelBank,
 		Memory:       common.Memory,
 		MaxFaultRate: defaultMaxFaultRate,
 		FuelFactor: results.FuelFactor{
@@ -48,6 +51,10 @@ func (g *Game) CheckLimits() error {
 		}
 	}
 	switch memory := limits.Memory; {
+	case limits.FuelBank < 0 || limits.FuelBank > mostFuelBank:
+		return outOfRange("fuel_bank", 0, mostFuelBank, limits.FuelBank)
+	case limits.FuelBank > 0 && g.Format == results.FirstFormat:
+		return &game.RuleError{Key: "fuel_bank", Problem: "cannot be set under price table 1, or in a contest that began in format 1"}
 	case memory < pageSize || memory > sandbox.MaxMemory:
 		return outOfRange("memory", text.Size(pageSize), text.Size(sandbox.MaxMemory), text.Size(memory))
 	case memory%pageSize != 0:

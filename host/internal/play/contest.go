@@ -51,7 +51,7 @@ func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool
 
 // Run plays the contest, one game after another.
 func (c *Contest) Run(ctx context.Context, options Options) (*results.Results, error) {
-	all := &results.Results{Format: results.Format, Prices: c.Settled.Prices(), Name: c.Settled.Name, Seed: c.Settled.Seed}
+	all := &results.Results{Format: c.Settled.Format(), Prices: c.Settled.Prices(), Name: c.Settled.Name, Seed: c.Settled.Seed}
 	if local, ok := options.executor().(Local); ok {
 		for _, g := range c.Games {
 			if err := local.checkRoom(g, g.Blocks()); err != nil {

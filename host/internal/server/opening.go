@@ -121,9 +121,7 @@ func changesSince(terms []byte, c *contest.Contest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer c.KeepPrices(c.Prices()) // for the next comparison
-	c.KeepPrices(opened.Prices)
-	now, err := stored.Of(c)
+	now, err := stored.Of(opened.Continue(c))
 	if err != nil {
 		return nil, err
 	}

@@ -39,13 +39,13 @@ func TestEntriesTakeNamesAndParameters(t *testing.T) {
 	}
 }
 
-func TestOnlyAContestWithParametersTakesTheSecondFormat(t *testing.T) {
-	if plain := storedJSON(t, mustLoad(t, listing(`"old=v1/fox.wasm"`), versions...)); !strings.HasPrefix(plain, `{"format":1,`) || strings.Contains(plain, "params") {
+func TestParametersAreStoredOnlyWhereThereAreSome(t *testing.T) {
+	if plain := storedJSON(t, mustLoad(t, listing(`"old=v1/fox.wasm"`), versions...)); !strings.HasPrefix(plain, `{"format":3,`) || strings.Contains(plain, "params") {
 		t.Errorf("without parameters it is stored as %s", plain)
 	}
 	c := mustLoad(t, listing(`"deep=v1/fox.wasm:depth=5,greed=0.1", "v1/fox.wasm"`), versions...)
 	data := storedJSON(t, c)
-	if !strings.HasPrefix(data, `{"format":2,`) || !strings.Contains(data, `"params":{"depth":5,"greed":0.1}`) {
+	if !strings.HasPrefix(data, `{"format":3,`) || !strings.Contains(data, `"params":{"depth":5,"greed":0.1}`) {
 		t.Errorf("with parameters it is stored as %s", data)
 	}
 	restored := testkit.Must(testkit.Must(stored.Decode([]byte(data))).Restore(builtin.Games(), nil)).Games[0].Bots

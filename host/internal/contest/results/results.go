@@ -15,8 +15,13 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Format is the version of results.json.
-const Format = 1
+// The versions of results.json. Each stands for a way to play and rank a contest, so one that was stored keeps its own.
+const (
+	// FirstFormat has no fuel bank, leaves out a served match whose referee fails, and takes its intervals from Student's t alone.
+	FirstFormat = 1
+	// Format is that of a new contest.
+	Format = 2
+)
 
 // Results is the outcome of a contest.
 type Results struct {
@@ -55,7 +60,9 @@ type Limits struct {
 	FuelPerMove  int64 `json:"fuel_per_move"`
 	FuelPerMatch int64 `json:"fuel_per_match"`
 	FuelAtStart  int64 `json:"fuel_at_start"`
-	Memory       int64 `json:"memory"` // bytes
+	// FuelBank is how many moves' worth of fuel a seat has in reserve.
+	FuelBank int64 `json:"fuel_bank,omitzero"`
+	Memory   int64 `json:"memory"` // bytes
 	// MaxFaultRate is the share of its matches that a bot may crash in.
 	MaxFaultRate float64 `json:"max_fault_rate"`
 	// FuelFactor is zero under price table 1, which takes no scripts.
@@ -173,7 +180,7 @@ func (r *Results) Encode() ([]byte, error) {
 }
 
 // Decode reads results.json. It returns a *VersionError for an unknown format.
-func Decode(data []byte) (*Results, error) { return DecodeFormat[Results](data, Format) }
+func Decode(data []byte) (*Results, error) { return DecodeFormat[Results](data, FirstFormat, Format) }
 
 // DecodeFormat reads a JSON object, or returns a *VersionError unless its "format"
 // is a known one. It looks at that first, since a later format may change all else.

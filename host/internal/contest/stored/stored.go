@@ -20,12 +20,29 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// The versions of a contest's JSON. Only a contest in which a bot has parameters takes
-// the second, so that a release without them refuses it and does not play the defaults.
+// The versions of a contest's JSON. The first two both give results in results.FirstFormat, and
+// differ only in whether a bot has parameters. The third gives them in results.Format.
 const (
-	Format           = 1
-	FormatWithParams = 2
+	firstFormat           = 1
+	firstFormatWithParams = 2
+	Format                = 3
 )
+
+// FormatFor returns the version that stands for a format of results.
+func FormatFor(resultsFormat int) int {
+	if resultsFormat == results.FirstFormat {
+		return firstFormat
+	}
+	return Format
+}
+
+// ResultsFormat returns the format of the contest's results.
+func (s *Contest) ResultsFormat() int {
+	if s.Format < Format {
+		return results.FirstFormat
+	}
+	return results.Format
+}
 
 // Contest has every default spelt out, and each bot given by its hash.
 type Contest struct {
@@ -52,14 +69,14 @@ type Game struct {
 
 // Of returns a contest's stored form. The error is that of rules which JSON cannot hold.
 func Of(c *contest.Contest) (*Contest, error) {
-	s := &Contest{Format: Format, Prices: c.Prices(), Name: c.Name, Seed: c.Seed}
+	s := &Contest{Format: FormatFor(c.Format()), Prices: c.Prices(), Name: c.Name, Seed: c.Seed}
 	for _, g := range c.Games {
 		rules, err := json.Marshal(g.Rules)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(g.Entered(), func(bot contest.Bot) bool { return !bot.Params.IsZero() }) {
-			s.Format = FormatWithParams
+		if s.Format == firstFormat && slices.ContainsFunc(g.Entered(), func(bot contest.Bot) bool { return !bot.Params.IsZero() }) {
+			s.Format = firstFormatWithParams
 		}
 		s.Games = append(s.Games, Game{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
@@ -71,7 +88,7 @@ func Of(c *contest.Contest) (*Contest, error) {
 
 // Decode reads a stored contest. It returns a *results.VersionError for an unknown format.
 func Decode(data []byte) (*Contest, error) {
-	return results.DecodeFormat[Contest](data, Format, FormatWithParams)
+	return results.DecodeFormat[Contest](data, firstFormat, firstFormatWithParams, Format)
 }
 
 // CheckVersions returns a *results.VersionError unless the contest's price table and games are known.
@@ -108,7 +125,8 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 			return nil, fmt.Errorf("%s: %w", text.Printable(listed.Game), err)
 		}
 		g := contest.NewGame(found)
-		if err := listed.restore(g, s.Prices, fetch); err != nil {
+		g.Format, g.Prices = s.ResultsFormat(), s.Prices
+		if err := listed.restore(g, fetch); err != nil {
 			return nil, fmt.Errorf("%s: %w", listed.Game, err)
 		}
 		c.Games = append(c.Games, g)
@@ -134,18 +152,15 @@ func (s Game) find(games game.Catalog, fetch blob.Fetch) (game.Game, error) {
 	return own, nil
 }
 
-func (s Game) restore(g *contest.Game, prices int, fetch blob.Fetch) error {
-	g.Prices, g.Limits, g.MatchesPerBot, g.Bots, g.Refused = prices, s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
+func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
+	g.Limits, g.MatchesPerBot, g.Bots, g.Refused = s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
 	for i, bot := range g.Bots {
 		g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)
 	}
 	for i, bot := range g.Refused {
 		g.Refused[i].Blob = blob.Stored(bot.SHA256, fetch)
 	}
-	g.SkipFailed, g.Runtimes = s.SkipFailed, contest.Runtimes{}
-	for language, sha256 := range s.Runtimes {
-		g.Runtimes[language] = blob.Stored(sha256, fetch)
-	}
+	g.SkipFailed, g.Runtimes = s.SkipFailed, Runtimes(s.Runtimes, fetch)
 	decoder := json.NewDecoder(bytes.NewReader(s.Rules))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(g.Rules); err != nil {
@@ -158,4 +173,13 @@ func (s Game) restore(g *contest.Game, prices int, fetch blob.Fetch) error {
 		return fmt.Errorf("limit %w", err)
 	}
 	return game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot) // rounding up may pass the file's bound
+}
+
+// Runtimes returns the runtimes with these hashes, which are fetched when they are read.
+func Runtimes(hashes map[pack.Language]string, fetch blob.Fetch) contest.Runtimes {
+	runtimes := contest.Runtimes{}
+	for language, sha256 := range hashes {
+		runtimes[language] = blob.Stored(sha256, fetch)
+	}
+	return runtimes
 }
