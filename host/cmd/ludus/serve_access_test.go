@@ -18,7 +18,7 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/server/web"

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
@@ -105,7 +105,7 @@ func TestPythonTravelsFromAServedContest(t *testing.T) {
 	// A final cannot do without a runtime that an entry needs.
 	final := testkit.Must(archive.Open(builtin.Games(), s.Path("data/final")))
 	delete(final.Contest.Games[0].Runtimes, pack.Python)
-	err := testkit.Must(commitment.Read(final.Dir)).Check(builtin.Games(), final, s.Commitment)
+	err := final.CheckFinal(builtin.Games(), testkit.Must(commitment.Read(final.Dir)), s.Commitment)
 	wantWords(t, fmt.Sprint(err), "the runtime for python is")
 
 	wantWords(t, s.Ludus(1, "check", "fox.py"), "ludus runtime install python")

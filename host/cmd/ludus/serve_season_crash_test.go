@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/servertest"

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/render/standings"

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
@@ -56,7 +56,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	reveal, noReveal := commitment.Read(dir)
 	if noReveal == nil && !files.Exists(filepath.Join(dir, archive.ResultsFile)) {
-		err := reveal.CheckUnplayed(v.loader.Games, dir, cmp.Or(v.commitment, commitment.Of(reveal.Secret, reveal.Terms)))
+		err := archive.CheckUnplayed(v.loader.Games, reveal, dir, cmp.Or(v.commitment, commitment.Of(reveal.Secret, reveal.Terms)))
 		return tell(cmd, err, "%s is verified: no game had two bots, so none was played.\n%s", text.Printable(dir), v.describe(reveal))
 	}
 	f, err := archive.Open(v.loader.Games, dir)
@@ -66,7 +66,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	if v.commitment != "" {
 		if noReveal != nil {
 			return noReveal
-		} else if err := cmp.Or(reveal.Check(v.loader.Games, f, v.commitment), f.CheckAgreement()); err != nil {
+		} else if err := cmp.Or(f.CheckFinal(v.loader.Games, reveal, v.commitment), f.CheckAgreement()); err != nil {
 			return err
 		}
 	} else if !errors.Is(noReveal, commitment.ErrNoReveal) {
@@ -74,7 +74,7 @@ func (v *verifyCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if v.noPlay {
 		return tell(cmd, nil, "%s was not played again, so its scores are NOT verified.\n%s", text.Printable(dir), v.describe(reveal))
-	} else if withheld := reveal.Withheld(f); withheld > 0 {
+	} else if withheld := f.Withheld(reveal); withheld > 0 {
 		return fmt.Errorf("%s cannot be played again yet: the organiser withholds %s until the season ends.\n"+
 			"Download it again then. --no-play with --commitment checks its terms, seed and entries now", dir, text.Plural(withheld, "bot", "bots"))
 	}

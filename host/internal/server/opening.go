@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/season"

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server/copies"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/final"

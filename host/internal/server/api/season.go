@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 )
 
 // RoundFacts is what Contest says of its place in the season.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/sdk"

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/files"
 	"ludus/host/internal/server/store"
 )

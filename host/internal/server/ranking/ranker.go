@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"ludus/host/internal/archive"
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/denial"
 )

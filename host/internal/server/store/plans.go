@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server/denial"
 )
 

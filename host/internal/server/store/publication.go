@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ludus/host/internal/archive/commitment"
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/commitment"
 )
 
 // ErrFinalChanged says that a final is not the one to publish: a bot has been removed or put back since it began.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"ludus/host/internal/archive/commitment"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/files"
 	"ludus/host/internal/server/denial"
 )

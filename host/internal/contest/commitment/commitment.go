@@ -1,6 +1,6 @@
 // Package commitment binds an organiser, at a contest's opening, to its terms
 // and to the secret that will seed its final. Published folders depend on every byte hashed here.
-// Of makes the commitment, and Reveal.Check holds a final against it.
+// Of makes the commitment, and package archive holds a final against it.
 package commitment
 
 import (

@@ -1,4 +1,4 @@
-package commitment
+package archive
 
 import (
 	"errors"
@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"ludus/host/internal/archive"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/game/builtin"
 )
 
 // The final in testdata was published by the first release, under this commitment. It must never be made again.
 const (
-	published           = "testdata/format-1"
+	published           = "testdata/final-format-1"
 	publishedCommitment = "30bffd1d6cd44703f8e11b46547b6484e24b69de77b7a5c65b6439c874568318"
 )
 
@@ -26,37 +26,37 @@ func checkEdited(t *testing.T, file, old, replacement string) error {
 	if err := errors.Join(err, os.CopyFS(dir, os.DirFS(published)), os.WriteFile(filepath.Join(dir, file), []byte(edited), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	f, err := archive.Open(builtin.Games(), dir)
+	f, err := Open(builtin.Games(), dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	reveal, err := Read(dir)
+	reveal, err := commitment.Read(dir)
 	if err != nil {
 		return err
 	}
-	return reveal.Check(builtin.Games(), f, publishedCommitment)
+	return f.CheckFinal(builtin.Games(), reveal, publishedCommitment)
 }
 
-func TestFormat1StillHolds(t *testing.T) {
-	if err := checkEdited(t, RevealFile, "", ""); err != nil {
+func TestTheFirstCommitmentStillHolds(t *testing.T) {
+	if err := checkEdited(t, commitment.RevealFile, "", ""); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestAChangedRevealIsCaught(t *testing.T) {
-	reveal, err := Read(published)
+	reveal, err := commitment.Read(published)
 	if err != nil {
 		t.Fatal(err)
 	}
 	alice, bob := reveal.Entries[0], reveal.Entries[1]
 	for _, c := range []struct{ file, old, replacement, complaint string }{
-		{RevealFile, reveal.Secret, NewSecret(), "give the commitment"},
-		{RevealFile, reveal.Secret, reveal.Secret + `\n{`, "not 64 hexadecimal digits"},
-		{RevealFile, bob.SHA256, alice.SHA256, "the seed is"},
-		{RevealFile, `"bob"`, `"mallory"`, `bot "mallory"`},
-		{RevealFile, "weakest-link", "gladiators", "which the terms do not list"},
-		{RevealFile, `"format": 1`, `"format": 3`, "open it with a newer one"},
-		{TermsFile, "keep-smarter", "remove-smarter", "give the commitment"},
+		{commitment.RevealFile, reveal.Secret, commitment.NewSecret(), "give the commitment"},
+		{commitment.RevealFile, reveal.Secret, reveal.Secret + `\n{`, "not 64 hexadecimal digits"},
+		{commitment.RevealFile, bob.SHA256, alice.SHA256, "the seed is"},
+		{commitment.RevealFile, `"bob"`, `"mallory"`, `bot "mallory"`},
+		{commitment.RevealFile, "weakest-link", "gladiators", "which the terms do not list"},
+		{commitment.RevealFile, `"format": 1`, `"format": 3`, "open it with a newer one"},
+		{commitment.TermsFile, "keep-smarter", "remove-smarter", "give the commitment"},
 	} {
 		if err := checkEdited(t, c.file, c.old, c.replacement); err == nil || !strings.Contains(err.Error(), c.complaint) {
 			t.Errorf("%s with %s: got %v, want %q", c.file, c.replacement, err, c.complaint)
