@@ -1,42 +1,36 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
-	"net/http"
 	"os"
 	"path/filepath"
-	"reflect"
-	"strconv"
 	"strings"
 	"testing"
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/blob"
+	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/releasetest"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/testkit/sdktest"
 	"ludus/host/internal/testkit/servertest"
+	"ludus/host/internal/wasm/pack"
 )
 
-// Each folder under testdata/releases was written by the program of the commit that
-// names it, and is never changed. Its README says what a new release adds.
-func forEachRelease(t *testing.T, test func(t *testing.T, s *servertest.Server)) {
-	folders := testkit.Must(filepath.Glob("testdata/releases/*/results"))
-	if len(folders) == 0 {
-		t.Fatal("no release has fixtures")
+// ludus runs a command in this process, which must end with an exit code. It returns stdout if that is 0, and stderr too if not.
+func ludus(t testing.TB, code int, args ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	if got := execute(t.Context(), builtin.Games(), args, &stdout, &stderr); got != code {
+		t.Fatalf("ludus %s: exit code %d, want %d\n%s%s", strings.Join(args, " "), got, code, &stdout, &stderr)
+	} else if code != 0 {
+		return stdout.String() + stderr.String()
 	}
-	for _, folder := range folders {
-		release := filepath.Dir(folder)
-		t.Run(filepath.Base(release), func(t *testing.T) {
-			s := servertest.New(t, "")
-			os.Remove(s.Path("contest.toml"))
-			if err := os.CopyFS(s.Dir, os.DirFS(release)); err != nil {
-				t.Fatal(err)
-			}
-			test(t, s)
-		})
-	}
+	return stdout.String()
 }
-
-type releaseSecrets struct{ Commitment, Alice, Organiser string }
 
 func readJSON[T any](t *testing.T, path string) (value T) {
 	if err := json.Unmarshal(testkit.Must(os.ReadFile(path)), &value); err != nil {
@@ -45,76 +39,85 @@ func readJSON[T any](t *testing.T, path string) (value T) {
 	return value
 }
 
-// keeps fails the test unless today's JSON has all that a release's had. Fields
-// may be added, and the words that explain a fault may change.
-func keeps(t *testing.T, place string, released, today any) {
-	t.Helper()
-	switch released := released.(type) {
-	case map[string]any:
-		fields, _ := today.(map[string]any)
-		for key, value := range released {
-			if key != "reason" && key != "stack" {
-				keeps(t, place+"."+key, value, fields[key])
-			}
-		}
-		return
-	case []any:
-		if items, _ := today.([]any); len(items) == len(released) {
-			for i, item := range released {
-				keeps(t, place+"."+strconv.Itoa(i), item, items[i])
-			}
-			return
-		}
-	}
-	if !reflect.DeepEqual(released, today) {
-		t.Errorf("%s was %v, and is %v", place, released, today)
-	}
-}
-
 func TestAReleasesResultFolderVerifiesAndReplays(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, s *servertest.Server) {
-		wantWords(t, s.Ludus(0, "verify", "results"), "is verified")
-		for _, game := range []string{"weakest-link", "water-balloon", "gladiators"} {
-			today := s.WriteFile("today.json", []byte(s.Ludus(0, "replay", "results", "--game", game, "--match", "1", "--json")))
-			keeps(t, game, readJSON[any](t, s.Path("replays/"+game+".json")), readJSON[any](t, today))
+	t.Parallel()
+	releasetest.All(t, func(t *testing.T, release releasetest.Release) {
+		dir := release.Copy(t, "results", t.TempDir())
+		wantWords(t, ludus(t, 0, "verify", dir), "is verified")
+		for _, g := range testkit.Must(archive.Open(builtin.Games(), dir)).Results.Games {
+			release.Keeps(t, "replays/"+g.Game+".json", ludus(t, 0, "replay", dir, "--game", g.Game, "--match", "1", "--json"))
 		}
 	})
 }
 
+func TestAReleasesInterruptedRunResumesToItsBytes(t *testing.T) {
+	t.Parallel()
+	release := releasetest.Seasons
+	dir := release.Copy(t, "results", t.TempDir()) // for the bots, games and runtimes, which a run saves first
+	testkit.Must(0, os.Remove(filepath.Join(dir, archive.ResultsFile)))
+	testkit.Must(0, os.Remove(filepath.Join(dir, archive.ContestFile)))
+	saved := release.Read(t, "checkpoint")
+	testkit.Must(0, os.WriteFile(filepath.Join(dir, "checkpoint"), saved, 0o666))
+	testkit.Must(0, os.Link(filepath.Join(dir, "checkpoint"), filepath.Join(dir, "kept")))
+
+	ludus(t, 0, "run", release.Path(t, "cup.toml"), "--skip-refused", "--out", dir, "--resume")
+	for _, name := range []string{archive.ResultsFile, archive.ContestFile} {
+		if got := testkit.Must(os.ReadFile(filepath.Join(dir, name))); !bytes.Equal(got, release.Read(t, "results/"+name)) {
+			t.Errorf("%s differs from that of the release's unbroken run:\n%s", name, got)
+		}
+	}
+	added, grew := bytes.CutPrefix(testkit.Must(os.ReadFile(filepath.Join(dir, "kept"))), saved)
+	if !grew || !bytes.Contains(added, []byte(`"game":"deck"`)) || bytes.Contains(added, []byte(`"game":"weakest-link"`)) {
+		t.Errorf("the run did not go on from the saved blocks, and saved\n%.2000s", added)
+	}
+}
+
 func TestPriceTable1GivesTheFirstReleasesHouseContest(t *testing.T) {
-	a := newAuthor(t)
-	a.write("contest.toml", append([]byte("prices = 1\n"), testkit.Must(os.ReadFile("testdata/releases/8e9b3aa/house.toml"))...))
-	if got := blob.Hash(a.run("ludus", "run", "--json")); got != "73930088df9998244ab27607b150684cceffc1e94b38936190ce72611a25fabf" {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "contest.toml")
+	testkit.Must(0, os.WriteFile(path, append([]byte("prices = 1\n"), releasetest.First.Read(t, "house.toml")...), 0o666))
+	if got := blob.Hash([]byte(ludus(t, 0, "run", path, "--json"))); got != "73930088df9998244ab27607b150684cceffc1e94b38936190ce72611a25fabf" {
 		t.Errorf("results.json has the SHA-256 %s", got)
 	}
 }
 
+func TestTheStoredHouseContestGivesItsReleasesBytes(t *testing.T) {
+	t.Parallel()
+	release, loader := releasetest.Seasons, &play.Loader{Games: builtin.Games()}
+	defer loader.Close()
+	admitted := testkit.Must(loader.Admit(t.Context(), testkit.Must(archive.Open(loader.Games, release.Path(t, "house"))).Contest, false))
+	defer admitted.Close()
+	if got := testkit.Must(testkit.Must(admitted.Run(t.Context(), play.Options{})).Encode()); !bytes.Equal(got, release.Read(t, "house/results.json")) {
+		t.Errorf("results.json differs from the release's:\n%s", got)
+	}
+}
+
 func TestAReleasesFinalVerifies(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, s *servertest.Server) {
-		commitment := readJSON[releaseSecrets](t, s.Path("secrets.json")).Commitment
-		wantWords(t, s.Ludus(0, "verify", "final", "--commitment", commitment), "commitment "+commitment+" holds")
+	t.Parallel()
+	releasetest.All(t, func(t *testing.T, release releasetest.Release) {
+		commitment := release.Secrets(t).Commitment
+		wantWords(t, ludus(t, 0, "verify", release.Copy(t, "final", t.TempDir()), "--commitment", commitment), "commitment "+commitment+" holds")
 	})
 }
 
-func TestAReleasesOpenContestIsServedToTheSameFinal(t *testing.T) {
-	forEachRelease(t, func(t *testing.T, s *servertest.Server) {
-		secrets := readJSON[releaseSecrets](t, s.Path("secrets.json"))
-		if s.Start().Commitment != secrets.Commitment {
-			t.Errorf("the commitment is %s", s.Commitment)
-		}
-		for file, path := range map[string]string{
-			"alice.json": "/me", "standings.json": "/games/weakest-link/standings", "final/terms.json": "/terms",
-		} {
-			keeps(t, path, readJSON[any](t, s.Path(file)), servertest.Get[any](s, secrets.Alice, path))
-		}
-		keeps(t, "a live match", readJSON[any](t, s.Path("replays/live.json")), servertest.Get[any](s, "", "/games/weakest-link/matches/0"))
-
-		s.Expect(http.StatusNoContent, "POST", "/api/v1/close", "", servertest.Bearer(secrets.Organiser)...)
-		s.AwaitFinal()
-		if got, want := s.Do("GET", "/final/results.json", "").Body, testkit.Must(os.ReadFile(s.Path("final/results.json"))); got != string(want) {
-			t.Errorf("the final differs from the one that the release played:\n%s", got)
-		}
-	})
+func TestAReleasesScriptsPlayOnTodaysRuntimes(t *testing.T) {
+	t.Parallel()
+	for script, game := range map[string]string{
+		"fox": "weakest-link", "water-balloon-javascript": "water-balloon", "gladiators-javascript": "gladiators",
+		"grudge-py": "weakest-link", "water-balloon-python": "water-balloon", "gladiators-python": "gladiators",
+	} {
+		t.Run(script, func(t *testing.T) {
+			if game != servertest.Game {
+				testkit.OnlyInCI(t)
+			}
+			if strings.Contains(script, "-py") {
+				scripttest.Runtime(t, pack.Python)
+			}
+			if told := ludus(t, 0, "play", "--game", game, "--json", releasetest.Seasons.Path(t, "entries/"+script+".zip")); strings.Contains(told, `"fault"`) {
+				t.Errorf("it made a fault:\n%.1000s", told[strings.Index(told, `"fault"`):])
+			}
+		})
+	}
 }
 
 func TestAReleasesStrategiesBuildAndPlay(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"ludus/host/internal/files"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/releasetest"
 	"ludus/host/internal/testkit/servertest"
 )
 
@@ -138,13 +139,13 @@ func TestTheServerRepairsAPublishedFinal(t *testing.T) {
 
 func TestAReleasesFolderBecomesRound1(t *testing.T) {
 	t.Run("a backup past its deadline", func(t *testing.T) {
-		forEachRelease(t, func(t *testing.T, s *servertest.Server) {
+		onFirstRelease(t, func(t *testing.T, s *servertest.Server) {
 			editDatabase(t, s, `UPDATE contest SET deadline = opened_at + 1`)
 			wantHeld(t, s.Start())
 		})
 	})
 	t.Run("down over its deadline", func(t *testing.T) {
-		forEachRelease(t, func(t *testing.T, s *servertest.Server) {
+		onFirstRelease(t, func(t *testing.T, s *servertest.Server) {
 			s.WriteFile("data/server.lock", nil)
 			editDatabase(t, s, `PRAGMA journal_mode = WAL; UPDATE contest SET opened_at = ?1, deadline = ?1`, time.Now().UnixMilli()+1)
 			s.Start().AwaitFinal()
@@ -152,8 +153,8 @@ func TestAReleasesFolderBecomesRound1(t *testing.T) {
 	})
 	for _, archive := range []string{"whole", "damaged"} {
 		t.Run("finished, with its archive "+archive, func(t *testing.T) {
-			forEachRelease(t, func(t *testing.T, s *servertest.Server) {
-				secrets := readJSON[releaseSecrets](t, s.Path("secrets.json"))
+			onFirstRelease(t, func(t *testing.T, s *servertest.Server) {
+				secrets := releasetest.First.Secrets(t)
 				published := finishAsReleased(t, s)
 				if archive == "damaged" {
 					s.WriteFile("data/final.zip", published[:len(published)/2])
@@ -199,4 +200,57 @@ func finishAsReleased(t *testing.T, s *servertest.Server) []byte {
 	}
 	s.WriteFile("data/final.zip", packed.Bytes())
 	return packed.Bytes()
+}
+
+func onFirstRelease(t *testing.T, test func(*testing.T, *servertest.Server)) {
+	s := released(t, releasetest.First)
+	releasetest.First.Copy(t, "final", s.Path("final"))
+	test(t, s)
+}
+
+// released returns a folder with a release's served contest.
+func released(t *testing.T, release releasetest.Release) *servertest.Server {
+	s := servertest.New(t, string(release.Read(t, "contest.toml")))
+	release.Copy(t, "data", s.Path("data"))
+	if release != releasetest.First {
+		release.Copy(t, "entries", s.Path("entries"))
+	}
+	return s
+}
+
+func TestAReleasesOpenContestIsServedToTheSameFinal(t *testing.T) {
+	releasetest.All(t, func(t *testing.T, release releasetest.Release) {
+		s, secrets := released(t, release), release.Secrets(t)
+		if s.Start().Commitment != secrets.Commitment {
+			t.Errorf("the commitment is %s", s.Commitment)
+		}
+		for file, path := range map[string]string{
+			"alice.json": "/me", "standings.json": "/games/weakest-link/standings", "final/terms.json": "/terms",
+		} {
+			release.Keeps(t, file, s.Do("GET", api.Prefix+path, "", servertest.Bearer(secrets.Alice)...).Body)
+		}
+		release.Keeps(t, "replays/live.json", s.Do("GET", api.Prefix+"/games/weakest-link/matches/0", "").Body)
+
+		s.Expect(http.StatusNoContent, "POST", "/api/v1/close", "", servertest.Bearer(secrets.Organiser)...)
+		s.AwaitFinal()
+		if got := s.Do("GET", "/final/results.json", "").Body; got != string(release.Read(t, "final/results.json")) {
+			t.Errorf("the final differs from the one that the release played:\n%s", got)
+		}
+	})
+}
+
+func TestAReleasesSeasonKeepsItsPastRoundAndItsFailedMatches(t *testing.T) {
+	release := releasetest.Seasons
+	s, secrets := released(t, release).Start(), release.Secrets(t)
+	get := func(path string) string {
+		return s.Expect(http.StatusOK, "GET", api.Prefix+path, "", servertest.Bearer(secrets.Organiser)...).Body
+	}
+	release.Keeps(t, "season.json", get("/season"))
+	release.Keeps(t, "replays/failed.json", get("/rounds/1/games/chat/matches/1"))
+	if chat := servertest.Get[api.Standings](s, "", "/rounds/1/games/chat/standings"); !chat.Final || chat.Failed == 0 {
+		t.Errorf("round 1 ended as %+v", chat)
+	}
+	wantWords(t, s.Ludus(0, "verify", downloadRound(t, s, 1), "--commitment", secrets.FirstCommitment), "is verified")
+	wantWords(t, get("/entrants"), "José Díaz", "jose@example.org")
+	wantWords(t, s.Do("GET", "/games/chat/editor/javascript", "", "Cookie", s.SignIn(secrets.Alice).Cookie).Body, "what alice had not yet entered")
 }
