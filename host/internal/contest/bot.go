@@ -10,8 +10,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/param"
 )
 
@@ -60,6 +62,11 @@ func suffix(params param.Set) string {
 		return ""
 	}
 	return ":" + params.String()
+}
+
+// Describe makes a standing this bot's.
+func (b Bot) Describe(row *results.Standing, language pack.Language) {
+	row.Bot, row.SHA256, row.Params, row.Language = b.Name, b.SHA256, b.Params, language
 }
 
 // CleanName gives a name one spelling on every file system, and one that is safe to print.

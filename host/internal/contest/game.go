@@ -1,10 +1,12 @@
 package contest
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
@@ -72,23 +74,43 @@ func (g *Game) Name() string { return g.Info().Name }
 // Seats returns the size of each match.
 func (g *Game) Seats() int { return g.Rules.Seats(len(g.Bots)) }
 
-// Blocks returns the number of blocks. In one, each bot holds each seat once.
+// Plan returns the game's schedule under a seed.
+func (g *Game) Plan(seed string) schedule.Schedule {
+	info := g.Info()
+	return schedule.Shuffled{Seed: seed, Game: info.Name, Bots: len(g.Bots), Seats: g.Seats(), SharedDice: info.SharedDice}
+}
+
+// Blocks returns the number of blocks.
 func (g *Game) Blocks() int {
 	const fewestByDefault = 10 // intervals need some
-	seats := g.Seats()
+	each := g.Plan("").Shape().SeatsEach()
 	if g.MatchesPerBot == 0 {
-		return max(fewestByDefault, (g.Info().MatchesPerBot+seats-1)/seats)
+		return max(fewestByDefault, (g.Info().MatchesPerBot+each-1)/each)
 	}
-	return (g.MatchesPerBot + seats - 1) / seats
+	return (g.MatchesPerBot + each - 1) / each
 }
 
 // Matches returns the number of matches.
-func (g *Game) Matches() int { return g.Blocks() * len(g.Bots) }
+func (g *Game) Matches() int { return g.Blocks() * g.Plan("").Shape().Matches }
 
-// Plan returns the game's schedule under a seed.
-func (g *Game) Plan(seed string) schedule.Plan {
+// SeatsEach returns how many seats each bot holds in all: its matches, rounded up to whole blocks.
+func (g *Game) SeatsEach() int { return g.Blocks() * g.Plan("").Shape().SeatsEach() }
+
+// Ranker returns what ranks the game's matches, which come in blocks of this shape.
+func (g *Game) Ranker(shape schedule.Shape) rank.Ranker {
+	least, most := g.Rules.ScoreRange()
+	return rank.Ranker{Format: g.Format, Limits: g.Limits, Least: least, Most: most, Shape: shape, SharedDice: g.Info().SharedDice}
+}
+
+// NewResult returns the game's results before any match. The error is that of rules which JSON cannot hold.
+func (g *Game) NewResult(seats int) (results.Game, error) {
+	rules, err := json.Marshal(g.Rules)
 	info := g.Info()
-	return schedule.Plan{Seed: seed, Game: info.Name, Bots: len(g.Bots), Seats: g.Seats(), SharedDice: info.SharedDice}
+	result := results.Game{Game: info.Name, Version: info.Version, SHA256: info.SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(), Seats: seats}
+	for _, bot := range g.Refused {
+		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: bot.Reason})
+	}
+	return result, err
 }
 
 // With returns the same game, rules and limits with other bots.
@@ -132,6 +154,6 @@ func (g *Game) Settle(refused []Refused) (*Game, error) {
 	case count > MaxBots:
 		return nil, fmt.Errorf("%s takes at most %d bots, and has %d", g.Name(), MaxBots, count)
 	}
-	settled.MatchesPerBot = settled.Blocks() * settled.Seats()
+	settled.MatchesPerBot = settled.SeatsEach()
 	return settled, nil
 }

@@ -4,10 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
-	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/game"
@@ -38,12 +39,9 @@ type FailedMatch struct {
 
 // Totals is how one bot did in a block.
 type Totals struct {
-	Scores      []float64           `json:"scores"` // by seat: it held each once
-	Moves       int64               `json:"moves"`
-	Fuel        int64               `json:"fuel"`
-	MaxFuel     int64               `json:"max_fuel"`
-	Faults      results.Faults      `json:"faults,omitzero"`
-	FirstFaults results.FirstFaults `json:"first_faults,omitzero"`
+	// Scores goes by seat, and round the seats again for each further time that the bot held them.
+	Scores []float64 `json:"scores"`
+	rank.Usage
 }
 
 // CandidateTotals is how a candidate did in a block, and what all the seats of its matches did.
@@ -56,52 +54,117 @@ type CandidateTotals struct {
 }
 
 func newBlock(g *Game, number int) *Block {
-	plan := g.Schedule
-	block := &Block{Game: plan.Game, Number: number}
-	if plan.Candidates > 0 {
-		block.Candidates = make([]CandidateTotals, plan.Candidates)
+	block, each := &Block{Game: g.Name(), Number: number}, g.Shape.SeatsEach()
+	if g.Candidates > 0 {
+		block.Candidates = make([]CandidateTotals, g.Candidates)
 		for i := range block.Candidates {
-			block.Candidates[i].Scores = make([]float64, plan.Seats)
+			block.Candidates[i].Scores = make([]float64, each)
 		}
 		return block
 	}
 	block.Bots = make([]Totals, len(g.Bots))
-	scores := make([]float64, len(g.Bots)*plan.Seats)
+	scores := make([]float64, len(g.Bots)*each)
 	for i := range block.Bots {
-		block.Bots[i].Scores = scores[i*plan.Seats : (i+1)*plan.Seats]
+		block.Bots[i].Scores = scores[i*each : (i+1)*each]
 	}
 	return block
 }
 
 // add counts a match. Matches must come in order.
-func (b *Block) add(plan *schedule.Plan, number int, lineup []int, outcomes []match.Outcome) {
-	if plan.Candidates == 0 {
-		for seat, bot := range lineup {
-			b.Bots[bot].addSeat(number, seat, &outcomes[seat])
-		}
-		return
+func (b *Block) add(g *Game, places places, number int, lineup []int, outcomes []match.Outcome) {
+	var candidate *CandidateTotals
+	if g.Candidates > 0 {
+		candidate = &b.Candidates[slices.Max(lineup)-(g.Shape.Bots-1)] // they are listed after the field
 	}
-	candidate := slices.Max(lineup) // they are listed after the field
-	totals := &b.Candidates[candidate-(plan.Bots-1)]
 	for seat, bot := range lineup {
-		if bot == candidate {
-			totals.addSeat(number, seat, &outcomes[seat])
+		var totals *Totals
+		if outcome := &outcomes[seat]; candidate == nil {
+			totals = &b.Bots[bot]
+		} else if candidate.addAnySeat(b.Number, outcome); bot >= g.Shape.Bots-1 {
+			totals = &candidate.Totals
 		}
-		totals.AllMoves += outcomes[seat].Moves
-		totals.AllFuel += outcomes[seat].Fuel
-		if b.Number < stats.FewestLooks {
-			totals.AllScores = append(totals.AllScores, outcomes[seat].Score)
+		if totals != nil {
+			totals.Scores[places.next(bot, seat)] = outcomes[seat].Score
+			totals.AddSeat(number, &outcomes[seat])
+		}
+	}
+}
+
+func (t *CandidateTotals) addAnySeat(block int, o *match.Outcome) {
+	t.AllMoves += o.Moves
+	t.AllFuel += o.Fuel
+	if block < stats.FewestLooks {
+		t.AllScores = append(t.AllScores, o.Score)
+	}
+}
+
+// places says where in a bot's Scores each seat of a block belongs.
+type places struct {
+	seats int
+	held  []int // by bot and seat, so far
+}
+
+func (g *Game) newPlaces() places {
+	return places{g.Shape.Seats, make([]int, len(g.Bots)*g.Shape.Seats)}
+}
+
+func (p places) next(bot, seat int) int {
+	held := &p.held[bot*p.seats+seat]
+	*held++
+	return (*held-1)*p.seats + seat
+}
+
+// Scored is one match of a block.
+type Scored struct {
+	Number int
+	Lineup []int
+	Scores []float64 // by seat; nil if the match is left out
+	Failed bool      // the referee failed in it
+}
+
+// BlockReader takes a game's blocks apart into matches, for one goroutine. The schedule says
+// who sat where, so workers and checkpoints carry only the scores.
+type BlockReader struct {
+	game    *Game
+	seating schedule.Seating
+	places  places
+	scores  []float64
+}
+
+// NewBlockReader returns a reader for a game without candidates.
+func (g *Game) NewBlockReader() *BlockReader {
+	return &BlockReader{g, g.Schedule.NewSeating(), g.newPlaces(), make([]float64, g.Shape.Seats)}
+}
+
+// Matches yields a block's matches in order. Each is valid until the next.
+func (r *BlockReader) Matches(b *Block) iter.Seq[Scored] {
+	return func(yield func(Scored) bool) {
+		clear(r.places.held)
+		failed := b.Failed
+		for number, lineup := range r.game.Shape.Block(r.seating, b.Number) {
+			m := Scored{Number: number, Lineup: lineup, Failed: len(failed) > 0 && failed[0].Match == number}
+			if m.Failed {
+				failed = failed[1:]
+			} else {
+				m.Scores = r.scores
+			}
+			for seat := range m.Scores {
+				m.Scores[seat] = b.Bots[lineup[seat]].Scores[r.places.next(lineup[seat], seat)]
+			}
+			if !yield(m) {
+				return
+			}
 		}
 	}
 }
 
 // check refuses a block, read from a file or a network, that does not fit the schedule.
 func (b *Block) check(g *Game, blocks int) error {
-	plan := g.Schedule
-	if b.Game != plan.Game || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size ||
-		len(b.Candidates) != plan.Candidates || plan.Candidates == 0 && len(b.Bots) != len(g.Bots) ||
-		slices.ContainsFunc(b.Candidates, func(t CandidateTotals) bool { return len(t.Scores) != plan.Seats }) ||
-		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != plan.Seats }) ||
+	each := g.Shape.SeatsEach()
+	if b.Game != g.Name() || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size ||
+		len(b.Candidates) != g.Candidates || g.Candidates == 0 && len(b.Bots) != len(g.Bots) ||
+		slices.ContainsFunc(b.Candidates, func(t CandidateTotals) bool { return len(t.Scores) != each }) ||
+		slices.ContainsFunc(b.Bots, func(t Totals) bool { return len(t.Scores) != each }) ||
 		slices.ContainsFunc(b.Failed, func(f FailedMatch) bool { return !f.fits(g) }) {
 		return fmt.Errorf("block %d of %q does not belong to this contest", b.Number, b.Game)
 	}
@@ -109,7 +172,7 @@ func (b *Block) check(g *Game, blocks int) error {
 }
 
 func (f FailedMatch) fits(g *Game) bool {
-	return len(f.Lineup) == g.Schedule.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SkipFailed
+	return len(f.Lineup) == g.Shape.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SkipFailed
 }
 
 // FailedError is a referee's failure that stops a contest.
@@ -144,36 +207,6 @@ func (t *Totals) Sum() (total float64) {
 	return total
 }
 
-// FuelUsed describes the fuel of the bot's moves.
-func (t *Totals) FuelUsed() results.Fuel {
-	return results.Fuel{Mean: float64(t.Fuel) / float64(max(t.Moves, 1)), Max: t.MaxFuel}
-}
-
-// addSeat counts a seat that the bot held. Matches must come in order.
-func (t *Totals) addSeat(number, seat int, o *match.Outcome) {
-	t.Scores[seat] = o.Score
-	t.Moves += o.Moves
-	t.Fuel += o.Fuel
-	t.MaxFuel = max(t.MaxFuel, o.MaxFuel)
-	if o.Faults != (results.Faults{}) {
-		first := new(number)
-		t.addFaults(o.Faults, results.FirstFaults{Fuel: first, Trap: first, Illegal: first})
-	}
-}
-
-// addFaults counts faults that came after those already counted.
-func (t *Totals) addFaults(faults results.Faults, first results.FirstFaults) {
-	add := func(total *int64, earliest **int, count int64, at *int) {
-		if *total == 0 && count > 0 {
-			*earliest = at
-		}
-		*total += count
-	}
-	add(&t.Faults.Fuel, &t.FirstFaults.Fuel, faults.Fuel, first.Fuel)
-	add(&t.Faults.Trap, &t.FirstFaults.Trap, faults.Trap, first.Trap)
-	add(&t.Faults.Illegal, &t.FirstFaults.Illegal, faults.Illegal, first.Illegal)
-}
-
 // Add adds the bot's totals from a later block, so that Scores become sums.
 func (t *Totals) Add(later *Totals) {
 	if t.Scores == nil {
@@ -182,8 +215,5 @@ func (t *Totals) Add(later *Totals) {
 	for seat, score := range later.Scores {
 		t.Scores[seat] += score
 	}
-	t.Moves += later.Moves
-	t.Fuel += later.Fuel
-	t.MaxFuel = max(t.MaxFuel, later.MaxFuel)
-	t.addFaults(later.Faults, later.FirstFaults)
+	t.Usage.Add(&later.Usage)
 }

@@ -46,7 +46,7 @@ func TestIntervalsCoverTheTrueMeans(t *testing.T) {
 	const contests = 1000
 	d := entered("weakest-link", 0, "house:sniper", "house:median-player", "house:max-player")
 	truth := exactMeans(t, admit(t, &loader, "any", d).Games[0])
-	for _, blocks := range []int{10, 40} {
+	for _, blocks := range []int{2, 10, 40} {
 		d.MatchesPerBot = 9 * blocks
 		covered, ranked, intervals := 0, 0, 0
 		for seed := range contests {
@@ -68,7 +68,7 @@ func TestIntervalsCoverTheTrueMeans(t *testing.T) {
 		}
 		coverage, rankCoverage := float64(covered)/float64(intervals), float64(ranked)/float64(intervals)
 		t.Logf("%d blocks: %.1f%% of intervals and %.1f%% of rank ranges hold the truth, %v", blocks, 100*coverage, 100*rankCoverage, truth)
-		if coverage < 0.93 || coverage > 0.97 || rankCoverage < 0.95 {
+		if coverage < 0.93 || coverage > 0.97 && blocks >= 10 || rankCoverage < 0.95 {
 			t.Errorf("with %d blocks, want 93%% to 97%% of intervals and at least 95%% of rank ranges", blocks)
 		}
 	}

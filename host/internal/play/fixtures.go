@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
@@ -92,14 +93,14 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 		return Played{}, fmt.Errorf("there is no match %d among %d", index, len(j.fixtures.Matches))
 	}
 	g, fixture := j.game, j.fixtures.Matches[index]
-	plan, seated := g.Schedule, make([]*sandbox.Image, len(fixture.Lineup))
-	plan.Bots = len(seated)
+	seated := make([]*sandbox.Image, len(fixture.Lineup))
+	plan := schedule.Shuffled{Seed: g.Seed, Game: g.Name(), Bots: len(seated), SharedDice: g.Info().SharedDice}
 	for seat, bot := range fixture.Lineup {
 		seated[seat] = g.Images[bot]
 	}
 	if j.runner == nil {
 		ctx, cancel := context.WithCancel(j.ctx)
-		j.runner, j.cancel = match.NewRunner(timedContext{ctx, j}, g.Info().Manifest, g.Rules.NewReferee(len(seated)), len(seated)), cancel
+		j.runner, j.cancel = g.NewRunner(timedContext{ctx, j}, len(seated)), cancel
 	}
 	j.began, j.thought = j.clock(), make([]time.Duration, len(seated))
 	outcomes, err := j.runner.Play(seated, plan.Dice(fixture.Dice), match.Watch{Asked: j.beginMove, Moved: j.endMove})

@@ -12,6 +12,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -19,7 +20,13 @@ import (
 // Game is a contest's game with its seed, and its bots loaded. Any goroutine may use it.
 type Game struct {
 	*contest.Game
-	Schedule  schedule.Plan
+	Seed     string
+	Schedule schedule.Schedule
+	Shape    schedule.Shape // of the schedule
+	// Candidates, unless 0, is how many bots take the schedule's last place in turn, to be
+	// compared. They are the last of the game's bots, and only their matches are played.
+	Candidates int
+
 	Images    []*sandbox.Image // one for each bot, like Languages
 	Languages []pack.Language
 
@@ -60,7 +67,7 @@ func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Game, seed strin
 		return nil, &RefusedError{refused}
 	}
 	loaded.Schedule = g.With(g.Bots[:len(g.Bots)-max(0, candidates-1)]...).Plan(seed)
-	loaded.Schedule.Candidates = candidates
+	loaded.Seed, loaded.Shape, loaded.Candidates = seed, loaded.Schedule.Shape(), candidates
 	return loaded, nil
 }
 
@@ -101,9 +108,14 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), nil
 }
 
+// NewRunner returns a runner for the game's matches of one size. When ctx ends, it abandons them.
+func (g *Game) NewRunner(ctx context.Context, seats int) *match.Runner {
+	return match.NewRunner(ctx, g.Info().Manifest, g.Rules.NewReferee(seats), seats)
+}
+
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
 func (g *Game) CheckRoom(jobs int) error {
-	if err := sandbox.CheckRoom(g.Images, g.Schedule.Seats, jobs); err != nil {
+	if err := sandbox.CheckRoom(g.Images, g.Shape.Seats, jobs); err != nil {
 		return fmt.Errorf("%s: %w", g.Name(), err)
 	}
 	return nil

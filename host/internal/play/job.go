@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"iter"
 	"math"
 	"slices"
 
@@ -19,7 +20,8 @@ import (
 // Job plays a game's matches on one goroutine, and keeps its instances between them.
 type Job struct {
 	game    *Game
-	seating *schedule.Seating
+	seating schedule.Seating
+	places  places
 	runner  *match.Runner
 	seated  []*sandbox.Image
 	digest  hash.Hash
@@ -28,11 +30,12 @@ type Job struct {
 
 // NewJob returns a job that abandons its match when ctx ends.
 func (g *Game) NewJob(ctx context.Context) *Job {
-	seats := g.Schedule.Seats
+	seats := g.Shape.Seats
 	return &Job{
 		game:    g,
 		seating: g.Schedule.NewSeating(),
-		runner:  match.NewRunner(ctx, g.Info().Manifest, g.Rules.NewReferee(seats), seats),
+		places:  g.newPlaces(),
+		runner:  g.NewRunner(ctx, seats),
 		seated:  make([]*sandbox.Image, seats),
 		digest:  sha256.New(),
 	}
@@ -58,7 +61,8 @@ func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]match.Ou
 func (j *Job) PlayBlock(number int) (*Block, error) {
 	block := newBlock(j.game, number)
 	j.digest.Reset()
-	for played, lineup := range j.seating.Matches(number) {
+	clear(j.places.held)
+	for played, lineup := range j.matches(number) {
 		outcomes, err := j.PlayMatch(played, lineup, match.Watch{})
 		if failure, ok := errors.AsType[*game.Failure](err); ok {
 			block.Failed = append(block.Failed, FailedMatch{Match: played, Lineup: slices.Clone(lineup)})
@@ -71,7 +75,7 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		block.add(&j.game.Schedule, played, lineup, outcomes)
+		block.add(j.game, j.places, played, lineup, outcomes)
 		j.record = j.record[:0]
 		for seat, bot := range lineup {
 			j.record = appendOutcome(j.record, bot, &outcomes[seat])
@@ -80,6 +84,25 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 	}
 	block.Digest = j.digest.Sum(nil)
 	return block, nil
+}
+
+// matches yields a block's matches. With candidates, it yields those of the last bot once for each.
+func (j *Job) matches(block int) iter.Seq2[int, []int] {
+	return func(yield func(int, []int) bool) {
+		g, last := j.game, j.game.Shape.Bots-1
+		for candidate := range max(1, g.Candidates) {
+			for number, lineup := range g.Shape.Block(j.seating, block) {
+				for seat, bot := range lineup {
+					if bot == last {
+						lineup[seat] += candidate
+					}
+				}
+				if (g.Candidates == 0 || slices.Contains(lineup, last+candidate)) && !yield(number, lineup) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // appendOutcome writes what the digest covers of one seat. Stored results depend on these bytes.

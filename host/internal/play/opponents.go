@@ -30,7 +30,7 @@ func (o *Opponents) Contest() *contest.Game {
 // wants no more. To stop one candidate, take sets its totals to nil, which they then stay.
 // A candidate that cannot play is a *RefusedError, before any block.
 func (o *Opponents) Play(ctx context.Context, seed string, candidates []contest.Bot, count int, take func([]*CandidateTotals) (more bool)) error {
-	h := &heat{opponents: o, seats: o.Contest().Seats(), seed: seed, count: count, take: take}
+	h := &heat{opponents: o, seats: o.Contest().Plan("").Shape().SeatsEach(), seed: seed, count: count, take: take}
 	defer h.close()
 	for _, bot := range candidates {
 		if err := h.enter(ctx, bot); err != nil {

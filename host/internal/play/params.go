@@ -43,7 +43,7 @@ func (l *Loader) tryOut(ctx context.Context, g *contest.Game, bot contest.Bot, e
 	defer loaded.Close()
 	job := loaded.NewJob(ctx)
 	defer job.Close()
-	image, lineup := loaded.Images[0], make([]int, loaded.Schedule.Seats)
+	image, lineup := loaded.Images[0], make([]int, loaded.Shape.Seats)
 	played := 0
 	for end := time.Now().Add(trialTime); played < trialMatches && !enough(image.ParamsRead()) && (played == 0 || time.Now().Before(end)); played++ {
 		for seat := range lineup {

@@ -111,5 +111,5 @@ func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Ref
 
 // Replay plays one of the game's matches again.
 func (g *Game) Replay(ctx context.Context, number int) (*replay.Replay, error) {
-	return g.loader.Replay(ctx, g.Game, g.Schedule.Seed, number)
+	return g.loader.Replay(ctx, g.Game, g.Seed, number)
 }

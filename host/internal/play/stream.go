@@ -129,8 +129,8 @@ func (s *stream) add(block *Block) (isNew bool, err error) {
 }
 
 func (s *stream) report() {
-	if plan := s.game.Schedule; s.progress != nil {
-		s.progress(Progress{Game: plan.Game, Played: (s.next + len(s.early)) * plan.Bots, Matches: s.count * plan.Bots})
+	if size := s.game.Shape.Matches; s.progress != nil {
+		s.progress(Progress{Game: s.game.Name(), Played: (s.next + len(s.early)) * size, Matches: s.count * size})
 	}
 }
 

@@ -84,7 +84,7 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 }
 
 func (g *Game) findCopies(ctx context.Context, loader *play.Loader, played *play.Game, options Options) error {
-	quiz, err := NewQuiz(ctx, loader, played.Game, played.Schedule.Seed)
+	quiz, err := NewQuiz(ctx, loader, played.Game, played.Seed)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play"
@@ -56,14 +55,14 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 		return nil, err
 	}
 	defer house.Close()
-	job, plan := house.NewJob(ctx), house.Schedule
+	job, seats := house.NewJob(ctx), house.Shape.Seats
 	defer job.Close()
 
-	quiz := &Quiz{info: g.Info(), seats: plan.Seats}
+	quiz := &Quiz{info: g.Info(), seats: seats}
 	seen, size, repeats := map[string]bool{}, 0, 0
 	for number := 0; (len(seen) < enoughMoves && repeats < tooManyRepeats || number < enoughParts) && number < tooManyParts && size < tooManyBytes; number++ {
-		p := part{dice: plan.Dice(number), seat: number % plan.Seats}
-		_, err := job.PlayMatch(number, lineup(plan, number), match.Watch{Asked: func(seat int, message []byte) {
+		p := part{dice: house.Schedule.Dice(number), seat: number % seats}
+		_, err := job.PlayMatch(number, lineup(house, number), match.Watch{Asked: func(seat int, message []byte) {
 			if seat == p.seat {
 				p.questions = append(p.questions, question{bytes.Clone(message), !seen[string(message)]})
 				if repeats++; !seen[string(message)] {
@@ -105,14 +104,14 @@ func (q *Quiz) Digest() string {
 // lineup fills a match's seats from two house bots. The whole field in one match
 // averages out, and so always leads to the same few positions, in which
 // different strategies may happen to agree. Lopsided matches reach the others.
-func lineup(plan schedule.Plan, number int) []int {
-	stream := dice.Source{Seed: plan.Seed, Game: plan.Game, Scope: dice.Match, Number: number}.Stream("audit", 0)
+func lineup(house *play.Game, number int) []int {
+	stream := dice.Source{Seed: house.Seed, Game: house.Name(), Scope: dice.Match, Number: number}.Stream("audit", 0)
 	// Taking turns gives every house bot a part, even in a short quiz.
-	pair := [2]int{number % plan.Bots, stream.IntN(plan.Bots)}
-	seats := make([]int, plan.Seats)
+	pair := [2]int{number % len(house.Bots), stream.IntN(len(house.Bots))}
+	seats := make([]int, house.Shape.Seats)
 	for seat := range seats {
 		seats[seat] = pair[stream.IntN(len(pair))]
 	}
-	seats[number%plan.Seats] = pair[0]
+	seats[number%house.Shape.Seats] = pair[0]
 	return seats
 }

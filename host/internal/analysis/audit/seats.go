@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"ludus/host/internal/analysis/company"
-	"ludus/host/internal/contest/stats"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/play"
 )
 
@@ -32,39 +32,32 @@ func valueSeats(ctx context.Context, played *play.Game, options Options, observe
 	usual.MatchesPerBot = 0
 	blocks, seats := min(played.Blocks(), usual.Blocks()), played.Seats()
 
-	sample, totals := stats.NewSample(seats), make([]float64, seats)
+	// Each seat is ranked as if it were a bot.
+	ranker, reader := played.Ranker(played.Shape), played.NewBlockReader()
+	var tallies []*rank.Tally
+	for range seats {
+		tallies = append(tallies, rank.NewTally(1))
+	}
 	how := play.Options{Executor: play.Local{Jobs: options.Jobs}, Progress: options.Progress, Observe: observe}
 	err = played.Play(ctx, max(blocks, observed), how, func(block *play.Block) bool {
 		if block.Number >= blocks {
 			return true
 		}
-		means := seatMeans(block, seats)
-		sample.Add(means)
-		for seat, mean := range means {
-			totals[seat] += mean
+		for m := range reader.Matches(block) {
+			for seat, score := range m.Scores {
+				tallies[seat].AddScore(0, score)
+			}
+		}
+		for _, tally := range tallies {
+			tally.EndBlock()
 		}
 		return true
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	for seat, total := range totals {
-		worth := Seat{Mean: total / float64(blocks)}
-		if margin, ok := sample.Margin(seat); ok {
-			worth.CI95 = &[2]float64{worth.Mean - margin, worth.Mean + margin}
-		}
-		worths = append(worths, worth)
+	for _, figures := range ranker.Figures(tallies...) {
+		worths = append(worths, Seat{figures.Mean, figures.CI95})
 	}
-	return worths, blocks * len(played.Bots), nil
-}
-
-func seatMeans(block *play.Block, seats int) []float64 {
-	means := make([]float64, seats)
-	for seat := range means {
-		for _, bot := range block.Bots {
-			means[seat] += bot.Scores[seat]
-		}
-		means[seat] /= float64(len(block.Bots))
-	}
-	return means
+	return worths, blocks * played.Shape.Matches, nil
 }

@@ -68,7 +68,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 			return Game{}, err
 		}
 		if runner == nil {
-			runner = match.NewRunner(ctx, alone.Info().Manifest, alone.Rules.NewReferee(len(seated)), len(seated))
+			runner = s.game.NewRunner(ctx, len(seated))
 			defer runner.Close()
 		}
 		seat := slices.Index(order, 0)

@@ -1,10 +1,6 @@
 package company
 
-import (
-	"slices"
-
-	"ludus/host/internal/play"
-)
+import "ludus/host/internal/play"
 
 // Tallies has a tally for each game that it has been shown blocks of.
 type Tallies map[*play.Game]*Tally
@@ -16,36 +12,28 @@ func (all Tallies) Of(g *play.Game) *Tally {
 		for i, bot := range g.Bots {
 			names[i] = bot.Name
 		}
-		all[g] = NewTally(g.Name(), names, g.Schedule.Seats)
+		all[g] = NewTally(g.Name(), names, g.Shape.Seats)
 		all[g].expect(Blocks(g))
 	}
 	return all[g]
 }
 
-// Observe takes a game's next block, as play.Options has it. The schedule says who sat where, and
-// a block has each bot's score in each seat. So workers and checkpoints need to carry nothing more.
+// Observe takes a game's next block, as play.Options has it.
 func (all Tallies) Observe(g *play.Game, block *play.Block) {
-	tally := all.Of(g)
-	if !tally.Wants() {
-		return
-	}
-	scores := make([]float64, g.Schedule.Seats)
-	for number, lineup := range g.Schedule.NewSeating().Matches(block.Number) {
-		if slices.ContainsFunc(block.Failed, func(f play.FailedMatch) bool { return f.Match == number }) {
-			continue
+	if tally := all.Of(g); tally.Wants() {
+		for m := range g.NewBlockReader().Matches(block) {
+			if !m.Failed {
+				tally.Add(block.Number, m.Lineup, m.Scores)
+			}
 		}
-		for seat, bot := range lineup {
-			scores[seat] = block.Bots[bot].Scores[seat]
-		}
-		tally.Add(block.Number, lineup, scores)
 	}
 }
 
 // Blocks returns how many of a game's blocks its tally wants, if no match fails.
 func Blocks(g *play.Game) int {
-	bots, seats := len(g.Bots), g.Schedule.Seats
-	if bots <= seats {
+	if len(g.Bots) <= g.Shape.Seats {
 		return 0
 	}
-	return min(g.Blocks(), (MaxSeats+bots*seats-1)/(bots*seats))
+	seats := g.Shape.Matches * g.Shape.Seats
+	return min(g.Blocks(), (MaxSeats+seats-1)/seats)
 }

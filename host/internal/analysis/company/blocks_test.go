@@ -84,7 +84,8 @@ func TestFindingsDependOnNeitherJobsNorResuming(t *testing.T) {
 }
 
 func TestAFailedMatchIsLeftOut(t *testing.T) {
-	g := &play.Game{Game: contest.NewGame(weakestlink.Game{}).With(make([]contest.Bot, 3)...), Schedule: schedule.Plan{Bots: 3, Seats: 2}}
+	g := &play.Game{Game: contest.NewGame(weakestlink.Game{}).With(make([]contest.Bot, 3)...), Schedule: schedule.Shuffled{Bots: 3, Seats: 2}}
+	g.Shape = g.Schedule.Shape()
 	block := &play.Block{Number: 1, Failed: []play.FailedMatch{{Match: 4}}, Bots: []play.Totals{{Scores: []float64{7, 7}}, {Scores: []float64{7, 7}}, {Scores: []float64{7, 7}}}}
 	for seat, bot := range g.Schedule.NewSeating().Lineup(4) {
 		block.Bots[bot].Scores[seat] = 0

@@ -46,11 +46,11 @@ func (s simulation) tally(seed int) *company.Tally {
 		names[bot] = name(bot)
 	}
 	tally := company.NewTally("game", names, s.seats)
-	seating := schedule.Plan{Seed: fmt.Sprint(seed), Bots: s.bots, Seats: s.seats}.NewSeating()
+	plan := schedule.Shuffled{Seed: fmt.Sprint(seed), Bots: s.bots, Seats: s.seats}
 	dice, scores := rand.New(rand.NewPCG(uint64(seed), 1)), make([]float64, s.seats)
 	for block := 0; block < s.blocks && tally.Wants(); block++ {
 		shared := dice.Float64()
-		for _, lineup := range seating.Matches(block) {
+		for _, lineup := range plan.Shape().Block(plan.NewSeating(), block) {
 			s.play(table{lineup, dice, shared}, scores)
 			tally.Add(block, lineup, scores)
 		}

@@ -16,7 +16,7 @@ import (
 // tally adds up blocks, and judges after each.
 type tally struct {
 	game    *contest.Game // as a contest with one of the candidates would be
-	seats   int
+	seats   int           // that a candidate holds in a block
 	options Options
 
 	blocks  int
@@ -40,7 +40,7 @@ type entry struct {
 }
 
 func newTally(g *contest.Game, bots []contest.Bot, options Options) *tally {
-	t := &tally{game: g, seats: g.Seats(), options: options, verdict: Undecided, margin: options.Margin}
+	t := &tally{game: g, seats: g.Plan("").Shape().SeatsEach(), options: options, verdict: Undecided, margin: options.Margin}
 	// The risk is shared as if the count were a power of two. One more candidate
 	// then seldom widens the others' intervals, which would have them all play on.
 	rounded := 1 << bits.Len(uint(len(bots)-1))
@@ -126,7 +126,7 @@ func (t *tally) setMargin(scores []float64) {
 		t.early.Add(score)
 	}
 	const normal95 = 1.96
-	matches := float64(t.game.Blocks() * t.seats)
+	matches := float64(t.game.SeatsEach())
 	exact := cmp.Or(normal95*t.early.Spread()/math.Sqrt(matches), t.scoreRange()/matches)
 	t.margin, _ = strconv.ParseFloat(fmt.Sprintf("%.2g", exact), 64) // a number was printed
 }

@@ -53,7 +53,7 @@ func WorstCase(g *contest.Game) Worst {
 			unit = max(unit, scriptFuelTime*g.Limits.FuelFactor.Of(language))
 		}
 	}
-	w := Worst{Game: g.Name(), Matches: g.Blocks() * g.Seats(), Each: Times(fuel*unit, 1)}
+	w := Worst{Game: g.Name(), Matches: g.SeatsEach(), Each: Times(fuel*unit, 1)}
 	if w.Time = Times(fuel*unit, w.Matches); w.Time > Bearable {
 		w.FuelPerMatch = roundDown(int64(float64(Bearable) / unit / float64(w.Matches)))
 		w.MatchesPerBot = int(Bearable/w.Each) / g.Seats() * g.Seats() // matches come in whole blocks
@@ -90,7 +90,7 @@ type Bot struct {
 
 // Measured forecasts a game from what one seat of each bot takes. For a bot that is not measured, that is a lower bound.
 func Measured(g *contest.Game, perSeat func(contest.Bot) (_ time.Duration, measured bool)) Game {
-	f := Game{Game: g.Name(), Blocks: g.Blocks(), Matches: g.Blocks() * g.Seats()}
+	f := Game{Game: g.Name(), Blocks: g.Blocks(), Matches: g.SeatsEach()}
 	for _, entered := range g.Bots {
 		bot := Bot{Name: entered.Name}
 		if bot.Each, bot.Measured = perSeat(entered); !bot.Measured {

@@ -149,7 +149,7 @@ type player struct {
 	Query
 	game    *play.Game
 	job     *play.Job
-	seating *schedule.Seating
+	seating schedule.Seating
 	encode  Encoder
 	match   Match
 }

@@ -17,7 +17,7 @@ type generation struct {
 	bots   []contest.Bot
 	blocks int
 	totals []play.Totals
-	sample *stats.Sample
+	gaps   *stats.Gaps
 	varied bool // two of them have scored differently
 }
 
@@ -33,7 +33,7 @@ func (t *tuner) rank(ctx context.Context, points []point) ([]int, error) {
 	if err := withoutRefused(bots, func(admitted []contest.Bot) error {
 		// What a generation does not need is left for the later ones, whose candidates are closer.
 		blocks := max(1, (t.share(searchShare)-t.matches())/left/len(admitted)/t.game.Seats())
-		g = &generation{bots: admitted, totals: make([]play.Totals, len(admitted)), sample: stats.NewSample(len(admitted))}
+		g = &generation{bots: admitted, totals: make([]play.Totals, len(admitted)), gaps: stats.NewGaps(len(admitted))}
 		return t.field.Play(ctx, t.seedOf(fmt.Sprint("generation ", t.generations)), admitted, blocks, func(played []*play.CandidateTotals) bool {
 			g.add(played)
 			t.report()
@@ -95,7 +95,7 @@ func (g *generation) add(played []*play.CandidateTotals) {
 		sums[i] = block.Sum()
 		g.varied = g.varied || sums[i] != sums[0]
 	}
-	g.sample.Add(sums)
+	g.gaps.Add(sums)
 	g.blocks++
 }
 
@@ -110,6 +110,10 @@ func (g *generation) isClear() bool {
 		return false
 	}
 	standing := g.standing()
+	if len(standing) == 1 {
+		return true
+	}
 	quarter := len(standing) / 4
-	return len(standing) == 1 || g.sample.Rank(standing).Apart(standing[quarter], standing[len(standing)-1-quarter])
+	gap, margin := g.gaps.Between(standing[quarter], standing[len(standing)-1-quarter], len(standing)-1)
+	return gap > margin
 }

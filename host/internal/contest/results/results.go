@@ -55,6 +55,14 @@ type Game struct {
 	Refused   []Refused  `json:"refused,omitempty"`
 }
 
+// AddFailed counts a match in which the referee failed. They must come in order.
+func (g *Game) AddFailed(match int) {
+	const listed = 20
+	if g.Failed++; g.Failed <= listed {
+		g.FirstFailed = append(g.FirstFailed, match)
+	}
+}
+
 // Limits is what every bot of a game may use.
 type Limits struct {
 	FuelPerMove  int64 `json:"fuel_per_move"`
@@ -154,6 +162,18 @@ type FirstFaults struct {
 	Fuel    *int `json:"fuel,omitempty"`
 	Trap    *int `json:"trap,omitempty"`
 	Illegal *int `json:"illegal,omitempty"`
+}
+
+// FaultKind leads to one kind's count and first match.
+type FaultKind struct {
+	Name  string
+	Count *int64
+	First **int
+}
+
+// FaultKinds lists the kinds of fault.
+func FaultKinds(counts *Faults, first *FirstFaults) []FaultKind {
+	return []FaultKind{{"fuel", &counts.Fuel, &first.Fuel}, {"trap", &counts.Trap, &first.Trap}, {"illegal", &counts.Illegal, &first.Illegal}}
 }
 
 // Fuel describes the fuel that a bot spent on a move.

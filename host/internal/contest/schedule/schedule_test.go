@@ -9,7 +9,7 @@ import (
 func TestEachBotHoldsEachSeatOnceInABlock(t *testing.T) {
 	for _, bots := range []int{2, 9, 10, 26, 200} {
 		for _, seats := range []int{2, 9, 64} {
-			seating := Plan{Seed: "balance", Game: "game", Bots: bots, Seats: seats}.NewSeating()
+			seating := Shuffled{Seed: "balance", Game: "game", Bots: bots, Seats: seats}.NewSeating()
 			for block := range 5 {
 				held := map[[2]int]bool{}
 				for match := block * bots; match < (block+1)*bots; match++ {
@@ -30,7 +30,7 @@ func TestEachBotHoldsEachSeatOnceInABlock(t *testing.T) {
 }
 
 func TestAMatchNeedsNoEarlierOne(t *testing.T) {
-	plan := Plan{Seed: "1", Game: "game", Bots: 26, Seats: 9}
+	plan := Shuffled{Seed: "1", Game: "game", Bots: 26, Seats: 9}
 	inOrder := plan.NewSeating()
 	for match := range 200 {
 		if got, want := plan.NewSeating().Lineup(match), inOrder.Lineup(match); !slices.Equal(got, want) {
@@ -41,7 +41,7 @@ func TestAMatchNeedsNoEarlierOne(t *testing.T) {
 
 // With a fixed pattern, a bot could tell which other seats are its own.
 func TestABotsSeatsFollowNoPattern(t *testing.T) {
-	seating := Plan{Seed: "1", Game: "game", Bots: 2, Seats: 9}.NewSeating()
+	seating := Shuffled{Seed: "1", Game: "game", Bots: 2, Seats: 9}.NewSeating()
 	patterns := map[string]bool{}
 	for match := range 4000 {
 		patterns[fmt.Sprint(seating.Lineup(match))] = true
@@ -52,7 +52,7 @@ func TestABotsSeatsFollowNoPattern(t *testing.T) {
 }
 
 func TestDiceAreSharedOnlyWhenAsked(t *testing.T) {
-	plan := Plan{Seed: "1", Game: "game", Bots: 4, Seats: 2}
+	plan := Shuffled{Seed: "1", Game: "game", Bots: 4, Seats: 2}
 	if plan.Dice(4) == plan.Dice(7) {
 		t.Error("two matches have the same dice")
 	}

@@ -30,7 +30,7 @@ const (
 //
 // The zero value is empty.
 type Sequence struct {
-	moments
+	Running
 	surprise float64
 	sharers  int
 }

@@ -7,6 +7,7 @@ import (
 
 	abi "ludus/abi/gladiators"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game/gladiators"
 	"ludus/host/internal/testkit/gametest"
 	"ludus/host/internal/testkit/housetest"
@@ -212,6 +213,7 @@ func TestTwinsScoreExactlyHalf(t *testing.T) {
 		twin := d.Bots[0]
 		twin.Name = "twin"
 		d.Bots, d.MatchesPerBot = []contest.Bot{d.Bots[0], twin}, 60
+		d.Format = results.FirstFormat // whose interval has no width just if every block is the same
 		for _, standing := range housetest.Run(t, d, sandbox.Compiler).Standings {
 			if standing.Mean != 0.5 || *standing.CI95 != [2]float64{0.5, 0.5} {
 				t.Errorf("%s, twin of %s, scores %v in %v", standing.Bot, name, standing.Mean, *standing.CI95)

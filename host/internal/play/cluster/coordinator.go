@@ -38,7 +38,7 @@ func (c Coordinator) Play(ctx context.Context, g *play.Game, spans []play.Span, 
 	if err != nil {
 		return err
 	}
-	return c.runAll(ctx, objects, g.Schedule.Candidates, spans, deliver)
+	return c.runAll(ctx, objects, g.Candidates, spans, deliver)
 }
 
 // runAll begins a new run whenever the server has lost one.
@@ -57,7 +57,7 @@ func (c Coordinator) runAll(ctx context.Context, objects map[string]blob.Blob, c
 
 // objectsOf returns, by name, all that a worker needs to play a game.
 func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
-	settings, err := stored.Of(&contest.Contest{Seed: g.Schedule.Seed, Games: []*contest.Game{g.With(g.Bots...)}})
+	settings, err := stored.Of(&contest.Contest{Seed: g.Seed, Games: []*contest.Game{g.With(g.Bots...)}})
 	if err != nil {
 		return nil, err
 	}

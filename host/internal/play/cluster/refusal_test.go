@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/testkit"
@@ -109,7 +110,7 @@ func TestCoordinatorNamesAWorkerOfAnotherProtocol(t *testing.T) {
 func TestMessagesOfProtocol1(t *testing.T) {
 	const id = runID("AAAAAAAAAAAAAAAA")
 	batch := play.Span{From: 3, To: 4}
-	block := &play.Block{Game: "g", Number: 3, Digest: []byte{1}, Bots: []play.Totals{{Scores: []float64{0.1}, Moves: 2, Fuel: 9, MaxFuel: 5}}}
+	block := &play.Block{Game: "g", Number: 3, Digest: []byte{1}, Bots: []play.Totals{{Scores: []float64{0.1}, Usage: rank.Usage{Moves: 2, Fuel: 9, MaxFuel: 5}}}}
 	var got strings.Builder
 	for _, msg := range []*nats.Msg{
 		testkit.Must(newMessage(helloSubject, status{ID: "i", Name: "n", Jobs: 2})),

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"math"
 
-	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/game/manifest"
@@ -17,22 +17,7 @@ import (
 )
 
 // Outcome is how a match went for one seat.
-type Outcome struct {
-	Score   float64
-	Moves   int64
-	Fuel    int64
-	MaxFuel int64 // in one move
-	Faults  results.Faults
-}
-
-// Add makes o the total of itself and another seat's outcome.
-func (o *Outcome) Add(other Outcome) {
-	o.Score += other.Score
-	o.Moves += other.Moves
-	o.Fuel += other.Fuel
-	o.MaxFuel = max(o.MaxFuel, other.MaxFuel)
-	o.Faults.Add(other.Faults)
-}
+type Outcome = rank.Outcome
 
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
 type Watch struct {

@@ -36,7 +36,7 @@ type slot struct {
 func newSlot(ctx context.Context, e *Env, first, stride int) *slot {
 	s := &slot{env: e, order: make([]int, len(e.opponents.Bots)), lineup: make([]*sandbox.Image, e.seats)}
 	s.resume, s.stop = iter.Pull(func(pause func(struct{}) bool) {
-		runner := match.NewRunner(ctx, e.opponents.Info().Manifest, e.opponents.Rules.NewReferee(e.seats), e.seats)
+		runner := e.opponents.NewRunner(ctx, e.seats)
 		defer runner.Close()
 		watch := match.Watch{Faulted: s.faulted}
 		for s.pause, s.Match = pause, first; s.err == nil; s.Match += stride {
@@ -53,7 +53,7 @@ func (s *slot) advance() {
 
 func (s *slot) play(runner *match.Runner, watch match.Watch) error {
 	g := s.env.opponents
-	source := dice.Source{Seed: s.env.seed, Game: g.Schedule.Game, Scope: dice.Match, Number: s.Match}
+	source := dice.Source{Seed: s.env.seed, Game: g.Name(), Scope: dice.Match, Number: s.Match}
 	ended := Ended{Match: s.Match, Bots: s.drawSeats(source), Scores: make([]float64, len(s.lineup))}
 	ended.Seat = s.Seat
 	runner.Invite(s.Seat, s)

@@ -61,7 +61,7 @@ type Ended struct {
 func New(ctx context.Context, opponents *play.Game, jobs int) *Env {
 	return &Env{
 		ctx: ctx, opponents: opponents, seats: opponents.Rules.Seats(len(opponents.Bots) + 1),
-		jobs: cmp.Or(jobs, runtime.GOMAXPROCS(0)), seed: opponents.Schedule.Seed, cancel: func() {},
+		jobs: cmp.Or(jobs, runtime.GOMAXPROCS(0)), seed: opponents.Seed, cancel: func() {},
 	}
 }
 

@@ -83,13 +83,13 @@ func namesText(names []string) string {
 
 func seatsText(seats []audit.Seat, matches int) string {
 	decimals := render.MeanDecimals(seats, func(seat audit.Seat) float64 { return seat.Mean })
-	rows := [][]string{{"Seat", "Mean", "± 95%"}}
+	rows := [][]string{{"Seat", "Mean", "95% interval"}}
 	for i, seat := range seats {
-		margin := "-"
+		interval := "-"
 		if seat.CI95 != nil {
-			margin = text.Number(seat.CI95[1]-seat.Mean, decimals)
+			interval = text.Number(seat.CI95[0], decimals) + " to " + text.Number(seat.CI95[1], decimals)
 		}
-		rows = append(rows, []string{strconv.Itoa(i + 1), text.Number(seat.Mean, decimals), margin})
+		rows = append(rows, []string{strconv.Itoa(i + 1), text.Number(seat.Mean, decimals), interval})
 	}
 	return fmt.Sprintf("What each seat is worth, over %s matches:\n", text.Count(matches)) + render.Columns(rows, make([]bool, 3))
 }

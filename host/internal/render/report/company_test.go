@@ -21,9 +21,9 @@ import (
 func friendlyContest(names []string, blocks int) (report.Contents, *company.Findings) {
 	const seats = 4
 	tally, dice := company.NewTally("nim", names, seats), rand.New(rand.NewPCG(1, 2))
-	seating, scores := schedule.Plan{Bots: len(names), Seats: seats}.NewSeating(), make([]float64, seats)
+	plan, scores := schedule.Shuffled{Bots: len(names), Seats: seats}, make([]float64, seats)
 	for block := range blocks {
-		for _, lineup := range seating.Matches(block) {
+		for _, lineup := range plan.Shape().Block(plan.NewSeating(), block) {
 			for seat, bot := range lineup {
 				if scores[seat] = dice.Float64(); bot < 2 && slices.Contains(lineup, 1-bot) {
 					scores[seat] += float64(2 + bot)

@@ -29,7 +29,7 @@ type sheet struct {
 var columns = []struct {
 	title string
 	left  bool // its alignment
-}{{"Rank", false}, {"Bot", true}, {"Total", false}, {"Mean ± 95%", false}, {"Could rank", false}, {"Faults", false}, {"Fuel/move", false}}
+}{{"Rank", false}, {"Bot", true}, {"Total", false}, {"Mean", false}, {"95% interval", false}, {"Could rank", false}, {"Faults", false}, {"Fuel/move", false}}
 
 const botColumn = 1
 
@@ -40,36 +40,33 @@ func newSheet(games game.Catalog, g results.Game) sheet {
 	}
 	s.summary = fmt.Sprintf("%d bots, %s matches, %s seats for each bot", len(g.Standings), text.Count(g.Matches), text.Count(g.Blocks*g.Seats))
 
-	totalDecimals, meanDecimals, marginWidth := precision(g.Standings)
+	totalDecimals, meanDecimals, highWidth := precision(g.Standings)
 	for _, bot := range g.Standings {
-		mean := text.Number(bot.Mean, meanDecimals)
+		interval := "-"
 		if bot.CI95 != nil {
-			mean += fmt.Sprintf(" ± %*s", marginWidth, text.Number(margin(bot), meanDecimals))
+			interval = fmt.Sprintf("%s to %*s", text.Number(bot.CI95[0], meanDecimals), highWidth, text.Number(bot.CI95[1], meanDecimals))
 		}
 		s.rows = append(s.rows, []string{
-			rank(bot), text.Printable(bot.Bot), text.Number(bot.Total, totalDecimals), mean, rankRange(bot), faults(bot.Faults), text.Number(bot.Fuel.Mean, 0),
+			rank(bot), text.Printable(bot.Bot), text.Number(bot.Total, totalDecimals), text.Number(bot.Mean, meanDecimals), interval,
+			rankRange(bot), faults(bot.Faults), text.Number(bot.Fuel.Mean, 0),
 		})
 	}
 	s.notes = notes(g)
 	return s
 }
 
-func margin(bot results.Standing) float64 { return (bot.CI95[1] - bot.CI95[0]) / 2 }
-
 // precision chooses one layout for a game's numbers, so that their points line up.
-func precision(bots []results.Standing) (totalDecimals, meanDecimals, marginWidth int) {
+func precision(bots []results.Standing) (totalDecimals, meanDecimals, highWidth int) {
 	meanDecimals = render.MeanDecimals(bots, func(bot results.Standing) float64 { return bot.Mean })
 	for _, bot := range bots {
 		if bot.Total != math.Trunc(bot.Total) {
 			totalDecimals = 1
 		}
-	}
-	for _, bot := range bots {
 		if bot.CI95 != nil {
-			marginWidth = max(marginWidth, len(text.Number(margin(bot), meanDecimals)))
+			highWidth = max(highWidth, len(text.Number(bot.CI95[1], meanDecimals)))
 		}
 	}
-	return totalDecimals, meanDecimals, marginWidth
+	return totalDecimals, meanDecimals, highWidth
 }
 
 func rank(bot results.Standing) string {
@@ -100,7 +97,7 @@ func notes(g results.Game) []string {
 	if slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CloseToNext }) {
 		notes = append(notes, closeMark+" cannot be told apart from the next bot")
 	}
-	if g.Blocks < 2 {
+	if !slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CI95 != nil }) {
 		notes = append(notes, "One block gives no intervals; raise matches_per_bot")
 	}
 	if g.Failed > 0 {
@@ -119,14 +116,11 @@ func notes(g results.Game) []string {
 
 func faultNote(bot results.Standing, limits results.Limits) string {
 	var kinds []string
-	add := func(kind string, count int64, first *int) {
-		if first != nil {
-			kinds = append(kinds, fmt.Sprintf("%s %s (first in match %d)", text.Count(count), kind, *first))
+	for _, kind := range results.FaultKinds(&bot.Faults, &bot.FirstFaults) {
+		if *kind.First != nil {
+			kinds = append(kinds, fmt.Sprintf("%s %s (first in match %d)", text.Count(*kind.Count), kind.Name, **kind.First))
 		}
 	}
-	add("fuel", bot.Faults.Fuel, bot.FirstFaults.Fuel)
-	add("trap", bot.Faults.Trap, bot.FirstFaults.Trap)
-	add("illegal", bot.Faults.Illegal, bot.FirstFaults.Illegal)
 	note := "Faults of " + text.Printable(bot.Bot) + ": " + strings.Join(kinds, ", ")
 	if bot.Disqualified() {
 		note += fmt.Sprintf("; disqualified for crashing in more than %.6g%% of its matches", 100*limits.MaxFaultRate)

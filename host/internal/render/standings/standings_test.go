@@ -40,11 +40,11 @@ func TestTableLinesUp(t *testing.T) {
 
 Weakest Link: 4 bots, 4,000 matches, 9,000 seats for each bot
 
-Rank  Bot           Total     Mean ± 95%  Could rank  Faults  Fuel/move
- 1 ≈  fox         351,000  39.00 ±  1.50         1-2       0      1,212
- 2    狐の嫁入り  342,000  38.00 ± 12.00         1-2       0          0
- 3    e` + "\u0301" + `mu          -9,000  -1.00 ±  1.00           3       0          0
-DQ    crasher           0   0.00 ±  0.00           -   9,002          0
+Rank  Bot           Total   Mean    95% interval  Could rank  Faults  Fuel/move
+ 1 ≈  fox         351,000  39.00  37.50 to 40.50         1-2       0      1,212
+ 2    狐の嫁入り  342,000  38.00  26.00 to 50.00         1-2       0          0
+ 3    e` + "\u0301" + `mu          -9,000  -1.00  -2.00 to  0.00           3       0          0
+DQ    crasher           0   0.00   0.00 to  0.00           -   9,002          0
 
 ≈ cannot be told apart from the next bot
 Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); disqualified for crashing in more than 50% of its matches

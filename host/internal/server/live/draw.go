@@ -76,7 +76,7 @@ func (n numbering) stride() (width int) {
 
 func (n numbering) number(r *ring, at position) int {
 	offset := at.match
-	if r.slow != noneSlow {
+	if !r.isField() {
 		offset = slices.Index(r.matches(at.block), at)
 	}
 	return at.block*n.stride() + n[:slices.Index(n, r)].stride() + offset

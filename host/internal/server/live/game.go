@@ -1,9 +1,13 @@
 // Package live decides which matches the live standings play, and what they show. It has no
 // clock, sandbox or database: its caller plays each Turn and says how long that took.
 //
-// Start with Game. Its bots form the field, and a ring seats them so that a
-// change of one bot changes only that bot's matches. A slow bot is kept out of the field, and has
-// a ring of its own. A Scheduler shares the cores among games, and a game among its bots.
+// Start with Game. These words are used throughout:
+//
+//   - The field is all bots but the slow ones, which would hold up their opponents' figures.
+//   - A ring seats some bots, so that a change of one bot changes only that bot's matches. The field has
+//     a ring, and each slow bot has one of its own with the field as opponents.
+//   - A bot's first measure is enough matches for a steady figure. After it, narrowing plays more for bots whose rank is unsure.
+//   - A turn is some matches that are played on one core. A Scheduler shares the cores among games, and a game among its bots.
 package live
 
 import (
@@ -33,28 +37,28 @@ type Game struct {
 	refused   []contest.Bot
 	field     *ring            // nil with fewer than two bots
 	slowRings map[string]*ring // by the slow bot's name
-	// outdated says that the rings may not be those that the entries and their paces call for.
+	// outdated says that a bot has come, gone or changed pace since the field's ring was drawn.
 	outdated bool
 
-	memory     memory
+	known      resultSet
 	paces      map[string]*Pace // by identity
-	remeasured map[string]bool
-	allowance  time.Duration // for one seat
-	seatsEach  int           // the most that a bot holds, with the entries as they are
+	remeasured map[string]bool  // the paces that TakeChanges has yet to report
+	allowance  time.Duration    // how long a bot may think in one match without being slow
+	seatsEach  int              // the most seats that one bot could come to hold
 
 	shown  map[string]results.Standing // each name's latest row
-	doubts map[string]int              // how many other ranks it could hold
+	doubts map[string]int              // by name: how many other ranks the bot could hold
 
-	turns    []*Turn
-	claimed  map[Key]bool // by those turns
+	turns    []*Turn      // under way
+	claimed  map[Key]bool // the matches of those turns
 	accounts fairShare[string]
-	lastTook map[*ring]time.Duration // a match, in the ring's latest turn
+	lastTook map[*ring]time.Duration // the mean time of a match in each ring's latest turn
 }
 
 // NewGame returns a game with no bots.
 func NewGame(config Config) *Game {
 	return &Game{
-		Config: config, slowRings: map[string]*ring{}, memory: memory{results: map[Key]*Result{}}, paces: map[string]*Pace{}, remeasured: map[string]bool{},
+		Config: config, slowRings: map[string]*ring{}, known: resultSet{results: map[Key]*Result{}}, paces: map[string]*Pace{}, remeasured: map[string]bool{},
 		shown: map[string]results.Standing{}, doubts: map[string]int{}, claimed: map[Key]bool{}, lastTook: map[*ring]time.Duration{},
 	}
 }
@@ -64,13 +68,13 @@ type Saved struct {
 	Results   []*Result
 	Paces     map[string]Pace
 	Standings []results.Standing
-	Draw      Draw // whose bots can be read
+	Draw      Draw // with bots whose files can be read
 }
 
 // Restore goes on from an earlier game with the same terms and seed. It comes before Enter.
 func (g *Game) Restore(saved Saved) {
 	for _, r := range saved.Results {
-		g.memory.recall(r)
+		g.known.recall(r)
 	}
 	for identity, pace := range saved.Paces {
 		g.paces[identity] = &pace
@@ -79,7 +83,7 @@ func (g *Game) Restore(saved Saved) {
 		g.shown[row.Bot] = row
 	}
 	for _, r := range saved.Draw.rings(g.Terms, g.Seed) {
-		if r.slow != noneSlow {
+		if !r.isField() {
 			g.slowRings[r.bots[r.slow].Name] = r
 		}
 	}
@@ -94,14 +98,14 @@ type Changes struct {
 
 // TakeChanges returns the changes since it was last called.
 func (g *Game) TakeChanges() Changes {
-	if g.memory.unswept > spareSeats {
-		g.memory.sweep(g.wanted())
+	if g.known.unswept > spareSeats {
+		g.known.sweep(g.wanted())
 	}
-	changes := Changes{Added: g.memory.added, Dropped: g.memory.dropped, Paces: map[string]Pace{}}
+	changes := Changes{Added: g.known.added, Dropped: g.known.dropped, Paces: map[string]Pace{}}
 	for identity := range g.remeasured {
 		changes.Paces[identity] = *g.paces[identity]
 	}
-	g.memory.added, g.memory.dropped = nil, nil
+	g.known.added, g.known.dropped = nil, nil
 	clear(g.remeasured)
 	return changes
 }
@@ -158,7 +162,7 @@ func (g *Game) rings() (all []*ring) {
 	return all
 }
 
-// update brings the rings and their tallies up to date.
+// update brings the rings and their records up to date.
 func (g *Game) update() {
 	g.outdated = g.judgePaces() || g.outdated
 	g.advance()
@@ -172,8 +176,8 @@ func (g *Game) update() {
 
 func (g *Game) advance() {
 	for _, r := range g.rings() {
-		for _, t := range r.tallies {
-			t.advance(&g.memory)
+		for _, c := range r.records {
+			c.advance(&g.known)
 		}
 	}
 }
@@ -181,8 +185,8 @@ func (g *Game) advance() {
 // awaitsFirstFigure reports whether the field should stay as it is until each of its bots has a figure.
 // Without that, uploads that come faster than matches end would keep everyone from having one.
 func (g *Game) awaitsFirstFigure() bool {
-	return g.field != nil && !slices.ContainsFunc(g.field.bots, g.isUnfit) && slices.ContainsFunc(g.field.tallies, func(t *tally) bool {
-		return t.count() == 0 && has(g.entered, t.entry()) && g.shown[t.entry().Name].SHA256 != t.entry().SHA256
+	return g.field != nil && !slices.ContainsFunc(g.field.bots, g.isUnfit) && slices.ContainsFunc(g.field.records, func(c *record) bool {
+		return c.count() == 0 && has(g.entered, c.entry()) && g.shown[c.entry().Name].SHA256 != c.entry().SHA256
 	})
 }
 
@@ -207,7 +211,7 @@ func (g *Game) drawField() {
 		return
 	}
 	g.takeFigures()
-	g.abandon(func(r *ring) bool { return r.slow == noneSlow })
+	g.abandon(func(r *ring) bool { return r.isField() })
 	if len(field) >= fewest {
 		g.field = newRing(g.Terms, g.Seed, field, "")
 	}
@@ -224,14 +228,14 @@ func (g *Game) drawSlowRings() {
 		return slices.SortedFunc(slices.Values(append(others, slow)), byName)
 	}
 	g.abandon(func(r *ring) bool {
-		if r.slow == noneSlow {
+		if r.isField() {
 			return false
 		}
 		slow := r.bots[r.slow]
 		if !isApart(slow) {
 			return true
 		}
-		mayChange := r.tallies[0].whole.blocks >= r.first || slices.ContainsFunc(r.bots, func(bot contest.Bot) bool { return bot.Name != slow.Name && g.isUnfit(bot) })
+		mayChange := r.records[0].whole.Blocks() >= r.first || slices.ContainsFunc(r.bots, func(bot contest.Bot) bool { return bot.Name != slow.Name && g.isUnfit(bot) })
 		return mayChange && !slices.EqualFunc(r.bots, withField(slow), sameBot)
 	})
 	for _, bot := range g.entered {
@@ -247,7 +251,7 @@ func (g *Game) abandon(unwanted func(*ring) bool) {
 		if !unwanted(r) {
 			continue
 		}
-		if delete(g.lastTook, r); r.slow == noneSlow {
+		if delete(g.lastTook, r); r.isField() {
 			g.field = nil
 		} else {
 			delete(g.slowRings, r.bots[r.slow].Name)
@@ -260,12 +264,12 @@ func (g *Game) abandon(unwanted func(*ring) bool) {
 	}
 }
 
-// tallyOf returns nil for a bot that is in no ring yet.
-func (g *Game) tallyOf(bot contest.Bot) *tally {
+// recordOf returns nil for a bot that is in no ring yet.
+func (g *Game) recordOf(bot contest.Bot) *record {
 	if r := g.slowRings[bot.Name]; r != nil && has(r.bots, bot) {
-		return r.tallies[0]
+		return r.records[0]
 	} else if g.field != nil && has(g.field.bots, bot) {
-		return g.field.tallies[g.field.index(bot.Name)]
+		return g.field.records[g.field.index(bot.Name)]
 	}
 	return nil
 }

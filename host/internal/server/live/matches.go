@@ -4,14 +4,14 @@ import (
 	"iter"
 	"slices"
 
-	"ludus/host/internal/play/match"
+	"ludus/host/internal/contest/rank"
 )
 
 // Match is one of the matches of some standings.
 type Match struct {
 	Number, Block int
-	Bots          []string        // by seat
-	Seats         []match.Outcome // nil if the referee failed
+	Bots          []string       // by seat
+	Seats         []rank.Outcome // nil if the referee failed
 }
 
 func (n numbering) match(r *ring, at position) Match {

@@ -31,7 +31,7 @@ func (p Pace) PerSeat() (_ time.Duration, measured bool) {
 const (
 	// grace is what a bot may think beyond its allowance, so that a hiccup of the machine does not make it slow.
 	grace = time.Second
-	// peerFactor is how many times the middle bot's time another may always take. So a field of slow bots is still a field.
+	// A bot is never slow if it takes at most peerFactor times as long as the median bot. So where all think long, none is set apart.
 	peerFactor = 8
 	// mostWasted keeps the doubling from overflowing.
 	mostWasted = 1000 * time.Hour
@@ -80,7 +80,7 @@ func (g *Game) judgePaces() (changed bool) {
 	for _, bot := range g.entered {
 		p := g.pace(bot.Identity())
 		used, allowed := float64(p.Thought+p.Wasted), float64(p.Seats)*float64(g.allowance)
-		// The way back is narrower, so that a bot near the line does not cross it again and again.
+		// A slow bot must get down to half of its allowance, so that a bot near the line does not cross it again and again.
 		if slow := used > allowed+float64(grace) || p.Slow && used >= allowed/2; slow != p.Slow {
 			p.Slow, changed, g.remeasured[bot.Identity()] = slow, true, true
 		}
@@ -88,7 +88,7 @@ func (g *Game) judgePaces() (changed bool) {
 	return changed
 }
 
-// isCleared reports whether a slow bot's finished matches were quick, so that more of them will bring it back.
+// isCleared reports whether a slow bot's finished matches were quick, as after a hiccup of the machine. More of them will bring it back to the field.
 func (g *Game) isCleared(p *Pace) bool {
 	return p.Thought/time.Duration(max(1, p.Seats)) < g.allowance/2
 }

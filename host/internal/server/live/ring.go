@@ -7,30 +7,30 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play"
 )
-
-// noneSlow is the slow bot of the field's own ring.
-const noneSlow = -1
 
 // ring seats some bots block by block, as the final's schedule does: they stand in a shuffled circle,
 // and each run of neighbours is a match. But here a bot's place in the circle follows from its name
 // alone. So a bot that arrives, leaves or is replaced changes only the matches that it sits in.
 type ring struct {
 	bots []contest.Bot // in order of name
-	// slow is the only bot whose matches are played and counted, unless it is noneSlow.
+	// slow is the index of the slow bot that the ring was made for: only its matches are played. In the field's ring it is -1.
 	slow        int
 	seats       int
-	first, most int // blocks: see depths
-	sharedDice  bool
+	first, most int // blocks in a first measure, and at most
+	ranker      rank.Ranker
 	source      dice.Source
-	tickets     []uint64            // of the names
-	identities  [][sha256.Size]byte // hashed, so that all have one length
-	blocks      []*block            // as far as anyone has looked
+	tickets     []uint64            // by bot: a random number that follows from its name, and decides its place in each block
+	identities  [][sha256.Size]byte // by bot: a hash of its file and parameters
+	blocks      []*block            // each is shuffled when it is first needed
 
-	tallies []*tally // of the bots that are counted
-	// counted has the matches that are in a tally, and failed those of them that the referee failed in.
+	records []*record // of all the field's bots, or of the slow one
+	// counted is how many matches are in some record, and failed lists those of them that the referee failed in.
 	counted int
 	failed  []position
 }
@@ -61,20 +61,30 @@ type seating struct {
 
 func newRing(g *contest.Game, seed string, bots []contest.Bot, slow string) *ring {
 	r := &ring{
-		bots:  slices.SortedFunc(slices.Values(bots), byName),
-		seats: g.Rules.Seats(len(bots)), sharedDice: g.Info().SharedDice,
+		bots:   slices.SortedFunc(slices.Values(bots), byName),
+		seats:  g.Rules.Seats(len(bots)),
 		source: dice.Source{Seed: seed, Game: g.Name(), Scope: dice.Block},
 	}
-	r.slow = r.index(slow)
+	r.slow, r.ranker = r.index(slow), g.Ranker(schedule.Shuffled{Bots: len(bots), Seats: r.seats}.Shape())
+	r.ranker.Format = results.Format // nothing verifies live standings, so an old round need not keep its weaker intervals
 	r.first, r.most = depths(g, len(bots))
 	for i, bot := range r.bots {
 		r.tickets = append(r.tickets, r.source.Stream("ticket of "+bot.Name, 0).Uint64())
 		r.identities = append(r.identities, sha256.Sum256([]byte(bot.Identity())))
-		if r.slow == noneSlow || r.slow == i {
-			r.tallies = append(r.tallies, newTally(r, i))
+		if r.isField() || r.slow == i {
+			r.records = append(r.records, &record{ring: r, bot: i, whole: rank.NewTally(r.seats)})
 		}
 	}
 	return r
+}
+
+// isField reports whether the ring is the field's, and not a slow bot's.
+func (r *ring) isField() bool { return r.slow < 0 }
+
+func (r *ring) indexOf(at position) int { return at.block*len(r.bots) + at.match }
+
+func (r *ring) positionOf(index int) position {
+	return position{index / len(r.bots), index % len(r.bots)}
 }
 
 func byName(a, b contest.Bot) int { return cmp.Compare(a.Name, b.Name) }
@@ -128,7 +138,7 @@ func (r *ring) shuffle(number int) *block {
 func (r *ring) fixture(at position) play.Fixture {
 	b := r.block(at.block)
 	f := play.Fixture{Lineup: make([]int, r.seats), Dice: at.block * r.seats}
-	if !r.sharedDice {
+	if !r.ranker.SharedDice {
 		f.Dice = int(mix(r.tickets[b.order[at.match]]^^b.salt) >> 33) // an int may have 32 bits
 	}
 	for seat, offset := range b.offsets {
@@ -164,7 +174,7 @@ func (r *ring) seatings(bot, number int) []seating {
 
 // width is how many match numbers each of the ring's blocks takes.
 func (r *ring) width() int {
-	if r.slow == noneSlow {
+	if r.isField() {
 		return len(r.bots)
 	}
 	return r.seats
@@ -172,7 +182,7 @@ func (r *ring) width() int {
 
 // matches returns those of a block's matches that the ring plays, in the order of their numbers.
 func (r *ring) matches(number int) (all []position) {
-	if r.slow != noneSlow {
+	if !r.isField() {
 		for _, seated := range r.seatings(r.slow, number) {
 			all = append(all, seated.position)
 		}

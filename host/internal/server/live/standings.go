@@ -1,14 +1,14 @@
 package live
 
 import (
-	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
 
 	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/contest/stats"
 )
 
 // Notes say how far live standings can be relied on.
@@ -28,34 +28,32 @@ type Standings struct {
 	Notes  Notes
 	Draw   Draw
 
-	// These are copies, which go only as far as the standings do.
+	// The rings are copies, so that later matches change nothing here.
 	rings   numbering
-	samples map[string]sample // by name, for the rows that are from this draw
+	samples map[string]sample // by name, except for rows that are kept from an earlier draw
 	whole   int               // blocks that all of the field has finished
 }
 
-// sample is the first so many seats of a bot's in a ring.
+// sample says which matches a row is made of: the first so many seats that a bot holds in a ring.
 type sample struct {
 	ring       *ring
 	bot, seats int
 }
-
-const failedListed = 20
 
 // Standings returns the standings, or nil while there are none. It also decides whose ranks are unsure, and so what is played next.
 func (g *Game) Standings() (*Standings, error) {
 	if g.field == nil {
 		return nil, nil
 	}
-	terms, rings := g.Terms, numbering(g.rings())
+	rings := numbering(g.rings())
 	standings := &Standings{Draw: drawOf(rings), Notes: Notes{Measuring: []string{}, Slow: []string{}}, samples: map[string]sample{}, whole: math.MaxInt}
 	for _, r := range rings {
 		copied := *r
-		copied.blocks, copied.tallies = slices.Clone(r.blocks), nil
+		copied.blocks, copied.records = slices.Clone(r.blocks), nil
 		standings.rings = append(standings.rings, &copied)
 	}
-	for _, t := range g.field.tallies {
-		standings.whole = min(standings.whole, t.whole.blocks)
+	for _, c := range g.field.records {
+		standings.whole = min(standings.whole, c.whole.Blocks())
 	}
 	var rows []results.Standing
 	fresh := g.takeFigures()
@@ -63,11 +61,11 @@ func (g *Game) Standings() (*Standings, error) {
 		if row, listed := g.shown[bot.Name]; listed {
 			rows = append(rows, row)
 		}
-		t := g.tallyOf(bot)
+		c := g.recordOf(bot)
 		if row := g.shown[bot.Name]; fresh[bot.Name] {
-			standings.samples[bot.Name] = sample{standings.rings[slices.Index(rings, t.ring)], t.bot, row.Matches + row.Failed}
+			standings.samples[bot.Name] = sample{standings.rings[slices.Index(rings, c.ring)], c.bot, g.seatsIn(row)}
 		}
-		if t == nil || t.whole.blocks < t.ring.first {
+		if c == nil || c.whole.Blocks() < c.ring.first {
 			standings.Notes.Measuring = append(standings.Notes.Measuring, bot.Name)
 		}
 		if g.slowRings[bot.Name] != nil {
@@ -77,54 +75,55 @@ func (g *Game) Standings() (*Standings, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	g.rank(rows)
-
-	rules, err := json.Marshal(terms.Rules)
-	if err != nil {
-		return nil, err
-	}
-	figures, err := json.Marshal(rows)
-	if err != nil {
-		return nil, err
-	}
-	result := results.Game{
-		Game: terms.Name(), Version: terms.Info().Version, SHA256: terms.Info().SHA256, Rules: rules, Limits: terms.Limits, Runtimes: terms.Runtimes.Hashes(),
-		Seats: g.field.seats, Blocks: 1, Digest: blob.Hash(figures), Standings: rows,
-	}
-	for _, r := range rings {
-		standings.Notes.Played += r.counted
-		for _, t := range r.tallies {
-			result.Blocks = max(result.Blocks, (t.count()+r.seats-1)/r.seats)
-		}
-		for _, at := range r.failed {
-			result.FirstFailed = append(result.FirstFailed, rings.number(r, at))
+	rows = g.field.ranker.Rank(rows)
+	clear(g.doubts)
+	for _, row := range rows {
+		if row.RankRange != nil {
+			g.doubts[row.Bot] = row.RankRange[1] - row.RankRange[0]
 		}
 	}
-	slices.Sort(result.FirstFailed)
-	result.Matches, result.Failed = result.Blocks*rings.stride(), len(result.FirstFailed)
-	result.FirstFailed = result.FirstFailed[:min(result.Failed, failedListed)]
-	for _, bot := range g.refused { // the true reason may quote a trap
-		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: "is not admitted by this release of Ludus"})
-	}
-	standings.Result = result
-	return standings, nil
+	var err error
+	standings.Result, standings.Notes.Played, err = g.result(rows)
+	return standings, err
 }
 
-// takeFigures gives each bot the row of its present tally, and says which it gave one. The rest keep
+// result puts ranked rows in the form of a contest's results, and counts the matches that they are made of.
+func (g *Game) result(rows []results.Standing) (_ results.Game, played int, err error) {
+	terms, rings := g.Terms.With(), numbering(g.rings())
+	for _, bot := range g.refused { // the true reason may quote a trap
+		terms.Refused = append(terms.Refused, contest.Refused{Bot: bot, Reason: "is not admitted by this release of Ludus"})
+	}
+	result, err := terms.NewResult(g.field.seats)
+	figures, _ := json.Marshal(rows) // their numbers are finite
+	result.Blocks, result.Digest, result.Standings = 1, blob.Hash(figures), rows
+	var failed []int
+	for _, r := range rings {
+		played += r.counted
+		for _, c := range r.records {
+			result.Blocks = max(result.Blocks, (c.count()+r.seats-1)/r.seats)
+		}
+		for _, at := range r.failed {
+			failed = append(failed, rings.number(r, at))
+		}
+	}
+	for _, number := range slices.Sorted(slices.Values(failed)) {
+		result.AddFailed(number)
+	}
+	result.Matches = result.Blocks * rings.stride()
+	return result, played, err
+}
+
+// takeFigures gives each bot the row of its present record, and says which it gave one. The rest keep
 // what they had: an earlier figure is better than one from a few matches, or none.
 func (g *Game) takeFigures() (fresh map[string]bool) {
-	earlier, rings := g.shown, numbering(g.rings())
+	earlier, present := g.shown, g.figures()
 	g.shown, fresh = map[string]results.Standing{}, map[string]bool{}
 	for _, bot := range g.entered {
 		row, listed := earlier[bot.Name]
 		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
-		if t := g.tallyOf(bot); t != nil && t.count() > 0 {
-			if now := t.standing(rings.number); t.whole.blocks >= t.ring.first || row.SHA256 != bot.SHA256 || now.Matches+now.Failed >= row.Matches+row.Failed {
+		if c := g.recordOf(bot); c != nil && c.count() > 0 {
+			if now := present[c]; c.whole.Blocks() >= c.ring.first || row.SHA256 != bot.SHA256 || g.seatsIn(now) >= g.seatsIn(row) {
 				row, listed, fresh[bot.Name] = now, true, true
-				row.Language = g.pace(bot.Identity()).Language
-				if least, most := g.Terms.Rules.ScoreRange(); row.CI95 != nil && least <= row.Mean && row.Mean <= most {
-					row.CI95 = &[2]float64{max(least, row.CI95[0]), min(most, row.CI95[1])} // that of a few matches can be wider
-				}
 			}
 		}
 		if listed {
@@ -134,59 +133,27 @@ func (g *Game) takeFigures() (fresh map[string]bool) {
 	return fresh
 }
 
-// rank sorts rows that are in order of name, gives them their ranks, and notes how sure those are.
-func (g *Game) rank(rows []results.Standing) {
-	group := func(s results.Standing) int {
-		if s.Matches == 0 || g.Terms.Limits.Disqualifies(s.Faults, s.Matches) {
-			return 1
+// figures returns each record's row, without a rank.
+func (g *Game) figures() map[*record]results.Standing {
+	rings, rows := numbering(g.rings()), map[*record]results.Standing{}
+	for _, r := range rings {
+		var tallies []*rank.Tally
+		for _, c := range r.records {
+			tallies = append(tallies, c.shown())
 		}
-		return 0
-	}
-	slices.SortStableFunc(rows, func(x, y results.Standing) int { return cmp.Or(group(x)-group(y), cmp.Compare(y.Mean, x.Mean)) })
-	ranked := rows
-	for i := range slices.Backward(rows) {
-		if rows[i].Rank, rows[i].RankRange, rows[i].CloseToNext = nil, nil, false; group(rows[i]) > 0 {
-			ranked = rows[:i]
-		}
-	}
-
-	apart := g.comparison(ranked)
-	clear(g.doubts)
-	for place := range ranked {
-		s := &ranked[place]
-		s.Rank, s.RankRange = new(place+1), &[2]int{1, len(ranked)}
-		if place > 0 && ranked[place-1].Mean == s.Mean {
-			s.Rank = ranked[place-1].Rank
-		}
-		for other := range ranked {
-			if other < place && apart(place, other) {
-				s.RankRange[0]++
-			} else if other > place && apart(place, other) {
-				s.RankRange[1]--
+		for i, row := range r.ranker.Figures(tallies...) {
+			bot := r.records[i].entry()
+			bot.Describe(&row, g.pace(bot.Identity()).Language)
+			for _, kind := range results.FaultKinds(&row.Faults, &row.FirstFaults) {
+				if index := *kind.First; index != nil {
+					*kind.First = new(rings.number(r, r.positionOf(*index)))
+				}
 			}
+			rows[r.records[i]] = row
 		}
-		s.CloseToNext = place+1 < len(ranked) && !apart(place, place+1)
-		g.doubts[s.Bot] = s.RankRange[1] - s.RankRange[0]
 	}
+	return rows
 }
 
-// comparison returns whether two rows' means differ by more than chance explains. What one bot wins
-// another may lose, so it takes their errors to be opposed in all the matches that they share.
-func (g *Game) comparison(rows []results.Standing) (apart func(x, y int) bool) {
-	margins, widenings := make([]float64, len(rows)), map[int]float64{}
-	for i, row := range rows {
-		if margins[i] = math.Inf(1); row.CI95 == nil {
-			continue
-		}
-		blocks := max(2, row.Matches/max(1, len(row.SeatMeans)))
-		if widenings[blocks] == 0 {
-			widenings[blocks] = stats.Widening(blocks, max(1, len(rows)-1))
-		}
-		margins[i] = float64(max(row.CI95[1]-row.Mean, row.Mean-row.CI95[0]) * widenings[blocks])
-	}
-	shared := min(1, float64(g.field.seats-1)/float64(len(g.field.bots)-1))
-	return func(x, y int) bool {
-		gap, mx, my := rows[x].Mean-rows[y].Mean, margins[x], margins[y]
-		return float64(gap*gap) > float64(mx*mx)+float64(my*my)+float64(2*shared*mx*my)
-	}
-}
+// seatsIn counts the seats that a row is made of.
+func (g *Game) seatsIn(row results.Standing) int { return row.Matches + row.Failed }

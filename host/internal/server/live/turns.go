@@ -24,14 +24,14 @@ const (
 // Turn is some matches that are played in order, on one core or by workers.
 type Turn struct {
 	Game *Game
-	Bots []contest.Bot // that the lineups are indexes into
+	Bots []contest.Bot // the lineups are indexes into these
 	play.Fixtures
 	// Remote says that workers play it. It then needs no core.
 	Remote bool
 
 	ring    *ring
 	keys    []Key
-	account string // that its present slice is charged to
+	account string // who is charged for the time that it is now using
 	paused  bool
 	over    bool
 }
@@ -99,7 +99,7 @@ func (s *Scheduler) Take(t *Turn, report Report) {
 		played := report.Played[index]
 		g.measure(t, t.Matches[index], played)
 		if took += played.Took; !played.GivenUp {
-			g.memory.add(t.keys[index], played.Seats)
+			g.known.add(t.keys[index], played.Seats)
 		}
 	}
 	if len(report.Played) > 0 && !t.over {
@@ -125,36 +125,36 @@ func (g *Game) release(t *Turn) {
 
 // want is a bot that should be played up to a number of blocks.
 type want struct {
-	*tally
+	*record
 	blocks int
 }
 
-// narrowing is the account that the field's bots share once their first measures are done. No bot has its name.
+// Time is charged to accounts, which are named after bots. All narrowing in the field is charged to one, which no bot is named like.
 const narrowing = ""
 
-// wants returns the field's first measures, its narrowing with the least sure bot first, and what slow bots want.
+// wants returns what is left to play: first measures in the field, narrowing in the field with the least sure bot first, and either for slow bots.
 func (g *Game) wants() (measures, narrowings, ofSlow []want) {
 	for _, r := range g.rings() {
 		first, most := r.first, r.most
-		for _, t := range r.tallies {
-			blocks, unsure := t.whole.blocks, g.doubts[t.entry().Name] > 0
+		for _, c := range r.records {
+			blocks, unsure := c.whole.Blocks(), g.doubts[c.entry().Name] > 0
 			switch {
 			case blocks >= most:
-			case r.slow != noneSlow && blocks < first:
-				ofSlow = append(ofSlow, want{t, first})
-			case r.slow != noneSlow && (unsure || g.isCleared(g.pace(t.entry().Identity()))):
-				ofSlow = append(ofSlow, want{t, most})
+			case !r.isField() && blocks < first:
+				ofSlow = append(ofSlow, want{c, first})
+			case !r.isField() && (unsure || g.isCleared(g.pace(c.entry().Identity()))):
+				ofSlow = append(ofSlow, want{c, most})
 			case blocks < first:
-				measures = append(measures, want{t, first})
-			case unsure && r.slow == noneSlow:
-				narrowings = append(narrowings, want{t, most})
+				measures = append(measures, want{c, first})
+			case unsure && r.isField():
+				narrowings = append(narrowings, want{c, most})
 			}
 		}
 	}
 	slices.SortStableFunc(measures, func(x, y want) int { return cmp.Compare(x.count(), y.count()) })
 	// This gives each bot blocks in proportion to the ranks that it could hold.
 	slices.SortStableFunc(narrowings, func(x, y want) int {
-		return cmp.Compare(g.doubts[y.entry().Name]*x.whole.blocks, g.doubts[x.entry().Name]*y.whole.blocks)
+		return cmp.Compare(g.doubts[y.entry().Name]*x.whole.Blocks(), g.doubts[x.entry().Name]*y.whole.Blocks())
 	})
 	return measures, narrowings, ofSlow
 }
@@ -173,10 +173,10 @@ func (g *Game) next(cores int) *Turn {
 	}
 	for i, w := range narrowings {
 		if !g.Remote {
-			narrowings[i].blocks = min(w.blocks, 2*w.whole.blocks) // by then another may be less sure
+			narrowings[i].blocks = min(w.blocks, 2*w.whole.Blocks()) // then look again at who is least sure
 		}
 	}
-	for _, r := range g.rings() { // so a turn that has begun always ends, though nobody wants it any more
+	for _, r := range g.rings() { // these bids resume a paused turn even if its matches are no longer wanted
 		if r == g.field {
 			bids = append(bids, bid{narrowing, r, narrowings})
 		} else {
@@ -205,7 +205,7 @@ func (g *Game) next(cores int) *Turn {
 	return nil
 }
 
-// pausedTurn returns one of a ring's, or nil. The field's bots share their matches, so they finish one before they begin another.
+// pausedTurn returns a ring's turn that waits for a core, or nil. The field's bots share their matches, so they finish one before they begin another.
 func (g *Game) pausedTurn(r *ring) *Turn {
 	if i := slices.IndexFunc(g.turns, func(t *Turn) bool { return t.ring == r && t.paused }); i >= 0 {
 		return g.turns[i]
@@ -246,15 +246,15 @@ func (g *Game) fill(t *Turn, wants []want) bool {
 	if !t.Remote {
 		room = min(room, max(1, int(Slice/cmp.Or(g.lastTook[r], Slice))))
 	}
-	indexes := map[int]int{} // among the turn's bots, by the ring's
+	indexes := map[int]int{} // from a bot's index in the ring to its index in the turn
 	for i, bot := range t.Bots {
 		indexes[r.index(bot.Name)] = i
 	}
 	for _, w := range wants {
-		for number := w.whole.blocks; number < w.blocks && len(t.Matches) < room; number++ {
+		for number := w.whole.Blocks(); number < w.blocks && len(t.Matches) < room; number++ {
 			for _, seated := range r.seatings(w.bot, number) {
 				s := r.slot(seated.position)
-				if len(t.Matches) == room || g.memory.resultOf(s) != nil || g.claimed[s.key] {
+				if len(t.Matches) == room || g.known.resultOf(s) != nil || g.claimed[s.key] {
 					continue
 				}
 				f := r.fixture(seated.position)
@@ -277,7 +277,7 @@ func (g *Game) Progress() (played, wanted int) {
 	measures, narrowings, ofSlow := g.wants()
 	wants := slices.Concat(measures, narrowings, ofSlow)
 	for _, w := range wants {
-		if w.whole.blocks < w.ring.first {
+		if w.whole.Blocks() < w.ring.first {
 			played, wanted = played+w.count(), wanted+w.blocks*w.ring.seats
 		}
 	}
@@ -285,8 +285,8 @@ func (g *Game) Progress() (played, wanted int) {
 		return played, wanted
 	}
 	for _, r := range g.rings() {
-		for _, t := range r.tallies {
-			played += t.count()
+		for _, c := range r.records {
+			played += c.count()
 		}
 	}
 	wanted = played

@@ -36,7 +36,7 @@ type session struct {
 	seats  int
 
 	work   int64
-	sample *stats.Sample
+	sample stats.Running
 	score  Score
 	own    match.Outcome // the draft's total
 	others float64       // the total of its opponents' mean scores
@@ -59,7 +59,7 @@ func (s *session) play(ctx context.Context, loader *play.Loader) error {
 		return err
 	}
 	defer loaded.Close()
-	s.game, s.seats, s.sample = loaded, loaded.Seats(), stats.NewSample(1)
+	s.game, s.seats = loaded, loaded.Seats()
 	s.runner = match.NewRunner(ctx, loaded.Info().Manifest, loaded.Rules.NewReferee(s.seats), s.seats)
 	defer s.runner.Close()
 
@@ -163,7 +163,7 @@ func (s *session) count(p playing) {
 	own := p.outcomes[p.own]
 	s.score.Matches++
 	s.own.Add(own)
-	s.sample.Add([]float64{own.Score})
+	s.sample.Add(own.Score)
 	s.score.MatchFuel = max(s.score.MatchFuel, own.Fuel)
 	for seat, outcome := range p.outcomes {
 		if seat != p.own {
@@ -175,7 +175,7 @@ func (s *session) count(p playing) {
 func (s *session) finish() *Score {
 	score, matches := s.score, float64(max(1, s.score.Matches))
 	score.Mean, score.OpponentsMean = s.own.Score/matches, s.others/matches
-	if margin, ok := s.sample.Margin(0); ok {
+	if margin, ok := s.sample.Margin(); ok {
 		score.Margin = &margin
 	}
 	score.Limits = s.game.Limits.For(s.game.Languages[0])

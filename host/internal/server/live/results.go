@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
-	"ludus/host/internal/play/match"
 )
 
 // Key is a hash of a match's dice and of the bot in each seat. Under one seed and one set of terms, nothing else decides its result.
@@ -18,7 +18,7 @@ type Key [16]byte
 type Result struct {
 	ID    int64 // later results have higher ones
 	Key   Key
-	Seats []match.Outcome // nil if the referee failed
+	Seats []rank.Outcome // nil if the referee failed
 }
 
 // resultFormat is the first byte of an encoded result.
@@ -59,7 +59,7 @@ func DecodeResult(id int64, data []byte) (*Result, error) {
 			}
 			counts[i], data = int64(count), data[size:]
 		}
-		r.Seats = append(r.Seats, match.Outcome{
+		r.Seats = append(r.Seats, rank.Outcome{
 			Score: score, Moves: counts[0], Fuel: counts[1], MaxFuel: counts[2], Faults: results.Faults{Fuel: counts[3], Trap: counts[4], Illegal: counts[5]},
 		})
 	}
@@ -67,11 +67,11 @@ func DecodeResult(id int64, data []byte) (*Result, error) {
 	return r, nil
 }
 
-// spareSeats is how much is kept of matches that nobody counts any more, in case an earlier version comes back. Up to twice that piles up.
+// spareSeats bounds the matches that are kept though they no longer count, in case a bot's earlier version comes back. Up to twice that piles up between sweeps.
 const spareSeats = 125_000
 
-// memory holds a game's results, and says how they have changed since they were last saved.
-type memory struct {
+// resultSet holds a game's results, and says how they have changed since they were last saved.
+type resultSet struct {
 	results map[Key]*Result
 	lastID  int64
 	unswept int // seats that have been added since the last sweep
@@ -80,21 +80,21 @@ type memory struct {
 	dropped []int64
 }
 
-func (m *memory) resultOf(s *slot) *Result {
+func (m *resultSet) resultOf(s *slot) *Result {
 	if s.result == nil {
 		s.result = m.results[s.key]
 	}
 	return s.result
 }
 
-func (m *memory) recall(r *Result) {
+func (m *resultSet) recall(r *Result) {
 	m.results[r.Key], m.lastID = r, max(m.lastID, r.ID)
 	m.unswept += r.size()
 }
 
 func (r *Result) size() int { return max(1, len(r.Seats)) }
 
-func (m *memory) add(key Key, seats []match.Outcome) {
+func (m *resultSet) add(key Key, seats []rank.Outcome) {
 	if m.results[key] == nil {
 		r := &Result{ID: m.lastID + 1, Key: key, Seats: seats}
 		m.recall(r)
@@ -103,7 +103,7 @@ func (m *memory) add(key Key, seats []match.Outcome) {
 }
 
 // sweep forgets the oldest results that are not wanted.
-func (m *memory) sweep(wanted map[Key]bool) {
+func (m *resultSet) sweep(wanted map[Key]bool) {
 	var spare []*Result
 	for key, r := range m.results {
 		if !wanted[key] {

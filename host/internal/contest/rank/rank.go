@@ -1,0 +1,140 @@
+// Package rank is the one ranker: matches go in, and means, intervals and ranks come out.
+//
+// A Tally adds up one bot's matches, and a Ranker makes tallies into standings. Live standings and
+// tries use these two, since each of their bots has matches of its own. A contest uses a Table.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/contest/stats"
+)
+
+// Ranker is what standings depend on, besides the matches.
+type Ranker struct {
+	Format      int // of the results
+	Limits      results.Limits
+	Least, Most float64 // that a seat can score
+	Shape       schedule.Shape
+	SharedDice  bool // among the matches of a block
+}
+
+// Figures returns the part of each bot's standing that has no rank in it, and no name.
+func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
+	rows, seen := make([]results.Standing, len(tallies)), r.seen(tallies)
+	for i, t := range tallies {
+		seats := slices.Clone(t.ended)
+		row := results.Standing{Failed: t.failed, Faults: t.Faults, FirstFaults: t.FirstFaults, Moves: t.Moves, Fuel: t.FuelUsed()}
+		for seat := range seats {
+			seats[seat].add(t.open[seat])
+			row.SeatMeans = append(row.SeatMeans, seats[seat].total/float64(max(1, seats[seat].held)))
+		}
+		all := sumOf(seats)
+		row.Matches, row.Total, row.Mean = all.held, all.total, all.total/float64(max(1, all.held))
+		row.CI95 = r.interval(t, all, seen)
+		rows[i] = row
+	}
+	return rows
+}
+
+// Rank returns standings from the highest mean down, with disqualified bots last. The rows come in order of name, which equal means keep.
+func (r Ranker) Rank(rows []results.Standing) []results.Standing { return r.rank(rows, nil) }
+
+// rank compares bots block by block if it is given their gaps, and otherwise by their intervals.
+func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps) (standings []results.Standing) {
+	var ranked, disqualified []int
+	for bot, row := range rows {
+		if row.Matches == 0 || r.Limits.Disqualifies(row.Faults, row.Matches) {
+			disqualified = append(disqualified, bot)
+		} else {
+			ranked = append(ranked, bot)
+		}
+	}
+	byMean := func(a, b int) int { return cmp.Compare(rows[b].Mean, rows[a].Mean) }
+	slices.SortStableFunc(ranked, byMean)
+	slices.SortStableFunc(disqualified, byMean)
+	for _, bot := range slices.Concat(ranked, disqualified) {
+		row := rows[bot]
+		row.Rank, row.RankRange, row.CloseToNext = nil, nil, false
+		standings = append(standings, row)
+	}
+
+	apart := r.comparison(rows, gaps, max(1, len(ranked)-1))
+	for place := range ranked {
+		standings[place].Rank, standings[place].RankRange = new(place+1), &[2]int{1, len(ranked)}
+		if place > 0 && standings[place-1].Mean == standings[place].Mean {
+			standings[place].Rank = standings[place-1].Rank
+		}
+		for above := range place {
+			if apart(ranked[above], ranked[place]) {
+				standings[above].RankRange[1]--
+				standings[place].RankRange[0]++
+			} else if above == place-1 {
+				standings[above].CloseToNext = true
+			}
+		}
+	}
+	return standings
+}
+
+// comparison returns whether a bot's mean is above another's by more than chance explains.
+func (r Ranker) comparison(rows []results.Standing, gaps *stats.Gaps, comparisons int) (apart func(above, below int) bool) {
+	down, up := make([]float64, len(rows)), make([]float64, len(rows))
+	for bot, row := range rows {
+		if down[bot], up[bot] = math.Inf(1), math.Inf(1); row.CI95 != nil {
+			blocks := max(2, row.Matches/r.Shape.SeatsEach())
+			widening := stats.Bound(blocks, comparisons) / stats.Bound(blocks, 1)
+			down[bot], up[bot] = float64((row.Mean-row.CI95[0])*widening), float64((row.CI95[1]-row.Mean)*widening)
+		}
+	}
+	// What one bot wins another may lose, so their errors are taken to be opposed in all the matches that they share.
+	shared := min(1, float64(r.Shape.Seats-1)/float64(max(1, r.Shape.Bots-1)))
+	return func(above, below int) bool {
+		if gaps != nil {
+			// A gap that has never varied says nothing of how it might.
+			if gap, margin := gaps.Between(above, below, comparisons); r.Format == results.FirstFormat || varies(margin, rows[above].Mean, rows[below].Mean) {
+				return gap > margin
+			}
+		}
+		gap, x, y := rows[above].Mean-rows[below].Mean, down[above], up[below]
+		return float64(gap*gap) > float64(x*x)+float64(y*y)+float64(2*shared*x*y)
+	}
+}
+
+// Table ranks bots that all play in every block, which lets it compare them block by block.
+type Table struct {
+	Tallies []*Tally // by bot
+	ranker  Ranker
+	gaps    *stats.Gaps
+	means   []float64 // scratch for EndBlock
+}
+
+// NewTable returns an empty table.
+func (r Ranker) NewTable() *Table {
+	t := &Table{ranker: r, gaps: stats.NewGaps(r.Shape.Bots), means: make([]float64, r.Shape.Bots)}
+	for range r.Shape.Bots {
+		t.Tallies = append(t.Tallies, NewTally(r.Shape.Seats))
+	}
+	return t
+}
+
+// EndBlock ends the block in every tally.
+func (t *Table) EndBlock() {
+	for bot, tally := range t.Tallies {
+		t.means[bot] = tally.EndBlock()
+	}
+	t.gaps.Add(t.means)
+}
+
+// Standings ranks the bots, which name fills in.
+func (t *Table) Standings(name func(bot int, row *results.Standing)) []results.Standing {
+	rows := t.ranker.Figures(t.Tallies...)
+	for bot := range rows {
+		name(bot, &rows[bot])
+	}
+	return t.ranker.rank(rows, t.gaps)
+}
