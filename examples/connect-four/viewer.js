@@ -1,4 +1,4 @@
-// Draws the rack, the falling disc and the winning line. docs/viewers.md describes what a viewer gets.
+// Draws the rack, the falling disc and the winning line. docs/referees.md describes what a viewer gets.
 
 /**
  * An event of game.c. A cell holds its owner's seat, and the line's cells are [column, row].

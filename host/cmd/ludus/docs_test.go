@@ -25,11 +25,13 @@ cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm
 `
 	scripts := t.TempDir()
 	for page, setUp := range map[string]string{
-		"README": "", "docs/abi": "", "docs/commands": "", "docs/contest-file": "", "docs/install": "", "docs/results": "",
-		"docs/audit": withBots, "docs/compare": withBots, "docs/debugging": withBots,
+		"README.md": "", "docs/abi.md#the-abi": "", "docs/commands.md": "", "docs/contests.md#the-contest-file": "", "docs/results.md": "",
+		"docs/audit.md": withBots, "docs/improving.md#compare": withBots, "docs/debugging.md": withBots,
 	} {
-		script := setUp + scriptOf(t, page+".md")
-		if err := os.WriteFile(filepath.Join(scripts, path.Base(page)+".txtar"), []byte(script), 0o666); err != nil {
+		// The report's examples need the whole house contest, and TestHouseReport runs them.
+		script := setUp + scriptOf(t, strings.Replace(testkit.Page(t, page), testkit.Page(t, "docs/results.md#the-report"), "", 1))
+		name, _, _ := strings.Cut(path.Base(page), ".")
+		if err := os.WriteFile(filepath.Join(scripts, name+".txtar"), []byte(script), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -49,15 +51,11 @@ cp $CHECKOUT/bots/weakest-link/spy.wasm old.wasm
 }
 
 // scriptOf turns a page's examples into a script. A contest file is played, and
-// an "output" block must be what the command before it prints.
+// an "output" block must be what the command before it prints, or begins with if it ends in "…".
 func scriptOf(t *testing.T, page string) string {
-	source, err := os.ReadFile(testkit.Path(t, page))
-	if err != nil {
-		t.Fatal(err)
-	}
 	example := regexp.MustCompile("(?ms)^```(sh|toml|wat|output)\n(.*?)^```$")
 	var script, files strings.Builder
-	for i, block := range example.FindAllStringSubmatch(string(source), -1) {
+	for i, block := range example.FindAllStringSubmatch(page, -1) {
 		switch kind, text := block[1], block[2]; kind {
 		case "toml":
 			script.WriteString("mkdir entries\ncp $CHECKOUT/bots/weakest-link/spy.wasm entries/fox.wasm\nexec ludus run\n")
@@ -66,6 +64,10 @@ func scriptOf(t *testing.T, page string) string {
 			script.WriteString("require wat2wasm\n")
 			files.WriteString("-- envy.wat --\n" + text)
 		case "output":
+			if start, cut := strings.CutSuffix(text, "…\n"); cut {
+				fmt.Fprintf(&script, "stdout '\\A%s'\n", strings.NewReplacer("\n", `\n`, "'", "''").Replace(regexp.QuoteMeta(start)))
+				continue
+			}
 			fmt.Fprintf(&script, "cmp stdout output%d\n", i)
 			fmt.Fprintf(&files, "-- output%d --\n%s", i, text)
 		default:
@@ -75,17 +77,13 @@ func scriptOf(t *testing.T, page string) string {
 		}
 	}
 	if script.Len() == 0 {
-		t.Fatalf("%s has no examples", page)
+		t.Fatalf("no examples in %.40q", page)
 	}
 	return script.String() + files.String()
 }
 
 func TestEveryCommandIsListed(t *testing.T) {
-	page, err := os.ReadFile(testkit.Path(t, "docs/commands.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	overview, _, _ := strings.Cut(string(page), "\n## ")
+	overview, _, _ := strings.Cut(testkit.Page(t, "docs/commands.md#commands"), "\n### ")
 	for _, cmd := range newRootCommand(builtin.Games()).Commands() {
 		if !cmd.Hidden && !strings.Contains(overview, "`"+cmd.Name()+"`") {
 			t.Errorf("the table in docs/commands.md lacks %s", cmd.Name())

@@ -18,12 +18,12 @@ var tutorial = map[string]struct {
 	written       []string
 }{
 	"javascript": {
-		"# Your first bot", "fox/bot.js",
+		"in-javascript", "fox/bot.js",
 		map[string]string{"check": "no faults", "compare": "new bot is worse", "run": "fox"},
 		[]string{"match.html", "results/report.html"},
 	},
-	"python": {"## In Python", "adder.py", map[string]string{"play": "has crossed me"}, nil},
-	"rust":   {"## In a compiled language", "crab/src/lib.rs", map[string]string{"play": "has crossed me"}, nil},
+	"python": {"in-python", "adder.py", map[string]string{"play": "has crossed me"}, nil},
+	"rust":   {"in-a-compiled-language", "crab/src/lib.rs", map[string]string{"play": "has crossed me"}, nil},
 }
 
 func TestFirstBotInRust(t *testing.T) {
@@ -34,8 +34,7 @@ func TestFirstBotInRust(t *testing.T) {
 // followTutorial runs each command of one part, and saves each file where the page says.
 func (a author) followTutorial(language string) {
 	t, part := a.t, tutorial[language]
-	_, text, _ := strings.Cut(string(testkit.Must(os.ReadFile(testkit.Path(t, "docs/first-bot.md")))), part.heading+"\n")
-	text, _, _ = strings.Cut(text, "\n## In ")
+	text := testkit.Page(t, "docs/first-bot.md#"+part.heading)
 	said := map[string]string{} // by each command of ludus, the last time
 	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)```").FindAllStringSubmatch(text, -1) {
 		switch block[1] {

@@ -27,7 +27,7 @@ func TestEveryNewGameRunsAsItIs(t *testing.T) {
 			}
 			a.run("ludus", "game", "new", "--lang", language, "nim")
 			a.dir = filepath.Join(a.dir, "nim")
-			said := follow(t, a, filepath.Join(a.dir, "README.md"))
+			said := follow(t, a, string(testkit.Must(os.ReadFile(filepath.Join(a.dir, "README.md")))))
 			if !regexp.MustCompile(`perfect.* takes \d, leaving 0`).MatchString(said["play"]) || !strings.HasSuffix(said["game"], "nim.zip\n") {
 				t.Errorf("the commands said %q", said)
 			}

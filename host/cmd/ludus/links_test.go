@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"ludus/host/internal/testkit"
@@ -13,7 +12,6 @@ import (
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	link, heading := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
-	notInAnchors := regexp.MustCompile(`\]\([^)]*\)|[^\w -]`)
 	pages := []string{testkit.Path(t, "README.md")}
 	for _, pattern := range []string{"docs/*.md", "docs/*/*.md"} {
 		found, _ := filepath.Glob(testkit.Path(t, pattern))
@@ -33,7 +31,7 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 			_, err := os.Stat(target)
 			contents, _ := os.ReadFile(target) // none for a folder
 			hasAnchor := slices.ContainsFunc(heading.FindAllStringSubmatch(string(contents), -1), func(h []string) bool {
-				return l[2] == strings.ReplaceAll(strings.ToLower(notInAnchors.ReplaceAllString(h[1], "")), " ", "-")
+				return l[2] == testkit.Anchor(h[1])
 			})
 			if err != nil || l[2] != "" && !hasAnchor {
 				t.Errorf("%s has a dead link %s", filepath.Base(page), l[0][1:])

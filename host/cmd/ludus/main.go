@@ -1,7 +1,7 @@
 // Ludus runs contests between bots: scripts, or anything compiled to WebAssembly.
 //
-// Each command has a file of its own, which reads its flags, calls a package under
-// host/internal and prints the result. newRootCommand lists them.
+// A command reads its flags, calls a package under host/internal and prints the
+// result. Related commands share a file, and newRootCommand lists them all.
 package main
 
 import (

@@ -53,7 +53,7 @@ func TestNATSCredentialsAndTLS(t *testing.T) {
 	type logins struct{ good, bad []natsLogin }
 	for name, secure := range map[string]func(*testing.T, *server.Options) logins{
 		"password": func(_ *testing.T, o *server.Options) logins {
-			// The permissions are those that docs/workers.md gives.
+			// The permissions are those that docs/contests.md gives.
 			o.Users = []*server.User{{Username: "ann", Password: "s3cret", Permissions: &server.Permissions{
 				Publish:   &server.SubjectPermission{Allow: []string{"ludus.>", "$JS.>", "$O.>", "_INBOX.>"}},
 				Subscribe: &server.SubjectPermission{Allow: []string{"ludus.>", "_INBOX.>"}},

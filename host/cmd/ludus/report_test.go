@@ -14,7 +14,7 @@ import (
 	"ludus/host/internal/testkit/browsertest"
 )
 
-// The commands of docs/report.md, run on the house contest.
+// The commands that docs/results.md gives for the report, run on the house contest.
 func TestHouseReport(t *testing.T) {
 	testkit.OnlyInCI(t)
 	read := func(path string) []byte {
@@ -28,7 +28,7 @@ func TestHouseReport(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "contest.toml"), read(testkit.Path(t, "contest.toml")), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range regexp.MustCompile(`(?m)^ludus .*`).FindAllString(string(read(testkit.Path(t, "docs/report.md"))), -1) {
+	for _, line := range regexp.MustCompile(`(?m)^ludus .*`).FindAllString(testkit.Page(t, "docs/results.md#the-report"), -1) {
 		command := exec.Command("ludus", strings.Fields(line)[1:]...)
 		command.Dir = dir
 		if output, err := command.CombinedOutput(); err != nil {

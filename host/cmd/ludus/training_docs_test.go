@@ -14,9 +14,9 @@ import (
 // TestTrainingExampleLearns runs the page's learner, and plays its bot on another seed. Nine equal bots would each score under 29.
 func TestTrainingExampleLearns(t *testing.T) {
 	t.Parallel()
-	page := testkit.Must(os.ReadFile(testkit.Path(t, "docs/training.md")))
-	blocks := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
-	script := "require python3\n" + scriptOf(t, "docs/training.md") + `exec python3 train.py
+	page := testkit.Page(t, "docs/improving.md#training")
+	blocks := regexp.MustCompile("(?ms)^```python\n(.*?)^```$").FindAllStringSubmatch(page, -1)
+	script := "require python3\n" + scriptOf(t, page) + `exec python3 train.py
 exec ludus play --game weakest-link --exec 'python3 bot.py'
 stdout '^  bot.py: .* faults 0\)$'
 exec python3 judge.py

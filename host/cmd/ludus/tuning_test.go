@@ -16,8 +16,8 @@ import (
 
 // tuningBlocks returns the tutorial's blocks of code: for each, the whole, its kind, the file that it is saved as, and its text.
 func tuningBlocks(t testing.TB) [][]string {
-	page := testkit.Must(os.ReadFile(testkit.Path(t, "docs/tuning.md")))
-	return regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(string(page), -1)
+	page := testkit.Page(t, "docs/improving.md#from-a-starter-to-a-winner")
+	return regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(page, -1)
 }
 
 // Each line that the page shows must begin a line of the last command's output. The rest of a line has fuel, which depends on the compiler.

@@ -23,9 +23,8 @@ import (
 // that names a file is saved there or, if the file exists, must be a quotation from it.
 func follow(t *testing.T, a author, page string) map[string]string {
 	t.Helper()
-	source := testkit.Must(os.ReadFile(page))
 	said := map[string]string{}
-	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(string(source), -1) {
+	for _, block := range regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
 		kind, file, text := block[1], block[2], block[3]
 		if kind == "sh" {
 			for line := range strings.Lines(text) {
@@ -39,7 +38,7 @@ func follow(t *testing.T, a author, page string) map[string]string {
 			}
 			a.write(file, []byte(text))
 		} else if !strings.Contains(string(existing), text) {
-			t.Errorf("%s does not hold this, which %s quotes:\n%s", file, page, text)
+			t.Errorf("%s does not hold this, which the page quotes:\n%s", file, text)
 		}
 	}
 	return said
@@ -47,17 +46,17 @@ func follow(t *testing.T, a author, page string) map[string]string {
 
 func TestTutorialsOnGames(t *testing.T) {
 	t.Parallel()
-	for page, wanted := range map[string]map[string]string{
-		"docs/adding-a-game.md":              {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
-		"docs/examples/connect-four.md":      {"play": `searcher.* and wins`, "check": "no faults", "run": `(?s)searcher.*blocker.*scatter`},
-		"docs/examples/prisoners-dilemma.md": {"play": `(?s)204 to 199.*504 to 499.*572 to 537`, "run": `3 +generous`},
+	for section, wanted := range map[string]map[string]string{
+		"nim":                   {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
+		"connect-four":          {"play": `searcher.* and wins`, "check": "no faults", "run": `(?s)searcher.*blocker.*scatter`},
+		"the-prisoners-dilemma": {"play": `(?s)204 to 199.*504 to 499.*572 to 537`, "run": `3 +generous`},
 	} {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+		t.Run(section, func(t *testing.T) {
 			a := newAuthor(t)
 			if err := os.CopyFS(filepath.Join(a.dir, "examples"), os.DirFS(testkit.Path(t, "examples"))); err != nil {
 				t.Fatal(err)
 			}
-			said := follow(t, a, testkit.Path(t, page))
+			said := follow(t, a, testkit.Page(t, "docs/adding-a-game.md#"+section))
 			for command, want := range wanted {
 				if !regexp.MustCompile(want).MatchString(said[command]) {
 					t.Errorf("ludus %s did not say %q:\n%s", command, want, said[command])

@@ -283,13 +283,10 @@ func TestServeHandsItsMatchesToWorkers(t *testing.T) {
 // TestWorkersPage runs the page's two commands against a server of its own.
 func TestWorkersPage(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(testkit.Path(t, "docs/workers.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	page := testkit.Page(t, "docs/contests.md#workers")
 	f := newFarm(t, thinkersContest(t, 2, 100_000))
 	var started []*background
-	for _, example := range regexp.MustCompile(`(?m)^ludus (.*)nats://HOST:PORT(.*)$`).FindAllStringSubmatch(string(page), -1) {
+	for _, example := range regexp.MustCompile(`(?m)^ludus (.*)nats://HOST:PORT(.*)$`).FindAllStringSubmatch(page, -1) {
 		started = append(started, startInBackground(t, f.dir, nil, strings.Fields(example[1]+f.hub.URL+example[2])...))
 	}
 	if len(started) != 2 || started[1].exitCode() != exitDone {

@@ -25,7 +25,7 @@ const rustTarget = "wasm32-unknown-unknown"
 const getrandomAdvice = `the crate getrandom has no source of randomness here, and its "js" and "wasm_js" features give a bot that Ludus refuses.
 For rand, put default-features = false, features = ["std_rng"] beside its version in Cargo.toml,
 and make the generator in a move, or in the bot's Default: StdRng::seed_from_u64(ludus::random()).
-docs/toolchains.md has a way for other crates too`
+docs/sdks.md has a way for other crates too`
 
 func compileRust(ctx context.Context, j *job) error {
 	// Settings can move and rename Cargo's output, so Cargo is asked where it went.

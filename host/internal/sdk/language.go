@@ -140,7 +140,7 @@ func FindLanguage(name string) (Language, error) {
 	case "js", "node", "nodejs":
 		suggestion = `; did you mean "javascript"?`
 	case "java", "kotlin", "c#", "csharp", "swift", "wat":
-		suggestion = "; it has no SDK, but any WASI program that answers on stdout will do (docs/programs.md)"
+		suggestion = "; it has no SDK, but any WASI program that answers on stdout will do (docs/abi.md)"
 	}
 	return Language{}, fmt.Errorf("unknown language %q; the languages are %s%s", name, strings.Join(names, ", "), suggestion)
 }

@@ -114,10 +114,10 @@ func TestMisusesOfAScriptsSDKAreExplained(t *testing.T) {
 	}
 }
 
-// wholeBot returns the example of a script in docs/sdks.md.
+// wholeBot returns the example of a script in docs/scripts.md.
 func wholeBot(t testing.TB, language string) string {
 	fence := map[string]string{"python": "python", "javascript": "js"}[language]
-	page := testkit.Must(os.ReadFile(testkit.Path(t, "docs/sdks.md")))
+	page := testkit.Must(os.ReadFile(testkit.Path(t, "docs/scripts.md")))
 	return string(regexp.MustCompile("(?s)```" + fence + "\n(.*?)```").FindSubmatch(page)[1])
 }
 

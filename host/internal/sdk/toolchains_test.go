@@ -106,7 +106,7 @@ export function weakest_link_v1(length: i32): i32 {
 	}
 }
 
-// TestRandCrate builds the recipes of docs/toolchains.md from Debian's copy of the crates.
+// TestRandCrate builds the recipes of docs/sdks.md from Debian's copy of the crates.
 func TestRandCrate(t *testing.T) {
 	t.Parallel()
 	testkit.OnlyInCI(t)
@@ -131,7 +131,7 @@ impl ludus::weakest_link::Bot for Strategy {
 		t.Errorf("with the default features, got %v", err)
 	}
 
-	recipes := regexp.MustCompile("(?s)```toml\n(rand =.*?)```\n\n```rust\n(.*?)```").FindAllStringSubmatch(readFile(t, testkit.Path(t, "docs/toolchains.md")), -1)
+	recipes := regexp.MustCompile("(?s)```toml\n(rand =.*?)```\n\n```rust\n(.*?)```").FindAllStringSubmatch(readFile(t, testkit.Path(t, "docs/sdks.md")), -1)
 	for i, use := range []struct{ source, generator string }{{"", "self.rng"}, {stateless, "rand::thread_rng()"}} {
 		write(recipes[i][1], recipes[i][2]+use.source, use.generator)
 		module := build(t, dir)

@@ -219,7 +219,7 @@ func transcript(t *testing.T, g game.Game) string {
 	return strings.Join(lines, "\n") + "\n\n" + ending.String()
 }
 
-// A transcript that differs means that stored results would too: see docs/adding-a-game.md.
+// A transcript that differs means that stored results would too: see docs/design.md.
 func TestGoldenTranscript(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
 		path, got := "testdata/"+fullName(g)+".txt", transcript(t, g)

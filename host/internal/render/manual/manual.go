@@ -41,11 +41,11 @@ var contents = []struct {
 	title string
 	pages []string
 }{
-	{"Begin", []string{"site", "first-bot", "install"}},
-	{"Write", []string{"scripts", "sdks", "toolchains", "programs", "abi"}},
-	{"Improve", []string{"debugging", "fuel", "compare", "parameters", "tuning", "tune", "training"}},
+	{"Begin", []string{"first-bot", "commands"}},
+	{"Write", []string{"scripts", "sdks", "abi"}},
+	{"Improve", []string{"debugging", "improving", "fuel"}},
 	{"Built-in games", []string{"games/weakest-link", "games/water-balloon", "games/gladiators"}},
-	{"Look up", []string{"entrants", "live-standings", "commands", "contest-file", "manifest", "results", "api", "glossary"}},
+	{"Look up", []string{"results", "entrants", "server", "contests", "manifest", "api"}},
 }
 
 // The default way to align a cell is a style attribute, which a server's content security policy refuses.

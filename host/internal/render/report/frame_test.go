@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
-	"os"
 	"strings"
 	"testing"
 
@@ -139,7 +138,7 @@ func testPresses(t *testing.T, browser *browsertest.Browser) {
 }
 
 func testDocumentedViewer(t *testing.T, browser *browsertest.Browser) {
-	_, rest, _ := strings.Cut(string(testkit.Must(os.ReadFile("../../../../docs/viewers.md"))), "```js")
+	_, rest, _ := strings.Cut(testkit.Page(t, "docs/referees.md#your-own-viewer"), "```js")
 	script, _, _ := strings.Cut(rest, "```")
 	r := ownMatch(`{"stones":19}`)
 	r.Rules = struct {

@@ -1,4 +1,4 @@
-// Draws the field `grid` of a referee's events. docs/viewers.md says what a cell may be.
+// Draws the field `grid` of a referee's events. docs/referees.md says what a cell may be.
 
 import { svg } from "./dom.js";
 import { ofSeat } from "./seats.js";
