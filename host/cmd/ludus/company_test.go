@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/archive"
@@ -44,21 +45,22 @@ func TestTheReportAndTheAuditAgreeOnWhoHelpsWhom(t *testing.T) {
 }
 
 func TestTheOrganiserSeesWhoHelpsWhom(t *testing.T) {
-	t.Parallel()
-	s := servertest.New(t, strings.TrimPrefix(friendsField, "seed = 1\n")+`bots = ["house:*"]`).Start()
-	boss := s.AddOrganiser()
-	session := s.SignIn(boss)
-	for _, name := range []string{"ann", "bob"} {
-		s.Submit(s.AddEntrant(name), friend(t))
-	}
-	shows := func(ranking string) bool {
-		page := s.Expect(http.StatusOK, "GET", "/organiser", "", "Cookie", session.Cookie).Body
-		return strings.Contains(page, "who helps whom in the "+ranking) && firstPair.MatchString(page) && strings.Contains(page, "not proof")
-	}
-	s.Until("the live standings list ann and bob", func() bool { return shows("live standings") })
-	s.Expect(http.StatusNoContent, "POST", api.Prefix+"/close", "", servertest.Bearer(boss)...)
-	s.AwaitFinal()
-	if !shows("final") {
-		t.Error("ann and bob do not head the final's list")
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := inProcess(t, strings.TrimPrefix(friendsField, "seed = 1\n")+`bots = ["house:*"]`).Start()
+		boss := s.AddOrganiser()
+		session := s.SignIn(boss)
+		for _, name := range []string{"ann", "bob"} {
+			s.Submit(s.AddEntrant(name), friend(t))
+		}
+		shows := func(ranking string) bool {
+			page := s.Expect(http.StatusOK, "GET", "/organiser", "", "Cookie", session.Cookie).Body
+			return strings.Contains(page, "who helps whom in the "+ranking) && firstPair.MatchString(page) && strings.Contains(page, "not proof")
+		}
+		s.Until("the live standings list ann and bob", func() bool { return shows("live standings") })
+		s.Expect(http.StatusNoContent, "POST", api.Prefix+"/close", "", servertest.Bearer(boss)...)
+		s.AwaitFinal()
+		if !shows("final") {
+			t.Error("ann and bob do not head the final's list")
+		}
+	})
 }

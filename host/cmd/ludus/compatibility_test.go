@@ -20,18 +20,6 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// ludus runs a command in this process, which must end with an exit code. It returns stdout if that is 0, and stderr too if not.
-func ludus(t testing.TB, code int, args ...string) string {
-	t.Helper()
-	var stdout, stderr strings.Builder
-	if got := execute(t.Context(), builtin.Games(), args, &stdout, &stderr); got != code {
-		t.Fatalf("ludus %s: exit code %d, want %d\n%s%s", strings.Join(args, " "), got, code, &stdout, &stderr)
-	} else if code != 0 {
-		return stdout.String() + stderr.String()
-	}
-	return stdout.String()
-}
-
 func readJSON[T any](t *testing.T, path string) (value T) {
 	if err := json.Unmarshal(testkit.Must(os.ReadFile(path)), &value); err != nil {
 		t.Fatal(err)

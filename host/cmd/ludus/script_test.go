@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/servertest"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -24,7 +25,10 @@ func TestMain(m *testing.M) {
 // withOneCache gives all tests and their processes one compilation cache, so that each runtime is compiled once.
 type withOneCache struct{ *testing.M }
 
-func (m withOneCache) Run() int { return testkit.RunWithPrivateCache(m.M) }
+func (m withOneCache) Run() int {
+	listen = servertest.Listen // the processes that tests start do not come here
+	return testkit.RunWithPrivateCache(m.M)
+}
 
 // TestScripts runs testdata/script/*.txtar. Beyond testscript's own language, a script has:
 //
@@ -111,11 +115,4 @@ func scriptTruncate(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(os.Truncate(ts.MkAbs(args[0]), size))
 }
 
-func wantWords(t *testing.T, got string, words ...string) {
-	t.Helper()
-	for _, want := range words {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in:\n%.2000s", want, got)
-		}
-	}
-}
+var wantWords = testkit.WantWords

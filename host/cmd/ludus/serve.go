@@ -100,6 +100,9 @@ func (s *serveCommand) addProxy(value string) error {
 	return nil
 }
 
+// listen is a variable so that tests can serve in memory.
+var listen = net.Listen
+
 func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.options.Contest, err = s.readContest(args); err != nil {
 		return err
@@ -118,7 +121,7 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 
 	// Listening comes first, so that a bad address commits to nothing.
-	listener, err := net.Listen("tcp", s.listen)
+	listener, err := listen("tcp", s.listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}

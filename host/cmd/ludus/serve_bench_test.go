@@ -46,7 +46,7 @@ func BenchmarkServeUnderLoad(b *testing.B) {
 			running := 0
 			for b.Loop() {
 				started := time.Now()
-				if _, err := s.Client(tokens[rand.N(entrants)]).Submit(b.Context(), servertest.Game, unseenBot()); err != nil {
+				if _, err := servertest.Upload(b.Context(), s.Client(tokens[rand.N(entrants)]), servertest.Game, unseenBot()); err != nil {
 					b.Error(err)
 				}
 				verdicts = append(verdicts, time.Since(started))

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
@@ -188,22 +189,24 @@ func TestEntrantDocs(t *testing.T) {
 }
 
 func TestStandingsOfAFinalListEveryEntry(t *testing.T) {
-	s := servertest.New(t, servertest.Contest(18)).Start()
-	s.Submit(s.AddEntrant("alice"), servertest.Variant("hero", 1))
-	bobs := s.Submit(s.AddEntrant("bob"), servertest.Variant("leech", 1))
-	s.Stop()
-	s.Ludus(0, "close", "--data", "data")
-	s.Ludus(0, "entrant", "disqualify", "bob", "--reason", "too slow", "--data", "data")
-	s.Start().AwaitFinal()
+	synctest.Test(t, func(t *testing.T) {
+		s := inProcess(t, servertest.Contest(18)).Start()
+		s.Submit(s.AddEntrant("alice"), servertest.Variant("hero", 1))
+		bobs := s.Submit(s.AddEntrant("bob"), servertest.Variant("leech", 1))
+		s.Stop()
+		s.Ludus(0, "close", "--data", "data")
+		s.Ludus(0, "entrant", "disqualify", "bob", "--reason", "too slow", "--data", "data")
+		s.Start().AwaitFinal()
 
-	var got []string
-	for _, row := range testkit.Must(csv.NewReader(strings.NewReader(s.Ludus(0, "standings", "data/final", "--format", "csv"))).ReadAll())[1:] {
-		if got = append(got, row[2]+" "+row[3]+" "+row[18]); row[2] == "bob" && row[17] != bobs.SHA256 {
-			t.Errorf("bob's row is %q", row)
+		var got []string
+		for _, row := range testkit.Must(csv.NewReader(strings.NewReader(s.Ludus(0, "standings", "data/final", "--format", "csv"))).ReadAll())[1:] {
+			if got = append(got, row[2]+" "+row[3]+" "+row[18]); row[2] == "bob" && row[17] != bobs.SHA256 {
+				t.Errorf("bob's row is %q", row)
+			}
 		}
-	}
-	slices.Sort(got)
-	if want := []string{"alice ranked false", "bob removed false", "coward ranked true", "sniper ranked true", "spy ranked true"}; !slices.Equal(got, want) {
-		t.Errorf("the rows are %q, want %q", got, want)
-	}
+		slices.Sort(got)
+		if want := []string{"alice ranked false", "bob removed false", "coward ranked true", "sniper ranked true", "spy ranked true"}; !slices.Equal(got, want) {
+			t.Errorf("the rows are %q, want %q", got, want)
+		}
+	})
 }

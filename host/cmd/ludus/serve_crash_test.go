@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -36,7 +36,7 @@ func newLedger(s *servertest.Server, names ...string) *ledger {
 }
 
 func (l *ledger) upload(t *testing.T, client api.Client) error {
-	receipt, err := client.Submit(t.Context(), servertest.Game, servertest.Padded(100_000, rand.Uint64()))
+	receipt, err := servertest.Upload(t.Context(), client, servertest.Game, servertest.Padded(100_000, rand.Uint64()))
 	if err == nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -171,7 +171,7 @@ func TestServeNeverAcknowledgesAFailedWrite(t *testing.T) {
 	for err == nil {
 		err = book.upload(t, s.Client(book.tokens["alice"]))
 	}
-	_, spoolErr := s.Client(book.tokens["alice"]).Submit(t.Context(), servertest.Game, servertest.Padded(1_100_000, ""))
+	_, spoolErr := servertest.Upload(t.Context(), s.Client(book.tokens["alice"]), servertest.Game, servertest.Padded(1_100_000, ""))
 	for _, err := range []error{err, spoolErr} {
 		if failure, ok := errors.AsType[*api.Failure](err); !ok || failure.Code != "internal" || strings.Contains(failure.Message, "/") {
 			t.Fatalf("a failed write gave %v, want an internal error that names no path", err)
@@ -186,30 +186,33 @@ func TestServeNeverAcknowledgesAFailedWrite(t *testing.T) {
 	}
 }
 
-// A machine that cannot admit a module has said nothing about the module.
-func TestServeDropsNoBotWhenAdmissionFails(t *testing.T) {
-	s := servertest.New(t, servertest.Contest(90)).Start()
-	token := s.AddEntrant("alice")
-	entered := s.Submit(token, servertest.Chatty(t))
-	s.Stop()
+// The wait is longer than the client's timeout, which must not run while the server works.
+func TestServeFinishesAnUploadAtSIGTERM(t *testing.T) {
+	s := servertest.New(t, servertest.Contest(90))
+	awaitHeld, release := s.HoldAdmissions()
+	s.Start("--client-timeout", "1s")
+	status := make(chan int, 1)
+	s.UploadInBackground("alice", status)
+	awaitHeld()
+	time.Sleep(1200 * time.Millisecond)
+	awaitExit := s.Terminate()
+	s.Until("the stop to begin", func() bool { return strings.Contains(s.Log(), "msg=stopping") })
+	release()
+	if got := <-status; got != http.StatusCreated {
+		t.Errorf("the upload got %d", got)
+	}
+	awaitExit()
+}
 
-	jam := s.WriteFile("jam", nil)
-	script := s.WriteFile("wrapper.sh", []byte(`test ! -e `+jam+` && exec "$@"`))
-	s.Wrapper = []string{"env", "LUDUS_ADMISSION_WRAPPER=sh " + script, "LUDUS_CACHE_DIR=" + s.Path("empty-cache")}
-	s.Start()
-	answer := s.Expect(http.StatusServiceUnavailable, "POST", submissionsPath, string(servertest.Variant("hero", 1)), servertest.Bearer(token)...)
-	if answer.Header.Get("Retry-After") == "" {
-		t.Error("the uploader is not told when to try again")
-	}
-	s.Ludus(0, "close", "--data", "data")
-	s.Await("a delayed final", func(about api.Contest) bool {
-		return about.State == api.Closed && about.Games[0].Activity == api.Delayed
-	})
-	if err := os.Remove(jam); err != nil {
-		t.Fatal(err)
-	}
-	s.AwaitFinal()
-	if final := s.AwaitRanked(entered); !final.Final || len(final.Refused) > 0 {
-		t.Errorf("the final is %+v", final)
+func TestLiveMatchesOutlastAKill(t *testing.T) {
+	t.Parallel()
+	// A match that is given up on a busy machine would make a bot slow for a while, and change what is played.
+	patient := []string{"--live-time", "24h"}
+	s := servertest.New(t, servertest.Contest(90)).Start(patient...)
+	table := s.AwaitQuiet(s.Submit(s.AddEntrant("alice"), servertest.Variant("hero", 1)))
+	played := s.SeatsPlayed()
+	s.Kill()
+	if restarted := s.Start(patient...).AwaitQuiet(); !reflect.DeepEqual(restarted, table) || s.SeatsPlayed() != played || played == 0 {
+		t.Errorf("a restart made ranking %d of %d, and took the seats played from %d to %d", restarted.Ranking, table.Ranking, played, s.SeatsPlayed())
 	}
 }

@@ -34,7 +34,7 @@ func BenchmarkLiveBesideASlowBot(b *testing.B) {
 	s := servertest.New(b, "[games.weakest-link]\nbots = ['house:*']\n[games.water-balloon]\nbots = ['house:*']\n").Start("--uploads-per-hour", "1000")
 	alice, mallory, heavy := s.AddEntrant("alice"), s.AddEntrant("mallory"), burningBot(b)
 	for game := range games {
-		testkit.Must(s.Client(mallory).Submit(b.Context(), game, heavy))
+		testkit.Must(servertest.Upload(b.Context(), s.Client(mallory), game, heavy))
 	}
 	var figures, measures []time.Duration
 	for b.Loop() {
@@ -42,7 +42,7 @@ func BenchmarkLiveBesideASlowBot(b *testing.B) {
 			module, _ := bots.Module(game, house)
 			label := fmt.Sprintf("%08d", len(figures))
 			started := time.Now()
-			receipt := testkit.Must(s.Client(alice).Submit(b.Context(), game, append(slices.Clone(module), "\x00\x09\x08"+label...)))
+			receipt := testkit.Must(servertest.Upload(b.Context(), s.Client(alice), game, append(slices.Clone(module), "\x00\x09\x08"+label...)))
 			await := func(isMeasured bool) time.Duration {
 				s.Until("alice's figure", func() bool {
 					var table api.Standings
@@ -84,16 +84,16 @@ func BenchmarkLiveUploadAmong200(b *testing.B) {
 	for i, token := range tokens {
 		receipts = append(receipts, s.Submit(token, servertest.Variant(houseBots[i%len(houseBots)], i)))
 	}
-	awaitQuiet(s, receipts...)
+	s.AwaitQuiet(receipts...)
 
 	var worst float64
 	var slowest time.Duration
 	for op := 0; b.Loop(); op++ {
 		for i, token := range []string{s.AddEntrant(fmt.Sprint("late-", op)), tokens[op%entrants]} {
-			before, started := seatsPlayed(s, servertest.Game), time.Now()
+			before, started := s.SeatsPlayed(), time.Now()
 			receipt := s.Submit(token, servertest.Variant(houseBots[op%len(houseBots)], fmt.Sprint("op", op, i)))
-			own := servertest.Standing(awaitQuiet(s, receipt), receipt.Entrant).Matches
-			slowest, worst = max(slowest, time.Since(started)), max(worst, float64(seatsPlayed(s, servertest.Game)-before)/seats/float64(own))
+			own := servertest.Standing(s.AwaitQuiet(receipt), receipt.Entrant).Matches
+			slowest, worst = max(slowest, time.Since(started)), max(worst, float64(s.SeatsPlayed()-before)/seats/float64(own))
 		}
 	}
 	s.Stop()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"ludus/host/internal/files"
@@ -42,99 +43,101 @@ func wantHeld(t *testing.T, s *servertest.Server) {
 }
 
 func TestARestoredCopyWaitsForTheOrganiser(t *testing.T) {
-	t.Parallel()
-	s := servertest.New(t, servertest.Contest(18)).Start("--deadline", "2131-01-01T00:00:00Z")
-	alice, boss := s.AddEntrant("alice"), s.AddOrganiser()
-	s.Submit(alice, servertest.Variant("hero", 1))
-	backup, plain := servertest.New(t, ""), servertest.New(t, "")
-	onData(s, "backup", backup.Path("data"))
-	s.Stop()
-	if output, err := s.Command("cp", "-Rp", "data", plain.Dir).CombinedOutput(); err != nil {
-		t.Fatal(err, string(output))
-	}
-	for _, each := range []*servertest.Server{s, backup, plain} {
-		editDatabase(t, each, `UPDATE rounds SET deadline = ?`, time.Now().UnixMilli())
-		os.Remove(each.Path("contest.toml")) // a folder that has a contest needs no file
-		each.Start()
-	}
-	first := s.AwaitFinal() // it was only down
-	wantHeld(t, backup)
-	wantHeld(t, plain)
+	synctest.Test(t, func(t *testing.T) {
+		s := inProcess(t, servertest.Contest(18)).Start("--deadline", "2131-01-01T00:00:00Z")
+		alice, boss := s.AddEntrant("alice"), s.AddOrganiser()
+		s.Submit(alice, servertest.Variant("hero", 1))
+		backup, plain := inProcess(t, ""), inProcess(t, "")
+		onData(s, "backup", backup.Path("data"))
+		s.Stop()
+		if output, err := s.Command("cp", "-Rp", "data", plain.Dir).CombinedOutput(); err != nil {
+			t.Fatal(err, string(output))
+		}
+		for _, each := range []*servertest.Server{s, backup, plain} {
+			editDatabase(t, each, `UPDATE rounds SET deadline = ?`, time.Now().UnixMilli())
+			os.Remove(each.Path("contest.toml")) // a folder that has a contest needs no file
+			each.Start()
+		}
+		first := s.AwaitFinal() // it was only down
+		wantHeld(t, backup)
+		wantHeld(t, plain)
 
-	wantWords(t, plain.Do("GET", "/organiser", "", "Cookie", plain.SignIn(boss).Cookie).Body, "restored from a copy", "Play the final")
-	onData(plain, "close")
-	if plain.AwaitFinal().Seed != first.Seed {
-		t.Error("the copy played another final")
-	}
+		wantWords(t, plain.Do("GET", "/organiser", "", "Cookie", plain.SignIn(boss).Cookie).Body, "restored from a copy", "Play the final")
+		onData(plain, "close")
+		if plain.AwaitFinal().Seed != first.Seed {
+			t.Error("the copy played another final")
+		}
 
-	session := backup.SignIn(boss)
-	body, headers := session.Form("round=1")
-	for range 2 {
-		backup.Expect(http.StatusSeeOther, "POST", "/reopen", body, headers...)
-	}
-	about := servertest.Get[api.Contest](backup, "", "/contest")
-	if about.State != api.Open || about.Commitment == first.Commitment || about.FirstCommitment != first.Commitment {
-		t.Fatalf("after reopening, the contest is %+v", about)
-	}
-	backup.AwaitRanked(backup.Submit(alice, servertest.Variant("hero", 2)))
-	onData(backup, "close")
-	backup.AwaitFinal()
-	backup.Ludus(0, "verify", "data/final", "--commitment", about.Commitment)
+		session := backup.SignIn(boss)
+		body, headers := session.Form("round=1")
+		for range 2 {
+			backup.Expect(http.StatusSeeOther, "POST", "/reopen", body, headers...)
+		}
+		about := servertest.Get[api.Contest](backup, "", "/contest")
+		if about.State != api.Open || about.Commitment == first.Commitment || about.FirstCommitment != first.Commitment {
+			t.Fatalf("after reopening, the contest is %+v", about)
+		}
+		backup.AwaitRanked(backup.Submit(alice, servertest.Variant("hero", 2)))
+		onData(backup, "close")
+		backup.AwaitFinal()
+		backup.Ludus(0, "verify", "data/final", "--commitment", about.Commitment)
 
-	wantWords(t, s.Ludus(1, "serve", "--data", "dtaa", "--listen", "127.0.0.1:0"), "dtaa holds no contest")
-	if files.Exists(s.Path("dtaa")) {
-		t.Error("a mistyped folder was made")
-	}
+		wantWords(t, s.Ludus(1, "serve", "--data", "dtaa", "--listen", "127.0.0.1:0"), "dtaa holds no contest")
+		if files.Exists(s.Path("dtaa")) {
+			t.Error("a mistyped folder was made")
+		}
+	})
 }
 
 func TestTheServerRepairsAPublishedFinal(t *testing.T) {
-	t.Parallel()
-	s := servertest.New(t, servertest.Contest(18)).Start()
-	onData(s, "close")
-	s.AwaitFinal()
-	wantWords(t, s.Ludus(1, "run", "--out", "data/final", "--force"), "only its server writes")
-	onData(s, "round", "next")
+	synctest.Test(t, func(t *testing.T) {
+		s := inProcess(t, servertest.Contest(18)).Start()
+		onData(s, "close")
+		s.AwaitFinal()
+		wantWords(t, s.Ludus(1, "run", "--out", "data/final", "--force"), "only its server writes")
+		onData(s, "round", "next")
 
-	whole := map[string][]byte{}
-	for _, pattern := range []string{"data/final.zip", "data/final/*.*", "data/final/bots/*"} {
-		for _, path := range testkit.Must(filepath.Glob(s.Path(pattern))) {
-			whole[path] = testkit.Must(os.ReadFile(path))
-		}
-	}
-	if len(whole) < 9 {
-		t.Fatalf("the final has only %d files", len(whole))
-	}
-	for name, damage := range map[string]func(path string) error{
-		"lost": os.Remove,
-		"changed in one bit": func(path string) error {
-			data := bytes.Clone(whole[path])
-			data[len(data)/2] ^= 1
-			return os.WriteFile(path, data, 0o600)
-		},
-	} {
-		for _, running := range []bool{true, false} {
-			if !running {
-				s.Kill()
+		whole := map[string][]byte{}
+		for _, pattern := range []string{"data/final.zip", "data/final/*.*", "data/final/bots/*"} {
+			for _, path := range testkit.Must(filepath.Glob(s.Path(pattern))) {
+				whole[path] = testkit.Must(os.ReadFile(path))
 			}
-			for path := range whole {
-				if err := damage(path); err != nil {
-					t.Fatal(err)
+		}
+		if len(whole) < 9 {
+			t.Fatalf("the final has only %d files", len(whole))
+		}
+		for name, damage := range map[string]func(path string) error{
+			"lost": os.Remove,
+			"changed in one bit": func(path string) error {
+				data := bytes.Clone(whole[path])
+				data[len(data)/2] ^= 1
+				return os.WriteFile(path, data, 0o600)
+			},
+		} {
+			for _, running := range []bool{true, false} {
+				if !running {
+					s.Stop()
+				}
+				for path := range whole {
+					if err := damage(path); err != nil {
+						t.Fatal(err)
+					}
+				}
+				if !running {
+					s.Start()
+				}
+				if s.Expect(http.StatusOK, "GET", "/rounds/1/final.zip", "").Body != string(whole[s.Path("data/final.zip")]) {
+					t.Errorf("an archive that was %s is served so", name)
+				}
+				for path, want := range whole {
+					s.Until(path+", "+name+", to be repaired", func() bool {
+						got, _ := os.ReadFile(path)
+						return bytes.Equal(got, want)
+					})
 				}
 			}
-			if !running {
-				s.Start()
-			}
-			if s.Expect(http.StatusOK, "GET", "/rounds/1/final.zip", "").Body != string(whole[s.Path("data/final.zip")]) {
-				t.Errorf("an archive that was %s is served so", name)
-			}
-			for path, want := range whole {
-				s.Until(path+", "+name+", to be repaired", func() bool {
-					got, _ := os.ReadFile(path)
-					return bytes.Equal(got, want)
-				})
-			}
 		}
-	}
+	})
 }
 
 func TestAReleasesFolderBecomesRound1(t *testing.T) {
@@ -203,14 +206,17 @@ func finishAsReleased(t *testing.T, s *servertest.Server) []byte {
 }
 
 func onFirstRelease(t *testing.T, test func(*testing.T, *servertest.Server)) {
-	s := released(t, releasetest.First)
-	releasetest.First.Copy(t, "final", s.Path("final"))
-	test(t, s)
+	synctest.Test(t, func(t *testing.T) {
+		s := released(t, releasetest.First)
+		releasetest.First.Copy(t, "final", s.Path("final"))
+		test(t, s)
+	})
 }
 
-// released returns a folder with a release's served contest.
+// released returns a folder with a release's served contest. It is for a synctest bubble.
 func released(t *testing.T, release releasetest.Release) *servertest.Server {
-	s := servertest.New(t, string(release.Read(t, "contest.toml")))
+	time.Sleep(time.Until(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))) // a bubble begins in 2000, before the release
+	s := inProcess(t, string(release.Read(t, "contest.toml")))
 	release.Copy(t, "data", s.Path("data"))
 	if release != releasetest.First {
 		release.Copy(t, "entries", s.Path("entries"))
@@ -220,37 +226,41 @@ func released(t *testing.T, release releasetest.Release) *servertest.Server {
 
 func TestAReleasesOpenContestIsServedToTheSameFinal(t *testing.T) {
 	releasetest.All(t, func(t *testing.T, release releasetest.Release) {
-		s, secrets := released(t, release), release.Secrets(t)
-		if s.Start().Commitment != secrets.Commitment {
-			t.Errorf("the commitment is %s", s.Commitment)
-		}
-		for file, path := range map[string]string{
-			"alice.json": "/me", "standings.json": "/games/weakest-link/standings", "final/terms.json": "/terms",
-		} {
-			release.Keeps(t, file, s.Do("GET", api.Prefix+path, "", servertest.Bearer(secrets.Alice)...).Body)
-		}
-		release.Keeps(t, "replays/live.json", s.Do("GET", api.Prefix+"/games/weakest-link/matches/0", "").Body)
+		synctest.Test(t, func(t *testing.T) {
+			s, secrets := released(t, release), release.Secrets(t)
+			if s.Start().Commitment != secrets.Commitment {
+				t.Errorf("the commitment is %s", s.Commitment)
+			}
+			for file, path := range map[string]string{
+				"alice.json": "/me", "standings.json": "/games/weakest-link/standings", "final/terms.json": "/terms",
+			} {
+				release.Keeps(t, file, s.Do("GET", api.Prefix+path, "", servertest.Bearer(secrets.Alice)...).Body)
+			}
+			release.Keeps(t, "replays/live.json", s.Do("GET", api.Prefix+"/games/weakest-link/matches/0", "").Body)
 
-		s.Expect(http.StatusNoContent, "POST", "/api/v1/close", "", servertest.Bearer(secrets.Organiser)...)
-		s.AwaitFinal()
-		if got := s.Do("GET", "/final/results.json", "").Body; got != string(release.Read(t, "final/results.json")) {
-			t.Errorf("the final differs from the one that the release played:\n%s", got)
-		}
+			s.Expect(http.StatusNoContent, "POST", "/api/v1/close", "", servertest.Bearer(secrets.Organiser)...)
+			s.AwaitFinal()
+			if got := s.Do("GET", "/final/results.json", "").Body; got != string(release.Read(t, "final/results.json")) {
+				t.Errorf("the final differs from the one that the release played:\n%s", got)
+			}
+		})
 	})
 }
 
 func TestAReleasesSeasonKeepsItsPastRoundAndItsFailedMatches(t *testing.T) {
-	release := releasetest.Seasons
-	s, secrets := released(t, release).Start(), release.Secrets(t)
-	get := func(path string) string {
-		return s.Expect(http.StatusOK, "GET", api.Prefix+path, "", servertest.Bearer(secrets.Organiser)...).Body
-	}
-	release.Keeps(t, "season.json", get("/season"))
-	release.Keeps(t, "replays/failed.json", get("/rounds/1/games/chat/matches/1"))
-	if chat := servertest.Get[api.Standings](s, "", "/rounds/1/games/chat/standings"); !chat.Final || chat.Failed == 0 {
-		t.Errorf("round 1 ended as %+v", chat)
-	}
-	wantWords(t, s.Ludus(0, "verify", downloadRound(t, s, 1), "--commitment", secrets.FirstCommitment), "is verified")
-	wantWords(t, get("/entrants"), "José Díaz", "jose@example.org")
-	wantWords(t, s.Do("GET", "/games/chat/editor/javascript", "", "Cookie", s.SignIn(secrets.Alice).Cookie).Body, "what alice had not yet entered")
+	synctest.Test(t, func(t *testing.T) {
+		release := releasetest.Seasons
+		s, secrets := released(t, release).Start(), release.Secrets(t)
+		get := func(path string) string {
+			return s.Expect(http.StatusOK, "GET", api.Prefix+path, "", servertest.Bearer(secrets.Organiser)...).Body
+		}
+		release.Keeps(t, "season.json", get("/season"))
+		release.Keeps(t, "replays/failed.json", get("/rounds/1/games/chat/matches/1"))
+		if chat := servertest.Get[api.Standings](s, "", "/rounds/1/games/chat/standings"); !chat.Final || chat.Failed == 0 {
+			t.Errorf("round 1 ended as %+v", chat)
+		}
+		wantWords(t, s.Ludus(0, "verify", downloadRound(t, s, 1), "--commitment", secrets.FirstCommitment), "is verified")
+		wantWords(t, get("/entrants"), "José Díaz", "jose@example.org")
+		wantWords(t, s.Do("GET", "/games/chat/editor/javascript", "", "Cookie", s.SignIn(secrets.Alice).Cookie).Body, "what alice had not yet entered")
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"ludus/host/internal/archive"
 	"ludus/host/internal/contest/commitment"
@@ -25,60 +26,52 @@ import (
 	"ludus/host/internal/wasm/script"
 )
 
-const (
-	javaScriptVoter = `for (let line; (line = readline()) !== null; ) {
-  const { players } = JSON.parse(line);
-  console.log(players[Math.floor(Math.random() * players.length)]);
-}
-`
-	pythonVoter = `import json, random, sys
+const pythonVoter = `import json, random, sys
 for line in sys.stdin:
     print(random.choice(json.loads(line)["players"]))
 `
-)
-
-const uploads = "/api/v1/games/weakest-link/submissions"
 
 func TestServeTakesAScriptHoweverItIsSent(t *testing.T) {
-	t.Parallel()
-	s := servertest.New(t, servertest.Contest(18)).Start()
-	token := s.AddEntrant("alice")
-	s.WriteFile("token", []byte("\xff\xfe"+strings.Join(strings.Split(token+"\r\n", ""), "\x00")+"\x00")) // as PowerShell saves it
-	s.WriteFile("fox.js", []byte("\ufeff"+strings.ReplaceAll(javaScriptVoter, "\n", "\r\n")))
-	var first api.Receipt
-	if err := json.Unmarshal([]byte(s.Ludus(0, "submit", "fox.js", "--server", s.URL, "--token-file", "token", "--json")), &first); err != nil {
-		t.Fatal(err)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := inProcess(t, servertest.Contest(18)).Start()
+		token := s.AddEntrant("alice")
+		s.WriteFile("token", []byte("\xff\xfe"+strings.Join(strings.Split(token+"\r\n", ""), "\x00")+"\x00")) // as PowerShell saves it
+		s.WriteFile("fox.js", []byte("\ufeff"+strings.ReplaceAll(servertest.JavaScriptVoter, "\n", "\r\n")))
+		var first api.Receipt
+		if err := json.Unmarshal([]byte(s.Ludus(0, "submit", "fox.js", "--server", s.URL, "--token-file", "token", "--json")), &first); err != nil {
+			t.Fatal(err)
+		}
 
-	var form bytes.Buffer
-	writer := multipart.NewWriter(&form)
-	testkit.Must(testkit.Must(writer.CreateFormFile("any", "fox.js")).Write([]byte(javaScriptVoter)))
-	writer.Close()
-	for _, answer := range []servertest.Answer{
-		s.Expect(http.StatusCreated, "POST", uploads+"?file=fox.js", javaScriptVoter, servertest.Bearer(token)...),
-		s.Expect(http.StatusCreated, "POST", uploads, form.String(), append(servertest.Bearer(token), "Content-Type", writer.FormDataContentType())...),
-		s.Expect(http.StatusCreated, "POST", uploads, string(pack.Zip(map[string][]byte{"fox/bot.js": []byte(javaScriptVoter)})), servertest.Bearer(token)...),
-	} {
-		wantWords(t, answer.Body, first.SHA256)
-	}
-	for body, want := range map[string]string{
-		"":                "JavaScript source (its name must end in .js)",
-		"?file=fox.py":    "is written in python, and this contest was opened without a runtime for that",
-		"?file=broken.js": "bot.js:1",
-	} {
-		source := map[string]string{"": javaScriptVoter, "?file=fox.py": pythonVoter, "?file=broken.js": "const = 1"}[body]
-		wantWords(t, s.Expect(http.StatusUnprocessableEntity, "POST", uploads+body, source, servertest.Bearer(token)...).Body, want)
-	}
-	wantWords(t, s.Log(), "this contest will never take bots in python", "ludus runtime install python")
+		var form bytes.Buffer
+		writer := multipart.NewWriter(&form)
+		testkit.Must(testkit.Must(writer.CreateFormFile("any", "fox.js")).Write([]byte(servertest.JavaScriptVoter)))
+		writer.Close()
+		for _, answer := range []servertest.Answer{
+			s.Expect(http.StatusCreated, "POST", servertest.Uploads+"?file=fox.js", servertest.JavaScriptVoter, servertest.Bearer(token)...),
+			s.Expect(http.StatusCreated, "POST", servertest.Uploads, form.String(), append(servertest.Bearer(token), "Content-Type", writer.FormDataContentType())...),
+			s.Expect(http.StatusCreated, "POST", servertest.Uploads, string(pack.Zip(map[string][]byte{"fox/bot.js": []byte(servertest.JavaScriptVoter)})), servertest.Bearer(token)...),
+		} {
+			wantWords(t, answer.Body, first.SHA256)
+		}
+		for body, want := range map[string]string{
+			"":                "JavaScript source (its name must end in .js)",
+			"?file=fox.py":    "is written in python, and this contest was opened without a runtime for that",
+			"?file=broken.js": "bot.js:1",
+		} {
+			source := map[string]string{"": servertest.JavaScriptVoter, "?file=fox.py": pythonVoter, "?file=broken.js": "const = 1"}[body]
+			wantWords(t, s.Expect(http.StatusUnprocessableEntity, "POST", servertest.Uploads+body, source, servertest.Bearer(token)...).Body, want)
+		}
+		wantWords(t, s.Log(), "this contest will never take bots in python", "ludus runtime install python")
 
-	if standing := servertest.Standing(s.AwaitRanked(first), "alice"); standing.Language != pack.JavaScript || standing.Faults.Total() > 0 {
-		t.Errorf("alice's standing is %+v", standing)
-	}
-	s.Ludus(0, "close", "--data", "data")
-	s.AwaitFinal()
-	s.Ludus(0, "verify", "data/final", "--commitment", s.Commitment)
-	wantWords(t, s.Do("GET", "/games/weakest-link/bots/alice", "").Body, "/final/bots/"+first.SHA256+".zip")
-	s.Expect(http.StatusOK, "GET", "/final/bots/"+first.SHA256+".zip", "")
+		if standing := servertest.Standing(s.AwaitRanked(first), "alice"); standing.Language != pack.JavaScript || standing.Faults.Total() > 0 {
+			t.Errorf("alice's standing is %+v", standing)
+		}
+		s.Ludus(0, "close", "--data", "data")
+		s.AwaitFinal()
+		s.Ludus(0, "verify", "data/final", "--commitment", s.Commitment)
+		wantWords(t, s.Do("GET", "/games/weakest-link/bots/alice", "").Body, "/final/bots/"+first.SHA256+".zip")
+		s.Expect(http.StatusOK, "GET", "/final/bots/"+first.SHA256+".zip", "")
+	})
 }
 
 // The worker, the entrant and the verifier have no Python of their own. They share one

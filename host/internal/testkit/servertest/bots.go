@@ -27,6 +27,13 @@ func Padded(size int, label any) []byte {
 	return Variant("hero", fmt.Sprint(label, strings.Repeat(".", size)))
 }
 
+// JavaScriptVoter is a script that votes at random.
+const JavaScriptVoter = `for (let line; (line = readline()) !== null; ) {
+  const { players } = JSON.parse(line);
+  console.log(players[Math.floor(Math.random() * players.length)]);
+}
+`
+
 // What Chatty logs, and why it traps.
 const (
 	ChattyLog  = "thinking"

@@ -1,14 +1,21 @@
 package servertest
 
 import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/testkit"
 )
 
 // patience bounds a wait, generously, so that only a hang reaches it.
@@ -69,10 +76,28 @@ func Get[T any](s *Server, token, path string) (answer T) {
 	return answer
 }
 
+// Uploads is the API's path for Game's uploads.
+const Uploads = api.Prefix + "/games/" + Game + "/submissions"
+
+// Upload sends a bot, which is to be entered even if it crashes. Any goroutine may call it.
+func Upload(ctx context.Context, client api.Client, game string, file []byte) (api.Receipt, error) {
+	return client.SubmitFile(ctx, game, "", api.EnterCrashing, file)
+}
+
+// UploadInBackground sends a new entrant's bot, and later its status, or 0 if none came.
+func (s *Server) UploadInBackground(name string, statuses chan<- int) (token string) {
+	token = s.AddEntrant(name)
+	go func() {
+		answer, _ := s.Try("POST", Uploads, bytes.NewReader(Variant("hero", name)), Bearer(token)...)
+		statuses <- answer.Status
+	}()
+	return token
+}
+
 // Submit uploads a bot that must be accepted.
 func (s *Server) Submit(token string, wasm []byte) api.Receipt {
 	s.t.Helper()
-	receipt, err := s.Client(token).Submit(s.t.Context(), Game, wasm)
+	receipt, err := Upload(s.t.Context(), s.Client(token), Game, wasm)
 	s.check(err)
 	return receipt
 }
@@ -80,8 +105,8 @@ func (s *Server) Submit(token string, wasm []byte) api.Receipt {
 // Until returns when a condition holds.
 func (s *Server) Until(what string, holds func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	for began := time.Now(); !holds(); time.Sleep(min(5*time.Millisecond+time.Since(began)/2, 100*time.Millisecond)) {
+		if time.Since(began) > patience {
 			s.t.Fatalf("gave up waiting for %s", what)
 		}
 	}
@@ -124,6 +149,25 @@ func (s *Server) AwaitRanked(receipts ...api.Receipt) api.Standings {
 	})
 }
 
+// AwaitQuiet returns Game's standings when they have the receipts' bots, and nothing is left to play.
+func (s *Server) AwaitQuiet(receipts ...api.Receipt) api.Standings {
+	s.t.Helper()
+	s.AwaitRanked(receipts...)
+	s.Await("the server to go quiet", func(about api.Contest) bool { return about.Games[0].Activity == api.Idle })
+	return Get[api.Standings](s, "", "/games/"+Game+"/standings")
+}
+
+var packedMatch = regexp.MustCompile(`<template data-number="\d+"[^>]*>([^<]+)<`)
+
+// WithMatchesUnpacked adds to a page the plain JSON of the matches that its player holds.
+func WithMatchesUnpacked(page string) string {
+	for _, match := range packedMatch.FindAllStringSubmatch(page, -1) {
+		unzipped := testkit.Must(gzip.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(match[1]))))
+		page += string(testkit.Must(io.ReadAll(unzipped)))
+	}
+	return page
+}
+
 // Standing returns a bot's row, or an empty one.
 func Standing(table api.Standings, bot string) results.Standing {
 	for _, row := range table.Standings {
@@ -132,4 +176,12 @@ func Standing(table api.Standings, bot string) results.Standing {
 		}
 	}
 	return results.Standing{}
+}
+
+// WantRedirect fails the test unless an answer leads to an address.
+func WantRedirect(t testing.TB, answer Answer, to string) {
+	t.Helper()
+	if got := answer.Header.Get("Location"); answer.Status != http.StatusSeeOther || got != to {
+		t.Errorf("got status %d and the address %q, want a redirect to %q\n%.1000s", answer.Status, got, to, answer.Body)
+	}
 }

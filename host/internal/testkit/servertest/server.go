@@ -1,14 +1,21 @@
-// Package servertest runs `ludus serve` as a process of its own, on loopback,
-// for tests that have the program on PATH.
+// Package servertest serves a contest for a test: with Serve, in the test's process; or with Start, by
+// the command, in a process of its own unless the test has called InProcess.
+//
+// A server in the test's process can run under synctest.Test, where waiting costs no time. The clock there
+// moves only when all work is done, so it does not suit a match or an admission that the test keeps from ending.
+// Such a test must not be parallel: servers share compiled code, and a bubble can share nothing.
 package servertest
 
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,6 +24,7 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm/script"
 )
 
@@ -32,7 +40,7 @@ bots = ["house:sniper", "house:coward", "house:spy"]
 `, matchesPerBot)
 }
 
-// Server is a folder with contest.toml and data, and at times a process that serves it.
+// Server is a folder with contest.toml and data, and at times a server.
 type Server struct {
 	Dir string
 	// Wrapper is a command to start the program with.
@@ -43,7 +51,8 @@ type Server struct {
 	URL, Commitment string
 
 	t       testing.TB
-	process *exec.Cmd
+	program Program
+	stop    func(os.Signal) (wait func() error) // of the running server
 }
 
 // New makes the folder. Whatever is running there is killed when the test ends.
@@ -51,9 +60,9 @@ func New(t testing.TB, contestFile string) *Server {
 	s := &Server{Dir: t.TempDir(), t: t}
 	s.WriteFile("contest.toml", []byte(contestFile))
 	t.Cleanup(func() {
-		s.Kill()
+		s.halt()
 		if t.Failed() {
-			log := s.Log()
+			log := regexp.MustCompile(`.*DEBUG msg=answered.*\n`).ReplaceAllString(s.Log(), "")
 			t.Logf("the end of the server's log:\n%s", log[max(0, len(log)-3000):])
 		}
 	})
@@ -81,25 +90,37 @@ func (s *Server) check(err error) {
 func (s *Server) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = s.Dir
-	cmd.Env = append(os.Environ(), script.DirVariable+"="+cmp.Or(s.Runtimes, s.Path("runtimes")))
+	cmd.Env = append(os.Environ(), script.DirVariable+"="+s.runtimes())
 	return cmd
 }
+
+func (s *Server) runtimes() string { return cmp.Or(s.Runtimes, s.Path("runtimes")) }
 
 // Ludus runs a command, which must end with an exit code. It returns stdout if that is 0, and stderr too if not.
 func (s *Server) Ludus(code int, args ...string) string {
 	s.t.Helper()
-	cmd := s.Command("ludus", args...)
 	var stdout, stderr strings.Builder
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	s.check(cmd.Start())
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != code {
-		s.t.Fatalf("ludus %s: want exit code %d, got %v\n%s%s", strings.Join(args, " "), code, err, &stdout, &stderr)
-	}
-	if code != 0 {
+	if got := s.run(args, &stdout, &stderr); got != code {
+		s.t.Fatalf("ludus %s: exit code %d, want %d\n%s%s", strings.Join(args, " "), got, code, &stdout, &stderr)
+	} else if code != 0 {
 		return stdout.String() + stderr.String()
 	}
 	return stdout.String()
+}
+
+func (s *Server) run(args []string, stdout, stderr io.Writer) (code int) {
+	if s.program != nil {
+		ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+		defer cancel()
+		s.enter()
+		return s.program(ctx, args, stdout, stderr)
+	}
+	cmd := s.Command("ludus", args...)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	s.check(cmd.Start())
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	_ = cmd.Wait() // the exit code tells
+	return cmd.ProcessState.ExitCode()
 }
 
 // ServeArgs returns the arguments that serve the folder on a free port.
@@ -107,43 +128,63 @@ func ServeArgs(more ...string) []string {
 	return append([]string{"serve", "--data", "data", "--listen", "127.0.0.1:0"}, more...)
 }
 
-// Start runs the server with some more arguments, and returns when it answers.
+// Start runs the command that serves, with some more arguments, and returns when it answers.
 func (s *Server) Start(args ...string) *Server {
 	s.t.Helper()
+	if s.program != nil {
+		return s.startInProcess(args)
+	}
 	words := slices.Concat(s.Wrapper, []string{"ludus"}, ServeArgs(args...))
-	cmd := s.Command(words[0], words[1:]...)
-	log, err := os.OpenFile(s.Path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	s.check(err)
+	cmd, log := s.Command(words[0], words[1:]...), s.openLog()
 	defer log.Close()
 	cmd.Stderr = log
 	stdout, err := cmd.StdoutPipe()
 	s.check(err)
 	s.check(cmd.Start())
-	s.process = cmd
-	if _, err := fmt.Fscanf(bufio.NewReader(stdout), "Serving at %s\nCommitment: %s\n", &s.URL, &s.Commitment); err != nil {
+	s.stop = func(signal os.Signal) func() error {
+		_ = cmd.Process.Signal(signal) // it may have ended by itself
+		return cmd.Wait
+	}
+	return s.awaitGreeting(stdout)
+}
+
+const greeting = "Serving at %s\nCommitment: %s\n"
+
+func (s *Server) awaitGreeting(stdout io.Reader) *Server {
+	s.t.Helper()
+	if _, err := fmt.Fscanf(bufio.NewReader(stdout), greeting, &s.URL, &s.Commitment); err != nil {
 		s.t.Fatalf("the server did not start: %v", err)
 	}
 	return s
 }
 
-// Kill ends the server with SIGKILL.
+func (s *Server) openLog() *os.File {
+	return testkit.Must(os.OpenFile(s.Path("log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600))
+}
+
+// Kill ends the server's process with SIGKILL.
 func (s *Server) Kill() {
-	if s.process != nil {
-		_ = s.process.Process.Kill() // it may have ended by itself
-		_ = s.process.Wait()
-		s.process = nil
+	s.t.Helper()
+	if strings.Contains(s.URL, memoryHost) {
+		s.t.Fatal("a server in the test's process cannot be killed")
+	}
+	s.halt()
+}
+
+func (s *Server) halt() {
+	if s.stop != nil {
+		_ = s.stop(os.Kill)() // it has no clean exit to check
+		s.stop = nil
 	}
 }
 
 // Terminate sends SIGTERM, and returns a function that waits for a clean exit.
 func (s *Server) Terminate() (wait func()) {
-	s.t.Helper()
-	s.check(s.process.Process.Signal(syscall.SIGTERM))
+	ended := s.stop(syscall.SIGTERM)
 	return func() {
 		s.t.Helper()
-		err := s.process.Wait()
-		s.process = nil
-		s.check(err)
+		s.stop = nil
+		s.check(ended())
 	}
 }
 
@@ -169,19 +210,34 @@ func (s *Server) WithStore(use func(*store.Store) error) {
 }
 
 // AddEntrant returns a new entrant's token.
-func (s *Server) AddEntrant(name string) (token string) {
-	s.t.Helper()
-	s.WithStore(func(data *store.Store) (err error) {
-		token, err = data.AddEntrant(name, false)
-		return err
-	})
-	return token
-}
+func (s *Server) AddEntrant(name string) string { return s.add(store.Newcomer{Name: name}) }
 
 // AddOrganiser returns a new organiser's token.
-func (s *Server) AddOrganiser() string {
-	s.t.Helper()
-	return strings.TrimSpace(s.Ludus(0, "entrant", "add", "boss", "--organiser", "--data", "data"))
+func (s *Server) AddOrganiser() string { return s.add(store.Newcomer{Name: "boss", Organiser: true}) }
+
+func (s *Server) add(n store.Newcomer) (token string) {
+	s.WithStore(func(data *store.Store) (err error) {
+		n, err = data.Add(n)
+		return err
+	})
+	return n.Token
+}
+
+// CloseRound closes the entries, as the organiser's command does.
+func (s *Server) CloseRound() {
+	s.WithStore(func(data *store.Store) error { return data.CloseRound(0) })
+}
+
+// SeatsPlayed counts every seat that Game's live standings have ever played, as far as it has been saved.
+func (s *Server) SeatsPlayed() (seats int64) {
+	s.WithStore(func(data *store.Store) error {
+		paces, err := data.Paces(Game)
+		for _, pace := range paces {
+			seats += pace.Seats
+		}
+		return err
+	})
+	return seats
 }
 
 // Client returns a client of the running server.
