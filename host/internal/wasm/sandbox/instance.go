@@ -11,11 +11,11 @@ import (
 
 // Instance is a bot in a seat. It belongs to one goroutine.
 type Instance struct {
-	module *Image
-	guest  api.Module
-	memory *memory.Memory
-	move   api.Function
-	buffer int // its address
+	module    *Image
+	sandboxed api.Module
+	memory    *memory.Memory
+	move      api.Function
+	buffer    int // its address
 
 	program     *program // nil for a module with a move function
 	descriptors []descriptor
@@ -138,8 +138,8 @@ func (in *Instance) close() {
 		in.program.stop()
 		in.program = nil
 	}
-	_ = in.guest.Close(context.Background()) // fails only for files and sockets
+	_ = in.sandboxed.Close(context.Background()) // fails only for files and sockets
 	in.memory.Free()
 	// A pool may remember it for long, and should hold nothing large by that.
-	in.guest, in.move, in.marks, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, fuelTank{}, startState{}
+	in.sandboxed, in.move, in.marks, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, fuelTank{}, startState{}
 }

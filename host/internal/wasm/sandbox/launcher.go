@@ -192,7 +192,7 @@ func (in *Instance) retell(fault *Fault, err error) {
 // locate asks an interpreter that was stopped at any point, so it may well fail. The fuel is free.
 func (in *Instance) locate() (*report, error) {
 	const fuel = 20_000_000
-	function := in.guest.ExportedFunction(exportLocate)
+	function := in.sandboxed.ExportedFunction(exportLocate)
 	if function == nil {
 		return nil, nil
 	}

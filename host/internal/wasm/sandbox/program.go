@@ -56,7 +56,7 @@ func (p *program) started() bool { return p != nil && p.first.reached }
 type instanceKey struct{}
 
 func newProgram(in *Instance) *program {
-	p, start := new(program), in.guest.ExportedFunction(exportStart)
+	p, start := new(program), in.sandboxed.ExportedFunction(exportStart)
 	ctx := context.WithValue(experimental.WithSnapshotter(context.Background()), instanceKey{}, in)
 	p.resume, p.stop = iter.Pull(func(yield func(error) bool) {
 		// A snapshot can be restored only within a call of the function that it came from.
@@ -84,7 +84,7 @@ func (p *program) CallWithStack(context.Context, []uint64) error {
 // startProgram runs a program up to its first wait.
 func (in *Instance) startProgram() error {
 	in.program = newProgram(in)
-	if section := in.guest.ExportedFunction(meter.ExportStart); section != nil {
+	if section := in.sandboxed.ExportedFunction(meter.ExportStart); section != nil {
 		if err := in.startStep(section, startSection); err != nil {
 			return err
 		}

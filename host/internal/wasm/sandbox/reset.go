@@ -30,14 +30,14 @@ func (in *Instance) save() error {
 	s := &in.startState
 	s.clock = in.clock
 	s.upkeep = max(0, in.MemorySize()/wasm.PageSize-freePages) * meter.PricePerPage
-	if save := in.guest.ExportedFunction(meter.ExportSave); save != nil {
+	if save := in.sandboxed.ExportedFunction(meter.ExportSave); save != nil {
 		results, err := save.Call(in.callContext)
 		if err != nil {
 			return err
 		}
 		s.upkeep += int64(uint32(results[0])) * meter.PricePerTableEntry
 		s.globals, s.scratch = results[1:], make([]uint64, len(results)-1)
-		s.restore = in.guest.ExportedFunction(meter.ExportRestore)
+		s.restore = in.sandboxed.ExportedFunction(meter.ExportRestore)
 	}
 	if in.program != nil {
 		s.upkeep += in.program.stackUpkeep()
@@ -69,7 +69,7 @@ func (in *Instance) takeMarks() uint64 {
 // tellEngineOfMemory relies on the engine taking whatever buffer a growth is answered with. It cannot shrink a memory.
 func (in *Instance) tellEngineOfMemory() error {
 	in.startState.resized = true
-	_, ok := in.guest.Memory().Grow(1)
+	_, ok := in.sandboxed.Memory().Grow(1)
 	in.startState.resized = false
 	if !ok {
 		return errors.New("the engine did not take the restored memory")

@@ -82,25 +82,25 @@ func (m *Image) blank(ctx context.Context) (*Instance, error) {
 	}
 	in := &Instance{module: m, ctx: ctx, memory: linear, random: rand.NewChaCha8([32]byte{})}
 	in.callContext = &callContext{context.Background(), in}
-	if in.guest, err = m.newGuest(engineMemory{in}); err != nil {
+	if in.sandboxed, err = m.newSandboxed(engineMemory{in}); err != nil {
 		linear.Free()
 		return nil, err
 	}
-	in.fuelCounter = in.guest.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)
-	in.stackCounter = in.guest.ExportedGlobal(meter.ExportStack).(api.MutableGlobal)
-	in.marks, _ = in.guest.ExportedGlobal(meter.ExportMarks).(api.MutableGlobal)
-	in.move = in.guest.ExportedFunction(m.spec.Export)
+	in.fuelCounter = in.sandboxed.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)
+	in.stackCounter = in.sandboxed.ExportedGlobal(meter.ExportStack).(api.MutableGlobal)
+	in.marks, _ = in.sandboxed.ExportedGlobal(meter.ExportMarks).(api.MutableGlobal)
+	in.move = in.sandboxed.ExportedFunction(m.spec.Export)
 	return in, nil
 }
 
-func (c *code) newGuest(linear experimental.LinearMemory) (api.Module, error) {
+func (c *code) newSandboxed(linear experimental.LinearMemory) (api.Module, error) {
 	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return linear })
-	guest, err := c.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator),
+	sandboxed, err := c.runtime.InstantiateModule(experimental.WithMemoryAllocator(context.Background(), allocator),
 		c.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
 	if err != nil {
 		return nil, fmt.Errorf("cannot be instantiated: %w", err)
 	}
-	return guest, nil
+	return sandboxed, nil
 }
 
 func newMemory(size, limit int, method memory.Method) (linear *memory.Memory, err error) {
@@ -135,7 +135,7 @@ func (in *Instance) start() error {
 	for _, step := range []struct{ export, title string }{
 		{meter.ExportStart, startSection}, {abi.ExportInitialize, abi.ExportInitialize}, {abi.ExportBuffer, abi.ExportBuffer},
 	} {
-		if function := in.guest.ExportedFunction(step.export); function != nil {
+		if function := in.sandboxed.ExportedFunction(step.export); function != nil {
 			in.arguments[0] = uint64(spec.BufferSize)
 			if err := in.startStep(function, step.title); err != nil {
 				return err

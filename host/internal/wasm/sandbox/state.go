@@ -37,7 +37,7 @@ type references struct {
 // gatherReferences must come before any of the bot's code runs.
 func (in *Instance) gatherReferences() *references {
 	r := &references{in: in, functions: map[string]api.Function{}}
-	if in.guest.ExportedFunction(meter.ExportGather) != nil {
+	if in.sandboxed.ExportedFunction(meter.ExportGather) != nil {
 		r.lists = int(uint32(r.call(meter.ExportGather)))
 		r.origins = r.list(0)
 	}
@@ -49,7 +49,7 @@ func (r *references) call(export string, arguments ...uint64) uint64 {
 		return 0
 	}
 	if r.functions[export] == nil {
-		r.functions[export] = r.in.guest.ExportedFunction(export)
+		r.functions[export] = r.in.sandboxed.ExportedFunction(export)
 	}
 	copy(r.stack[:], arguments)
 	r.err = r.functions[export].CallWithStack(r.in.callContext, r.stack[:])
@@ -124,7 +124,7 @@ func (in *Instance) resume() error {
 		return r.err
 	}
 	in.startUp, in.buffer, s.clock, s.upkeep = state.StartUp, state.Buffer, state.Clock, state.Upkeep
-	s.restore = in.guest.ExportedFunction(meter.ExportRestore)
+	s.restore = in.sandboxed.ExportedFunction(meter.ExportRestore)
 	s.globals = s.translate(state.Globals, func(origin uint64) uint64 { return r.origins[origin] })
 	s.scratch = make([]uint64, len(s.globals))
 	if err := in.adopt(in.module.memory); err != nil {

@@ -121,12 +121,12 @@ func (c *code) probe(ctx context.Context) error {
 		return err
 	}
 	defer linear.Free()
-	guest, err := c.newGuest(engineMemory{&Instance{memory: linear}})
+	sandboxed, err := c.newSandboxed(engineMemory{&Instance{memory: linear}})
 	if err != nil {
 		return err
 	}
-	defer func() { _ = guest.Close(ctx) }()
-	_, err = guest.ExportedFunction(meter.ExportProbe).Call(ctx)
+	defer func() { _ = sandboxed.Close(ctx) }()
+	_, err = sandboxed.ExportedFunction(meter.ExportProbe).Call(ctx)
 	return err
 }
 
