@@ -167,17 +167,18 @@ func (i *Image) rewrite(memory []byte, from, to int) {
 	clear(memory[end:to])
 }
 
-// repair reads a whole memory, and rewrites the blocks that differ. That beats
+// repair reads part of a memory, rewrites the blocks that differ, and returns their size. That beats
 // copying, because the system maps all pages that were never written to one
 // page of zeros, which stays in the processor's cache.
-func (i *Image) repair(memory []byte) {
-	for at := 0; at < len(memory); at += blockSize {
+func (i *Image) repair(memory []byte, from, to int) (rewritten int) {
+	for at := from; at < to; at += blockSize {
 		got, want := (*[blockSize]byte)(memory[at:]), &zeroBlock
 		if i.start <= at && at < i.start+len(i.span) {
 			want = (*[blockSize]byte)(i.span[at-i.start:])
 		}
 		if *got != *want {
-			copy(got[:], want[:])
+			rewritten += copy(got[:], want[:])
 		}
 	}
+	return rewritten
 }

@@ -141,7 +141,7 @@ func (m *Memory) Restore(marks uint64) error {
 	case size > remapSize && m.method == Remap:
 		return m.Adopt(m.image)
 	default:
-		m.image.repair(m.Bytes)
+		m.image.repair(m.Bytes, 0, size)
 	}
 	m.resident = max(m.resident, size)
 	m.Bytes = m.Bytes[:m.image.size]

@@ -25,12 +25,18 @@ func (m *Memory) rewriteScanned() (written int) {
 	for from := 0; from < len(memory); {
 		runs, scanned, err := scanWritten(pagemap(), memory[from:], m.scanner[:])
 		if err != nil {
-			m.image.repair(memory)
+			m.image.repair(memory, 0, len(memory))
 			return len(memory)
 		}
 		for _, run := range runs {
-			m.image.rewrite(memory, int(run.start-base), int(run.end-base))
-			written += int(run.end - run.start)
+			start, end := int(run.start-base), int(run.end-base)
+			if run.kind&pageIsZero != 0 {
+				// Mostly it was only read. But when Linux splits a huge page, it also puts the zero page where zeros were written.
+				written += m.image.repair(memory, max(start, m.image.start), min(end, m.image.start+len(m.image.span)))
+				continue
+			}
+			m.image.rewrite(memory, start, end)
+			written += end - start
 		}
 		from += scanned
 	}
@@ -46,22 +52,22 @@ const (
 	pageIsZero    = 1 << 5
 )
 
-type pageRun struct{ start, end, _ uint64 }
+type pageRun struct{ start, end, kind uint64 }
 
 type scanRequest struct {
 	size, _, start, end, walkEnd, runs, runCount, _ uint64
-	inverted, allOf, anyOf, _                       uint64
+	inverted, allOf, anyOf, reported                uint64
 }
 
 func addressOf[T any](s []T) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(s)))) }
 
-// scanWritten lists the private pages at the start of a span, and says how far it got.
+// scanWritten lists the pages that are no file's, at the start of a span, and says how far it got.
 // The list must be on the heap, where it cannot move.
 func scanWritten(pagemap *os.File, span []byte, list []pageRun) (runs []pageRun, scanned int, err error) {
 	request := scanRequest{
 		size: uint64(unsafe.Sizeof(scanRequest{})), start: addressOf(span), end: addressOf(span) + uint64(len(span)),
 		runs: addressOf(list), runCount: uint64(len(list)),
-		inverted: pageIsFile | pageIsZero, allOf: pageIsFile | pageIsZero, anyOf: pageIsPresent | pageIsSwapped,
+		inverted: pageIsFile, allOf: pageIsFile, anyOf: pageIsPresent | pageIsSwapped, reported: pageIsZero,
 	}
 	n, _, errno := unix.Syscall(unix.SYS_IOCTL, pagemap.Fd(), pagemapScan, uintptr(unsafe.Pointer(&request)))
 	if errno != 0 {
