@@ -9,6 +9,7 @@ import (
 
 	"ludus/bots"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/wasm/pack"
@@ -42,7 +43,7 @@ func (g *Game) loadReferee(ctx context.Context) error {
 			return nil, "", err
 		}
 		spec := own.Spec()
-		spec.Engine, spec.Prices = l.Engine, g.Prices
+		spec.Engine, spec.Prices, spec.Format1 = l.Engine, g.Prices, g.Format == results.FirstFormat
 		image, err := script.Load(ctx, own.Referee, runtime, spec)
 		return image, own.Referee.Language, err
 	})
@@ -75,7 +76,10 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 	own, isOwn := bots.Module(info.Name, bot.BaseName())
 	image, err := script.Load(ctx, opened, runtime, sandbox.Spec{
 		Engine: l.Engine, Profile: l.Profile, Export: info.Export, BufferSize: info.BufferSize, Prices: g.Prices,
-		Limits:  sandbox.Limits{FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, Memory: limits.Memory},
+		Limits: sandbox.Limits{
+			FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, FuelBank: limits.FuelBank, Memory: limits.Memory,
+		},
+		Format1: g.Format == results.FirstFormat,
 		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env()},
 		Trusted: isOwn && bytes.Equal(own, file),
 	})

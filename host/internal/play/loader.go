@@ -47,6 +47,7 @@ type imageKey struct {
 	export     string
 	bufferSize int
 	prices     int
+	format     int
 	limits     results.Limits
 	runtimes   string // their hashes
 }
@@ -69,7 +70,7 @@ type hold struct {
 // keyOf names what a game makes of a bot or a referee.
 func keyOf(g *contest.Game, identity string) imageKey {
 	info := g.Info()
-	return imageKey{identity, info.Export, info.BufferSize, g.Prices, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
+	return imageKey{identity, info.Export, info.BufferSize, g.Prices, g.Format, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
 }
 
 // load returns a hold on an image, which it makes if need be. A *sandbox.Refusal is final, and any other error may pass.

@@ -87,7 +87,7 @@ func addPython(t testing.TB, parts map[string][]byte) {
 		}
 	}
 	memory = testkit.Must(sandbox.MemoryAtExit(t.Context(), parts["module.wasm"], sandbox.Spec{
-		Prices: 2, MeasuredFrame: 16 << 10,
+		Prices: 2, Format1: true, MeasuredFrame: 16 << 10,
 		Limits: sandbox.Limits{FuelPerMove: 1e7, FuelPerMatch: 1e9, FuelAtStart: 1e12, Memory: 64 << 20},
 		World: sandbox.World{
 			Args: []string{"python", "-B", "-X", "utf8", "-c", bootCommand}, Files: read,

@@ -81,6 +81,14 @@ func shareCode(binary []byte, spec *Spec) *code {
 	return c
 }
 
+// share counts one more user of code that has one.
+func (c *code) share() *code {
+	sharedCode.Lock()
+	defer sharedCode.Unlock()
+	c.users++
+	return c
+}
+
 func (c *code) release() {
 	sharedCode.Lock()
 	c.users--

@@ -11,8 +11,8 @@ import (
 var toolchainFunctions = map[string]hostFunction{
 	"emscripten_notify_memory_growth": define("i>", func(*Instance, []uint64) {}),
 
-	"Date.now":        define(">F", func(in *Instance, stack []uint64) { stack[0] = math.Float64bits(float64(in.now() / 1e6)) }),
-	"performance.now": define(">F", func(in *Instance, stack []uint64) { stack[0] = math.Float64bits(float64(in.now()-clockEpoch) / 1e6) }),
+	"Date.now":        define(">F", func(in *Instance, stack []uint64) { stack[0] = math.Float64bits(float64(in.now(wallClock) / 1e6)) }),
+	"performance.now": define(">F", func(in *Instance, stack []uint64) { stack[0] = math.Float64bits(float64(in.clock+in.spent()) / 1e6) }),
 	"seed":            define(">F", func(in *Instance, stack []uint64) { stack[0] = math.Float64bits(float64(in.random.Uint64() >> 11)) }),
 	"trace":           define("iiFFFFF>", func(in *Instance, stack []uint64) { in.trace(stack[0], stack[2:2+min(uint32(stack[1]), 5)]) }),
 	"console.log":     consoleFunction,

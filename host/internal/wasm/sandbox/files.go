@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -56,29 +57,74 @@ func (in *Instance) lookUp(fd, address, length uint64) (int, errno) {
 		return 0, errnoNameTooLong
 	}
 	in.pay(itemsPerPath * in.prices().PerItem)
-	name := path.Join(folder.path, string(in.paidBytes(uint32(address), uint32(length))))
-	if place, found := in.module.files.places[name]; found {
-		return place, errnoSuccess
-	} else if name == ".." || strings.HasPrefix(name, "../") {
+	given := string(in.paidBytes(uint32(address), uint32(length)))
+	name := path.Join(folder.path, given)
+	if name == ".." || strings.HasPrefix(name, "../") {
 		return 0, errnoNotCapable
+	} else if result := in.checkFolders(folder.path, given); result != errnoSuccess {
+		return 0, result
+	} else if place, found := in.module.files.places[name]; found {
+		return place, errnoSuccess
 	}
 	return 0, errnoNoEntry
 }
 
+// checkFolders finds what cleaning a path would hide: only a folder can come before "/.", "/.." or a last "/".
+func (in *Instance) checkFolders(from, given string) errno {
+	if in.module.spec.Format1 {
+		return errnoSuccess
+	}
+	for part := range strings.SplitSeq(given, "/") {
+		in.pay(in.prices().PerItem)
+		if part == "" || part == "." || part == ".." {
+			if place, found := in.module.files.places[from]; !found {
+				return errnoNoEntry
+			} else if in.module.files.nodes[place].kind != typeDirectory {
+				return errnoNotDirectory
+			}
+		}
+		from = path.Join(from, part)
+	}
+	return errnoSuccess
+}
+
+// The flags of path_open: those for how to open, and then one for the descriptor.
+const (
+	flagCreate, flagDirectory, flagTruncate = 1, 2, 8
+	flagAppend                              = 1
+)
+
+// isLog reports whether a file that is being opened is one whose writer will not miss what it wrote.
+func (in *Instance) isLog(place int, found errno, flags, rights, modes uint64) bool {
+	if in.module.spec.Format1 || rights&rightToWrite == 0 || flags&flagDirectory != 0 {
+		return false
+	} else if rights&rightToRead != 0 && modes&flagAppend == 0 {
+		return false
+	}
+	n := &in.module.files.nodes[place]
+	return found == errnoNoEntry && flags&flagCreate != 0 || n.kind == typeRegular && path.Ext(n.path) == ".log"
+}
+
 func (in *Instance) openPath(stack []uint64) errno {
-	const flagCreate, flagDirectory, flagTruncate = 1, 2, 8
 	place, result := in.lookUp(stack[0], stack[2], stack[3])
-	flags, rights := stack[4], stack[5]
-	if result == errnoNoEntry && flags&flagCreate != 0 {
-		return errnoReadOnly
-	} else if result != errnoSuccess {
+	if result != errnoSuccess && result != errnoNoEntry {
 		return result
 	}
+	flags, rights := stack[4], stack[5]
+	writes := flags&(flagCreate|flagTruncate) != 0 || rights&rightToWrite != 0
 	switch kind := in.module.files.nodes[place].kind; {
+	case in.isLog(place, result, flags, rights, stack[7]):
+		place = len(in.module.files.nodes) - 1
+	case result == errnoNoEntry && flags&flagCreate != 0:
+		return errnoReadOnly
+	case result == errnoNoEntry:
+		return result
 	case flags&flagDirectory != 0 && kind != typeDirectory:
 		return errnoNotDirectory
-	case kind == typeRegular && (flags&(flagCreate|flagTruncate) != 0 || rights&rightToWrite != 0):
+	case kind == typeRegular && writes:
 		return errnoReadOnly
+	case kind == typeDirectory && writes && !in.module.spec.Format1:
+		return errnoIsDirectory
 	}
 	answer := in.bytes(uint32(stack[8]), 4)
 	free := slices.IndexFunc(in.descriptors, func(d descriptor) bool { return !d.Open })
@@ -238,8 +284,34 @@ func (in *Instance) nameRoot(stack []uint64) errno {
 	if uint32(stack[0]) != firstFile || in.module.files == nil {
 		return errnoBadFile
 	}
+	if uint32(stack[2]) == 0 && !in.module.spec.Format1 {
+		return errnoNameTooLong
+	}
 	copy(in.bytes(uint32(stack[1]), uint64(min(uint32(stack[2]), 1))), "/")
 	return errnoSuccess
+}
+
+// makeFolder seems to work, and keeps nothing. Bots make folders for their logs, and SQLite makes one as a lock.
+func (in *Instance) makeFolder(stack []uint64) errno {
+	if in.module.spec.Format1 {
+		return in.ifOpen(stack[0], errnoReadOnly)
+	}
+	switch _, result := in.lookUp(stack[0], stack[1], stack[2]); result {
+	case errnoSuccess:
+		return errnoExists
+	case errnoNoEntry:
+		return errnoSuccess
+	default:
+		return result
+	}
+}
+
+func (in *Instance) removeFolder(stack []uint64) errno {
+	if in.module.spec.Format1 {
+		return in.ifOpen(stack[0], errnoReadOnly)
+	}
+	_, result := in.lookUp(stack[0], stack[1], stack[2])
+	return cmp.Or(result, errnoReadOnly)
 }
 
 // readLink finds that nothing is a link.

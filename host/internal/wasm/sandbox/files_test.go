@@ -31,8 +31,9 @@ type direct struct{ *table }
 
 const pathAt, answerAt, iovecAt, bufferAt = 2000, 100, 200, 4096
 
-func withFiles(t *testing.T) direct {
-	spec := testSpec()
+func withFiles(t *testing.T) direct { return withFilesUnder(t, testSpec()) }
+
+func withFilesUnder(t *testing.T, spec Spec) direct {
 	spec.World = World{Env: []string{"A=1", "BC=2"}, Files: map[string][]byte{"book": []byte("0123456789"), "data/a": nil, "data/deep/b": nil}}
 	d := direct{sit(t, hostile.Bot(nil, "").Encode(), spec)}
 	d.fill(1e6)
@@ -94,6 +95,55 @@ func TestPathsStayInThePackage(t *testing.T) {
 	d.call("fd_close", book)
 	if again, got := d.open(firstFile, "book", 0, 0); got != errnoSuccess || again != book {
 		t.Errorf("after a close: %d, error %d", again, got)
+	}
+}
+
+func TestOnlyFormat1IsLax(t *testing.T) {
+	opens := func(path string, flags, rights uint64) func(direct) errno {
+		return func(d direct) errno {
+			_, result := d.open(firstFile, path, flags, rights)
+			return result
+		}
+	}
+	onPath := func(function, path string) func(direct) errno {
+		return func(d direct) errno {
+			return d.call(function, firstFile, pathAt, uint64(copy(d.memory.Bytes[pathAt:], path)))
+		}
+	}
+	for name, c := range map[string]struct {
+		try       func(direct) errno
+		then, now errno
+	}{
+		"a folder for writing":   {opens("data", 0, rightToWrite), errnoSuccess, errnoIsDirectory},
+		"a folder to truncate":   {opens("data", flagTruncate, 0), errnoSuccess, errnoIsDirectory},
+		"a folder with a slash":  {opens("data/", 0, rightToRead), errnoSuccess, errnoSuccess},
+		"a file with a slash":    {opens("book/", 0, 0), errnoSuccess, errnoNotDirectory},
+		"a file with a dot":      {opens("book/.", 0, 0), errnoSuccess, errnoNotDirectory},
+		"up from a file":         {opens("book/../data", 0, 0), errnoSuccess, errnoNotDirectory},
+		"up from nowhere":        {opens("none/../book", 0, 0), errnoSuccess, errnoNoEntry},
+		"a log":                  {opens("new", flagCreate, rightToWrite), errnoReadOnly, errnoSuccess},
+		"a file to read back":    {opens("new", flagCreate, rightToWrite|rightToRead), errnoReadOnly, errnoReadOnly},
+		"a new folder":           {onPath("path_create_directory", "logs"), errnoReadOnly, errnoSuccess},
+		"a folder that is there": {onPath("path_create_directory", "data"), errnoReadOnly, errnoExists},
+		"removing a folder":      {onPath("path_remove_directory", "data"), errnoReadOnly, errnoReadOnly},
+		"a short name buffer":    {func(d direct) errno { return d.call("fd_prestat_dir_name", firstFile, bufferAt, 0) }, errnoSuccess, errnoNameTooLong},
+		"polling a file": {func(d direct) errno {
+			book, _ := d.open(firstFile, "book", 0, 0)
+			copy(d.memory.Bytes[iovecAt:], arguments(7, eventRead, book, 0, 0, 0))
+			d.call("poll_oneoff", iovecAt, bufferAt, 1, answerAt)
+			event := d.memory.Bytes[bufferAt:]
+			if unread := le.Uint64(event[16:]); event[8] == 0 && unread != 10 {
+				t.Errorf("%d bytes are ready", unread)
+			}
+			return errno(event[8])
+		}, errnoBadFile, errnoSuccess},
+	} {
+		spec := testSpec()
+		now := c.try(withFilesUnder(t, spec))
+		spec.Format1 = true
+		if then := c.try(withFilesUnder(t, spec)); then != c.then || now != c.now {
+			t.Errorf("%s: error %d in format 1, and %d now", name, then, now)
+		}
 	}
 }
 
@@ -172,7 +222,7 @@ func TestAssemblyScriptsImports(t *testing.T) {
 		bits, fuel := callerOf(t, name).call()
 		return math.Float64frombits(bits), fuel
 	}
-	if ms, _ := number("env.Date.now"); ms != 946_684_800_000 {
+	if ms, _ := number("env.Date.now"); ms < 946_684_800_000 || ms > 1000<<31 {
 		t.Error(ms)
 	}
 	if ms, fuel := number("env.performance.now"); ms*1e6 < float64(fuel) || ms > 0.001 {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 )
 
 // WASI's types of file.
@@ -24,7 +23,7 @@ type node struct {
 	device   device
 }
 
-// fileTree never changes. A node's number is its place, and the root is the first.
+// fileTree never changes. A node's number is its place, and the root is the first and the log the last.
 type fileTree struct {
 	nodes  []node
 	places map[string]int
@@ -44,11 +43,11 @@ func newFileTree(w *World) *fileTree {
 		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Files)) {
 			t.add(node{path: name, kind: typeRegular, data: w.Launcher.Files[name]})
 		}
-		for d, name := range devicePaths[1:] {
-			t.add(node{path: name, kind: typeDevice, device: device(d + 1)})
+		for _, n := range deviceFiles(w.Env) {
+			t.add(n)
 		}
-		t.add(node{path: environPath, kind: typeRegular, data: []byte(strings.Join(w.Env, "\x00"))})
 	}
+	t.nodes = append(t.nodes, node{kind: typeDevice, device: deviceLog})
 	return t
 }
 

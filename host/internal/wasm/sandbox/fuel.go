@@ -30,7 +30,9 @@ type fuelTank struct {
 	fuelCounter, stackCounter api.MutableGlobal
 
 	allowance int64 // left for the match, or for start-up, before the call in progress
+	bank      int64 // what the next move may use after its own fuel
 	budget    int64 // of the call in progress
+	borrowed  int64 // the part of the budget that is from the bank
 	reserve   int64 // the part of the budget not yet in the counter
 	clock     int64 // nanoseconds before the call in progress: fuel spent, and sleeps
 	stackSize int64 // bytes granted so far
@@ -50,6 +52,17 @@ func (t *fuelTank) pour(left int64) {
 
 // left is negative once the call in progress has overdrawn.
 func (t *fuelTank) left() int64 { return t.reserve + int64(t.fuelCounter.Get()) }
+
+// gauge is what a bot is told that it has left. It leaves out the bank, so that a search that runs it down does not drain that.
+func (t *fuelTank) gauge() uint64 { return uint64(max(0, t.left()-t.borrowed)) }
+
+// fullBank is what a seat's bank begins with, and the most that it holds.
+func (l *Limits) fullBank() int64 {
+	if l.FuelBank > l.FuelPerMatch/max(1, l.FuelPerMove) {
+		return l.FuelPerMatch // no move could use more
+	}
+	return l.FuelBank * l.FuelPerMove
+}
 
 func (t *fuelTank) spent() int64 { return t.budget - max(0, t.left()) }
 
@@ -83,6 +96,9 @@ func (in *Instance) refuel() {
 	}
 	if int64(in.stackCounter.Get()) < 0 {
 		in.grantStack()
+	}
+	if in.Tick != nil {
+		in.Tick()
 	}
 	if err := in.ctx.Err(); err != nil {
 		panic(hostFailure{err})

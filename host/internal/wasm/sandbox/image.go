@@ -14,6 +14,9 @@ type Image struct {
 	spec  Spec
 	files *fileTree // nil if it has none
 
+	fullBank   int64
+	fixedSeeds map[seedSum]bool // the generators that start-up seeds alike under any chance
+
 	state  portableState
 	memory *memory.Image
 	held   usage
@@ -52,16 +55,16 @@ func Load(ctx context.Context, binary []byte, spec Spec) (*Image, error) {
 }
 
 func newImage(binary []byte, spec Spec) *Image {
-	return &Image{code: shareCode(binary, &spec), spec: spec, files: newFileTree(&spec.World)}
+	return &Image{code: shareCode(binary, &spec), spec: spec, files: newFileTree(&spec.World), fullBank: spec.Limits.fullBank()}
 }
 
 // startKey is all that start-up depends on, besides the code.
 func (s *Spec) startKey() string {
-	return fmt.Sprintf("%q %d %d %x", s.Export, s.BufferSize, s.Limits.FuelAtStart, s.World.hash())
+	return fmt.Sprintf("%q %d %d %t %x", s.Export, s.BufferSize, s.Limits.FuelAtStart, s.Format1, s.World.hash())
 }
 
 // cachesStart is false with parameters, since a search tries thousands of sets, and each once.
-func (s *Spec) cachesStart() bool { return !s.Trusted && len(s.World.Params) == 0 }
+func (s *Spec) cachesStart() bool { return !s.Trusted && !s.otherStart && len(s.World.Params) == 0 }
 
 func (m *Image) codeEntry() cache.Key { return cache.NewKey("code", m.key.String()) }
 func (m *Image) stateEntry() cache.Key {
@@ -128,6 +131,10 @@ func (m *Image) loadState(ctx context.Context) error {
 	}
 	first, err := m.runStartUp(ctx)
 	if err != nil {
+		return err
+	}
+	if err := m.findFixedSeeds(ctx, first); err != nil {
+		first.close()
 		return err
 	}
 	if cached {

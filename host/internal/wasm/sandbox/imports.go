@@ -27,7 +27,7 @@ func define(signature string, run func(*Instance, []uint64)) hostFunction {
 var hostFunctions = func() map[wasm.Import]hostFunction {
 	all := map[wasm.Import]hostFunction{
 		{Module: abi.ImportModule, Name: "random"}: define(">I", func(in *Instance, stack []uint64) { stack[0] = in.random.Uint64() }),
-		{Module: abi.ImportModule, Name: "fuel"}:   define(">I", func(in *Instance, stack []uint64) { stack[0] = uint64(in.left()) }),
+		{Module: abi.ImportModule, Name: "fuel"}:   define(">I", func(in *Instance, stack []uint64) { stack[0] = in.gauge() }),
 		{Module: abi.ImportModule, Name: "log"}:    define("ii>", (*Instance).logLine),
 		paramImport:                                define("iiF>F", (*Instance).importParam),
 		{Module: "env", Name: "abort"}:             define("iiii>", (*Instance).abort),

@@ -195,7 +195,7 @@ func TestSleepMovesTheClock(t *testing.T) {
 		t.Errorf("slept %d for %v", slept, tags)
 	}
 	for range 3 {
-		if slept, _ := sleep(after(1, 1<<64-1)); slept < 0 || int64(c.now()) < 0 {
+		if slept, _ := sleep(after(1, 1<<64-1)); slept < 0 || int64(c.now(wallClock)) < 0 {
 			t.Fatal("the clock wrapped around")
 		}
 	}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/tetratelabs/wazero/api"
 
@@ -11,6 +12,9 @@ import (
 
 // Instance is a bot in a seat. It belongs to one goroutine.
 type Instance struct {
+	// Tick, if set, is called for each slice of fuel that a move takes, until the match ends. No lock is held, so it may wait.
+	Tick func()
+
 	module    *Image
 	sandboxed api.Module
 	memory    *memory.Memory
@@ -26,8 +30,12 @@ type Instance struct {
 	arguments   [1]uint64
 
 	fuelTank
+	dates   dates
+	leapDue bool // the match has not yet read a clock
 	host    Host // of a referee
 	random  Random
+	peeked  putBack
+	side    rand.ChaCha8
 	log     logger
 	profile *profile
 
@@ -47,6 +55,7 @@ type callContext struct {
 
 const (
 	reasonMoveFuel  = "used up the fuel for one move"
+	reasonBankFuel  = reasonMoveFuel + ", and its bank"
 	reasonMatchFuel = "used up the fuel for the match"
 )
 
@@ -84,10 +93,18 @@ func (in *Instance) Move(message []byte) (reply []byte, fuel int64, fault *Fault
 }
 
 func (in *Instance) callMove(function callable) (fuel int64, fault *Fault) {
-	budget := min(in.module.spec.Limits.FuelPerMove, in.allowance)
+	limits := &in.module.spec.Limits
+	most := limits.FuelPerMove + in.bank
+	budget := min(most, in.allowance)
+	in.borrowed = max(0, budget-limits.FuelPerMove)
 	fuel, fault = in.call(function, budget)
-	if fault != nil && fault.Kind == FaultFuel && budget < in.module.spec.Limits.FuelPerMove {
-		fault.Reason = reasonMatchFuel
+	in.bank = min(most-fuel, in.module.fullBank)
+	if fault != nil && fault.Kind == FaultFuel {
+		if budget < most {
+			fault.Reason = reasonMatchFuel
+		} else if limits.FuelBank > 0 {
+			fault.Reason = reasonBankFuel
+		}
 	}
 	return fuel, fault
 }

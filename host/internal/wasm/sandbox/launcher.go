@@ -2,11 +2,11 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -29,26 +29,31 @@ const (
 	deviceFault
 	// deviceParam takes a parameter's default, as 8 bytes, and then its name, to note that the script read it.
 	deviceParam
+	// deviceGenerator takes what noteGenerator describes, during start-up.
+	deviceGenerator
+	// deviceLog is what a file is that is opened for writing. It has no path.
+	deviceLog
 )
 
-// environPath has the environment, with a zero byte between variables, for an interpreter that started before there was one.
-const environPath = ".ludus/environ"
-
-var devicePaths = [...]string{
-	deviceFuel: ".ludus/fuel", deviceRandom: ".ludus/random", deviceReseed: ".ludus/reseed", deviceFault: ".ludus/fault",
-	deviceParam: ".ludus/param",
+// deviceFiles are in the order of their inodes.
+func deviceFiles(env []string) []node {
+	file := func(name string, d device) node { return node{path: ".ludus/" + name, kind: typeDevice, device: d} }
+	return []node{
+		file("fuel", deviceFuel), file("random", deviceRandom), file("reseed", deviceReseed), file("fault", deviceFault), file("param", deviceParam),
+		// The environment has a zero byte between variables. It is for an interpreter that started before there was one.
+		{path: ".ludus/environ", kind: typeRegular, data: []byte(strings.Join(env, "\x00"))},
+		file("generator", deviceGenerator),
+	}
 }
 
 // exportLocate is called after a fault that came with no report. It is to report where the script was.
 const exportLocate = "ludus_locate"
 
-type span struct{ address, length uint32 }
-
 func (in *Instance) readDevice(d device, stack []uint64) errno {
 	var word [8]byte
 	switch d {
 	case deviceFuel:
-		le.PutUint64(word[:], uint64(in.left()))
+		le.PutUint64(word[:], in.gauge())
 	case deviceRandom:
 		le.PutUint64(word[:], in.random.Uint64())
 	default:
@@ -65,52 +70,46 @@ func (in *Instance) writeDevice(d device, data []byte) {
 		panic(&report{string(data[:min(len(data), longestReport)])})
 	case d == deviceParam && len(data) >= 8:
 		in.askForParam(data[8:], math.Float64frombits(le.Uint64(data)))
-	case d == deviceReseed && len(data) == 8 && p != nil && !p.started() && len(p.first.reseeded) < mostSpans:
-		p.first.reseeded = append(p.first.reseeded, span{le.Uint32(data), le.Uint32(data[4:])})
+	case d == deviceLog:
+		in.log.write(data)
+	case p == nil || p.started():
+	case d == deviceGenerator:
+		in.noteGenerator(data)
+	case d == deviceReseed && len(data) == 8 && len(p.first.generators) < mostSpans:
+		p.first.generators = append(p.first.generators, generator{address: le.Uint32(data), length: le.Uint32(data[4:]), unseeded: true})
+		in.dates.Read[wallClock] = false // the interpreter read it for this generator's seed, and the script is yet to run
 	}
-}
-
-// reseed expands the first number of the seat's stream, and puts it back, so
-// that a script then draws the same numbers as a module in its seat would.
-func (in *Instance) reseed() {
-	if len(in.program.first.reseeded) == 0 {
-		return
-	}
-	stream := &putBack{first: in.random.Uint64(), rest: in.random}
-	var seed [32]byte
-	le.PutUint64(seed[:], stream.first)
-	in.random = rand.NewChaCha8(seed)
-	for _, s := range in.program.first.reseeded {
-		in.draw(in.bytes(s.address, uint64(s.length)))
-	}
-	in.random = stream
-}
-
-// putBack is a stream whose first number has been looked at.
-type putBack struct {
-	first uint64
-	drawn bool
-	rest  Random
-}
-
-func (p *putBack) Uint64() uint64 {
-	if p.drawn {
-		return p.rest.Uint64()
-	}
-	p.drawn = true
-	return p.first
 }
 
 // report is a launcher's account of a failure. Its first line is the reason.
 // Each other is a call, innermost first: file, line and function, with tabs between.
-// The file is empty if the interpreter knows only the function.
+// The file is empty if the interpreter knows only the function. After a zero byte
+// comes the report of what caused this failure, in the same form.
 type report struct{ lines string }
 
 func (r *report) Error() string { return "the launcher reported a failure" }
 
-// read returns the reason, the script's own calls, and where the innermost of them stands.
-func (r *report) read(files map[string][]byte) (reason string, stack []string, place string) {
-	reason, calls, _ := strings.Cut(r.lines, "\n")
+// read returns the script's own calls, and the reason with where the innermost of them stands. Causes follow in both.
+// A reason that is not empty stands in place of the launcher's.
+func (r *report) read(files map[string][]byte, reason string) (told string, stack []string) {
+	const mostCauses = 3
+	for i, part := range strings.SplitN(r.lines, "\n\x00", 1+mostCauses) {
+		what, lines, _ := strings.Cut(part, "\n")
+		what = presentable([]byte(what))
+		if i == 0 {
+			told = cmp.Or(reason, what)
+		} else {
+			told, stack = told+"; caused by "+what, append(stack, "caused by "+what)
+		}
+		calls, place := ownCalls(lines, files)
+		if stack = append(stack, calls...); place != "" {
+			told += ", at " + place
+		}
+	}
+	return told, stack
+}
+
+func ownCalls(calls string, files map[string][]byte) (stack []string, place string) {
 	for call := range strings.Lines(calls) {
 		fields := strings.SplitN(strings.TrimSuffix(call, "\n"), "\t", 3)
 		name := strings.TrimPrefix(fields[0], "/")
@@ -140,7 +139,7 @@ func (r *report) read(files map[string][]byte) (reason string, stack []string, p
 		}
 		stack = append(stack, at)
 	}
-	return presentable([]byte(reason)), stack, place
+	return stack, place
 }
 
 // sourceLine looks only at the start of a file, since no fuel pays for this.
@@ -178,14 +177,12 @@ func (in *Instance) retell(fault *Fault, err error) {
 			return
 		}
 	}
-	reason, stack, place := r.read(world.Files)
-	if fault.Stack = stack; fault.Kind == FaultTrap {
-		if reported {
-			fault.Reason = reason
-		}
-		if place != "" {
-			fault.Reason += ", at " + place
-		}
+	reason := fault.Reason
+	if reported {
+		reason = ""
+	}
+	if reason, fault.Stack = r.read(world.Files, reason); fault.Kind == FaultTrap {
+		fault.Reason = reason
 	}
 }
 

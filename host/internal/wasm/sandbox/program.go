@@ -43,7 +43,7 @@ type firstWait struct {
 	stack                 experimental.Snapshot
 	stackSize, stackTaken int64
 	calls                 []uint32 // the functions in progress, if it is profiled
-	reseeded              []span
+	generators            []generator
 }
 
 // IsProgram reports whether the bot's moves are lines of text, and not binary messages.

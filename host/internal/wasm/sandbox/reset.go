@@ -18,6 +18,7 @@ type startState struct {
 	restore api.Function // nil if the module has no other state
 	globals []uint64
 	clock   int64
+	dates   dates
 	// upkeep is taken from every match's fuel. It pays for putting back the
 	// memory and tables that a bot could dirty for much less.
 	upkeep int64
@@ -28,7 +29,7 @@ type startState struct {
 
 func (in *Instance) save() error {
 	s := &in.startState
-	s.clock = in.clock
+	s.clock, s.dates = in.clock, in.dates
 	s.upkeep = max(0, in.MemorySize()/wasm.PageSize-freePages) * meter.PricePerPage
 	if save := in.sandboxed.ExportedFunction(meter.ExportSave); save != nil {
 		results, err := save.Call(in.callContext)
@@ -79,7 +80,7 @@ func (in *Instance) tellEngineOfMemory() error {
 
 // reset undoes a match, whether or not it ended in a trap.
 func (in *Instance) reset() error {
-	in.random, in.log.sink = nil, nil // an idle instance may outlive them by far
+	in.random, in.peeked.rest, in.log.sink, in.Tick = nil, nil, nil, nil // an idle instance may outlive them by far
 	if in.program != nil {
 		if err := in.rewind(); err != nil {
 			return err
@@ -111,7 +112,8 @@ func (in *Instance) restoreGlobals() error {
 func (in *Instance) seat(random Random, log Log) {
 	in.random = random
 	in.log.begin(log)
-	in.clock = in.startState.clock
+	in.clock, in.dates, in.leapDue = in.startState.clock, in.startState.dates, !in.module.spec.Format1
+	in.bank = in.module.fullBank
 	in.allowance = max(0, in.module.spec.Limits.FuelPerMatch-in.startState.upkeep)
 	in.setStackTaken(0)
 	if in.module.spec.Profile {

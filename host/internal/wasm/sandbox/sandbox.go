@@ -23,7 +23,8 @@ import (
 const (
 	// MaxModuleSize is the largest module accepted, in bytes.
 	MaxModuleSize = wasm.MaxModuleSize
-	// MaxMemory is the highest memory limit, in bytes.
+	// MaxMemory is the highest memory limit, in bytes. Addresses from 2 GiB up must stay out of reach:
+	// wazero's amd64 code is reported to sign-extend them, which would lead outside a bot's memory.
 	MaxMemory = 2 << 30
 	// MaxFuel is the highest fuel limit: JSON readers hold whole numbers up to here.
 	MaxFuel = 1 << 53
@@ -41,6 +42,8 @@ const (
 // Limits are what one bot may use. Memory is in bytes, and is rounded down to whole pages.
 type Limits struct {
 	FuelPerMove, FuelPerMatch, FuelAtStart, Memory int64
+	// FuelBank is how many times FuelPerMove a seat has in reserve, for the move in which a collector runs.
+	FuelBank int64
 }
 
 // DefaultLimits returns the limits of a contest that sets none.
@@ -56,6 +59,9 @@ type Spec struct {
 	Export     string // the move function; a program needs none, and no buffer
 	BufferSize int
 	World      World
+	// Format1 keeps the answers that results in format 1 were played with: the clocks
+	// are the same in every match, no file can be written, and WASI is less strict.
+	Format1 bool
 	// Referee lets the module import what a Host answers.
 	Referee bool
 	// Trusted skips the child process and the cache. It is for the program's own bots.
@@ -67,6 +73,8 @@ type Spec struct {
 
 	// method is the quickest way to restore memory that may be used. Results do not depend on it.
 	method memory.Method
+	// otherStart gives start-up another date and other random numbers than it always has.
+	otherStart bool
 }
 
 func (s *Spec) memoryMethod() memory.Method { return max(s.method, memory.Best()) }

@@ -129,6 +129,9 @@ func (engineMemory) Free() {} // Instance.close does it
 func (in *Instance) start() error {
 	spec := in.module.spec
 	in.allowance = spec.Limits.FuelAtStart
+	if spec.otherStart {
+		in.random, in.dates.Shift = rand.NewChaCha8([32]byte{1}), [2]int64{otherDate, otherDate}
+	}
 	if in.module.isProgram {
 		return in.startProgram()
 	}

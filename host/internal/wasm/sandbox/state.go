@@ -17,6 +17,7 @@ type portableState struct {
 	StartUp       StartUp
 	Buffer        int
 	Clock, Upkeep int64
+	Dates         dates
 	Globals       []uint64
 	Descriptors   []descriptor
 	Tables        [][]uint32 // those that code can change
@@ -97,7 +98,7 @@ func (r *references) capture() (portableState, error) {
 		return number
 	}
 	in, s := r.in, &r.in.startState
-	state := portableState{StartUp: in.startUp, Buffer: in.buffer, Clock: s.clock, Upkeep: s.upkeep, Globals: s.translate(s.globals, originOf)}
+	state := portableState{StartUp: in.startUp, Buffer: in.buffer, Clock: s.clock, Dates: s.dates, Upkeep: s.upkeep, Globals: s.translate(s.globals, originOf)}
 	state.Descriptors, state.ParamsRead = slices.Clone(in.descriptors), in.module.paramsRead.current()
 	for number := 1; number < r.lists; number++ {
 		var table []uint32
@@ -123,7 +124,7 @@ func (in *Instance) resume() error {
 	if r.err != nil {
 		return r.err
 	}
-	in.startUp, in.buffer, s.clock, s.upkeep = state.StartUp, state.Buffer, state.Clock, state.Upkeep
+	in.startUp, in.buffer, s.clock, s.dates, s.upkeep = state.StartUp, state.Buffer, state.Clock, state.Dates, state.Upkeep
 	s.restore = in.sandboxed.ExportedFunction(meter.ExportRestore)
 	s.globals = s.translate(state.Globals, func(origin uint64) uint64 { return r.origins[origin] })
 	s.scratch = make([]uint64, len(s.globals))

@@ -14,6 +14,7 @@ type errno uint64
 const (
 	errnoSuccess      errno = 0
 	errnoBadFile      errno = 8
+	errnoExists       errno = 20
 	errnoInvalid      errno = 28
 	errnoIsDirectory  errno = 31
 	errnoTooManyFiles errno = 33
@@ -38,8 +39,8 @@ var wasiFixed = map[errno]map[string]string{
 	errnoSuccess: {"fd_advise": "iIIi", "fd_datasync": "i", "fd_sync": "i", "fd_fdstat_set_flags": "ii"},
 	errnoReadOnly: {
 		"fd_allocate": "iII", "fd_filestat_set_size": "iI", "fd_filestat_set_times": "iIIi",
-		"path_create_directory": "iii", "path_filestat_set_times": "iiiiIIi", "path_link": "iiiiiii",
-		"path_remove_directory": "iii", "path_rename": "iiiiii", "path_unlink_file": "iii",
+		"path_filestat_set_times": "iiiiIIi", "path_link": "iiiiiii",
+		"path_rename": "iiiiii", "path_unlink_file": "iii",
 	},
 	errnoUnsupported: {"fd_fdstat_set_rights": "iII", "fd_renumber": "ii"},
 }
@@ -87,6 +88,8 @@ func wasiFunctions() map[string]hostFunction {
 	add("fd_seek", "iIii", (*Instance).seekFile)
 	add("fd_tell", "ii", (*Instance).tellFile)
 	add("fd_write", "iiii", (*Instance).writeFile)
+	add("path_create_directory", "iii", (*Instance).makeFolder)
+	add("path_remove_directory", "iii", (*Instance).removeFolder)
 	add("path_filestat_get", "iiiii", (*Instance).statPath)
 	add("path_open", "iiiiiIIii", (*Instance).openPath)
 	add("path_readlink", "iiiiii", (*Instance).readLink)
@@ -118,6 +121,8 @@ func (in *Instance) describeFile(stack []uint64) errno {
 	var kind byte
 	var rights, inherited uint64
 	switch _, n := in.file(stack[0]); {
+	case n != nil && n.device == deviceLog:
+		kind, rights = typeDevice, rightToWrite // a terminal, so that no library holds back a line
 	case n != nil:
 		kind, rights, inherited = n.kind, allRights&^rightToWrite, allRights
 	case uint32(stack[0]) > stderr:

@@ -4,10 +4,11 @@
 
 int main(void) {
   FILE *book = fopen("data/book.txt", "r");
-  if (!book || fopen("new", "w")) return 1;
+  if (!book || fopen("data/book.txt", "w")) return 1;
+  FILE *log = fopen("bot.log", "w");
   char line[256];
   for (int moves = 1; fgets(line, sizeof line, stdin); moves++) {
-    fputs("thinking\n", stderr);
+    fputs("thinking\n", log);
     printf("%d %zu %c\n", moves, strlen(line) - 1, fgetc(book));
   }
 }

@@ -3,7 +3,7 @@ use std::{fs, io, io::Read};
 
 fn main() -> io::Result<()> {
     let mut book = fs::File::open("data/book.txt")?;
-    assert!(fs::read_dir("data")?.count() == 1 && fs::write("new", "").is_err());
+    assert!(fs::read_dir("data")?.count() == 1 && fs::write("data/book.txt", "").is_err());
     for (earlier, line) in io::stdin().lines().enumerate() {
         let mut next = [0];
         book.read_exact(&mut next)?;

@@ -14,7 +14,7 @@ func main() {
 		log.Fatal(err)
 	}
 	listed, _ := os.ReadDir("data")
-	if len(listed) != 1 || os.WriteFile("new", nil, 0o600) == nil {
+	if len(listed) != 1 || os.WriteFile("data/book.txt", nil, 0o600) == nil {
 		log.Fatal("wrong files: ", listed)
 	}
 	lines := bufio.NewScanner(os.Stdin)
