@@ -18,6 +18,7 @@ import (
 
 	"ludus/host/internal/files"
 	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/wasm/pack"
 )
 
 // ToolchainError says that a compiler, or its support for WebAssembly, is not installed.
@@ -100,6 +101,8 @@ func detect(dir string) (Language, error) {
 	case 0:
 		if files.Exists(filepath.Join(dir, manifest.FileName)) {
 			return Language{}, fmt.Errorf(`%s is a game, and only a referee in Go or Rust needs building; "ludus game pack" zips it`, dir)
+		} else if files.Exists(filepath.Join(dir, pack.OtherPythonEntry)) {
+			return Languages()[slices.Index(known, pack.Python.Entry())], nil
 		}
 		return Language{}, fmt.Errorf(`%s is not a bot's folder: it has none of %s; "ludus new" starts a bot`, dir, strings.Join(known, ", "))
 	case 1:

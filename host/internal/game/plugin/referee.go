@@ -37,7 +37,7 @@ func (g *Game) Spec() sandbox.Spec {
 
 // Explain words what went wrong in the referee. A script ran under another name than its author gave it.
 func (g *Game) Explain(reason string, stack, log []string) *game.Failure {
-	rename := func(s string) string { return strings.ReplaceAll(s, g.Referee.Language.Entry(), g.RefereeFile) }
+	rename := strings.NewReplacer(g.Referee.Language.Entry(), g.RefereeFile, "marked @ludus.bot", "marked @ludus.game").Replace
 	failure := &game.Failure{Reason: rename(reason)}
 	for _, call := range stack {
 		failure.Stack = append(failure.Stack, rename(call))

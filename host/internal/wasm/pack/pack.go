@@ -35,6 +35,9 @@ func (l Language) Entry() string {
 	return map[Language]string{"": "bot.wasm", Python: "bot.py", JavaScript: "bot.js"}[l]
 }
 
+// OtherPythonEntry is where a package starts that has no other entry, or whose bot.py plays nothing.
+const OtherPythonEntry = "main.py"
+
 // Bot is an opened blob.
 type Bot struct {
 	Language Language
@@ -116,6 +119,9 @@ func Open(blob []byte) (*Bot, error) {
 		}
 		bot = &Bot{Language: language, Module: files[Language("").Entry()], Files: files}
 	}
+	if _, found := files[OtherPythonEntry]; found && bot == nil {
+		bot = &Bot{Language: Python, Files: files}
+	}
 	if bot == nil {
 		return nil, errors.New("holds no bot.py, bot.js or bot.wasm" + entryHint(files))
 	}
@@ -132,7 +138,7 @@ func entryHint(files map[string][]byte) string {
 		case !isScript && extension != ".wasm":
 		case path.Dir(name) == ".":
 			hints = append(hints, fmt.Sprintf("; rename %s to %s", text.Quote(name), language.Entry()))
-		case path.Base(name) == language.Entry():
+		case path.Base(name) == language.Entry(), path.Base(name) == OtherPythonEntry:
 			hints = append(hints, fmt.Sprintf("; move %s to the top", text.Quote(name)))
 		}
 	}

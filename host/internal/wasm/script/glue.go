@@ -29,6 +29,8 @@ var (
 	drop     = op(wasm.Drop)
 	end      = op(wasm.End)
 	add      = op(wasm.I32Add)
+	sub      = op(wasm.I32Sub)
+	not      = op(wasm.I32Eqz)
 	loop     = code{wasm.Opening(wasm.Loop)}
 	when     = code{wasm.Opening(wasm.If)}
 	setStack = code{{Op: wasm.GlobalSet, A: stackPointer}}
@@ -45,6 +47,29 @@ func addFunction(m *wasm.Module, signature string, locals int, steps ...code) ui
 	m.Funcs = append(m.Funcs, wasm.Func{Type: uint32(len(m.Types)), Body: wasm.EncodeBody(slices.Repeat([]wasm.Type{wasm.I32}, locals), body)})
 	m.Types = append(m.Types, wasm.ParseSignature(signature))
 	return uint32(len(m.Funcs) - 1)
+}
+
+// wrap puts new steps in the place of a function. They are given a call of the old one.
+func wrap(m *wasm.Module, function uint32, signature string, locals int, steps func(inner code) []code) {
+	moved := uint32(len(m.Funcs))
+	addFunction(m, signature, locals, steps(call(moved))...)
+	m.Funcs[function], m.Funcs[moved] = m.Funcs[moved], m.Funcs[function]
+}
+
+// addGlobal returns the code that gets a new i32 variable, and that which sets it.
+func addGlobal(m *wasm.Module, first int) (value, assign code) {
+	index := uint32(len(m.Globals))
+	m.Globals = append(m.Globals, wasm.Global{Type: wasm.I32, Mutable: true, Init: i32(first)[0]})
+	return code{{Op: wasm.GlobalGet, A: index}}, code{{Op: wasm.GlobalSet, A: index}}
+}
+
+// pointerTo gives a C pointer to a function.
+func pointerTo(m *wasm.Module, function uint32) code {
+	table := &m.Tables[0]
+	pointer := i32(int(table.Min))
+	m.Elements = append(m.Elements, wasm.Element{Type: wasm.FuncRef, Offset: pointer[0], Items: code{{Op: wasm.RefFunc, A: function}}})
+	table.Min, table.Max = table.Min+1, table.Max+1
+	return pointer
 }
 
 // asLauncher returns a module's binary, with no exports but those that the sandbox uses.

@@ -51,6 +51,7 @@ func specFor(language pack.Language) sandbox.Spec {
 	limits.FuelPerMove *= factor
 	limits.FuelPerMatch *= factor
 	limits.FuelAtStart *= factor
+	limits.FuelBank = 10
 	return sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: limits}
 }
 

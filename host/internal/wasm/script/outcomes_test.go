@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -16,13 +17,14 @@ type outcome struct {
 	others       []string
 	want         string
 	stack, log   []string
+	startFuel    int64
 }
 
 func meet(t *testing.T, language pack.Language, outcomes []outcome) {
 	for _, o := range outcomes {
 		t.Run(o.name, func(t *testing.T) {
 			spec := specFor(language)
-			spec.Limits.FuelAtStart, spec.Limits.FuelPerMove = 1e9, 4e8
+			spec.Limits.FuelAtStart, spec.Limits.FuelPerMove, spec.Limits.FuelBank = cmp.Or(o.startFuel, 1e9), 4e8, 0
 			if strings.Contains(o.want, "out of memory") {
 				spec.Limits.FuelPerMove = 1e10
 			}
@@ -77,7 +79,7 @@ func TestPythonAsAuthorsWriteIt(t *testing.T) {
 			others: []string{"queue.py", "mine = 1", "lib/book.py", "move = open('lib/book.txt').read()", "lib/book.txt", "e4"},
 			want:   "1 e4 ['book.py', 'book.txt']",
 		},
-		{name: "library", source: inPython("import csv, datetime, hashlib, zlib", "print(datetime.date.today(), zlib.crc32(b'a'))"), want: "2000-01-01 3904355907"},
+		{name: "library", source: inPython("import csv, datetime, hashlib, zlib; today = datetime.date.today()", "print(today, zlib.crc32(b'a'))"), want: "2000-01-01 3904355907"},
 		{name: "recursion", source: inPython("f = lambda n: n and 1 + f(n - 1)", "print(f(900))"), want: "900"},
 		{name: "cached recursion", source: inPython("import functools; f = functools.cache(lambda n: n and 1 + f(n - 1))", "print(f(900))"), want: "900"},
 	})
@@ -92,7 +94,7 @@ func TestJavaScriptAsAuthorsWriteIt(t *testing.T) {
 		},
 		{name: "sloppy", source: "while (line = readline()) print(010)", want: "8"},
 		{name: "object", source: inJavaScript("", "console.error('é', new Set([1])); console.log({ vote: 'ü' })"), want: `{"vote":"ü"}`, log: []string{"é [1]"}},
-		{name: "await", source: inJavaScript("await new Promise((done) => setTimeout(done, 5000));", "console.log(new Date().getSeconds())"), want: "5"},
+		{name: "await", source: inJavaScript("const began = Date.now(); await new Promise((done) => setTimeout(done, 5000));", "console.log(Math.floor((Date.now() - began) / 1000))"), want: "5"},
 		{
 			name: "package", source: inJavaScript(`import { move } from "./lib/book.js";`, `console.log(move, ludusHost.readFile("book.txt")[0])`),
 			others: []string{"lib/book.js", `export const move = ludusHost.readText("book.txt");`, "book.txt", "e4"}, want: "e4 101",

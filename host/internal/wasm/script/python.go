@@ -3,9 +3,10 @@ package script
 import (
 	"bytes"
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"ludus/host/internal/blob"
@@ -27,7 +28,23 @@ const (
 	runSimpleString = 4056    // the function PyRun_SimpleStringFlags
 	cCallsLeftAt    = 4060376 // the main thread's c_recursion_remaining
 	stockMemory     = 10 << 20
+
+	gcIsEnabled, gcCollect = 4419, 4447 // PyGC_IsEnabled, and the C function of gc.collect
+	addPendingCall         = 3633       // _PyEval_AddPendingCall
+	mainInterpreterAt      = 3823784
 )
+
+var stockAllocator = allocator{malloc: 11136, realloc: 11140, free: 11138}
+
+// watchStockHeap makes up for PyGC_Collect and Py_AddPendingCall, which that build has only inside other functions.
+func watchStockHeap(m *wasm.Module) {
+	const noArguments, firstDigit, inMainThread = 8, 12, 1 // any address will do for no arguments
+	collect := addFunction(m, ">i", 0,
+		call(gcIsEnabled), when, i32(0), i32(noArguments), i32(0), i32(0), call(gcCollect), load(firstDigit), op(wasm.Return), end, i32(0))
+	watchHeap(m, stockAllocator, call(collect), func(function code) code {
+		return slices.Concat(i32(mainInterpreterAt), load(0), function, i32(0), i32(inMainThread), call(addPendingCall), drop)
+	})
+}
 
 // A Python function that is called from C, as under functools.cache, takes 8 KiB of
 // C's stack, and at least two of CPython's count of C calls. The stock stack holds
@@ -51,15 +68,19 @@ const (
 )
 
 // pythonSteps is to be raised with any change to what buildPython does, so that installed runtimes are built again.
-const pythonSteps = 3
+const pythonSteps = 4
 
-//go:embed launchers/launcher.py
-var pythonLauncher []byte
+//go:embed launchers/*.py
+var pythonLauncher embed.FS
 
 // pythonSources are the files that the boot reads.
 func pythonSources() (map[string][]byte, error) {
 	sdk, err := sdkFiles("sdk/python/ludus", ".py")
-	files := map[string][]byte{".ludus/_ludus_launcher.py": pythonLauncher}
+	files := map[string][]byte{}
+	parts, _ := pythonLauncher.ReadDir("launchers") // what is embedded can be read
+	for _, part := range parts {
+		files[".ludus/"+part.Name()], _ = pythonLauncher.ReadFile("launchers/" + part.Name())
+	}
 	for name, source := range sdk {
 		files[".ludus/ludus/"+name] = source
 	}
@@ -139,6 +160,7 @@ func pythonProgram(stock []byte) (module, memory []byte, err error) {
 		copy(memory[segment.Offset.Bits:], segment.Bytes)
 	}
 	m.Data = nil
+	watchStockHeap(m)
 
 	stockStart, _ := m.Export("_start", wasm.KindFunc)
 	start := addFunction(m, ">", 0,

@@ -47,14 +47,15 @@ func quickJSProgram() ([]byte, error) {
 
 	const stack, asScript, asModule = 0, 0, 1
 	runtime := slices.Concat(q.context(), load(contextRuntime))
+	q.countBytes(runtime)
 	start := addFunction(m, ">", 1,
 		q.call("_initialize"),
 		i32(quickJSStack), q.call("malloc"), set(stack),
 		get(stack), i32(quickJSStack), add, setStack,
 		i32(0), i32(0), q.call("qjs_init_argv"), drop,
 		runtime, get(stack), i32(stackMargin), add, store(runtimeStackLimit),
-		runtime, q.pointerTo(q.rejectionTracker()), i32(0), q.call("JS_SetHostPromiseRejectionTracker"),
-		q.setGlobal("readline", q.context(), q.pointerTo(q.readline()), q.constant("readline"), i32(0), i32(0), i32(0), q.call("JS_NewCFunction2")),
+		runtime, pointerTo(m, q.rejectionTracker()), i32(0), q.call("JS_SetHostPromiseRejectionTracker"),
+		q.setGlobal("readline", q.context(), pointerTo(m, q.readline()), q.constant("readline"), i32(0), i32(0), i32(0), q.call("JS_NewCFunction2")),
 		q.setGlobal("ludusRandomState", q.context(), i32(contextRandom), add, asJSInteger),
 		q.eval(`import "/.ludus/launcher.js"`, asModule),
 		q.context(), q.call("js_std_loop"), drop,
@@ -84,15 +85,6 @@ func (q *quickJS) constant(s string) code {
 	address := int(q.constants.Offset.Bits) + len(q.constants.Bytes)
 	q.constants.Bytes = append(q.constants.Bytes, s+"\x00"...)
 	return i32(address)
-}
-
-// pointerTo gives a C pointer to a function.
-func (q *quickJS) pointerTo(function uint32) code {
-	table := &q.Tables[0]
-	pointer := i32(int(table.Min))
-	q.Elements = append(q.Elements, wasm.Element{Type: wasm.FuncRef, Offset: pointer[0], Items: code{{Op: wasm.RefFunc, A: function}}})
-	table.Min, table.Max = table.Min+1, table.Max+1
-	return pointer
 }
 
 func (q *quickJS) eval(source string, flags int) code {
@@ -131,7 +123,15 @@ func (q *quickJS) readline() uint32 {
 // markStatements has the parser note where each statement begins. Unaided, it
 // notes only some, and blames an error in a "return" or a "const" on an earlier line.
 func (q *quickJS) markStatements() {
-	parse, moved := q.function("js_parse_statement_or_decl"), uint32(len(q.Funcs))
-	addFunction(q.Module, "ii>i", 0, get(0), q.call("emit_source_loc"), get(0), get(1), call(moved))
-	q.Funcs[parse], q.Funcs[moved] = q.Funcs[moved], q.Funcs[parse]
+	wrap(q.Module, q.function("js_parse_statement_or_decl"), "ii>i", 0, func(inner code) []code {
+		return []code{get(0), q.call("emit_source_loc"), get(0), get(1), inner}
+	})
+}
+
+// countBytes tells QuickJS the sizes of its blocks, which it knows on other systems. It then collects when they have grown by half.
+func (q *quickJS) countBytes(runtime code) {
+	wrap(q.Module, q.function("js__malloc_usable_size"), "i>i", 0, func(code) []code {
+		return []code{get(0), when, sizeOf(0), i32(4), sub, op(wasm.Return), end, i32(0)}
+	})
+	collectWhenFull(q.Module, q.function("dlmalloc"), slices.Concat(runtime, q.call("JS_RunGC")), nil)
 }

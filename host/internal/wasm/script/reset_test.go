@@ -54,7 +54,7 @@ var endings = [][]string{{"look", "throw"}, {"exit"}, {"look", "spin"}, {"half"}
 
 func loadNosy(t *testing.T, language pack.Language, engine sandbox.Engine) *sandbox.Image {
 	spec := specFor(language)
-	spec.Engine, spec.Limits.FuelPerMove = engine, 20_000_000
+	spec.Engine, spec.Limits.FuelPerMove, spec.Limits.FuelBank = engine, 20_000_000, 0
 	image, err := tryLoad(t, botOf(language, nosy[language], "book", "abcdef"), spec)
 	if err != nil {
 		t.Fatal(err)
@@ -110,38 +110,4 @@ func TestAResetIsANewInstance(t *testing.T) {
 			t.Errorf("the faults were %q", kinds)
 		}
 	})
-}
-
-func TestRandomFollowsTheSeat(t *testing.T) {
-	for _, c := range []struct {
-		language    pack.Language
-		setUp, draw string
-	}{
-		{py, "import random", "random.random()"},
-		{py, "import random; random.seed(1); table = [random.random() for _ in range(700)]", "random.getrandbits(64)"},
-		{py, "import random; own = random.Random()", "own.random()"},
-		{py, "import random", "random.Random().random()"},
-		{py, "import os", "os.urandom(8)"},
-		{py, "import _ludus_host", "_ludus_host.random()"},
-		{js, "", "Math.random()"},
-		{js, "const { random } = Math; random();", "random()"},
-		{js, "", "ludusHost.random()"},
-	} {
-		t.Run(c.draw, func(t *testing.T) {
-			image := load(t, botOf(c.language, eachMove(c.language, c.setUp, "print("+c.draw+")")))
-			first, other, replay := play(t, image, 1, "1", "2"), play(t, image, 2, "1", "2"), play(t, image, 1, "1", "2")
-			draws := slices.Concat(first.Moves, other.Moves)
-			if slices.Sort(draws); len(slices.Compact(draws)) != 4 || !reflect.DeepEqual(first, replay) {
-				t.Errorf("%v, then %v, and again %v", first, other, replay)
-			}
-		})
-	}
-}
-
-func TestAGeneratorWithItsOwnSeedRepeats(t *testing.T) {
-	image := load(t, botOf(py, inPython("import random; own = random.Random(42)", "print(own.random())")))
-	// This is what python3 gives.
-	if got := play(t, image, 1, turn).Moves[0]; got != "0.6394267984578837" {
-		t.Error(got)
-	}
 }

@@ -55,6 +55,8 @@ type Runtime struct {
 var measuredFrames = map[string]int64{
 	"5b58248dff394b69b090df92bf2dfc454d0d1102ca30738f3d1bf96c66b1e2eb": quickJSFrame,
 	"b443c3d2492afec0d3fdeb221b797983d8945d4931dc489251af4790a5383765": pythonFrame,
+	"9005e56f2a232c2c1fadbde6f39a2ff4e48f43b93ac5cc71af00e35ece84a596": quickJSFrame,
+	"17879e7efa6303a96f505cecbccebac06a5321a0aad433938a1422a0999abb4a": pythonFrame,
 }
 
 const quickJSFrame, pythonFrame = 12 << 10, 16 << 10

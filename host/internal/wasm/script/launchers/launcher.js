@@ -60,16 +60,24 @@ function readFile(path, binary) {
 }
 
 /**
- * Ends the move. The host keeps the calls that are in the script's own files.
+ * The host keeps the calls that are in the script's own files.
  * @param {string} reason
  * @param {string} stack lines such as "    at vote (/bot.js:3:5)", or "(missing)" for a function that has made no call
  */
-function report(reason, stack) {
+function account(reason, stack) {
   let text = reason.slice(0, 300).replaceAll("\n", " ");
   for (const line of stack.split("\n")) {
     const call = /^ +at (?:(.*) \()?(?:([^:]*):(\d+):\d+|missing)\)?$/.exec(line);
     if (call) text += `\n${call[2] ?? ""}\t${call[3] ?? ""}\t${call[1] === "<eval>" ? "" : (call[1] ?? "")}`;
   }
+  return text;
+}
+
+/**
+ * Ends the move.
+ * @param {string} text an account, and those of its causes
+ */
+function report(text) {
   // One write, since the first ends the move.
   const bytes = Uint8Array.from(unescape(encodeURIComponent(text.replace(/\p{Surrogate}/gu, "?"))), (c) =>
     c.charCodeAt(0),
@@ -96,7 +104,12 @@ function fail(error) {
   // QuickJS throws null if it has no memory left for an error.
   const reason = error instanceof Error ? String(error) : error === null ? "out of memory" : `threw ${show(error)}`;
   const hint = hints.find(([pattern]) => pattern.test(reason))?.[1] ?? "";
-  report(reason + hint, error instanceof Error ? String(error.stack) : "");
+  let text = account(reason + hint, error instanceof Error ? String(error.stack) : "");
+  for (let link = error, causes = 0; link instanceof Error && link.cause instanceof Error && causes < 3; causes++) {
+    text += `\n\0${account(String(link.cause), String(link.cause.stack))}`;
+    link = link.cause;
+  }
+  report(text);
 }
 
 /** @param {(...values: unknown[]) => void} callback */
@@ -123,7 +136,7 @@ Object.assign(globals, {
     readFile: (/** @type {string} */ path) => readFile(path, true),
     readText: (/** @type {string} */ path) => readFile(path, false),
     // The interpreter calls these two: after a fault, and when the script has nothing left to do.
-    locate: () => report("", String(new Error().stack)),
+    locate: () => report(account("", String(new Error().stack))),
     end() {
       if (globals.ludusRejectionHandled === 0) fail(globals.ludusRejection);
     },

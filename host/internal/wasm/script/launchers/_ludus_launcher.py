@@ -1,4 +1,4 @@
-"""Runs /bot.py in CPython, and tells the host why it failed.
+"""Runs a script in CPython, and tells the host why it failed.
 
 boot() runs once, when the runtime is built, and every bot begins from the memory
 that it leaves. So what it imports costs a bot nothing. run() is a bot's start-up.
@@ -15,22 +15,25 @@ import random
 import struct
 import sys
 import types
-from collections.abc import Iterable
 from typing import NoReturn
+
+import _ludus_dice
+import _ludus_library
 
 USUAL_MODULES = (
     "array bisect collections contextlib copy dataclasses decimal enum fractions functools heapq "
     "itertools math operator pathlib queue re statistics string time typing __future__"
 )
-ENTRY = "/bot.py"
+ENTRIES = "/bot.py", "/main.py"
 MOST_CALLS = 60
-MOST_GENERATORS = 16
+MOST_CAUSES = 3
 MOST_ENVIRONMENT = 32 << 10  # bytes, and more than the most parameters take
 PARAM_PREFIX = "LUDUS_PARAM_"
 
+Call = tuple[str, int | None, str]  # a file, a line and a function
+
 devices: dict[str, int] = {}
 params: dict[str, float] = {}
-generators: list[random.Random] = []  # kept alive, since the host writes into them
 spare = bytearray(256 << 10)  # memory to report with, once the script has used up the rest
 
 
@@ -54,26 +57,6 @@ def enter_environment() -> None:
         os.environ[name] = value
         if name.startswith(PARAM_PREFIX):
             params[name.removeprefix(PARAM_PREFIX)] = float(value)
-
-
-def reseed_for_each_match(generator: random.Random) -> None:
-    """Has the host fill a Mersenne Twister from the seat's stream. It listens only in start-up."""
-    state_offset, state_size = 12, 624 * 4
-    if len(generators) < MOST_GENERATORS:
-        generators.append(generator)
-        os.write(devices["reseed"], struct.pack("<II", id(generator) + state_offset, state_size))
-
-
-def watch_generators() -> None:
-    """Without this, a Random() made in start-up would give the same numbers in every match."""
-    stock = random.Random.__init__
-
-    def init(self: random.Random, x: int | None = None) -> None:
-        stock(self, x)
-        if x is None and devices:
-            reseed_for_each_match(self)
-
-    random.Random.__init__ = init  # type: ignore[assignment,method-assign]
 
 
 def open_streams() -> None:
@@ -101,15 +84,15 @@ def boot() -> NoReturn:
     for module in pkgutil.walk_packages([os.path.dirname(__file__)]):
         if module.name.partition(".")[0] == "ludus":
             importlib.import_module(module.name)
-    watch_generators()
+    _ludus_dice.watch_generators()
+    sys.meta_path.insert(0, _ludus_library.Finder)
 
     # Work that is slow the first few times is done now, and not in every match.
-    compile("pass", ENTRY, "exec")
+    compile("pass", ENTRIES[0], "exec")
     for _ in range(64):
         json.dumps(json.loads('{"a": [1, 2.5, "b"]}\n'))
         random.choice([random.random(), random.randrange(9)])
 
-    sys.argv[:] = [ENTRY[1:]]
     sys.path[:] = ["/", *(folder for folder in sys.path if folder.startswith("/usr/"))]
     sys.path_importer_cache.pop("/", None)
     gc.collect()
@@ -117,10 +100,14 @@ def boot() -> NoReturn:
     os._exit(0)
 
 
-def report(reason: str, calls: Iterable[tuple[str, int | None, str]]) -> NoReturn:
-    """Ends the move. Calls are innermost first, and the host keeps those in the script's own files."""
-    lines = [reason[:400].replace("\n", " "), *(f"{file}\t{line}\t{name}" for file, line, name in calls)]
-    os.write(devices["fault"], "\n".join(lines).encode("utf-8", "backslashreplace"))
+def account(reason: str, calls: list[Call]) -> str:
+    """Calls are innermost first, and the host keeps those in the script's own files."""
+    return "\n".join([reason[:400].replace("\n", " "), *(f"{file}\t{line}\t{name}" for file, line, name in calls)])
+
+
+def report(*accounts: str) -> NoReturn:
+    """Ends the move. Each account after the first is of the cause of the one before."""
+    os.write(devices["fault"], "\n\0".join(accounts).encode("utf-8", "backslashreplace"))
     os._exit(1)
 
 
@@ -142,48 +129,74 @@ def describe(error: BaseException) -> str:
     return f"{name}: {error}" if str(error) else name
 
 
-def fail(error: BaseException) -> NoReturn:
-    spare.clear()
+def calls_of(error: BaseException) -> list[Call]:
     passed: list[types.TracebackType] = []
     trace = error.__traceback__
     while trace:
         passed.append(trace)
         trace = trace.tb_next
-    calls = [(t.tb_frame.f_code.co_filename, t.tb_lineno, t.tb_frame.f_code.co_name) for t in passed[:-MOST_CALLS:-1]]
+    calls: list[Call] = [
+        (t.tb_frame.f_code.co_filename, t.tb_lineno, t.tb_frame.f_code.co_name) for t in passed[:-MOST_CALLS:-1]
+    ]
     if isinstance(error, SyntaxError) and error.filename:
         calls.insert(0, (error.filename, error.lineno or 0, ""))
-    report(describe(error), calls)
+    return calls
+
+
+def cause_of(error: BaseException) -> BaseException | None:
+    """What a traceback would show along with an error."""
+    if isinstance(error, BaseExceptionGroup):
+        return error.exceptions[0]
+    return error.__cause__ if error.__suppress_context__ else error.__context__
+
+
+def fail(error: BaseException) -> NoReturn:
+    spare.clear()
+    chain = [error]
+    while len(chain) <= MOST_CAUSES and (cause := cause_of(chain[-1])) is not None:
+        if isinstance(cause, MemoryError) and isinstance(error, MemoryError):
+            break  # there was no room for its traceback either
+        chain.append(cause)
+    report(*[account(describe(link), calls_of(link)) for link in chain])
 
 
 def locate() -> NoReturn:
     """Is called on top of a script that the host has stopped."""
-    calls: list[tuple[str, int | None, str]] = []
+    calls: list[Call] = []
     frame: types.FrameType | None = sys._getframe()
     while frame and len(calls) < MOST_CALLS:
         calls.append((frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name))
         frame = frame.f_back
-    report("", calls)
+    report(account("", calls))
+
+
+def run_entry(entry: str) -> None:
+    main = vars(sys.modules["__main__"])
+    main["__file__"], sys.argv[:] = entry, [entry[1:]]
+    with open(entry, "rb", buffering=0) as file:
+        code = compile(file.read(), entry, "exec", dont_inherit=True)
+    exec(code, main)
+    # The SDK's loop is an exit function, and their exceptions come to this hook.
+    sys.unraisablehook = lambda lost: fail(lost.exc_value) if "atexit" in (lost.err_msg or "") else None  # type: ignore[arg-type]
+    atexit._run_exitfuncs()
 
 
 def run() -> NoReturn:
-    for name in ("fuel", "random", "reseed", "fault", "param"):
+    for name in ("fuel", "random", "fault", "param"):
         devices[name] = os.open("/.ludus/" + name, os.O_RDWR)
     enter_environment()
-    reseed_for_each_match(random._inst)
+    _ludus_dice.begin_start_up()
     # As under python3, a package's queue.py comes before the library's.
     for file in os.listdir("/"):
         if file.endswith(".py") and file not in ("ludus.py", "__main__.py"):
             sys.modules.pop(file[:-3], None)
 
-    main = vars(sys.modules["__main__"])
-    main["__file__"] = ENTRY
     try:
-        with open(ENTRY, "rb", buffering=0) as entry:
-            code = compile(entry.read(), ENTRY, "exec", dont_inherit=True)
-        exec(code, main)
-        # The SDK's loop is an exit function, and their exceptions come to this hook.
-        sys.unraisablehook = lambda lost: fail(lost.exc_value) if "atexit" in (lost.err_msg or "") else None  # type: ignore[arg-type]
-        atexit._run_exitfuncs()
+        # A bot.py that plays nothing may be a module of the main.py beside it.
+        for entry in filter(os.path.isfile, ENTRIES):
+            run_entry(entry)
+            if _ludus_dice.in_match[0]:
+                os._exit(0)
     except BaseException as error:
         fail(error)
-    os._exit(0)
+    report("no function is marked @ludus.bot, and the script ended without reading stdin")
