@@ -44,7 +44,7 @@ func TestHostileBotsAreChargedAndTheContestCompletes(t *testing.T) {
 	if first := slices.IndexFunc(g.Standings, results.Standing.Disqualified); first != 6 {
 		t.Errorf("the four disqualified bots start in row %d of 10", first+1)
 	}
-	if fuel := standingOf(t, g, "endless-loop").Fuel; fuel.Max != d.Limits.FuelPerMove || fuel.Mean != float64(fuel.Max) {
+	if fuel := standingOf(t, g, "endless-loop").Fuel; fuel.Max != (1+d.Limits.FuelBank)*d.Limits.FuelPerMove || fuel.Mean != float64(fuel.Max) {
 		t.Errorf("a move that overdraws is recorded as %+v", fuel)
 	}
 }

@@ -179,7 +179,7 @@ func TestConnectFourEndings(t *testing.T) {
 func TestTheSearcherMindsItsFuel(t *testing.T) {
 	for _, fuel := range []int64{100_000, 1_000_000} {
 		g := example(t, "connect-four", "{}", "blocker", "searcher")
-		g.MatchesPerBot, g.Limits.FuelPerMove = 40, fuel
+		g.MatchesPerBot, g.Limits.FuelPerMove, g.Limits.FuelBank = 40, fuel, 0
 		if best := housetest.Run(t, g, sandbox.Compiler).Standings[0]; best.Bot != "searcher" || best.Mean < 0.8 {
 			t.Errorf("with %d fuel a move, the winner is %+v", fuel, best)
 		}
