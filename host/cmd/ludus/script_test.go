@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/servertest"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -27,7 +28,7 @@ type withOneCache struct{ *testing.M }
 
 func (m withOneCache) Run() int {
 	listen = servertest.Listen // the processes that tests start do not come here
-	return testkit.RunWithPrivateCache(m.M)
+	return sandboxtest.Run(m.M)
 }
 
 // TestScripts runs testdata/script/*.txtar. Beyond testscript's own language, a script has:

@@ -37,11 +37,12 @@ type Key string
 // kind of processor. So no entry outlives a change to the meter, the imports or the engine.
 func NewKey(parts ...string) Key {
 	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %q", thisBuild(), parts) // a hash takes every write
+	_, _ = fmt.Fprintf(hash, "%q %q", Build(), parts) // a hash takes every write
 	return Key(hex.EncodeToString(hash.Sum(nil)))
 }
 
-var thisBuild = sync.OnceValue(func() string {
+// Build names this program. Test programs replace it, to share compiled code.
+var Build = sync.OnceValue(func() string {
 	sum, err := checksumFile("/proc/self/exe") // right even if an upgrade has replaced the file
 	if err != nil {
 		program, _ := os.Executable()

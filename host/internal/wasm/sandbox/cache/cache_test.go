@@ -67,12 +67,12 @@ func TestAnotherBuildFindsNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if sum, err := checksumFile(program); err != nil || !strings.Contains(thisBuild(), sum) {
-		t.Fatalf("%q does not name the program's own bytes, %q: %v", thisBuild(), sum, err)
+	if sum, err := checksumFile(program); err != nil || !strings.Contains(Build(), sum) {
+		t.Fatalf("%q does not name the program's own bytes, %q: %v", Build(), sum, err)
 	}
 	get(t, "module")
-	defer func(usual func() string) { thisBuild = usual }(thisBuild)
-	thisBuild = func() string { return "the next release" }
+	defer func(usual func() string) { Build = usual }(Build)
+	Build = func() string { return "the next release" }
 	if _, filled := get(t, "module"); !filled {
 		t.Error("an entry outlived its build")
 	}
