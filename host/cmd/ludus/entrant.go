@@ -10,7 +10,7 @@ import (
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 func newEntrantCommand(games game.Catalog) *cobra.Command {
@@ -24,12 +24,12 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 	cmd.AddCommand(
 		newAddEntrantCommand(games),
 		newImportCommand(games),
-		newLinkCommand(),
-		onDataFolder(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, store.Open, renameEntrant),
-		newListEntrantsCommand(),
-		onDataFolder(&cobra.Command{Use: "copies", Short: "List the strategies that several entrants have, and who had each first", Args: cobra.NoArgs}, store.Open, listCopies),
-		onDataFolder(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, store.Open, replaceToken),
-		onDataFolder(&cobra.Command{Use: "revoke NAME", Short: "End an entrant's token, and withdraw their bots", Args: cobra.ExactArgs(1)}, store.Open, revokeEntrant),
+		newLinkCommand(games),
+		dataFolder{games: games}.on(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, renameEntrant),
+		newListEntrantsCommand(games),
+		dataFolder{games: games}.on(&cobra.Command{Use: "copies", Short: "List the strategies that several entrants have, and who had each first", Args: cobra.NoArgs}, listCopies),
+		dataFolder{games: games}.on(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, replaceToken),
+		dataFolder{games: games}.on(&cobra.Command{Use: "revoke NAME", Short: "End an entrant's token, and withdraw their bots", Args: cobra.ExactArgs(1)}, revokeEntrant),
 		newDisqualifyCommand(games),
 		newReinstateCommand(games),
 	)
@@ -37,7 +37,7 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 }
 
 func newAddEntrantCommand(games game.Catalog) *cobra.Command {
-	var n store.Newcomer
+	var n service.Newcomer
 	cmd := &cobra.Command{
 		Use: "add NAME", Short: "Create an entrant, and print their token",
 		Example: `  ludus entrant add alice --data data
@@ -51,9 +51,9 @@ func newAddEntrantCommand(games game.Catalog) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&n.Organiser, "organiser", false, "give the organiser's right: to see all, disqualify and close, and enter no bot")
 	cmd.Flags().StringVar(&n.DisplayName, "display-name", "", "what people call them, in any text; NAME may then be left out")
-	return onDataFolder(cmd, store.Create, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return dataFolder{games: games, create: true}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		n.Name = strings.Join(args, "")
-		added, err := s.Add(n, games.HouseNames()...)
+		added, err := s.AddEntrant(n)
 		if errors.As(err, new(*denial.Error)) && n.DisplayName == "" {
 			return fmt.Errorf("%w\nIf that is what a new person is called, give it as --display-name, which takes any text", err)
 		} else if err != nil {
@@ -65,13 +65,13 @@ func newAddEntrantCommand(games game.Catalog) *cobra.Command {
 }
 
 // noteIfUnopened gives away a mistyped --data, which has just been made.
-func noteIfUnopened(cmd *cobra.Command, s *store.Store) {
-	if _, err := s.Phase(); errors.Is(err, store.ErrNotOpened) {
+func noteIfUnopened(cmd *cobra.Command, s *service.Service) {
+	if _, err := s.Phase(); errors.Is(err, service.ErrNotOpened) {
 		notef(cmd, "Note: no contest has been opened in %s yet.", s.Dir())
 	}
 }
 
-func renameEntrant(cmd *cobra.Command, s *store.Store, args []string) error {
+func renameEntrant(cmd *cobra.Command, s *service.Service, args []string) error {
 	if err := s.SetDisplayName(args[0], args[1]); err != nil {
 		return err
 	}
@@ -85,19 +85,26 @@ func printToken(cmd *cobra.Command, name, token string) error {
 	return err
 }
 
-func replaceToken(cmd *cobra.Command, s *store.Store, args []string) error {
+func replaceToken(cmd *cobra.Command, s *service.Service, args []string) error {
 	token, err := s.ReplaceToken(args[0])
 	if err != nil {
 		return err
 	}
-	barred, _ := s.Disqualifications(args[0]) // only for a note, which must not cost the token
-	for _, d := range barred {
-		notef(cmd, "Note: %s stays out of %s (%s) until 'ludus entrant reinstate'.", d.Entrant, d.Game, d.Reason)
-	}
+	noteDisqualified(cmd, s, args[0])
 	return printToken(cmd, args[0], token)
 }
 
-func revokeEntrant(cmd *cobra.Command, s *store.Store, args []string) error {
+// noteDisqualified speaks of one entrant, or of all if name is empty.
+func noteDisqualified(cmd *cobra.Command, s *service.Service, name string) {
+	barred, _ := s.Disqualifications(name) // a note must not fail what has been done
+	for _, d := range barred {
+		if !d.Removed {
+			notef(cmd, "Note: %s stays out of %s (%s) until 'ludus entrant reinstate'.", d.Entrant, d.Game, d.Reason)
+		}
+	}
+}
+
+func revokeEntrant(cmd *cobra.Command, s *service.Service, args []string) error {
 	if err := s.Revoke(args[0]); err != nil {
 		return err
 	}
@@ -118,7 +125,7 @@ func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{Use: "disqualify NAME", Short: "Take an entrant's bots out of the contest, and refuse new ones", Args: cobra.ExactArgs(1)}
 	addGameFlag(cmd, games, &only, "only from this game")
 	cmd.Flags().StringVar(&reason, "reason", "", "what the entrant is told")
-	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		name, phrase := gameOrAll(only)
 		if err := s.Disqualify(args[0], name, reason); err != nil {
 			return err
@@ -131,14 +138,14 @@ func newReinstateCommand(games game.Catalog) *cobra.Command {
 	var only gameFlag
 	cmd := &cobra.Command{Use: "reinstate NAME", Short: "Undo a disqualification", Args: cobra.ExactArgs(1)}
 	addGameFlag(cmd, games, &only, "only in this game")
-	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		name, phrase := gameOrAll(only)
 		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
 	})
 }
 
 // disqualifiedMessage says what disqualifying an entrant from some games has done.
-func disqualifiedMessage(s *store.Store, name, games string) string {
+func disqualifiedMessage(s *service.Service, name, games string) string {
 	if phase, err := s.Phase(); err == nil && phase.Closed() {
 		return fmt.Sprintf("%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
 			"The bot is not carried over, and its author may enter a new one in the next round.", name, phase.Round, games)

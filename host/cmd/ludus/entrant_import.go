@@ -15,7 +15,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/roster"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -33,7 +33,7 @@ Prints CSV with a sign-in link for each person.`,
 	}
 	addLinkServerFlag(cmd, &server)
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print who would be added, and change nothing")
-	return onDataFolder(cmd, store.Create, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return dataFolder{games: games, create: true}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		people, err := readRoster(cmd, args[0])
 		if err != nil {
 			return err
@@ -42,7 +42,7 @@ Prints CSV with a sign-in link for each person.`,
 		if err != nil {
 			return err
 		}
-		invitations, err := s.Import(people, dryRun, games.HouseNames()...)
+		invitations, err := s.Import(people, dryRun)
 		if errors.As(err, new(*denial.Error)) {
 			return fmt.Errorf("%s: %w; nobody was added", text.Printable(args[0]), err)
 		} else if err != nil {
@@ -76,17 +76,17 @@ func readRoster(cmd *cobra.Command, path string) ([]roster.Person, error) {
 	return people, nil
 }
 
-func newLinkCommand() *cobra.Command {
+func newLinkCommand(games game.Catalog) *cobra.Command {
 	var server string
 	cmd := &cobra.Command{Use: "link NAME", Short: "Print a new sign-in link for an entrant", Args: cobra.ExactArgs(1)}
 	addLinkServerFlag(cmd, &server)
-	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		site, err := linkAddress(cmd, s, server)
 		if err != nil {
 			return err
 		}
-		key, err := s.NewLink(args[0])
-		return tell(cmd, err, "%s", roster.Link(site, key))
+		invitation, err := s.Invite(args[0])
+		return tell(cmd, err, "%s", roster.Link(site, invitation.Key))
 	})
 }
 
@@ -95,7 +95,7 @@ func addLinkServerFlag(cmd *cobra.Command, server *string) {
 }
 
 // linkAddress returns the address that sign-in links begin with.
-func linkAddress(cmd *cobra.Command, s *store.Store, server string) (string, error) {
+func linkAddress(cmd *cobra.Command, s *service.Service, server string) (string, error) {
 	served, err := s.Address()
 	if err != nil {
 		return "", err

@@ -10,58 +10,27 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/game"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
-func newListEntrantsCommand() *cobra.Command {
+func newListEntrantsCommand(games game.Catalog) *cobra.Command {
 	var uploads bool
 	cmd := &cobra.Command{Use: "list", Short: "List the entrants and their bots", Args: cobra.NoArgs}
 	cmd.Flags().BoolVar(&uploads, "uploads", false, "give each entrant's last upload to each game a row, with its time and what went wrong")
-	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		standing, err := entrantsStanding(s)
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		accounts, err := s.Accounts()
 		if err != nil {
 			return err
 		} else if uploads {
-			return printRows(cmd, uploadRows(standing))
+			return printRows(cmd, uploadRows(accounts))
 		}
-		return printRows(cmd, entrantRows(standing))
+		return printRows(cmd, entrantRows(accounts))
 	})
 }
 
-// listedEntrant is an account, with how each of its latest submissions does.
-type listedEntrant struct {
-	store.Account
-	trials []store.Trial
-}
-
-func entrantsStanding(s *store.Store) (all []listedEntrant, _ error) {
-	roster, err := s.Accounts()
-	if err != nil {
-		return nil, err
-	}
-	rankings := map[string]*store.Ranking{}
-	for _, account := range roster {
-		listed := listedEntrant{Account: account}
-		for _, submission := range account.Submissions {
-			if _, read := rankings[submission.Game]; !read {
-				if rankings[submission.Game], err = s.Ranking(submission.Game, 0); err != nil && !denial.Is(err, denial.NotFound) {
-					return nil, err
-				}
-			}
-			trial, err := s.TrialOf(submission, rankings[submission.Game])
-			if err != nil {
-				return nil, err
-			}
-			listed.trials = append(listed.trials, trial)
-		}
-		all = append(all, listed)
-	}
-	return all, nil
-}
-
-func entrantRows(entrants []listedEntrant) [][]string {
+func entrantRows(entrants []service.Account) [][]string {
 	rows := [][]string{{"Name", "Role", "Token", "Bots"}}
 	for _, e := range entrants {
 		role, token := "entrant", "valid"
@@ -72,31 +41,31 @@ func entrantRows(entrants []listedEntrant) [][]string {
 			token = "revoked"
 		}
 		var bots []string
-		for i, submission := range e.Submissions {
+		for _, submission := range e.Submissions {
 			bot := fmt.Sprintf("%s v%d", submission.Game, submission.Version)
-			if status := statusOf(submission, e.trials[i]); status != store.Playing {
+			if status := submission.Status(); status != "active" {
 				bot += " (" + status + ")"
 			}
 			bots = append(bots, bot)
 		}
-		for _, b := range e.Setbacks {
-			bots = append(bots, fmt.Sprintf("%s upload %s", b.Game, setbackStatus(b)))
+		for _, b := range e.NotEntered {
+			bots = append(bots, fmt.Sprintf("%s upload %s", b.Game, b.Status()))
 		}
 		rows = append(rows, []string{e.Label(), role, token, strings.Join(bots, ", ")})
 	}
 	return rows
 }
 
-func uploadRows(entrants []listedEntrant) [][]string {
+func uploadRows(entrants []service.Account) [][]string {
 	rows := [][]string{{"Name", "Game", "Version", "Received (UTC)", "Status", "Note"}}
 	for _, e := range entrants {
-		for i, s := range e.Submissions {
-			rows = append(rows, []string{e.Label(), s.Game, fmt.Sprint(s.Version), minute(s.ReceivedAt), statusOf(s, e.trials[i]), e.trials[i].Warning()})
+		for _, s := range e.Submissions {
+			rows = append(rows, []string{e.Label(), s.Game, fmt.Sprint(s.Version), minute(s.ReceivedAt), s.Status(), s.Warning()})
 		}
-		for _, b := range e.Setbacks {
-			rows = append(rows, []string{e.Label(), b.Game, "-", minute(b.ReceivedAt), setbackStatus(b), text.Printable(b.FileName + " " + b.Reason)})
+		for _, b := range e.NotEntered {
+			rows = append(rows, []string{e.Label(), b.Game, "-", minute(b.ReceivedAt), b.Status(), text.Printable(b.FileName + " " + b.Reason)})
 		}
-		if len(e.Submissions)+len(e.Setbacks) == 0 && !e.Organiser {
+		if len(e.Submissions)+len(e.NotEntered) == 0 && !e.Organiser {
 			seen := "has not signed in"
 			if !e.SignedInAt.IsZero() {
 				seen = "last signed in " + minute(e.SignedInAt)
@@ -107,23 +76,9 @@ func uploadRows(entrants []listedEntrant) [][]string {
 	return rows
 }
 
-func statusOf(s store.Submission, trial store.Trial) string {
-	if s.Active && trial.Crashing {
-		return "crashes"
-	}
-	return s.State
-}
-
-func setbackStatus(b store.Setback) string {
-	if b.Held != "" {
-		return "held back"
-	}
-	return "refused"
-}
-
 func minute(t time.Time) string { return t.Format("2006-01-02 15:04") }
 
-func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
+func listCopies(cmd *cobra.Command, s *service.Service, _ []string) error {
 	found, err := s.Copies()
 	if err != nil {
 		return err
@@ -132,7 +87,7 @@ func listCopies(cmd *cobra.Command, s *store.Store, _ []string) error {
 	if err != nil {
 		return err
 	}
-	label := func(name string) string { return store.Entrant{Name: name, DisplayName: displayNames[name]}.Label() }
+	label := func(name string) string { return service.Entrant{Name: name, DisplayName: displayNames[name]}.Label() }
 	if found.Pending > 0 {
 		notef(cmd, "Uploads that the server has still to compare: %d.", found.Pending)
 	}

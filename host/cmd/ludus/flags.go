@@ -65,9 +65,13 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 	}
 }
 
+func defaultLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
+	return &play.Loader{Games: games, Runtimes: script.DefaultStore(), Warn: func(message string) { notef(cmd, "Warning: %s", message) }}
+}
+
 // newLoader returns a command's loader, with the flag that chooses its engine.
 func newLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
-	loader := &play.Loader{Games: games, Runtimes: script.DefaultStore(), Warn: func(message string) { notef(cmd, "Warning: %s", message) }}
+	loader := defaultLoader(cmd, games)
 	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
 	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { loader.Engine = engines[name] })
 	return loader

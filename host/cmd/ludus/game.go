@@ -108,7 +108,7 @@ func newGameFetchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			own := slices.DeleteFunc(about.Games, func(g api.Game) bool { return g.SHA256 == "" || name != "" && g.Game != name })
+			own := slices.DeleteFunc(about.Games, func(g api.ServedGame) bool { return g.SHA256 == "" || name != "" && g.Game != name })
 			if len(own) == 0 {
 				return fmt.Errorf("the contest at %s has no such game of its own; built-in games need no fetching", client.Address)
 			} else if len(own) > 1 && out != "" {

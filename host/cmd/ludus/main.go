@@ -86,7 +86,7 @@ func newRootCommand(games game.Catalog) *cobra.Command {
 	root.AddCommand(
 		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
 		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
-		newServeCommand(games), newEntrantCommand(games), newCloseCommand(), newBackupCommand(), newWorkerCommand(games),
+		newServeCommand(games), newEntrantCommand(games), newCloseCommand(games), newBackupCommand(games), newWorkerCommand(games),
 		newTuneCommand(games), newMatchesCommand(games), newEnvCommand(games), newStandingsCommand(games), newRoundCommand(games),
 		newGameCommand(games), newRuntimeCommand(), newVersionCommand(games),
 	)

@@ -76,7 +76,7 @@ func fetchServedGame(cmd *cobra.Command, client api.Client, games game.Catalog, 
 	}
 	terms.Seed = contest.DefaultSeed // terms have none
 	restored, err := terms.Restore(games, func(sha256 string) ([]byte, error) {
-		return client.Game(cmd.Context(), api.Game{Game: terms.Games[0].Game, SHA256: sha256}) // nothing else is read
+		return client.Game(cmd.Context(), api.ServedGame{Game: terms.Games[0].Game, SHA256: sha256}) // nothing else is read
 	})
 	if err != nil {
 		return nil, unfit(err)

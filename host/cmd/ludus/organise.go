@@ -1,9 +1,14 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/game"
+	"ludus/host/internal/play"
+	"ludus/host/internal/server"
+	"ludus/host/internal/server/service"
 )
 
 // The organiser's commands work on the data folder, beside a running server or
@@ -14,15 +19,21 @@ func addDataFlag(cmd *cobra.Command, dir *string) {
 	requireFlags(cmd, "data")
 }
 
-// storeAction is a command's work on an open data folder.
-type storeAction func(cmd *cobra.Command, s *store.Store, args []string) error
+// dataFolder says how a command opens --data.
+type dataFolder struct {
+	games  game.Catalog
+	create bool
+	loader *play.Loader // nil for the default one
+}
 
-// onDataFolder gives a command --data, and makes it act on the folder that open returns.
-func onDataFolder(cmd *cobra.Command, open func(dir string) (*store.Store, error), act storeAction) *cobra.Command {
+// on gives a command --data, and makes it act on that folder's service.
+func (d dataFolder) on(cmd *cobra.Command, act func(cmd *cobra.Command, s *service.Service, args []string) error) *cobra.Command {
 	var dir string
 	addDataFlag(cmd, &dir)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := open(dir)
+		loader := cmp.Or(d.loader, defaultLoader(cmd, d.games))
+		defer loader.Close()
+		s, err := server.Open(dir, d.create, loader, nil)
 		if err != nil {
 			return err
 		}
@@ -32,25 +43,25 @@ func onDataFolder(cmd *cobra.Command, open func(dir string) (*store.Store, error
 	return cmd
 }
 
-func newCloseCommand() *cobra.Command {
-	return onDataFolder(&cobra.Command{
+func newCloseCommand(games game.Catalog) *cobra.Command {
+	return dataFolder{games: games}.on(&cobra.Command{
 		Use:     "close --data DIR",
 		Short:   "Close a served contest's entries for good, so that its final is played",
 		Long:    "Close the current round's entries for good. In a restored copy whose round has closed already, let its final be played.",
 		Example: "  ludus close --data data",
 		Args:    cobra.NoArgs,
-	}, store.Open, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		return tell(cmd, s.CloseEntries(), "Entries are closed. The server plays the final now, or when it next starts.")
+	}, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		return tell(cmd, s.CloseRound(0), "Entries are closed. The server plays the final now, or when it next starts.")
 	})
 }
 
-func newBackupCommand() *cobra.Command {
-	return onDataFolder(&cobra.Command{
+func newBackupCommand(games game.Catalog) *cobra.Command {
+	return dataFolder{games: games}.on(&cobra.Command{
 		Use:     "backup COPY --data DIR",
 		Short:   "Copy a served contest's data to a new folder, while the server runs",
 		Example: "  ludus backup backups/monday --data data",
 		Args:    cobra.ExactArgs(1),
-	}, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	}, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		return tell(cmd, s.Backup(args[0]), "%s is a complete data folder. It holds the contest's secret, so keep it private.", args[0])
 	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -9,12 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/final"
 	"ludus/host/internal/server/season"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -28,22 +28,9 @@ func newRoundCommand(games game.Catalog) *cobra.Command {
 	}
 	cmd.AddCommand(
 		newNextRoundCommand(games), newScheduleCommand(games), newListRoundsCommand(games), newRoundStandingsCommand(games),
-		newSetSeasonCommand(games), newEndSeasonCommand(), newReopenCommand(),
+		newSetSeasonCommand(games), newEndSeasonCommand(games), newReopenCommand(games),
 	)
 	return cmd
-}
-
-// openSeason opens a data folder, with any final that an earlier release published in it.
-func openSeason(dir string) (*store.Store, error) {
-	s, err := store.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := final.Adopt(s); err != nil {
-		s.Close()
-		return nil, err
-	}
-	return s, nil
 }
 
 // addDeadlineFlag adds --deadline. Without the flag, deadline stays nil.
@@ -60,13 +47,8 @@ func addPublishCodeFlag(cmd *cobra.Command, when *string) {
 		[]string{api.AfterEachRound, api.AfterTheSeason}, func(choice string) { *when = choice })
 }
 
-type nextRoundCommand struct {
-	loader *play.Loader
-	next   store.NextRound
-}
-
 func newNextRoundCommand(games game.Catalog) *cobra.Command {
-	n := new(nextRoundCommand)
+	var asked api.NextRound
 	cmd := &cobra.Command{
 		Use:   "next [FILE]",
 		Short: "Open the next round, with the same accounts and their bots",
@@ -75,64 +57,40 @@ func newNextRoundCommand(games game.Catalog) *cobra.Command {
 		Example: "  ludus close --data data\n  ludus round next week2.toml --deadline 2031-05-08T18:00:00Z --data data",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	n.loader = newLoader(cmd, games)
-	addDeadlineFlag(cmd, &n.next.Deadline, "as scheduled, or none")
-	cmd.Flags().BoolVar(&n.next.Later, "later", false, "plan the round while the current one is still open")
-	return onDataFolder(cmd, openSeason, n.run)
-}
-
-func (n *nextRoundCommand) run(cmd *cobra.Command, s *store.Store, args []string) error {
-	phase, err := s.Phase()
-	if err != nil {
-		return err
-	} else if !phase.Closed() && !n.next.Later {
-		return fmt.Errorf("round %d is still open; end it with 'ludus close', or add --later to plan the next round for when it has ended", phase.Round)
-	}
-	if n.next.After = phase.Round; len(args) > 0 {
-		if n.next.Terms, err = n.prepare(cmd, s, args); err != nil {
+	addDeadlineFlag(cmd, &asked.Deadline, "as scheduled, or none")
+	cmd.Flags().BoolVar(&asked.Later, "later", false, "plan the round while the current one is still open")
+	return dataFolder{games: games, loader: newLoader(cmd, games)}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
+		phase, err := s.Phase()
+		var file *contest.Contest
+		if asked.After = phase.Round; err == nil && len(args) > 0 {
+			file, err = loadContest(args, gameFlag{builtIn: games})
+		}
+		if err == nil {
+			err = s.PlanNext(cmd.Context(), asked, file)
+		}
+		if err != nil {
 			return err
 		}
-	}
-	if err := s.PlanNext(n.next); err != nil {
-		return err
-	}
-	return n.report(cmd, s)
+		return reportNextRound(cmd, s, asked.After)
+	})
 }
 
-func (n *nextRoundCommand) prepare(cmd *cobra.Command, s *store.Store, args []string) (*store.Terms, error) {
-	defer n.loader.Close()
-	c, err := loadContest(args, gameFlag{builtIn: n.loader.Games})
-	if err != nil {
-		return nil, err
-	}
-	before, err := season.Upcoming(s, n.loader.Games)
-	if err != nil {
-		return nil, err
-	}
-	return season.Prepare(cmd.Context(), n.loader, c, before.Games[0].Runtimes, func(warning string) { notef(cmd, "Warning: %s.", warning) })
-}
-
-// report says what the new round is, and who will not be in it.
-func (n *nextRoundCommand) report(cmd *cobra.Command, s *store.Store) error {
-	about, err := (&season.Book{Store: s, Games: n.loader.Games}).Season()
+// reportNextRound says what the new round is, and who will not be in it.
+func reportNextRound(cmd *cobra.Command, s *service.Service, after int) error {
+	about, err := s.Season(true)
 	if err != nil {
 		return err
 	}
-	round := about.Rounds[min(n.next.After, len(about.Rounds)-1)]
+	round := about.Rounds[min(after, len(about.Rounds)-1)]
 	lines := []string{fmt.Sprintf("Round %d is open%s.", round.Round, until(round.Deadline)), "Commitment: " + round.Commitment}
 	if round.State == api.Planned {
-		lines = []string{fmt.Sprintf("Round %d will open when the final of round %d is published%s.", round.Round, n.next.After, strings.Replace(until(round.Deadline), " until", ", and run until", 1))}
+		lines = []string{fmt.Sprintf("Round %d will open when the final of round %d is published%s.", round.Round, after, strings.Replace(until(round.Deadline), " until", ", and run until", 1))}
 	}
 	for _, change := range round.Changes {
 		lines = append(lines, "  "+change)
 	}
-	barred, err := s.Disqualifications("")
-	for _, d := range barred {
-		if !d.Removed {
-			notef(cmd, "Note: %s stays out of %s (%s) until 'ludus entrant reinstate'.", d.Entrant, d.Game, d.Reason)
-		}
-	}
-	return tell(cmd, err, "%s", strings.Join(lines, "\n"))
+	noteDisqualified(cmd, s, "")
+	return tell(cmd, nil, "%s", strings.Join(lines, "\n"))
 }
 
 func until(deadline *time.Time) string {
@@ -167,8 +125,8 @@ func newScheduleCommand(games game.Catalog) *cobra.Command {
 		}
 		return nil
 	}}, "every", "repeat the deadline at this distance, such as 7d")
-	addCountFlag(cmd, &c.rounds, store.MaxPlans, "rounds", "how many deadlines --every makes, with the first")
-	return onDataFolder(cmd, openSeason, func(cmd *cobra.Command, s *store.Store, args []string) error {
+	addCountFlag(cmd, &c.rounds, service.MaxPlans, "rounds", "how many deadlines --every makes, with the first")
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		deadlines, err := c.deadlines(args)
 		if err != nil {
 			return usageErrorf("%w", err)
@@ -176,7 +134,7 @@ func newScheduleCommand(games game.Catalog) *cobra.Command {
 		if err := s.Schedule(deadlines); err != nil {
 			return err
 		}
-		return listRounds(cmd, &season.Book{Store: s, Games: games})
+		return listRounds(cmd, s)
 	})
 }
 
@@ -212,17 +170,17 @@ func newSetSeasonCommand(games game.Catalog) *cobra.Command {
 	addPublishCodeFlag(cmd, &asked.PublishCode)
 	cmd.Flags().Var(&parsedFlag{kind: "N", parse: func(value string) error {
 		best, err := strconv.Atoi(value)
-		if value != "all" && (err != nil || best < 1 || best > store.MaxPlans) {
-			return fmt.Errorf(`must be a whole number from 1 to %d, or "all"`, store.MaxPlans)
+		if value != "all" && (err != nil || best < 1 || best > service.MaxPlans) {
+			return fmt.Errorf(`must be a whole number from 1 to %d, or "all"`, service.MaxPlans)
 		}
 		asked.BestRounds = &best
 		return nil
 	}}, "best", `count each entrant's best N rounds, or "all"`)
-	return onDataFolder(cmd, openSeason, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		if err := season.Choose(s, asked); err != nil {
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		if err := s.Choose(asked); err != nil {
 			return err
 		}
-		about, err := (&season.Book{Store: s, Games: games}).Season()
+		about, err := s.Season(true)
 		code := "The entrants' bots are published with each final from now on."
 		if about.PublishCode == api.AfterTheSeason {
 			code = "From now on the entrants' bots are withheld until 'ludus round end'. Until then, only you can play a final again."
@@ -231,15 +189,15 @@ func newSetSeasonCommand(games game.Catalog) *cobra.Command {
 	})
 }
 
-func newEndSeasonCommand() *cobra.Command {
-	return onDataFolder(&cobra.Command{
+func newEndSeasonCommand(games game.Catalog) *cobra.Command {
+	return dataFolder{games: games}.on(&cobra.Command{
 		Use: "end", Short: "End the season for good, and publish all bots that were withheld", Args: cobra.NoArgs,
-	}, openSeason, func(cmd *cobra.Command, s *store.Store, _ []string) error {
+	}, func(cmd *cobra.Command, s *service.Service, _ []string) error {
 		return tell(cmd, s.EndSeason(), "The season has ended. The bots of every final are public, and anyone can verify them all.")
 	})
 }
 
-func newReopenCommand() *cobra.Command {
+func newReopenCommand(games game.Catalog) *cobra.Command {
 	var deadline *time.Time
 	var keep bool
 	cmd := &cobra.Command{
@@ -251,14 +209,14 @@ func newReopenCommand() *cobra.Command {
 	}
 	addDeadlineFlag(cmd, &deadline, "none")
 	cmd.Flags().BoolVar(&keep, "keep-commitment", false, "keep the secret, if you are sure that it was never published")
-	return onDataFolder(cmd, openSeason, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-		if deadline == nil {
-			deadline = new(time.Time)
-		}
-		if err := s.Reopen(*deadline, keep); err != nil {
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		if err := s.Reopen(*cmp.Or(deadline, new(time.Time)), keep); err != nil {
 			return err
 		}
-		opening, err := s.Opening()
-		return tell(cmd, err, "Round %d is open again.\nCommitment: %s", opening.Round, opening.Commitment())
+		record, err := s.Record(0)
+		if err != nil {
+			return err
+		}
+		return tell(cmd, nil, "Round %d is open again.\nCommitment: %s", record.Opening.Round, record.Opening.Commitment())
 	})
 }

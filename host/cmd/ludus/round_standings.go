@@ -13,23 +13,22 @@ import (
 	"ludus/host/internal/render"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/season"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
 func newListRoundsCommand(games game.Catalog) *cobra.Command {
-	return onDataFolder(&cobra.Command{Use: "list", Short: "List the rounds, with their deadlines and commitments", Args: cobra.NoArgs},
-		store.Open, func(cmd *cobra.Command, s *store.Store, _ []string) error {
-			return listRounds(cmd, &season.Book{Store: s, Games: games})
-		})
+	return dataFolder{games: games}.on(&cobra.Command{Use: "list", Short: "List the rounds, with their deadlines and commitments", Args: cobra.NoArgs}, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		return listRounds(cmd, s)
+	})
 }
 
-func listRounds(cmd *cobra.Command, book *season.Book) error {
-	about, err := book.Season()
+func listRounds(cmd *cobra.Command, s *service.Service) error {
+	about, err := s.Season(true)
 	if err != nil {
 		return err
 	}
-	isCopy, err := book.Store.IsCopy()
+	isCopy, err := s.IsCopy()
 	rows := [][]string{{"Round", "State", "Closes", "Games", "Commitment"}}
 	for _, round := range about.Rounds {
 		state, closes := round.State, ""
@@ -54,10 +53,9 @@ func newRoundStandingsCommand(games game.Catalog) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 	}
 	addChoiceFlag(cmd, "format", format, "how to print them", []string{"text", "csv", "json"}, func(name string) { format = name })
-	return onDataFolder(cmd, store.Open, func(cmd *cobra.Command, s *store.Store, args []string) error {
-		book := &season.Book{Store: s, Games: games}
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		if len(args) == 0 {
-			return printSeason(cmd, book, format)
+			return printSeason(cmd, s, format)
 		}
 		switch round, err := strconv.Atoi(args[0]); {
 		case err != nil || round < 1:
@@ -65,18 +63,18 @@ func newRoundStandingsCommand(games game.Catalog) *cobra.Command {
 		case format == "json":
 			return usageErrorf("a round's JSON is its final's, in %s; choose text or csv", s.FinalDir(round))
 		case format == "csv":
-			return book.WriteRoundCSV(cmd.OutOrStdout(), round)
+			return s.WriteRoundCSV(cmd.OutOrStdout(), round)
 		default:
-			return printRound(cmd, book, round)
+			return printRound(cmd, s, round)
 		}
 	})
 }
 
-func printSeason(cmd *cobra.Command, book *season.Book, format string) error {
+func printSeason(cmd *cobra.Command, s *service.Service, format string) error {
 	if format == "csv" {
-		return book.WriteSeasonCSV(cmd.OutOrStdout())
+		return s.WriteSeasonCSV(cmd.OutOrStdout())
 	}
-	about, err := book.Season()
+	about, err := s.Season(true)
 	switch {
 	case err != nil:
 		return err
@@ -90,7 +88,7 @@ func printSeason(cmd *cobra.Command, book *season.Book, format string) error {
 		rows[0] = append(rows[0], fmt.Sprint("R", round+1))
 	}
 	for _, row := range about.Table {
-		cells := []string{rankText(row.Rank), labelOf(store.Entrant{Name: row.Name, DisplayName: row.DisplayName}, row.Kind), text.Number(row.Points, 1)}
+		cells := []string{rankText(row.Rank), labelOf(service.Entrant{Name: row.Name, DisplayName: row.DisplayName}, row.Kind), text.Number(row.Points, 1)}
 		for _, score := range row.Rounds {
 			switch points := text.Number(score.Points, 1); {
 			case !score.Played:
@@ -108,19 +106,14 @@ func printSeason(cmd *cobra.Command, book *season.Book, format string) error {
 	return tell(cmd, nil, "%s\n%s", render.Columns(rows, left), about.Rule)
 }
 
-func printRound(cmd *cobra.Command, book *season.Book, round int) error {
-	record, err := book.Record(round)
+func printRound(cmd *cobra.Command, s *service.Service, round int) error {
+	record, err := s.Everyone(round)
 	if err != nil {
 		return err
 	}
-	entrants, err := book.Store.Competitors()
-	if err != nil {
-		return err
-	}
-	names, err := book.Store.DisplayNames()
 	rows := [][]string{{"Game", "Rank", "Name", "Mean", "Points", "Status"}}
-	for _, line := range record.Everyone(entrants) {
-		row := []string{line.Game, "", labelOf(store.Entrant{Name: line.Name, DisplayName: names[line.Name]}, line.Kind), "", "", line.Status}
+	for _, line := range record.Lines {
+		row := []string{line.Game, "", labelOf(line.Person, line.Kind), "", "", line.Status}
 		if line.Standing != nil {
 			row[1], row[3], row[4] = rankText(line.Standing.Rank), text.Number(line.Standing.Mean, 3), text.Number(line.Points(), 1)
 		}
@@ -139,7 +132,7 @@ func rankText(rank *int) string {
 	return strconv.Itoa(*rank)
 }
 
-func labelOf(e store.Entrant, kind string) string {
+func labelOf(e service.Entrant, kind string) string {
 	if kind != season.Entrant {
 		return fmt.Sprintf("%s [%s]", text.Printable(e.Name), kind)
 	}

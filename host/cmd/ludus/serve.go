@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"os"
 	"runtime"
 	"time"
 
@@ -19,7 +20,8 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/server"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
+	"ludus/host/internal/server/web"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
@@ -141,7 +143,7 @@ func (s *serveCommand) readContest(args []string) (*contest.Contest, error) {
 		return nil, nil
 	case len(args) > 0 || files.Exists(contestfile.Default):
 		return loadContest(args, gameFlag{builtIn: s.options.Loader.Games})
-	case store.Exists(dir):
+	case service.Exists(dir):
 		return nil, nil
 	default:
 		return nil, fmt.Errorf("%s holds no contest, and there is no %s to open one from; check --data, or 'ludus init' writes a contest file", dir, contestfile.Default)
@@ -163,4 +165,19 @@ func (s *serveCommand) warnOfExposure(listener net.Listener) {
 	case site.PublicURL != nil && site.PublicURL.Scheme == "https" && len(site.Proxies) == 0:
 		s.options.Log.Warn("without --trusted-proxy, all visitors share the proxy's limits on sign-ups and replays")
 	}
+}
+
+// addAuthorFlags adds serve's flags for what the site offers to authors.
+func addAuthorFlags(cmd *cobra.Command, settings *web.AuthorSettings) {
+	settings.Tries = service.TryLimits{PerHour: 240, AtOnce: max(2, runtime.GOMAXPROCS(0)/2)}
+	cmd.Flags().StringVar((*string)(&settings.Contact), "contact", "", "a line for every page, on how to reach the organiser")
+	cmd.Flags().Var(&parsedFlag{kind: "DIR", parse: func(dir string) error {
+		if _, err := os.ReadDir(dir); err != nil {
+			return fmt.Errorf("must be a folder of release archives: %w", err)
+		}
+		settings.Downloads = dir
+		return nil
+	}}, "downloads", "offer the release archives in this folder to authors")
+	addLimitFlag(cmd, &settings.Tries.PerHour, 1, 1_000_000, "tries-per-hour", "tries that an entrant may make in an hour, in the editor")
+	addLimitFlag(cmd, &settings.Tries.AtOnce, 1, 1024, "tries", "tries to play at once")
 }

@@ -110,7 +110,7 @@ func TestServeSurvivesTwentyKills(t *testing.T) {
 	}
 
 	// progress waits for a run to pass a share of its matches.
-	progress := func(state string, share float64) api.Game {
+	progress := func(state string, share float64) api.ServedGame {
 		t.Helper()
 		return s.Await("progress", func(about api.Contest) bool {
 			g := about.Games[0]

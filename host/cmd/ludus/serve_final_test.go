@@ -207,7 +207,7 @@ bots = ["house:a-star"]
 				"version 1 of alice in "+strings.Split(game, "/")[0])
 		}
 		s.Await("one table", func(about api.Contest) bool {
-			return about.Games[1].Ranking > 0 && !slices.ContainsFunc(about.Games, func(g api.Game) bool { return g.Activity != api.Idle })
+			return about.Games[1].Ranking > 0 && !slices.ContainsFunc(about.Games, func(g api.ServedGame) bool { return g.Activity != api.Idle })
 		})
 		wantWords(t, s.Do("GET", "/", "").Body, "begin when two bots have entered", "/games/water-balloon/bots/alice")
 		wantWords(t, s.Do("GET", "/rules", "").Body, "Weakest Link", "Water Balloon Wars", "Gladiators")

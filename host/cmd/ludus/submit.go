@@ -140,9 +140,7 @@ func chooseGame(cmd *cobra.Command, client api.Client, bot contest.Bot) (string,
 		return "", fmt.Errorf("%s lists no game", client.Address)
 	}
 	file, _ := bot.Read() // it is at hand
-	played, isProgram := play.GamesOf(about.Games, func(served api.Game) string {
-		return cmp.Or(served.Export, strings.ReplaceAll(served.Game, "-", "_")+"_v1") // the first release's server does not say
-	}, file)
+	played, isProgram := play.GamesOf(about.Games, func(served api.ServedGame) string { return served.Export }, file)
 	var playable []string
 	for _, served := range played {
 		playable = append(playable, served.Game)

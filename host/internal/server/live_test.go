@@ -75,7 +75,7 @@ func TestLiveMatchesAreRememberedAndCanBeWatched(t *testing.T) {
 		s.WithStore(func(data *store.Store) error {
 			last, err := data.Ranking(servertest.Game, 0)
 			for i := 0; i < store.RankingsKept && err == nil; i++ {
-				err = data.AddRanking(last)
+				err = data.SaveLive(store.LiveUpdate{Ranking: last})
 			}
 			return err
 		})

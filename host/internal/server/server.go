@@ -1,34 +1,30 @@
-// Package server opens a contest to strangers. It starts and stops the parts,
-// each of which is a package below it:
+// Package server opens a contest to strangers. It joins the parts, each of which is a package below it:
 //
-//	web → season, final → intake, ranking → store; copies → store
+//	store < live < arena < service < web
+//
+// They all speak in api's JSON and denial's errors.
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/intake"
-	"ludus/host/internal/server/store"
-	"ludus/host/internal/server/tries"
+	"ludus/host/internal/server/arena"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/server/web"
 )
 
-const (
-	// stepEvery is how often background work looks for something to do.
-	stepEvery = 500 * time.Millisecond
-	// longestRetry is the longest that failed background work waits.
-	longestRetry = 30 * time.Second
-	// stopGrace is how long requests under way may go on after a stop.
-	stopGrace = 10 * time.Second
-)
+// stopGrace is how long requests under way may go on after a stop.
+const stopGrace = 10 * time.Second
 
 // Options says what to serve, and how.
 type Options struct {
@@ -57,49 +53,39 @@ func DefaultLimits() api.Limits {
 	}
 }
 
+// Open returns the service of a data folder, which plays bots in this process. It makes the folder first if create is set.
+func Open(dir string, create bool, loader *play.Loader, executor play.Executor) (*service.Service, error) {
+	s, err := service.Open(dir, create, loader.Games)
+	if err == nil {
+		s.Arena, s.Warn = arena.Local(loader, executor, s.File), loader.Warn
+	}
+	return s, err
+}
+
 // Run serves until ctx ends, and then stops cleanly. It calls ready, with the
 // commitment, when requests are being answered.
 func Run(ctx context.Context, listener net.Listener, options Options, ready func(commitment string)) error {
-	openStore := store.Create
-	if options.Contest == nil {
-		openStore = store.Open
-	}
-	s, err := openStore(options.DataDir)
+	s, err := Open(options.DataDir, options.Contest != nil, options.Loader, options.Executor)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	unlock, err := s.Lock()
-	if err != nil {
+	s.Warn = func(message string) { options.Log.Warn(message) }
+	site := options.Site
+	launch := service.Launch{Contest: options.Contest, Deadline: options.Deadline, PublishCode: options.PublishCode, Address: "http://" + listener.Addr().String()}
+	if site.PublicURL != nil {
+		launch.Address = site.PublicURL.String()
+	}
+	local, _ := options.Executor.(play.Local)
+	_, workers := options.Executor.(play.FixtureExecutor)
+	if err := s.Start(ctx, launch, service.Settings{
+		Limits: site.Limits, Tries: site.Authors.Tries, OpenSignUp: site.OpenSignUp, LiveTime: options.LiveTime,
+		Cores: cmp.Or(local.Jobs, max(1, runtime.GOMAXPROCS(0)-1)), Workers: workers, Log: options.Log,
+	}); err != nil {
 		return err
 	}
-	defer unlock()
-	seasonID, err := open(ctx, s, options)
-	if err != nil {
-		return err
-	}
-	address := "http://" + listener.Addr().String()
-	if public := options.Site.PublicURL; public != nil {
-		address = public.String()
-	}
-	if err := s.SetAddress(address); err != nil {
-		return err
-	}
-	uploads, err := intake.New(s, options.Loader, options.Site.Limits, options.Log)
-	if err != nil {
-		return err
-	}
-	all, err := startRounds(ctx, s, uploads, options)
-	if err != nil {
-		return err
-	}
-	defer all.stop()
-	site := web.NewServer(web.Config{
-		Settings: options.Site, Games: options.Loader.Games, Loader: options.Loader, Intake: uploads,
-		Tries: tries.New(options.Loader, options.Site.Authors.Tries), SeasonID: seasonID, Log: options.Log,
-	}, all)
-	ready(all.Current().Opening.Commitment())
-	return serve(ctx, site, listener, options.Log)
+	ready(s.Current().Opening.Commitment())
+	return serve(ctx, web.NewServer(s, site, options.Log), listener, options.Log)
 }
 
 func serve(ctx context.Context, site *http.Server, listener net.Listener, log *slog.Logger) error {
@@ -118,23 +104,4 @@ func serve(ctx context.Context, site *http.Server, listener net.Listener, log *s
 		log.Warn("cut off the requests that were still under way")
 	}
 	return nil
-}
-
-// repeat calls step until ctx ends, and ever less often while it fails.
-func repeat(ctx context.Context, log *slog.Logger, work string, step func(context.Context) error) {
-	for wait := stepEvery; ; {
-		if err := step(ctx); ctx.Err() != nil {
-			return
-		} else if err != nil {
-			wait = min(2*wait, longestRetry)
-			log.Error(work+" failed, and will be tried again", "in", wait, "error", err)
-		} else {
-			wait = stepEvery
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
-	}
 }

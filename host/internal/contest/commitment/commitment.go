@@ -38,6 +38,16 @@ func Terms(c *contest.Contest) ([]byte, error) {
 	return append(terms, '\n'), err
 }
 
+// Restore returns terms as a contest, whose files are fetched when they are read.
+func Restore(games game.Catalog, terms []byte, fetch blob.Fetch) (*contest.Contest, error) {
+	settings, err := stored.Decode(terms)
+	if err != nil {
+		return nil, err
+	}
+	settings.Seed = contest.DefaultSeed // never played: each run brings its own
+	return settings.Restore(games, fetch)
+}
+
 // Of returns the commitment: the SHA-256 of the secret, a line feed and the terms.
 func Of(secret string, terms []byte) string {
 	return blob.Hash(append([]byte(secret+"\n"), terms...))

@@ -22,14 +22,14 @@ const (
 // Contest is what everyone may know of a contest.
 type Contest struct {
 	RoundFacts
-	Name       string     `json:"name"`
-	State      string     `json:"state"`
-	Commitment string     `json:"commitment"`
-	Deadline   *time.Time `json:"deadline"`
-	ClosedAt   *time.Time `json:"closed_at"`
-	OpenSignUp bool       `json:"open_sign_up"`
-	Limits     Limits     `json:"limits"`
-	Games      []Game     `json:"games"`
+	Name       string       `json:"name"`
+	State      string       `json:"state"`
+	Commitment string       `json:"commitment"`
+	Deadline   *time.Time   `json:"deadline"`
+	ClosedAt   *time.Time   `json:"closed_at"`
+	OpenSignUp bool         `json:"open_sign_up"`
+	Limits     Limits       `json:"limits"`
+	Games      []ServedGame `json:"games"`
 	// Runtimes has the hash of the runtime for each language that scripts may be in.
 	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
 	// Secret and Seed are there once the contest has finished.
@@ -56,8 +56,8 @@ const (
 	Delayed = "delayed" // a run failed, and will be tried again
 )
 
-// Game says how up to date one game's standings are.
-type Game struct {
+// ServedGame says how up to date one game's standings are.
+type ServedGame struct {
 	Game string `json:"game"`
 	// Export is a compiled bot's move function, and SHA256 names an organiser's own game.
 	Export string `json:"export"`

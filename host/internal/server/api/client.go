@@ -90,7 +90,7 @@ func (c Client) Runtime(ctx context.Context, language pack.Language) ([]byte, er
 }
 
 // Game fetches the zip of an organiser's own game, and checks it against its hash.
-func (c Client) Game(ctx context.Context, g Game) ([]byte, error) {
+func (c Client) Game(ctx context.Context, g ServedGame) ([]byte, error) {
 	return c.download(ctx, "/games/"+url.PathEscape(g.Game)+"/file", g.SHA256)
 }
 

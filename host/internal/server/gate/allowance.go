@@ -5,26 +5,24 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"ludus/host/internal/server/denial"
 )
 
 const window = time.Hour
 
 // Allowance lets each caller do something a number of times in any hour.
 type Allowance struct {
-	perHour int
+	PerHour int
+	Denial  string // with a %d for PerHour
 
 	mu    sync.Mutex
 	uses  map[string][]time.Time // the oldest first
 	swept time.Time
 }
 
-// NewAllowance returns an allowance that nobody has used.
-func NewAllowance(perHour int) *Allowance {
-	return &Allowance{perHour: perHour, uses: map[string][]time.Time{}}
-}
-
-// Use counts one use, or says how long the caller must wait for it.
-func (a *Allowance) Use(caller string) (wait time.Duration) {
+// Use counts one use, or returns a denial that says how long the caller must wait.
+func (a *Allowance) Use(caller string) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	now := time.Now()
@@ -34,11 +32,13 @@ func (a *Allowance) Use(caller string) (wait time.Duration) {
 		maps.DeleteFunc(a.uses, func(_ string, uses []time.Time) bool { return expired(uses[len(uses)-1]) })
 	}
 	uses := slices.DeleteFunc(a.uses[caller], expired)
-	if len(uses) >= a.perHour {
-		return uses[0].Add(window).Sub(now)
+	if len(uses) >= a.PerHour {
+		return denial.New(denial.OverLimit, a.Denial, a.PerHour).After(uses[0].Add(window).Sub(now))
+	} else if a.uses == nil {
+		a.uses = map[string][]time.Time{}
 	}
 	a.uses[caller] = append(uses, now)
-	return 0
+	return nil
 }
 
 // Refund takes back a caller's last use, which came to nothing through no fault of theirs.

@@ -14,23 +14,23 @@ import (
 func TestGateWorksAFewQueuesSomeAndDeniesTheRest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const slots = 2
-		g := New("things", slots)
+		g := &Gate{All: Limit{slots, slots * WaitingPerSlot}, Each: Limit{AtOnce: 100}}
 		var entered, gaveUp atomic.Int32
 		waiting, giveUp := context.WithCancel(t.Context())
 		finish := make(chan struct{})
 		for range slots * (1 + WaitingPerSlot) {
 			go func() {
-				if leave, err := g.Enter(waiting); errors.Is(err, context.Canceled) {
+				if p, err := g.Enter(waiting, ""); errors.Is(err, context.Canceled) {
 					gaveUp.Add(1)
 				} else if err == nil {
 					entered.Add(1)
 					<-finish
-					leave()
+					p.Leave()
 				}
 			}()
 		}
 		synctest.Wait()
-		if _, err := g.Enter(t.Context()); entered.Load() != slots || !denial.Is(err, denial.OverLimit) {
+		if _, err := g.Enter(t.Context(), ""); entered.Load() != slots || !denial.Is(err, denial.OverLimit) {
 			t.Errorf("%d are working, and one too many got %v", entered.Load(), err)
 		}
 		finish <- struct{}{}
@@ -39,18 +39,48 @@ func TestGateWorksAFewQueuesSomeAndDeniesTheRest(t *testing.T) {
 		synctest.Wait()
 		close(finish)
 		synctest.Wait()
-		if entered.Load() != slots+1 || gaveUp.Load() != slots*WaitingPerSlot-1 || g.present != 0 {
-			t.Errorf("%d worked, %d gave up, and %d are still counted", entered.Load(), gaveUp.Load(), g.present)
+		if entered.Load() != slots+1 || gaveUp.Load() != slots*WaitingPerSlot-1 || len(g.passes) != 0 {
+			t.Errorf("%d worked, %d gave up, and %d are still counted", entered.Load(), gaveUp.Load(), len(g.passes))
+		}
+	})
+}
+
+func TestOneCallersRequestsTakeTurnsWithTheOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := &Gate{All: Limit{1, 1}, Each: Limit{1, 2}}
+		served := make(chan string, 10)
+		// The queue for all has two places, of which a's three requests take one.
+		for _, caller := range []string{"a", "a", "a", "a", "b", "c"} {
+			go func() {
+				p, err := g.Enter(t.Context(), caller)
+				if err != nil {
+					served <- "not " + caller
+					return
+				}
+				time.Sleep(time.Second)
+				served <- caller
+				p.Leave()
+			}()
+			synctest.Wait()
+		}
+		for i, want := range []string{"not a", "not c", "a", "b", "a", "a"} {
+			if got := <-served; got != want {
+				t.Errorf("answer %d is %q, want %q", i, got, want)
+			}
 		}
 	})
 }
 
 func TestAllowanceCountsTheLastHour(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := NewAllowance(2)
+		a := &Allowance{PerHour: 2, Denial: "%d are the limit"}
 		use := func(caller string, want time.Duration) {
 			t.Helper()
-			if wait := a.Use(caller); wait != want {
+			var wait time.Duration
+			if denied, ok := errors.AsType[*denial.Error](a.Use(caller)); ok {
+				wait = denied.RetryAfter
+			}
+			if wait != want {
 				t.Errorf("%s must wait %s, want %s", caller, wait, want)
 			}
 		}

@@ -1,6 +1,7 @@
 package season
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -27,9 +28,10 @@ func peopleOf(entrants []store.Entrant) people {
 	return byName
 }
 
-func (p people) cells(name, kind string) []string {
-	e := p[name]
-	return []string{text.Cell(name), text.Cell(e.DisplayName), text.Cell(e.Email), text.Cell(e.RosterID), kind}
+func (p people) of(name string) store.Entrant { return cmp.Or(p[name], store.Entrant{Name: name}) }
+
+func personCells(e store.Entrant, kind string) []string {
+	return []string{text.Cell(e.Name), text.Cell(e.DisplayName), text.Cell(e.Email), text.Cell(e.RosterID), kind}
 }
 
 var (
@@ -39,17 +41,12 @@ var (
 
 // WriteRoundCSV writes a row for each game and entrant, with or without a bot, and for each of the organiser's bots.
 func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
-	record, err := b.Record(round)
+	record, err := b.Everyone(round)
 	if err != nil {
 		return err
 	}
-	entrants, err := b.Store.Competitors()
-	if err != nil {
-		return err
-	}
-	known := peopleOf(entrants)
 	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns)}
-	for _, line := range record.Everyone(entrants) {
+	for _, line := range record.Lines {
 		rank, earned := "", ""
 		if line.Standing != nil {
 			rank = optional(line.Standing.Rank)
@@ -57,7 +54,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 		if record.Phase.Published() {
 			earned = number(line.Points())
 		}
-		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, known.cells(line.Name, line.Kind),
+		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, personCells(line.Person, line.Kind),
 			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
@@ -92,7 +89,7 @@ func (b *Book) WriteSeasonCSV(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	entrants, err := b.Store.Competitors()
+	entrants, err := b.store.Competitors()
 	if err != nil {
 		return err
 	}
@@ -101,7 +98,7 @@ func (b *Book) WriteSeasonCSV(w io.Writer) error {
 	for i, record := range finished {
 		header = append(header, fmt.Sprintf("round_%d_points", i+1), fmt.Sprintf("round_%d_status", i+1))
 		statuses[i] = map[string][]Line{}
-		for _, line := range record.Everyone(entrants) {
+		for _, line := range record.with(entrants).Lines {
 			statuses[i][line.Name] = append(statuses[i][line.Name], line)
 		}
 	}
@@ -113,7 +110,7 @@ func (b *Book) WriteSeasonCSV(w io.Writer) error {
 		} else if row.Rank == nil {
 			status = NoBot
 		}
-		cells := slices.Concat([]string{optional(row.Rank)}, known.cells(row.Name, row.Kind), []string{status, number(row.Points)})
+		cells := slices.Concat([]string{optional(row.Rank)}, personCells(known.of(row.Name), row.Kind), []string{status, number(row.Points)})
 		for i, score := range row.Rounds {
 			cells = append(cells, number(score.Points), roundStatus(statuses[i][row.Name]))
 		}

@@ -1,3 +1,4 @@
+// Package season joins a served contest's rounds: their schedule, each one's record, and the table that adds them up. Start with Book.
 package season
 
 import (
@@ -6,6 +7,7 @@ import (
 	"sync"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/server/store"
@@ -39,6 +41,7 @@ type Line struct {
 	SHA256           string
 	Submission       store.Submission  // zero unless an entrant had a bot
 	Standing         *results.Standing // nil unless it played
+	Person           store.Entrant     // only in Everyone; of an organiser's bot, just the name
 	Tenths           int               // of a point
 }
 
@@ -57,25 +60,28 @@ type Record struct {
 
 // Book reads a season from its store. Any goroutine may use it.
 type Book struct {
-	Store *store.Store
-	Games game.Catalog
+	store *store.Store
+	games game.Catalog
 
 	published sync.Map // of *Record by round, which no longer change
 }
 
+// NewBook returns the book of a data folder.
+func NewBook(s *store.Store, games game.Catalog) *Book { return &Book{store: s, games: games} }
+
 // Record returns one round, or the current one for 0.
 func (b *Book) Record(round int) (_ *Record, err error) {
 	r := new(Record)
-	if r.Phase, err = b.Store.InRound(round).Phase(); err != nil {
+	if r.Phase, err = b.store.InRound(round).Phase(); err != nil {
 		return nil, err
 	} else if kept, ok := b.published.Load(r.Phase.Round); ok {
 		return kept.(*Record), nil
 	}
-	s := b.Store.InRound(r.Phase.Round)
+	s := b.store.InRound(r.Phase.Round)
 	if r.Opening, err = s.Opening(); err != nil {
 		return nil, err
 	}
-	terms, err := Restore(s, b.Games, r.Opening.Terms)
+	terms, err := commitment.Restore(b.games, r.Opening.Terms, s.File)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +91,7 @@ func (b *Book) Record(round int) (_ *Record, err error) {
 	}
 	var finals map[string]*store.Ranking
 	if r.Phase.Published() {
-		if finals, err = s.FinalRankings(); err != nil {
+		if finals, err = s.Rankings(); err != nil {
 			return nil, err
 		}
 	}
@@ -189,24 +195,35 @@ func rounded(dividend, divisor int) int { return (2*dividend + divisor) / (2 * d
 
 func points(tenths int) float64 { return float64(tenths) / 10 }
 
-// Everyone returns the record's lines, with one after each game's for every entrant who had no part in it.
-func (r *Record) Everyone(entrants []store.Entrant) (all []Line) {
+// Everyone returns a round, with a line after each game's for every entrant who had no part in it.
+func (b *Book) Everyone(round int) (*Record, error) {
+	record, err := b.Record(round)
+	if err != nil {
+		return nil, err
+	}
+	entrants, err := b.store.Competitors()
+	return record.with(entrants), err
+}
+
+func (r *Record) with(entrants []store.Entrant) *Record {
+	all, known := *r, peopleOf(entrants)
+	all.Lines = nil
 	for _, name := range r.Games {
 		present := map[string]bool{}
 		for _, line := range r.Lines {
-			if line.Game == name {
-				all, present[line.Name] = append(all, line), true
+			if line.Person = known.of(line.Name); line.Game == name {
+				all.Lines, present[line.Name] = append(all.Lines, line), true
 			}
 		}
 		for _, e := range entrants {
-			line := Line{Game: name, Name: e.Name, Kind: Entrant, Status: NoBot}
+			line := Line{Game: name, Name: e.Name, Kind: Entrant, Status: NoBot, Person: e}
 			if r.Phase.Closed() && e.CreatedAt.After(r.Phase.ClosedAt) {
 				line.Status = NotJoined
 			}
 			if !present[e.Name] {
-				all = append(all, line)
+				all.Lines = append(all.Lines, line)
 			}
 		}
 	}
-	return all
+	return &all
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
@@ -22,15 +23,20 @@ func Rule(best int) string {
 		"A bot with no rank earns none. A round is worth the mean of its games, and the season " + total + "."
 }
 
-// Season returns the rounds, and a table of those who have had a bot in a final.
-func (b *Book) Season() (api.Season, error) {
-	season, _, err := b.season(false)
-	return season, err
+// Season returns the rounds, and a table of those who have had a bot in a final. Of a planned round, only the organiser learns more than its deadline.
+func (b *Book) Season(forOrganiser bool) (api.Season, error) {
+	about, _, err := b.season(false)
+	for i, round := range about.Rounds {
+		if round.State == api.Planned && !forOrganiser {
+			about.Rounds[i] = api.Round{Round: round.Round, State: round.State, Deadline: round.Deadline, Games: []string{}}
+		}
+	}
+	return about, err
 }
 
 // season can add to the table the entrants who have never had a bot in a final. It returns the records of the finished rounds too.
 func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ error) {
-	season, err := b.Store.Season()
+	season, err := b.store.Season()
 	if err != nil {
 		return about, nil, err
 	} else if season.Current == 0 {
@@ -53,7 +59,7 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 		}
 		finished = append(finished, record)
 	}
-	entrants, err := b.Store.Competitors()
+	entrants, err := b.store.Competitors()
 	about.Table = tableOf(finished, entrants, season.BestRounds, everyone)
 	return about, finished, err
 }
@@ -61,21 +67,17 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 // rounds lists those up to the current one, and then the planned ones.
 func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 	var name string
-	var terms []byte
+	var terms *stored.Contest
 	add := func(round api.Round, newName string, newTerms []byte) (err error) {
-		if terms != nil && newTerms != nil {
-			if round.Changes, err = Changes(terms, newTerms); err != nil {
+		if before := terms; newTerms != nil {
+			if terms, err = stored.Decode(newTerms); err != nil {
 				return err
+			} else if before != nil {
+				round.Changes = archive.Changes(terms, "now", before, "before")
 			}
 		}
-		if name = cmp.Or(newName, name); newTerms != nil {
-			terms = newTerms
-		}
-		settings, err := stored.Decode(terms)
-		if err != nil {
-			return err
-		}
-		for _, g := range settings.Games {
+		name = cmp.Or(newName, name)
+		for _, g := range terms.Games {
 			round.Games = append(round.Games, g.Game)
 		}
 		round.Round, round.Name = len(rounds)+1, name
@@ -83,11 +85,11 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 		return nil
 	}
 	for number := 1; number <= current; number++ {
-		opening, err := b.Store.InRound(number).Opening()
+		opening, err := b.store.InRound(number).Opening()
 		if err != nil {
 			return nil, err
 		}
-		phase, err := b.Store.InRound(number).Phase()
+		phase, err := b.store.InRound(number).Phase()
 		if err != nil {
 			return nil, err
 		}
@@ -96,9 +98,11 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 			return nil, err
 		}
 	}
-	plans, err := b.Store.Plans()
+	plans, err := b.store.Plans()
 	for _, plan := range plans {
-		err = cmp.Or(err, add(api.Round{State: api.Planned, Deadline: api.Time(plan.Deadline)}, plan.Name, plan.Terms))
+		if err == nil {
+			err = add(api.Round{State: api.Planned, Deadline: api.Time(plan.Deadline)}, plan.Name, plan.Terms)
+		}
 	}
 	return rounds, err
 }
@@ -113,8 +117,8 @@ func stateOf(p store.Phase) string {
 	return api.Open
 }
 
-// tally is a row of the table while it is being added up.
-type tally struct {
+// runningRow is a row of the table while it is being added up.
+type runningRow struct {
 	api.SeasonRow
 	tenths []int // by round
 	total  int
@@ -122,11 +126,11 @@ type tally struct {
 }
 
 func tableOf(finished []*Record, entrants []store.Entrant, best int, everyone bool) []api.SeasonRow {
-	var rows []*tally
-	byName := map[string]*tally{}
-	row := func(name, kind string) *tally {
+	var rows []*runningRow
+	byName := map[string]*runningRow{}
+	row := func(name, kind string) *runningRow {
 		if byName[name] == nil {
-			byName[name] = &tally{SeasonRow: api.SeasonRow{Name: name, Kind: kind, Rounds: make([]api.RoundScore, len(finished))}, tenths: make([]int, len(finished))}
+			byName[name] = &runningRow{SeasonRow: api.SeasonRow{Name: name, Kind: kind, Rounds: make([]api.RoundScore, len(finished))}, tenths: make([]int, len(finished))}
 			rows = append(rows, byName[name])
 		}
 		return byName[name]
@@ -162,7 +166,7 @@ func tableOf(finished []*Record, entrants []store.Entrant, best int, everyone bo
 }
 
 // addUp totals the best of the first few rounds. Of equal ones, the earlier counts.
-func (t *tally) addUp(rounds, best int) {
+func (t *runningRow) addUp(rounds, best int) {
 	order := make([]int, rounds)
 	for i := range order {
 		order[i] = i
@@ -178,12 +182,12 @@ func (t *tally) addUp(rounds, best int) {
 }
 
 // rank sorts the rows, and ranks the entrants who have begun. Equal totals share a rank.
-func rank(rows []*tally) {
+func rank(rows []*runningRow) {
 	waiting := map[bool]int{false: 1}
-	slices.SortFunc(rows, func(a, b *tally) int {
+	slices.SortFunc(rows, func(a, b *runningRow) int {
 		return cmp.Or(b.total-a.total, waiting[a.begun]-waiting[b.begun], cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.Name, b.Name))
 	})
-	var above *tally
+	var above *runningRow
 	ranked := 0
 	for _, t := range rows {
 		if t.Kind != Entrant || !t.begun {

@@ -1,79 +1,72 @@
 package store
 
+import "slices"
+
 // Account is an entrant with their part in the contest.
 type Account struct {
 	Entrant
-	Submissions  []Submission
+	Submissions  []Submission      // the newest first
 	Disqualified map[string]string // a reason by game
-	Setbacks     []Setback
+	NotEntered   []NotEntered
 }
 
-// Latest returns the entrant's latest submission to a game, if there is one.
-func (a Account) Latest(game string) (Submission, bool) {
-	for _, s := range a.Submissions {
-		if s.Game == game {
-			return s, true
-		}
+// Entry is an entrant's part in one game.
+type Entry struct {
+	Game         string
+	Disqualified string       // the reason, if so
+	Versions     []Submission // the newest first
+	Latest       Submission   // zero if there is none
+	NotEntered   *NotEntered
+}
+
+// Entry returns the entrant's part in a game.
+func (a Account) Entry(game string) Entry {
+	e := Entry{Game: game, Disqualified: a.Disqualified[game]}
+	if e.Versions = slices.DeleteFunc(slices.Clone(a.Submissions), func(s Submission) bool { return s.Game != game }); len(e.Versions) > 0 {
+		e.Latest = e.Versions[0]
 	}
-	return Submission{}, false
-}
-
-// SetbackIn returns the entrant's last upload to a game if it was not entered, and otherwise nil.
-func (a Account) SetbackIn(game string) *Setback {
-	for i, b := range a.Setbacks {
-		if b.Game == game {
-			return &a.Setbacks[i]
-		}
+	if i := slices.IndexFunc(a.NotEntered, func(n NotEntered) bool { return n.Game == game }); i >= 0 {
+		e.NotEntered = &a.NotEntered[i]
 	}
-	return nil
+	return e
 }
 
-// Account returns one entrant, with all their submissions, the newest first.
+// Account returns one entrant, with all their submissions.
 func (s *Store) Account(name string) (Account, error) {
-	e, err := entrant(s.db, name)
-	if err != nil {
+	if _, err := entrant(s.db, name); err != nil {
 		return Account{}, err
 	}
-	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+`WHERE entrant = ? ORDER BY id DESC`, name)
-	if err != nil {
-		return Account{}, err
-	}
-	barred, err := s.Disqualifications(name)
-	if err != nil {
-		return Account{}, err
-	}
-	setbacks, err := s.Setbacks(name)
-	return gather([]Entrant{e}, submissions, barred, setbacks)[0], err
+	found, err := s.accounts(name, `WHERE entrant = ? ORDER BY id DESC`)
+	return append(found, Account{})[0], err
 }
 
 // Accounts lists everyone by name, each with their latest submission to each game.
 func (s *Store) Accounts() ([]Account, error) {
-	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+`WHERE `+isLatest+` ORDER BY game`)
+	return s.accounts("", `WHERE ? = '' AND `+isLatest+` ORDER BY game`)
+}
+
+// accounts reads one, or all if name is empty. which chooses their submissions, and takes the name.
+func (s *Store) accounts(name, which string) ([]Account, error) {
+	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+which, name)
 	if err != nil {
 		return nil, err
 	}
-	barred, err := s.Disqualifications("")
+	barred, err := s.Disqualifications(name)
 	if err != nil {
 		return nil, err
 	}
-	setbacks, err := s.Setbacks("")
+	failed, err := s.notEntered(name)
 	if err != nil {
 		return nil, err
 	}
 	// Entrants are never deleted, so if they are read last, none of the above lacks one.
-	entrants, err := list(s.db, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants ORDER BY lower(name)`)
+	accounts, err := list(s.db, (*Account).fields, `SELECT `+entrantColumns+` FROM entrants WHERE ?1 IN ('', name) ORDER BY lower(name)`, name)
 	if err != nil {
 		return nil, err
 	}
-	return gather(entrants, submissions, barred, setbacks), nil
-}
-
-func gather(entrants []Entrant, submissions []Submission, barred []Disqualification, setbacks []Setback) []Account {
-	accounts := make([]Account, len(entrants))
 	byName := map[string]*Account{}
-	for i, e := range entrants {
-		accounts[i] = Account{Entrant: e, Disqualified: map[string]string{}}
-		byName[e.Name] = &accounts[i]
+	for i, a := range accounts {
+		accounts[i].Disqualified, byName[a.Name] = map[string]string{}, &accounts[i]
 	}
 	for _, s := range submissions {
 		byName[s.Entrant].Submissions = append(byName[s.Entrant].Submissions, s)
@@ -81,8 +74,8 @@ func gather(entrants []Entrant, submissions []Submission, barred []Disqualificat
 	for _, d := range barred {
 		byName[d.Entrant].Disqualified[d.Game] = d.Reason
 	}
-	for _, b := range setbacks {
-		byName[b.Entrant].Setbacks = append(byName[b.Entrant].Setbacks, b)
+	for _, n := range failed {
+		byName[n.Entrant].NotEntered = append(byName[n.Entrant].NotEntered, n)
 	}
-	return accounts
+	return accounts, nil
 }

@@ -1,12 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"strconv"
 	"time"
 
-	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/stored"
@@ -86,22 +86,21 @@ func (p Phase) CheckOpen() error {
 }
 
 // Begin opens round 1.
-func (s *Store) Begin(o Opening, bots []contest.Bot, others []blob.Blob, deadline time.Time) error {
+func (s *Store) Begin(terms *Terms, deadline time.Time) error {
 	return s.claiming(func(tx *sql.Tx, _ bool) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
 		}
-		if err := addListed(tx, bots, others); err != nil {
+		if err := addListed(tx, terms); err != nil {
 			return err
 		}
-		o.Round = 1
-		return s.addRound(tx, o, deadline)
+		return s.addRound(tx, 1, Plan{deadline, terms.Name, terms.Encoded})
 	})
 }
 
 // addListed keeps a contest file's bots, and its other files: runtimes and games.
-func addListed(tx *sql.Tx, bots []contest.Bot, others []blob.Blob) error {
-	for _, bot := range bots {
+func addListed(tx *sql.Tx, terms *Terms) error {
+	for _, bot := range terms.Bots {
 		if err := checkListedName(tx, bot); err != nil {
 			return err
 		}
@@ -109,7 +108,7 @@ func addListed(tx *sql.Tx, bots []contest.Bot, others []blob.Blob) error {
 			return err
 		}
 	}
-	for _, other := range others {
+	for _, other := range terms.Others {
 		if _, err := addFile(tx, other); err != nil {
 			return err
 		}
@@ -125,12 +124,12 @@ func checkListedName(q querier, bot contest.Bot) error {
 	return err
 }
 
-func (s *Store) addRound(tx *sql.Tx, o Opening, deadline time.Time) error {
+func (s *Store) addRound(tx *sql.Tx, round int, p Plan) error {
 	if _, err := tx.Exec(`INSERT INTO rounds (id, name, secret, terms, opened_at, deadline) VALUES (?, ?, ?, ?, ?, ?)`,
-		o.Round, o.Name, o.Secret, o.Terms, millis(s.now()), millis(deadline)); err != nil {
+		round, p.Name, commitment.NewSecret(), p.Terms, millis(s.now()), millis(p.Deadline)); err != nil {
 		return err
 	}
-	_, err := tx.Exec(`INSERT INTO round_games SELECT ?, value ->> 'game' FROM json_each(?, '$.games')`, o.Round, string(o.Terms))
+	_, err := tx.Exec(`INSERT INTO round_games SELECT ?, value ->> 'game' FROM json_each(?, '$.games')`, round, string(p.Terms))
 	return err
 }
 
@@ -146,10 +145,7 @@ func (s *Store) opening(q querier) (Opening, error) {
 
 // Rename changes the round's name, unless the final's results may already carry it, or the name is an earlier round's, from that one's file.
 func (s *Store) Rename(name string) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE rounds SET name = ?1 WHERE NOT frozen AND ?1 NOT IN (SELECT name FROM rounds) AND id = `+s.thisRound(), name)
-		return err
-	})
+	return s.exec(`UPDATE rounds SET name = ?1 WHERE NOT frozen AND ?1 NOT IN (SELECT name FROM rounds) AND id = `+s.thisRound(), name)
 }
 
 // Phase returns how far the round has come, or ErrNotOpened.
@@ -165,29 +161,6 @@ func (s *Store) phase(q querier) (Phase, error) {
 	return p, err
 }
 
-// whileOpen makes a change that the close forbids.
-func (s *Store) whileOpen(change func(tx *sql.Tx) error) error {
-	return s.write(func(tx *sql.Tx) error {
-		p, err := s.phase(tx)
-		if err != nil {
-			return err
-		}
-		if err := p.CheckOpen(); err != nil {
-			return err
-		}
-		return change(tx)
-	})
-}
-
-// SetDeadline moves the deadline of an open round. The zero time removes it.
-func (s *Store) SetDeadline(deadline time.Time) error {
-	p, err := s.Phase()
-	if err != nil || millis(p.Deadline) == millis(deadline) {
-		return err
-	}
-	return s.whileOpen(func(tx *sql.Tx) error { return s.setDeadline(tx, p.Round, deadline) })
-}
-
 func (s *Store) setDeadline(tx *sql.Tx, round int, deadline time.Time) error {
 	if err := s.checkDeadline(deadline); err != nil {
 		return err
@@ -196,22 +169,23 @@ func (s *Store) setDeadline(tx *sql.Tx, round int, deadline time.Time) error {
 	return err
 }
 
-// FollowDeadlineFlag is SetDeadline for a server's command line, which may stay the same
-// through many rounds. It does nothing if the flag says what it said the last time.
+// FollowDeadlineFlag moves or removes an open round's deadline. A server's command line may stay the same
+// through many rounds, so it does nothing if the flag says what it said the last time.
 func (s *Store) FollowDeadlineFlag(deadline time.Time) error {
 	var said int64
 	if !deadline.IsZero() {
 		said = deadline.UnixMilli()
 	}
-	if same, err := one(s.db, nil, column[bool], `SELECT deadline_flag IS ? FROM season`, said); err != nil || same {
-		return err
-	}
-	if err := s.SetDeadline(deadline); err != nil {
-		return err
-	}
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE season SET deadline_flag = ?`, said)
-		return err
+		changed, err := one(tx, nil, column[bool], `UPDATE season SET deadline_flag = ?1 WHERE deadline_flag IS NOT ?1 RETURNING 1`, said)
+		if err != nil || !changed {
+			return err
+		}
+		p, err := s.phase(tx)
+		if err != nil || millis(p.Deadline) == millis(deadline) {
+			return err
+		}
+		return cmp.Or(p.CheckOpen(), s.setDeadline(tx, p.Round, deadline))
 	})
 }
 

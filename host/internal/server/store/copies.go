@@ -27,8 +27,8 @@ type Traced struct {
 func traced(q querier, condition string, args ...any) ([]Traced, error) {
 	return list(q, func(t *Traced) []any {
 		return append(t.fields(), &t.Flagged, &t.First, &t.Listed, &t.Identical, &t.Agreement)
-	}, `SELECT `+submissionColumns+`, o.submission IS NOT NULL, coalesce(first, 0), coalesce(listed, ''), coalesce(identical, 0), coalesce(agreement, 0)
-		FROM submissions s LEFT JOIN origins o ON o.submission = s.id WHERE `+condition+` ORDER BY s.id`, args...)
+	}, `SELECT `+submissionColumns+`, o.submission IS NOT NULL, coalesce(first, 0), coalesce(listed, ''), coalesce(identical, 0), coalesce(agreement, 0)`+
+		fromSubmissions+`LEFT JOIN origins o ON o.submission = s.id WHERE `+condition+` ORDER BY s.id`, args...)
 }
 
 // Uncompared lists the submissions to this round's games that still have to be compared with earlier bots, the oldest first.

@@ -129,10 +129,5 @@ func (s *Store) SetDisplayName(name, display string) error {
 
 // DisplayNames returns the display names of the entrants who have one, by name.
 func (s *Store) DisplayNames() (map[string]string, error) {
-	named, err := list(s.db, func(pair *[2]string) []any { return []any{&pair[0], &pair[1]} }, `SELECT name, display_name FROM entrants WHERE display_name != ''`)
-	all := make(map[string]string, len(named))
-	for _, pair := range named {
-		all[pair[0]] = pair[1]
-	}
-	return all, err
+	return byKey[string, string](s.db, `SELECT name, display_name FROM entrants WHERE display_name != ''`)
 }

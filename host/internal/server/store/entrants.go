@@ -33,6 +33,9 @@ type Entrant struct {
 	SignedInAt      time.Time // the last time; zero if never
 }
 
+// MayRead reports whether someone, who is zero if a stranger, may see a bot's logs, traps and files.
+func (e Entrant) MayRead(bot string) bool { return e.Organiser || e.Name != "" && e.Name == bot }
+
 const entrantColumns = `entrants.name, display_name, email, roster_id, organiser, token_hash IS NULL, signed_up, token_number, entrants.created_at, signed_in_at`
 
 func (e *Entrant) fields() []any {
@@ -69,12 +72,6 @@ type Newcomer struct {
 	Token             string
 }
 
-// AddEntrant is Add for someone who needs no display name.
-func (s *Store) AddEntrant(name string, organiser bool, houseBots ...string) (token string, err error) {
-	added, err := s.Add(Newcomer{Name: name, Organiser: organiser}, houseBots...)
-	return added.Token, err
-}
-
 // Add creates an entrant at the organiser's word, and returns the newcomer filled in. The token cannot be read again.
 func (s *Store) Add(n Newcomer, houseBots ...string) (Newcomer, error) {
 	err := s.write(func(tx *sql.Tx) error {
@@ -89,7 +86,10 @@ func (s *Store) Add(n Newcomer, houseBots ...string) (Newcomer, error) {
 
 // Join is Add at a stranger's word: while entries are open and there are fewer than most, and under nobody else's name.
 func (s *Store) Join(n Newcomer, most int, houseBots ...string) (Newcomer, error) {
-	err := s.whileOpen(func(tx *sql.Tx) error {
+	err := s.write(func(tx *sql.Tx) error {
+		if p, err := s.phase(tx); err != nil || p.Closed() {
+			return cmp.Or(err, p.CheckOpen())
+		}
 		count, err := one(tx, nil, column[int], `SELECT count(*) FROM entrants WHERE NOT organiser AND token_hash IS NOT NULL`)
 		if err != nil {
 			return err

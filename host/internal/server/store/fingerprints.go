@@ -22,16 +22,10 @@ func (s *Store) Fingerprint(game, quiz, bot string) (marks []byte, found bool, e
 
 // SetFingerprint keeps a bot's replies to a game's quiz.
 func (s *Store) SetFingerprint(game, quiz, bot string, marks []byte) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT OR REPLACE INTO fingerprints (game, quiz, bot, marks) VALUES (?, ?, ?, coalesce(?, x''))`, game, quiz, bot, marks)
-		return err
-	})
+	return s.exec(`INSERT OR REPLACE INTO fingerprints (game, quiz, bot, marks) VALUES (?, ?, ?, coalesce(?, x''))`, game, quiz, bot, marks)
 }
 
 // KeepFingerprints forgets the replies to all of a game's quizzes but one.
 func (s *Store) KeepFingerprints(game, quiz string) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`DELETE FROM fingerprints WHERE game = ? AND quiz != ?`, game, quiz)
-		return err
-	})
+	return s.exec(`DELETE FROM fingerprints WHERE game = ? AND quiz != ?`, game, quiz)
 }

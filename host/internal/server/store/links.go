@@ -40,3 +40,13 @@ func (s *Store) newLink(tx *sql.Tx, name string) (string, error) {
 		AND rowid != (SELECT min(rowid) FROM links WHERE entrant = ?1)`, name, linksKept-1)
 	return key, err
 }
+
+// SetAddress records where a server of this folder can be reached.
+func (s *Store) SetAddress(address string) error {
+	return s.exec(`INSERT OR REPLACE INTO site (id, address) VALUES (1, ?)`, address)
+}
+
+// Address returns what SetAddress was last given, or "".
+func (s *Store) Address() (string, error) {
+	return one(s.db, nil, column[string], `SELECT address FROM site`)
+}

@@ -2,14 +2,10 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"time"
+	"maps"
+	"slices"
 
-	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/live"
 )
 
 // DrawsKept is for how many changes of a game's entries a link to a live match goes on working.
@@ -36,41 +32,27 @@ func (s *Store) Series(terms, game, seed string) (series Series, err error) {
 	return series, err
 }
 
-// LiveResults returns the matches that a series remembers. It leaves out one that is damaged, which is then played again.
-func (s *Store) LiveResults(series Series) (all []*live.Result, _ error) {
-	type row struct {
-		id   int64
-		data []byte
-	}
-	rows, err := list(s.db, func(r *row) []any { return []any{&r.id, &r.data} }, `SELECT id, result FROM live_matches WHERE series = ?`, series.ID)
-	for _, r := range rows {
-		if result, err := live.DecodeResult(r.id, r.data); err == nil {
-			all = append(all, result)
-		}
-	}
-	return all, err
+// LiveResults returns the encoded matches that a series remembers, by their numbers.
+func (s *Store) LiveResults(series Series) (map[int64][]byte, error) {
+	return byKey[int64, []byte](s.db, `SELECT id, result FROM live_matches WHERE series = ?`, series.ID)
 }
 
-// Paces returns the time that bots have taken in a game's live matches, by their identities.
-func (s *Store) Paces(game string) (map[string]live.Pace, error) {
-	rows, err := list(s.db, func(r *[2]string) []any { return []any{&r[0], &r[1]} },
-		`SELECT bot, pace FROM live_paces JOIN live_series ON id = series WHERE round = `+s.thisRound()+` AND game = ?`, game)
-	paces := map[string]live.Pace{}
-	for _, r := range rows {
-		var pace live.Pace
-		err = errors.Join(err, json.Unmarshal([]byte(r[1]), &pace))
-		paces[r[0]] = pace
-	}
-	return paces, err
+// Paces returns, as a JSON object by the bots' identities, the time that they have taken in a game's live matches.
+func (s *Store) Paces(game string) ([]byte, error) {
+	return one(s.db, nil, column[[]byte],
+		`SELECT json_group_object(bot, json(pace)) FROM live_paces JOIN live_series ON id = series WHERE round = `+s.thisRound()+` AND game = ?`, game)
 }
 
 // LiveUpdate is what a game's live standings have to keep.
 type LiveUpdate struct {
 	Series Series
-	live.Changes
+	// Added is applied before Dropped. It and Paces have the forms that LiveResults and Paces return.
+	Added   map[int64][]byte
+	Dropped []int64
+	Paces   []byte
 	// Ranking is nil if the last one still holds. Otherwise it gets its number and time, and Draw is its own.
 	Ranking *Ranking
-	Draw    live.Draw
+	Draw    []byte
 	// Figures are by submission.
 	Figures map[int64]Figure
 }
@@ -78,7 +60,7 @@ type LiveUpdate struct {
 // SaveLive makes all of an update, or none.
 func (s *Store) SaveLive(u LiveUpdate) error {
 	return s.write(func(tx *sql.Tx) error {
-		if err := saveChanges(tx, u.Series, u.Changes); err != nil {
+		if err := saveChanges(tx, u); err != nil {
 			return err
 		}
 		if err := s.saveFigures(tx, u.Figures); err != nil || u.Ranking == nil {
@@ -91,26 +73,19 @@ func (s *Store) SaveLive(u LiveUpdate) error {
 	})
 }
 
-func saveChanges(tx *sql.Tx, series Series, changes live.Changes) error {
-	if err := execEach(tx, `INSERT OR REPLACE INTO live_matches VALUES (?, ?, ?)`, changes.Added,
-		func(r *live.Result) []any { return []any{series.ID, r.ID, r.Encode()} }); err != nil {
+func saveChanges(tx *sql.Tx, u LiveUpdate) error {
+	if err := execEach(tx, `INSERT OR REPLACE INTO live_matches VALUES (?, ?, ?)`, slices.Sorted(maps.Keys(u.Added)),
+		func(id int64) []any { return []any{u.Series.ID, id, u.Added[id]} }); err != nil {
 		return err
 	}
-	if err := execEach(tx, `DELETE FROM live_matches WHERE series = ? AND id = ?`, changes.Dropped, func(id int64) []any { return []any{series.ID, id} }); err != nil {
+	if err := execEach(tx, `DELETE FROM live_matches WHERE series = ? AND id = ?`, u.Dropped, func(id int64) []any { return []any{u.Series.ID, id} }); err != nil {
 		return err
 	}
-	paces, err := json.Marshal(changes.Paces)
-	if err == nil && len(changes.Paces) > 0 {
-		_, err = tx.Exec(`INSERT OR REPLACE INTO live_paces SELECT ?, key, value FROM json_each(?)`, series.ID, string(paces))
-	}
+	_, err := tx.Exec(`INSERT OR REPLACE INTO live_paces SELECT ?, key, value FROM json_each(nullif(?, ''))`, u.Series.ID, string(u.Paces))
 	return err
 }
 
-func addDraw(tx *sql.Tx, r *Ranking, draw live.Draw) error {
-	encoded, err := json.Marshal(draw)
-	if err != nil {
-		return err
-	}
+func addDraw(tx *sql.Tx, r *Ranking, encoded []byte) error {
 	extended, err := list(tx, column[int64], `UPDATE live_draws SET last_ranking = ?, matches = max(matches, ?) WHERE seed = ? AND draw = ? AND
 		first_ranking = (SELECT max(first_ranking) FROM live_draws WHERE round = ? AND game = ?) RETURNING first_ranking`,
 		r.ID, r.Result.Matches, r.Seed, string(encoded), r.Round, r.Result.Game)
@@ -126,30 +101,14 @@ func addDraw(tx *sql.Tx, r *Ranking, draw live.Draw) error {
 	return err
 }
 
-// Drawn is what is left of live standings for as long as their matches can be watched.
-type Drawn struct {
-	live.Draw
-	// Ranking has no standings: only its number, round, game, seed, time and count of matches.
-	Ranking *Ranking
-}
-
-// Drawn returns the draw of a live ranking of any round. Its bots can be read.
-func (s *Store) Drawn(game string, ranking int64) (Drawn, error) {
-	var encoded []byte
-	var at time.Time
+// Drawn returns what is left of a live ranking of any round for as long as its matches
+// can be watched: its draw, and its number, round, game, seed, time and count of matches.
+func (s *Store) Drawn(game string, ranking int64) (_ *Ranking, draw []byte, _ error) {
 	r, err := one(s.db, denial.New(denial.NotFound, "%s has no such ranking; a live match can be watched until the entries have changed %d times", game, DrawsKept),
-		func(r *Ranking) []any { return []any{&r.Round, &r.Seed, &r.Result.Matches, instant{&at}, &encoded} },
+		func(r *Ranking) []any {
+			return []any{&r.Round, &r.Seed, &r.Result.Matches, instant{&r.FinishedAt}, &draw}
+		},
 		`SELECT round, seed, matches, drawn_at, draw FROM live_draws WHERE game = ?1 AND ?2 BETWEEN first_ranking AND last_ranking ORDER BY first_ranking DESC`, game, ranking)
-	if err != nil {
-		return Drawn{}, err
-	}
-	draw, err := results.DecodeFormat[live.Draw](encoded, live.DrawFormat)
-	if err != nil {
-		return Drawn{}, fmt.Errorf("the draw of ranking %d: %w", ranking, err)
-	}
-	for i, bot := range draw.Bots {
-		draw.Bots[i].Blob = s.Bot(bot.Name, bot.SHA256).Blob
-	}
-	r.ID, r.FinishedAt, r.Result.Game, r.Live = ranking, at, game, new(live.Notes)
-	return Drawn{*draw, &r}, nil
+	r.ID, r.Result.Game, r.Live = ranking, game, new(Notes)
+	return &r, draw, err
 }

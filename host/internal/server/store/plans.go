@@ -8,7 +8,6 @@ import (
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server/denial"
 )
 
@@ -112,10 +111,10 @@ func (s *Store) PlanNext(next NextRound) error {
 		case next.After != 0 && next.After < p.Round:
 			return nil, errDone
 		case !p.Closed() && !next.Later:
-			return nil, denial.New(denial.Invalid, "round %d is still open; close it first, or plan the next round for later", p.Round)
+			return nil, denial.New(denial.Invalid, "round %d is still open; close it first ('ludus close'), or plan the next round for later (--later)", p.Round)
 		}
 		if terms := next.Terms; terms != nil {
-			if err := addListed(tx, terms.Bots, terms.Others); err != nil {
+			if err := addListed(tx, terms); err != nil {
 				return nil, err
 			}
 			plans[0].Name, plans[0].Terms = terms.Name, terms.Encoded
@@ -207,11 +206,11 @@ func (s *Store) openPlanned(tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	next := Opening{Round: last.Round + 1, Name: cmp.Or(plans[0].Name, last.Name), Secret: commitment.NewSecret(), Terms: plans[0].Terms}
-	if next.Terms == nil {
+	next := plans[0]
+	if next.Name = cmp.Or(next.Name, last.Name); next.Terms == nil {
 		next.Terms = last.Terms
 	}
-	if err := s.addRound(tx, next, plans[0].Deadline); err != nil {
+	if err := s.addRound(tx, last.Round+1, next); err != nil {
 		return err
 	}
 	if err := carryDisqualifications(tx, last.Round); err != nil {

@@ -119,26 +119,6 @@ func (s *Store) PublishedFiles() ([]PublishedFile, error) {
 	return files, err
 }
 
-// FinalRankings returns the rankings of the round's published final, by game.
-func (s *Store) FinalRankings() (map[string]*Ranking, error) {
-	type row struct {
-		game string
-		id   int64
-	}
-	rows, err := list(s.db, func(r *row) []any { return []any{&r.game, &r.id} },
-		`SELECT game, max(id) FROM rankings WHERE final AND round = `+s.thisRound()+` GROUP BY game`)
-	if err != nil {
-		return nil, err
-	}
-	rankings := map[string]*Ranking{}
-	for _, r := range rows {
-		if rankings[r.game], err = s.Ranking(r.game, r.id); err != nil {
-			return nil, err
-		}
-	}
-	return rankings, nil
-}
-
 // IsPublic reports whether a submission was in a final whose code is public.
 func (s *Store) IsPublic(submission int64) (bool, error) {
 	return one(s.db, nil, column[bool], `SELECT EXISTS (SELECT 1 FROM entries e JOIN rounds ON rounds.id = e.round

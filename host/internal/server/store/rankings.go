@@ -4,11 +4,11 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/live"
 )
 
 // RankingsKept is how many of a game's rankings stay. Links to their matches last longer: see DrawsKept.
@@ -23,12 +23,24 @@ type Ranking struct {
 	FinishedAt time.Time
 	Result     results.Game
 	// Live is nil for a final, and for the live standings of an earlier release, which follow a final's schedule.
-	Live *live.Notes
+	Live *Notes
 }
 
-// AddRanking stores a ranking, and gives it its number and time.
-func (s *Store) AddRanking(r *Ranking) error {
-	return s.write(func(tx *sql.Tx) error { return s.addRanking(tx, r) })
+// Notes say how far live standings can be relied on, as live.Notes explains.
+type Notes struct {
+	Played    int      `json:"played"`
+	Measuring []string `json:"measuring"`
+	Slow      []string `json:"slow"`
+}
+
+// Row returns nil if the standings, which may be nil, lack the bot.
+func (r *Ranking) Row(bot string) *results.Standing {
+	if r != nil {
+		if i := slices.IndexFunc(r.Result.Standings, func(s results.Standing) bool { return s.Bot == bot }); i >= 0 {
+			return &r.Result.Standings[i]
+		}
+	}
+	return nil
 }
 
 func (s *Store) addRanking(tx *sql.Tx, r *Ranking) error {
@@ -62,4 +74,17 @@ func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
 		return nil, err
 	}
 	return &r, errors.Join(json.Unmarshal(result, &r.Result), json.Unmarshal(notes, &r.Live))
+}
+
+// Rankings returns each game's latest ranking in the round. Once its final is published, only that counts.
+func (s *Store) Rankings() (map[string]*Ranking, error) {
+	ids, err := byKey[string, int64](s.db, `SELECT game, max(r.id) FROM rankings r JOIN rounds ON rounds.id = round
+		WHERE (final OR published_at IS NULL) AND round = `+s.thisRound()+` GROUP BY game`)
+	rankings := map[string]*Ranking{}
+	for game, id := range ids {
+		if rankings[game], err = s.Ranking(game, id); err != nil {
+			break
+		}
+	}
+	return rankings, err
 }

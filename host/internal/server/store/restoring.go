@@ -115,10 +115,8 @@ func (s *Store) stamp(tx *sql.Tx, name string) error {
 	return err
 }
 
-// CloseEntries closes the round's entries now, for good. For a round that is held, it is the organiser's word to play the final.
-func (s *Store) CloseEntries() error { return s.CloseRound(0) }
-
-// CloseRound is CloseEntries if the round is the current one, or 0. A late request thus closes no later round.
+// CloseRound closes the entries of the current round, for good. For a round that is held, it is the organiser's word to play the final.
+// Unless round is 0 it must be the current one, so that a late request closes no later round.
 func (s *Store) CloseRound(round int) error {
 	return s.claiming(func(tx *sql.Tx, _ bool) error {
 		p, err := s.phase(tx)

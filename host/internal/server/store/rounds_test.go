@@ -15,7 +15,7 @@ import (
 // finish closes the current round if need be, and publishes a final of it.
 func finish(s *Store) {
 	if !must(s.Phase()).Closed() {
-		check(s.CloseEntries())
+		check(s.CloseRound(0))
 	}
 	check(s.Freeze())
 	check(s.Publish(must(s.Removals()), nil, []PublishedFile{{"final.json", blob.Of([]byte("{}"))}}))
@@ -28,7 +28,7 @@ func termsOf(game string) *Terms {
 func TestARemovalKeepsTheSeedAndEndsWithTheRound(t *testing.T) {
 	s, _ := opened(t)
 	alices, bobs := must(submit(s, "alice", "a1")), must(submit(s, "bob", "b1"))
-	check(s.CloseEntries())
+	check(s.CloseRound(0))
 	check(s.Disqualify("alice", "", "too slow")) // before the entries freeze
 	check(s.Freeze())
 	removed := must(s.Reveal())
@@ -242,7 +242,7 @@ func TestReopening(t *testing.T) {
 		must(submit(s, "alice", "a1"))
 		must(submit(s, "bob", "b1"))
 		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
-		check(errors.Join(s.CloseEntries(), s.Freeze(), s.Disqualify("bob", "", "too slow")))
+		check(errors.Join(s.CloseRound(0), s.Freeze(), s.Disqualify("bob", "", "too slow")))
 		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
 		before, spare := must(s.Opening()), t.TempDir()
 		check(s.Backup(spare))

@@ -57,8 +57,5 @@ func (s *Store) session(q querier, key string) (Entrant, error) {
 
 // EndSession signs a browser out.
 func (s *Store) EndSession(key string) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`DELETE FROM sessions WHERE key_hash = ?`, hashKey(key))
-		return err
-	})
+	return s.exec(`DELETE FROM sessions WHERE key_hash = ?`, hashKey(key))
 }

@@ -16,13 +16,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // the driver
 
-	"ludus/host/internal/archive"
 	"ludus/host/internal/files"
 )
 
-const databaseFile = archive.DatabaseFile
+const databaseFile, lockFile = "ludus.db", "server.lock"
 
 // Store is an open data folder. Any goroutine may use it.
 type Store struct {
@@ -92,6 +92,17 @@ func connect(path string, pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", address.String())
 }
 
+// Lock claims the folder for one server, until unlock or the end of the process. Its file stays, since isCopy may go by its age.
+func (s *Store) Lock() (unlock func() error, _ error) {
+	lock := flock.New(filepath.Join(s.dir, lockFile))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", s.dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another server is using %s; stop it, or give this one a folder of its own", s.dir)
+	}
+	return lock.Close, nil
+}
+
 // Exists reports whether a folder has a database.
 func Exists(dir string) bool { return files.Exists(filepath.Join(dir, databaseFile)) }
 
@@ -140,6 +151,14 @@ func (s *Store) write(change func(tx *sql.Tx) error) error {
 	return tx.Commit()
 }
 
+// exec is write for one statement.
+func (s *Store) exec(statement string, args ...any) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(statement, args...)
+		return err
+	})
+}
+
 // querier is the database, or a transaction.
 type querier interface {
 	Query(query string, args ...any) (*sql.Rows, error)
@@ -162,6 +181,20 @@ func list[T any](q querier, fields func(*T) []any, query string, args ...any) ([
 		all = append(all, value)
 	}
 	return all, rows.Err()
+}
+
+// byKey reads rows of two columns: a key, and its value.
+func byKey[K comparable, V any](q querier, query string, args ...any) (map[K]V, error) {
+	type row struct {
+		key   K
+		value V
+	}
+	rows, err := list(q, func(r *row) []any { return []any{&r.key, &r.value} }, query, args...)
+	all := make(map[K]V, len(rows))
+	for _, r := range rows {
+		all[r.key] = r.value
+	}
+	return all, err
 }
 
 // one reads the first row of a query, or returns missing.

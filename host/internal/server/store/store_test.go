@@ -38,10 +38,15 @@ func opened(t *testing.T) (*Store, *time.Time) {
 	t.Cleanup(func() { s.Close() })
 	now := time.Date(2031, 5, 1, 17, 0, 0, 0, time.UTC)
 	s.now = func() time.Time { return now }
-	check(s.Begin(Opening{Secret: "secret", Terms: []byte(testTerms)}, nil, nil, now.Add(time.Hour)))
+	check(s.Begin(&Terms{Encoded: []byte(testTerms)}, now.Add(time.Hour)))
 	must(s.AddEntrant("alice", false))
 	must(s.AddEntrant("bob", false))
 	return s, &now
+}
+
+func (s *Store) AddEntrant(name string, organiser bool) (token string, err error) {
+	added, err := s.Add(Newcomer{Name: name, Organiser: organiser})
+	return added.Token, err
 }
 
 func submit(s *Store, name, module string) (Submission, error) {
@@ -86,7 +91,7 @@ func TestOpeningRefusesABotNamedLikeAnEntrant(t *testing.T) {
 	s := must(Create(t.TempDir()))
 	defer s.Close()
 	must(s.AddEntrant("fox", false))
-	err := s.Begin(Opening{Terms: []byte(testTerms)}, []contest.Bot{contest.NewBot("F0X", []byte("x"))}, nil, time.Time{})
+	err := s.Begin(&Terms{Encoded: []byte(testTerms), Bots: []contest.Bot{contest.NewBot("F0X", []byte("x"))}}, time.Time{})
 	if _, opened := s.Opening(); err == nil || !strings.Contains(err.Error(), `too like the entrant "fox"`) || opened == nil {
 		t.Errorf("Begin gave %v, and Opening %v", err, opened)
 	}
@@ -120,7 +125,7 @@ func TestNothingEntersAfterTheDeadline(t *testing.T) {
 	s, now := opened(t)
 	must(submit(s, "alice", "a1"))
 	inFlight := Upload{Game: testGame, Bot: contest.NewBot("bob", []byte("b1")), ReceivedAt: *now}
-	if s.Freeze() == nil || s.SetDeadline(now.Add(-time.Second)) == nil {
+	if s.Freeze() == nil || s.FollowDeadlineFlag(now.Add(-time.Second)) == nil {
 		t.Error("an open contest was frozen, or given a deadline in the past")
 	}
 	*now = now.Add(time.Hour)
@@ -129,10 +134,10 @@ func TestNothingEntersAfterTheDeadline(t *testing.T) {
 	wantDenial(t, err, denial.Closed)
 	_, err = s.SignUp("carol", 10)
 	wantDenial(t, err, denial.Closed)
-	for _, err := range []error{s.Disqualify("bob", "", ""), s.CloseEntries(), s.SetDeadline(now.Add(time.Hour)), s.SetDeadline(time.Time{})} {
+	for _, err := range []error{s.Disqualify("bob", "", ""), s.CloseRound(0), s.FollowDeadlineFlag(now.Add(time.Hour)), s.FollowDeadlineFlag(time.Time{})} {
 		wantDenial(t, err, denial.Closed)
 	}
-	check(s.SetDeadline(*now)) // as it was
+	check(s.FollowDeadlineFlag(*now)) // as it was
 	check(s.Revoke("alice"))
 	must(s.AddSubmission(inFlight))
 
@@ -172,9 +177,9 @@ func TestSessionsEnd(t *testing.T) {
 
 func TestOldRankingsMakeWay(t *testing.T) {
 	s, _ := opened(t)
-	check(s.AddRanking(&Ranking{Result: results.Game{Game: "gladiators"}}))
+	check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Game{Game: "gladiators"}}}))
 	for range RankingsKept + 1 {
-		check(s.AddRanking(&Ranking{Result: results.Game{Game: testGame}}))
+		check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Game{Game: testGame}}}))
 	}
 	for _, id := range []int64{1, 2} { // another game's, and the oldest
 		_, err := s.Ranking(testGame, id)

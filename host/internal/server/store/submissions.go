@@ -25,6 +25,7 @@ type Submission struct {
 	// Active says that it plays in the current round, and State says why not.
 	Active bool
 	State  string
+	Trial
 }
 
 // The states of a submission.
@@ -46,12 +47,17 @@ const (
 
 	submissionState = `CASE WHEN NOT ` + isLatest + ` THEN '` + Replaced + `' WHEN ` + isDisqualified + ` THEN '` + Disqualified +
 		`' WHEN ` + isRemoved + ` THEN '` + Removed + `' WHEN ` + isInRound + ` THEN '` + Playing + `' ELSE '` + Resting + `' END`
-	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, s.round, ` + isActive + `, ` + submissionState
-	selectSubmissions = `SELECT ` + submissionColumns + ` FROM submissions s `
+	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, s.round, ` + isActive + `, ` + submissionState + `,
+		coalesce(matches, 0), coalesce(crashes, 0), coalesce(illegal, 0), coalesce(crashing, 0)`
+	fromSubmissions   = ` FROM submissions s LEFT JOIN trials USING (game, sha256) `
+	selectSubmissions = `SELECT ` + submissionColumns + fromSubmissions
 )
 
 func (s *Submission) fields() []any {
-	return []any{&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Round, &s.Active, &s.State}
+	return []any{
+		&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Round, &s.Active, &s.State,
+		&s.Matches, &s.Crashes, &s.Illegal, &s.Crashing,
+	}
 }
 
 // Upload is a bot that has passed its checks. It bears its entrant's name.
@@ -60,6 +66,7 @@ type Upload struct {
 	Bot         contest.Bot
 	ReceivedAt  time.Time
 	Explanation string
+	Trial
 }
 
 // AddSubmission makes an upload its entrant's active bot. One that was received
@@ -81,6 +88,12 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		}
 		size, err := addFile(tx, u.Bot.Blob)
 		if err != nil {
+			return err
+		}
+		if _, err := tx.Exec(clearNotEntered, u.Bot.Name, u.Game); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?)`, u.Game, u.Bot.SHA256, u.Matches, u.Crashes, u.Illegal, u.Crashing); err != nil {
 			return err
 		}
 		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation, round)
@@ -152,11 +165,6 @@ func (s *Store) File(sha256 string) ([]byte, error) {
 // NoSubmission is the answer for a submission that does not exist, or that the asker may not see.
 func NoSubmission() error {
 	return denial.New(denial.NotFound, "you have no submission of that number")
-}
-
-// Bot returns a submission as a bot, whose file is read from the store when it is needed.
-func (s *Store) Bot(name, sha256 string) contest.Bot {
-	return contest.Bot{Name: name, Blob: blob.Stored(sha256, s.File)}
 }
 
 // Submission returns a submission by its number.

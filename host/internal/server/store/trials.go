@@ -1,11 +1,8 @@
 package store
 
 import (
-	"database/sql"
 	"fmt"
-	"slices"
 
-	"ludus/host/internal/contest/results"
 	"ludus/host/internal/text"
 )
 
@@ -34,31 +31,21 @@ func (t Trial) Warning() string {
 	return ""
 }
 
-// SetTrial records how a file did in its check.
-func (s *Store) SetTrial(game, sha256 string, t Trial) error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`INSERT OR REPLACE INTO trials (game, sha256, matches, crashes, illegal, crashing) VALUES (?, ?, ?, ?, ?, ?)`,
-			game, sha256, t.Matches, t.Crashes, t.Illegal, t.Crashing)
-		return err
-	})
+// Status is State, or "crashes" for an active bot that does so too often to be ranked.
+func (s Submission) Status() string {
+	if s.Active && s.Crashing {
+		return "crashes"
+	}
+	return s.State
 }
 
-// TrialOf returns how a submission does: by its game's standings if they have it, and otherwise by its check. ranked may be nil.
-func (s *Store) TrialOf(of Submission, ranked *Ranking) (Trial, error) {
-	checked, err := one(s.db, nil, func(t *Trial) []any { return []any{&t.Matches, &t.Crashes, &t.Illegal, &t.Crashing} },
-		`SELECT matches, crashes, illegal, crashing FROM trials WHERE game = ? AND sha256 = ?`, of.Game, of.SHA256)
-	if err != nil || ranked == nil {
-		return checked, err
+// In returns the submission with its faults in some standings, which may be nil, if those say more than its check did.
+func (s Submission) In(ranked *Ranking) Submission {
+	if row := ranked.Row(s.Entrant); row != nil && row.SHA256 == s.SHA256 && row.Matches > 0 {
+		played := Trial{row.Matches, row.Faults.Crashes(), row.Faults.Illegal, ranked.Result.Limits.Disqualifies(row.Faults, row.Matches), true}
+		if row.Matches >= s.Matches || played.Crashing {
+			s.Trial = played
+		}
 	}
-	rows := ranked.Result.Standings
-	i := slices.IndexFunc(rows, func(row results.Standing) bool { return row.Bot == of.Entrant && row.SHA256 == of.SHA256 })
-	if i < 0 || rows[i].Matches == 0 {
-		return checked, nil
-	}
-	row := rows[i]
-	played := Trial{row.Matches, row.Faults.Crashes(), row.Faults.Illegal, ranked.Result.Limits.Disqualifies(row.Faults, row.Matches), true}
-	if row.Matches < checked.Matches && !played.Crashing {
-		return checked, nil
-	}
-	return played, nil
+	return s
 }

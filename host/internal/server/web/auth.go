@@ -48,7 +48,7 @@ func (s *site) identifyProgram(x *exchange) (err error) {
 	if !strings.EqualFold(scheme, "Bearer") {
 		return denial.New(denial.Unauthorised, `the Authorization header must be "Bearer TOKEN"`)
 	}
-	x.viewer, err = s.Store.Authenticate(strings.TrimSpace(token))
+	x.viewer, err = s.Authenticate(strings.TrimSpace(token))
 	return err
 }
 
@@ -58,18 +58,13 @@ func (s *site) identifyBrowser(x *exchange) error {
 	if err != nil {
 		return nil
 	}
-	viewer, err := s.Store.Session(cookie.Value)
+	viewer, err := s.Session(cookie.Value)
 	if err == nil {
 		x.viewer, x.session = viewer, cookie.Value
 	} else if !denial.Is(err, denial.Unauthorised) {
 		return err
 	}
 	return nil
-}
-
-// mayRead reports whether the viewer may see a bot's logs, traps and modules.
-func (x *exchange) mayRead(bot string) bool {
-	return x.viewer.Organiser || x.viewer.Name != "" && x.viewer.Name == bot
 }
 
 // formField is the hidden field, first in each form, that holds the form key.

@@ -4,19 +4,16 @@ import (
 	"regexp"
 	"strings"
 
-	"ludus/host/internal/server/tries"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
-
-// draftSavesPerHour is more than the editor makes for someone who never stops typing. Each save waits for the disk.
-const draftSavesPerHour = 3000
 
 // AuthorSettings are the organiser's choices of what the site offers to authors.
 type AuthorSettings struct {
 	Contact Contact
 	// Downloads is a folder of release archives. It may be empty.
 	Downloads string
-	Tries     tries.Limits
+	Tries     service.TryLimits
 }
 
 // Contact is a line that says how to reach the organiser.

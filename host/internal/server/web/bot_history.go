@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"ludus/host/internal/render"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -27,8 +27,8 @@ type history struct {
 }
 
 type rankedVersion struct {
-	version
-	Figure         *store.Figure
+	service.Submission
+	Figure         *service.Figure
 	Mean, Interval string
 	SameAs         int // the first version with the same bytes, if it is another
 	CanRestore     bool
@@ -51,12 +51,12 @@ type chartPoint struct {
 	Y, LastY, Low, High float64
 }
 
-func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 string) (h history) {
-	decimals := render.MeanDecimals(slices.Collect(maps.Values(figures)), func(f store.Figure) float64 { return f.Mean })
-	var active store.Submission
+func historyOf(versions []service.Submission, figures map[int64]service.Figure, shownSHA256 string) (h history) {
+	decimals := render.MeanDecimals(slices.Collect(maps.Values(figures)), func(f service.Figure) float64 { return f.Mean })
+	var active service.Submission
 	firstWith := map[string]int{}
-	for _, s := range slices.SortedFunc(slices.Values(versions), func(a, b version) int { return a.Version - b.Version }) {
-		v := rankedVersion{version: s, SameAs: firstWith[s.SHA256]}
+	for _, s := range slices.SortedFunc(slices.Values(versions), func(a, b service.Submission) int { return a.Version - b.Version }) {
+		v := rankedVersion{Submission: s, SameAs: firstWith[s.SHA256]}
 		firstWith[s.SHA256] = cmp.Or(v.SameAs, s.Version)
 		if f, ok := figures[s.ID]; ok {
 			if v.Figure, v.Mean = &f, text.Number(f.Mean, decimals); f.Low != nil {
@@ -64,7 +64,7 @@ func historyOf(versions []version, figures map[int64]store.Figure, shownSHA256 s
 			}
 		}
 		if s.Active {
-			active, h.Playing = s.Submission, s.Version
+			active, h.Playing = s, s.Version
 		}
 		if s.SHA256 == shownSHA256 {
 			h.Shown = s.Version
@@ -108,7 +108,7 @@ func historyChartOf(versions []rankedVersion) *historyChart {
 	if versions = versions[max(0, len(versions)-versionsCharted):]; len(versions) < 2 {
 		return nil
 	}
-	ends := func(f *store.Figure) (low, high float64) { return *cmp.Or(f.Low, &f.Mean), *cmp.Or(f.High, &f.Mean) }
+	ends := func(f *service.Figure) (low, high float64) { return *cmp.Or(f.Low, &f.Mean), *cmp.Or(f.High, &f.Mean) }
 	least, most := math.Inf(1), math.Inf(-1)
 	for _, v := range versions {
 		low, high := ends(v.Figure)

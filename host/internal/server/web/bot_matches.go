@@ -11,7 +11,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/live"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -40,7 +40,7 @@ type matchRow struct {
 	Faults        string
 }
 
-func listMatches(ranked *store.Ranking, bot string, matches iter.Seq[live.Match], query url.Values) (matchList, error) {
+func listMatches(ranked *service.Ranking, bot string, matches iter.Seq[live.Match], query url.Values) (matchList, error) {
 	list := matchList{HasOutcomes: ranked.Live != nil, Show: query.Get("show")}
 	if !slices.Contains([]string{"", "losses", "faults"}, list.Show) {
 		return list, denial.New(denial.Invalid, `show must be "losses" or "faults", not %q`, shortened(list.Show))
@@ -110,7 +110,7 @@ func outcomeOf(m live.Match, bot string) (o outcome) {
 	return o
 }
 
-func rowOfMatch(ranked *store.Ranking, m live.Match, bot string, o outcome) matchRow {
+func rowOfMatch(ranked *service.Ranking, m live.Match, bot string, o outcome) matchRow {
 	row := matchRow{Number: m.Number, Link: matchPath(ranked, m.Number) + "&bot=" + url.QueryEscape(bot), Faults: faultWords(o.faults)}
 	if row.Faults != "" {
 		row.Link += "#fault=any&bot=" + url.QueryEscape(bot)

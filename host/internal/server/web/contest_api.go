@@ -1,21 +1,16 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
-func (s *site) getContest(x *exchange) error {
-	about, err := s.about(s.Ranker.Status())
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, about)
-}
+func (s *site) getContest(x *exchange) error { return x.reply(s.About(s.Status())) }
 
 func (s *site) getTerms(x *exchange) error {
 	x.send(http.StatusOK, jsonType, s.Opening.Terms)
@@ -23,7 +18,11 @@ func (s *site) getTerms(x *exchange) error {
 }
 
 func (s *site) getStandings(x *exchange) error {
-	ranked, err := s.ranking(x)
+	id, err := x.ranking()
+	if err != nil {
+		return err
+	}
+	ranked, err := s.Ranking(x.game.Name(), id)
 	if err != nil {
 		return err
 	}
@@ -32,7 +31,7 @@ func (s *site) getStandings(x *exchange) error {
 
 func (s *site) getMatch(x *exchange) error {
 	var body []byte
-	err := s.replay(x, func(_ *store.Ranking, played *replay.Replay) (err error) {
+	err := s.replay(x, func(_ *service.Ranking, played *replay.Replay) (err error) {
 		body, err = json.Marshal(played)
 		return err
 	})
@@ -40,4 +39,24 @@ func (s *site) getMatch(x *exchange) error {
 		x.send(http.StatusOK, jsonType, append(body, '\n'))
 	}
 	return err
+}
+
+func (s *site) putDisqualification(x *exchange) error {
+	var asked api.Disqualification
+	if err := x.readJSON(&asked); err != nil {
+		return err
+	}
+	return x.noContent(s.Disqualify(x.r.PathValue("name"), x.r.PathValue("game"), asked.Reason))
+}
+
+func (s *site) deleteDisqualification(x *exchange) error {
+	return x.noContent(s.Reinstate(x.r.PathValue("name"), x.r.PathValue("game")))
+}
+
+func (s *site) postClose(x *exchange) error {
+	round, err := number("round", cmp.Or(x.r.URL.Query().Get("round"), "0"))
+	if err != nil {
+		return err
+	}
+	return x.noContent(s.CloseRound(round))
 }

@@ -12,9 +12,9 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/sdk"
+	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
-	"ludus/host/internal/server/tries"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/pack"
 )
@@ -34,9 +34,7 @@ func editorPath(game, language string) string { return "/games/" + game + "/edit
 func (w workbench) Path() string { return editorPath(w.Game.Name(), w.Language.Name) }
 
 func (s *site) workbench(x *exchange) (w workbench, err error) {
-	if w.Game, err = s.game(x); err != nil {
-		return w, err
-	}
+	w.Game = x.game
 	if w.Language, err = languageAmong(x, s.scriptLanguages()); err != nil {
 		return w, err
 	}
@@ -51,16 +49,12 @@ func (s *site) findEditor(x *exchange) error {
 		return denial.New(denial.NotFound, "this contest takes no scripts, and so has no editor")
 	}
 	games := s.Terms.Games
-	if x.r.PathValue("game") != "" {
-		g, err := s.game(x)
-		if err != nil {
-			return err
-		}
-		games = []*contest.Game{g}
+	if x.game != nil {
+		games = []*contest.Game{x.game}
 	}
-	latest := store.Draft{Game: games[0].Name(), Language: pack.Language(languages[0].Name)}
+	latest := service.Draft{Game: games[0].Name(), Language: pack.Language(languages[0].Name)}
 	for _, g := range games {
-		drafts, err := s.Store.Drafts(x.viewer.Name, g.Name())
+		drafts, err := s.Drafts(x.viewer.Name, g.Name())
 		if err != nil {
 			return err
 		}
@@ -75,11 +69,11 @@ func (s *site) findEditor(x *exchange) error {
 
 type editorBody struct {
 	workbench
-	Draft        store.Draft // with the starter's source until it is saved
+	Draft        service.Draft // with the starter's source until it is saved
 	Games        []*contest.Game
 	Languages    []sdk.Language
 	Guide        template.HTML
-	Opponents    []opponentGroup
+	Opponents    []service.OpponentGroup
 	DisplayNames map[string]string // by entrant
 
 	MaxBytes, MostOpponents int
@@ -95,12 +89,12 @@ func (s *site) editorPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	drafts, err := s.Store.Drafts(x.viewer.Name, w.Game.Name())
+	drafts, err := s.Drafts(x.viewer.Name, w.Game.Name())
 	if err != nil {
 		return err
 	}
-	body := editorBody{workbench: w, Draft: store.Draft{Source: w.Starter.Source}}
-	if i := slices.IndexFunc(drafts, func(d store.Draft) bool { return d.Language == w.Starter.Language }); i >= 0 {
+	body := editorBody{workbench: w, Draft: service.Draft{Source: w.Starter.Source}}
+	if i := slices.IndexFunc(drafts, func(d service.Draft) bool { return d.Language == w.Starter.Language }); i >= 0 {
 		body.Draft = drafts[i]
 	}
 	return s.sendEditor(x, http.StatusOK, body)
@@ -111,12 +105,12 @@ func (s *site) sendEditor(x *exchange, status int, body editorBody) error {
 	if err != nil {
 		return err
 	}
-	if body.DisplayNames, err = s.Store.DisplayNames(); err != nil {
+	if body.DisplayNames, err = s.DisplayNames(); err != nil {
 		return err
 	}
 	body.Guide = games[slices.Index(s.Terms.Games, body.Game)].Guide
-	body.Games, body.Languages, body.Opponents = s.Terms.Games, s.scriptLanguages(), s.opponents(body.Game)
-	body.MaxBytes, body.MostOpponents = maxDraftBytes, tries.MostOpponents
+	body.Games, body.Languages, body.Opponents = s.Terms.Games, s.scriptLanguages(), s.Opponents(body.Game)
+	body.MaxBytes, body.MostOpponents = maxDraftBytes, service.MostOpponents
 	return s.sendForm(x, status, form{"editor", "Editor", body})
 }
 
@@ -140,9 +134,9 @@ func (x *exchange) readField(name string, limit int) (string, error) {
 }
 
 // readDraft reads the fields that begin each of the editor's forms.
-func (x *exchange) readDraft(w workbench) (draft store.Draft, err error) {
+func (x *exchange) readDraft(w workbench) (draft service.Draft, err error) {
 	const longestNumber = 20
-	draft = store.Draft{Entrant: x.viewer.Name, Game: w.Game.Name(), Language: w.Starter.Language}
+	draft = service.Draft{Entrant: x.viewer.Name, Game: w.Game.Name(), Language: w.Starter.Language}
 	revision, err := x.readField("revision", longestNumber)
 	if err != nil {
 		return draft, err
@@ -154,13 +148,6 @@ func (x *exchange) readDraft(w workbench) (draft store.Draft, err error) {
 	return draft, err
 }
 
-func (s *site) saveDraft(draft store.Draft) (store.Draft, error) {
-	if wait := s.draftSaves.Use(draft.Entrant); wait > 0 {
-		return draft, denial.New(denial.OverLimit, "you have saved %d times within an hour", draftSavesPerHour).After(wait)
-	}
-	return s.Store.SaveDraft(draft)
-}
-
 // savedDraft answers a save. Source is there only if another tab has saved first, and is that tab's.
 type savedDraft struct {
 	Revision int     `json:"revision"`
@@ -168,7 +155,7 @@ type savedDraft struct {
 }
 
 func (s *site) draftForm(x *exchange) error {
-	w, err := s.scriptedWorkbench(x)
+	w, err := s.workbench(x)
 	if err != nil {
 		return err
 	}
@@ -176,20 +163,14 @@ func (s *site) draftForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	switch stored, err := s.saveDraft(draft); {
-	case errors.Is(err, store.ErrStaleDraft):
+	switch stored, err := s.SaveDraft(draft); {
+	case errors.Is(err, service.ErrStaleDraft):
 		return x.sendJSON(http.StatusConflict, savedDraft{stored.Revision, &stored.Source})
 	case err != nil:
 		return err
 	default:
 		return x.sendJSON(http.StatusOK, savedDraft{Revision: stored.Revision})
 	}
-}
-
-// scriptedWorkbench is workbench for a form that the editor's script sends. It reads a denial as JSON.
-func (s *site) scriptedWorkbench(x *exchange) (workbench, error) {
-	x.isAPI = true
-	return s.workbench(x)
 }
 
 // enterForm uploads what the editor holds. If that is denied, the editor comes back with it.
@@ -204,7 +185,7 @@ func (s *site) enterForm(x *exchange) error {
 	}
 	body := editorBody{workbench: w, Draft: draft}
 	// A draft that cannot be saved can still be entered.
-	if stored, err := s.saveDraft(draft); err == nil {
+	if stored, err := s.SaveDraft(draft); err == nil {
 		body.Draft = stored
 	} else {
 		body.IsUnsaved = true
@@ -218,6 +199,6 @@ func (s *site) enterForm(x *exchange) error {
 		return err
 	}
 	s.Log.Info("not entered", "entrant", draft.Entrant, "game", draft.Game, "code", denied.Kind)
-	body.Denied, body.Line = denied, tries.LineIn(denied.Message, denied.Explanation)
+	body.Denied, body.Line = denied, arena.LineIn(denied.Message, denied.Explanation)
 	return s.sendEditor(x, statuses[denied.Kind], body)
 }

@@ -14,8 +14,9 @@ import (
 	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/render/report"
+	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/tries"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -36,7 +37,7 @@ type tryLine struct {
 // tryForm answers in lines of JSON, each sent as soon as it is known. So the server keeps
 // nothing of a try, and one whose author has gone stops at once.
 func (s *site) tryForm(x *exchange) error {
-	w, err := s.scriptedWorkbench(x)
+	w, err := s.workbench(x)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (s *site) tryForm(x *exchange) error {
 		_, err := x.w.Write(append(encoded, '\n'))
 		return errors.Join(err, http.NewResponseController(x.w).Flush())
 	}
-	err = s.Tries.Try(x.r.Context(), request, func(update tries.Update) error {
+	err = s.Try(x.r.Context(), request, func(update arena.Update) error {
 		line, err := s.drawUpdate(w.Game, update)
 		if err != nil {
 			return err
@@ -80,19 +81,18 @@ func (s *site) tryForm(x *exchange) error {
 }
 
 // readTry reads the draft, the seed, and then any number of opponents.
-func (s *site) readTry(x *exchange, w workbench) (request tries.Request, err error) {
+func (s *site) readTry(x *exchange, w workbench) (request service.Try, err error) {
 	const longestWord = 1 << 10
 	draft, err := x.readDraft(w)
 	if err != nil {
 		return request, err
 	}
-	request = tries.Request{Entrant: draft.Entrant, Game: w.Game, File: botfile.Canonical("", w.Starter.Pack(draft.Source))}
+	request = service.Try{Entrant: draft.Entrant, Game: w.Game, File: botfile.Canonical("", w.Starter.Pack(draft.Source))}
 	if request.Seed, err = x.readField("seed", longestWord); err != nil {
 		return request, err
 	} else if err := contest.CheckSeed(request.Seed); err != nil {
 		return request, denial.New(denial.Invalid, "the seed %v", err)
 	}
-	var keys []string
 	for {
 		part, err := x.parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
@@ -104,19 +104,16 @@ func (s *site) readTry(x *exchange, w workbench) (request tries.Request, err err
 		if err != nil {
 			return request, bodyError(err)
 		}
-		if keys = append(keys, string(key)); len(keys) > tries.MostOpponents {
-			return request, denial.New(denial.Invalid, "choose at most %d opponents", tries.MostOpponents)
+		if request.Opponents = append(request.Opponents, string(key)); len(request.Opponents) > service.MostOpponents {
+			return request, denial.New(denial.Invalid, "choose at most %d opponents", service.MostOpponents)
 		}
 	}
 	// Only a request that has been read to its end is told when its client goes.
-	if _, err := io.Copy(io.Discard, x.r.Body); err != nil {
-		return request, err
-	}
-	request.Opponents, err = s.findOpponents(w.Game, keys)
+	_, err = io.Copy(io.Discard, x.r.Body)
 	return request, err
 }
 
-func (s *site) drawUpdate(g *contest.Game, update tries.Update) (line tryLine, err error) {
+func (s *site) drawUpdate(g *contest.Game, update arena.Update) (line tryLine, err error) {
 	draw := func(name string, data any) string {
 		var out strings.Builder
 		err = errors.Join(err, s.templates.ExecuteTemplate(&out, name, data))
@@ -143,7 +140,7 @@ type playerView struct {
 
 // scoreView words a try's figures.
 type scoreView struct {
-	*tries.Score
+	*arena.Score
 	rules game.Rules
 }
 
@@ -190,13 +187,10 @@ func (v scoreView) Fuel() []fuelUse {
 
 // warmUpForm is sent as the editor opens. The interpreter is then ready by the time of the first try.
 func (s *site) warmUpForm(x *exchange) error {
-	w, err := s.scriptedWorkbench(x)
+	w, err := s.workbench(x)
 	if err != nil {
 		return err
 	}
 	x.allowAnyTime()
-	if err := s.Tries.Warm(x.r.Context(), w.Game, w.Starter.Pack(w.Starter.Source)); err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, struct{}{})
+	return x.reply(struct{}{}, s.WarmUp(x.r.Context(), w.Game, w.Starter.Pack(w.Starter.Source)))
 }

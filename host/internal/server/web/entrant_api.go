@@ -10,8 +10,7 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/intake"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 func (s *site) postEntrant(x *exchange) error {
@@ -19,7 +18,7 @@ func (s *site) postEntrant(x *exchange) error {
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	n, err := s.signUp(x, store.Newcomer{Name: asked.Name, DisplayName: asked.DisplayName})
+	n, err := s.SignUp(x.client, asked.Name, asked.DisplayName, "")
 	if err != nil {
 		return err
 	}
@@ -27,15 +26,8 @@ func (s *site) postEntrant(x *exchange) error {
 }
 
 func (s *site) getMe(x *exchange) error {
-	account, err := s.Store.Account(x.viewer.Name)
-	if err != nil {
-		return err
-	}
-	me, err := s.entrantOf(account)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, me)
+	account, err := s.Account(x.viewer.Name)
+	return x.reply(entrantOf(account), err)
 }
 
 func (s *site) postSubmission(x *exchange) error {
@@ -47,16 +39,16 @@ func (s *site) postSubmission(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	added, err := s.submit(x, intake.Upload{FileName: name, Body: file, HoldCrashing: ifCrashing == api.HoldCrashing})
+	added, err := s.submit(x, service.Upload{FileName: name, Body: file, HoldCrashing: ifCrashing == api.HoldCrashing})
 	if err != nil {
 		return err
 	}
-	receipt, err := s.explained(added)
+	receipt, err := s.Receipt(x.viewer, added.ID)
 	if err != nil {
 		return err
 	}
 	x.w.Header().Set("Location", api.Prefix+receiptPath(added))
-	return x.sendJSON(http.StatusCreated, receipt.json())
+	return x.sendJSON(http.StatusCreated, explained(receipt))
 }
 
 // uploadedFile returns a request's body, or the first file in it if it is a form.
@@ -66,7 +58,7 @@ func (s *site) uploadedFile(x *exchange) (name string, file io.Reader, err error
 	if isForm {
 		wrapping = maxFormBytes
 	}
-	if err := s.Intake.CheckSize(x.r.ContentLength - wrapping); err != nil {
+	if err := s.CheckSize(x.r.ContentLength - wrapping); err != nil {
 		return "", nil, err
 	}
 	x.limitBody(s.Limits.UploadBytes + wrapping + 1) // the intake words the denial
@@ -88,28 +80,20 @@ func (s *site) uploadedFile(x *exchange) (name string, file io.Reader, err error
 
 func (s *site) getSubmission(x *exchange) error {
 	receipt, err := s.ownReceipt(x)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, receipt.json())
+	return x.reply(explained(receipt), err)
 }
 
 func (s *site) getEntrants(x *exchange) error {
-	roster, err := s.Store.Accounts()
-	if err != nil {
-		return err
+	accounts, err := s.Accounts()
+	all := api.Entrants{Entrants: []api.Entrant{}}
+	for _, account := range accounts {
+		all.Entrants = append(all.Entrants, entrantOf(account))
 	}
-	all := api.Entrants{Entrants: make([]api.Entrant, len(roster))}
-	for i, account := range roster {
-		if all.Entrants[i], err = s.entrantOf(account); err != nil {
-			return err
-		}
-	}
-	return x.sendJSON(http.StatusOK, all)
+	return x.reply(all, err)
 }
 
 func (s *site) getCopies(x *exchange) error {
-	found, err := s.Store.Copies()
+	found, err := s.Copies()
 	if err != nil {
 		return err
 	}
@@ -133,33 +117,29 @@ func (s *site) getCopies(x *exchange) error {
 	return x.sendJSON(http.StatusOK, all)
 }
 
-func receiptOf(s store.Submission) api.Receipt {
+func receiptOf(s service.Submission) api.Receipt {
 	return api.Receipt{
 		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt,
-		Round: s.Round, Active: s.Active, State: s.State,
+		Round: s.Round, Active: s.Active, State: s.State, Crashing: s.Crashing, Warning: s.Warning(),
 	}
 }
 
-func (r receiptBody) json() api.Receipt {
+func explained(r service.Receipt) api.Receipt {
 	receipt := receiptOf(r.Submission)
-	receipt.Crashing, receipt.Warning, receipt.Explanation = r.Crashing, r.Warning(), r.Explanation
+	receipt.Explanation = r.Explanation
 	return receipt
 }
 
-func (s *site) entrantOf(a store.Account) (api.Entrant, error) {
+func entrantOf(a service.Account) api.Entrant {
 	e := api.Entrant{
 		Name: a.Name, DisplayName: a.DisplayName, Email: a.Email, RosterID: a.RosterID, Organiser: a.Organiser, Revoked: a.Revoked,
 		CreatedAt: a.CreatedAt, SignedInAt: api.Time(a.SignedInAt), Disqualified: a.Disqualified, Submissions: []api.Receipt{}, NotEntered: []api.NotEntered{},
 	}
 	for _, submission := range a.Submissions {
-		v, err := s.versionOf(submission)
-		if err != nil {
-			return e, err
-		}
-		e.Submissions = append(e.Submissions, receiptBody{version: v}.json())
+		e.Submissions = append(e.Submissions, receiptOf(submission))
 	}
-	for _, b := range a.Setbacks {
+	for _, b := range a.NotEntered {
 		e.NotEntered = append(e.NotEntered, api.NotEntered{Game: b.Game, File: b.FileName, Reason: b.Reason, Crashing: b.Held != "", Times: b.Times, ReceivedAt: b.ReceivedAt})
 	}
-	return e, nil
+	return e
 }

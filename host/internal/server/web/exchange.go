@@ -1,14 +1,16 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"mime/multipart"
 	"net/http"
 	"strconv"
 	"time"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 // slowestRate, in bytes a second, is what a large request or answer must keep up.
@@ -20,9 +22,10 @@ type exchange struct {
 	r       *http.Request
 	timeout time.Duration
 	isAPI   bool
-	client  string        // its address, as limits count it
-	viewer  store.Entrant // zero for a stranger
-	session string        // the key that the viewer's browser showed
+	client  string          // its address, as limits count it
+	viewer  service.Entrant // zero for a stranger
+	session string          // the key that the viewer's browser showed
+	game    *contest.Game   // that the path names, if any
 	parts   *multipart.Reader
 	// again, if a handler sets it, gives the page that shows a failed form once more.
 	again func(*denial.Error) form
@@ -69,10 +72,26 @@ func (x *exchange) sendJSON(status int, value any) error {
 	return err
 }
 
+// reply answers with a value as JSON, unless there is an error.
+func (x *exchange) reply(value any, err error) error {
+	if err != nil {
+		return err
+	}
+	return x.sendJSON(http.StatusOK, value)
+}
+
 func (x *exchange) redirect(address string) error {
 	x.allowToSend(0)
 	http.Redirect(x.w, x.r, address, http.StatusSeeOther)
 	return nil
+}
+
+// leadTo redirects after a change, unless that failed.
+func (x *exchange) leadTo(address string, err error) error {
+	if err != nil {
+		return err
+	}
+	return x.redirect(address)
 }
 
 // noContent answers a change that has nothing to tell but whether it failed.
@@ -82,4 +101,25 @@ func (x *exchange) noContent(err error) error {
 		x.w.WriteHeader(http.StatusNoContent)
 	}
 	return err
+}
+
+// ranking returns the number of the standings that the query names, or 0.
+func (x *exchange) ranking() (int64, error) {
+	id, err := number("ranking", cmp.Or(x.r.URL.Query().Get("ranking"), "0"))
+	return int64(id), err
+}
+
+// submission returns the number of the submission that the path names.
+func (x *exchange) submission() (int64, error) {
+	id, err := number("submission", x.r.PathValue("id"))
+	return int64(id), err
+}
+
+// number reads a whole number from a path or a query.
+func number(what, digits string) (int, error) {
+	n, err := strconv.Atoi(digits)
+	if err != nil || n < 0 {
+		return 0, denial.New(denial.Invalid, "the %s must be a whole number, not %q", what, shortened(digits))
+	}
+	return n, nil
 }

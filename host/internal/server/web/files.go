@@ -7,7 +7,6 @@ import (
 	"path"
 
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
 	"ludus/host/internal/wasm/pack"
 )
 
@@ -27,7 +26,7 @@ func (s *site) noRoute(x *exchange) error {
 }
 
 func (s *site) health(x *exchange) error {
-	if err := s.Store.Ping(x.r.Context()); err != nil {
+	if err := s.Ping(x.r.Context()); err != nil {
 		return err
 	}
 	x.send(http.StatusOK, "text/plain; charset=utf-8", []byte("ok\n"))
@@ -50,16 +49,14 @@ func (s *site) staticAsset(x *exchange) error {
 	return nil
 }
 
-// moduleFile gives a module to its owner and the organiser, and those of a final to anyone once its code is public.
 func (s *site) moduleFile(x *exchange) error {
-	submission, err := s.submission(x)
+	id, err := x.submission()
 	if err != nil {
 		return err
 	}
-	if public, err := s.Store.IsPublic(submission.ID); err != nil {
+	submission, err := s.Downloadable(x.viewer, id)
+	if err != nil {
 		return err
-	} else if !public && !x.mayRead(submission.Entrant) {
-		return store.NoSubmission()
 	}
 	return s.sendStored(x, submission.SHA256, func(file []byte) string { return submission.Entrant + pack.Extension(file) })
 }
@@ -76,10 +73,8 @@ func (s *site) runtimeFile(x *exchange) error {
 
 // gameFile gives anyone the zip of an organiser's own game.
 func (s *site) gameFile(x *exchange) error {
-	g, err := s.game(x)
-	if err != nil {
-		return err
-	} else if g.Plugin() == nil {
+	g := x.game
+	if g.Plugin() == nil {
 		return denial.New(denial.NotFound, "%s is built into ludus, and has no file", g.Name())
 	}
 	return s.sendStored(x, g.Info().SHA256, func([]byte) string { return g.Name() + ".zip" })
@@ -95,12 +90,12 @@ func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) s
 // withStored gives send a stored file, once it is the client's turn to have one in memory.
 func (s *site) withStored(x *exchange, sha256 string, send func(file []byte)) error {
 	x.allowAnyTime()
-	leave, err := s.downloads.Enter(x.r.Context(), x.client)
+	pass, err := s.downloads.Enter(x.r.Context(), x.client)
 	if err != nil {
 		return err
 	}
-	defer leave()
-	file, err := s.Store.File(sha256)
+	defer pass.Leave()
+	file, err := s.File(sha256)
 	if err == nil {
 		send(file)
 	}

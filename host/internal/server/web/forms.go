@@ -13,7 +13,7 @@ type form struct {
 }
 
 func (s *site) sendForm(x *exchange, status int, f form) error {
-	about, err := s.about(s.Ranker.Status())
+	about, err := s.About(s.Status())
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,9 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/results"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
-	"ludus/host/internal/server/ranking"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -62,8 +60,8 @@ func editionOf(about api.Contest) edition {
 }
 
 type frontSection struct {
-	api.Game
-	Ranked    *store.Ranking
+	api.ServedGame
+	Ranked    *service.Ranking
 	Standings template.HTML
 	IsFinal   bool // of the run, not of the ranking
 	Left      string
@@ -79,17 +77,7 @@ func (f frontSection) Measuring() []string {
 
 // Unlisted returns those of them that have no figure yet.
 func (f frontSection) Unlisted() []string {
-	return slices.DeleteFunc(slices.Clone(f.Measuring()), func(name string) bool { return rowOf(f.Ranked, name) != nil })
-}
-
-// rowOf returns nil if the standings, which may be nil, lack the bot.
-func rowOf(ranked *store.Ranking, name string) *results.Standing {
-	if ranked != nil {
-		if i := slices.IndexFunc(ranked.Result.Standings, func(s results.Standing) bool { return s.Bot == name }); i >= 0 {
-			return &ranked.Result.Standings[i]
-		}
-	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(f.Measuring()), func(name string) bool { return f.Ranked.Row(name) != nil })
 }
 
 // timeLeft words a forecast, which has no use for seconds.
@@ -101,8 +89,8 @@ func timeLeft(left time.Duration) string {
 }
 
 // frontOf returns the front page without its standings drawn.
-func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
-	about, err := s.about(status)
+func (s *site) frontOf(status service.Status) (page, *frontBody, error) {
+	about, err := s.About(status)
 	if err != nil {
 		return page{}, nil, err
 	}
@@ -110,13 +98,13 @@ func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 	var left *time.Duration
 	for i, g := range about.Games {
 		current := status.Games[i]
-		section := frontSection{Game: g, Ranked: current.Ranking, IsFinal: about.State != api.Open}
+		section := frontSection{ServedGame: g, Ranked: current.Ranking, IsFinal: about.State != api.Open}
 		if current.Left != nil {
 			section.Left, left = timeLeft(*current.Left), new(*cmp.Or(left, new(time.Duration))+*current.Left)
 		}
 		body.Sections, body.AnyRanked = append(body.Sections, section), body.AnyRanked || g.Ranking != 0
 	}
-	isUnknown := func(g ranking.GameStatus) bool { return g.Left == nil && g.Ranking != nil }
+	isUnknown := func(g service.GameStatus) bool { return g.Left == nil && g.Ranking != nil }
 	if left != nil && !slices.ContainsFunc(status.Games, isUnknown) {
 		body.Left = timeLeft(*left)
 	}
@@ -125,7 +113,7 @@ func (s *site) frontOf(status ranking.Status) (page, *frontBody, error) {
 
 // progressPiece is what the front page's script asks for.
 func (s *site) progressPiece(x *exchange) error {
-	p, _, err := s.frontOf(s.Ranker.Status())
+	p, _, err := s.frontOf(s.Status())
 	if err != nil {
 		return err
 	}
@@ -134,7 +122,7 @@ func (s *site) progressPiece(x *exchange) error {
 }
 
 func (s *site) frontPage(x *exchange) error {
-	p, body, err := s.frontOf(s.Ranker.Status())
+	p, body, err := s.frontOf(s.Status())
 	if err != nil {
 		return err
 	}
@@ -165,7 +153,7 @@ func (s *site) cachedFront(p page, body *frontBody) (*frontCopy, error) {
 	if isKept && time.Since(c.checked) < staleProgress {
 		return c.page, nil
 	}
-	names, err := s.Store.DisplayNames()
+	names, err := s.DisplayNames()
 	if err != nil {
 		return nil, err
 	}
@@ -215,7 +203,7 @@ func isListed(g *contest.Game, name string) bool {
 }
 
 // tagsOf returns what the standings say beside a bot's name.
-func tagsOf(g *contest.Game, ranked *store.Ranking, name string) (tags []string) {
+func tagsOf(g *contest.Game, ranked *service.Ranking, name string) (tags []string) {
 	if isListed(g, name) {
 		tags = append(tags, "house")
 	}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -12,12 +13,14 @@ import (
 	"ludus/host/internal/text"
 )
 
-func (s *site) handler(route route) http.HandlerFunc {
+func (h *shared) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		s := h.siteOf(h.Current(), "")
 		x := &exchange{w: w, r: r, timeout: s.ClientTimeout, isAPI: strings.HasPrefix(r.URL.Path, "/api/"), client: clientOf(r, s.Proxies)}
 		err := s.authorise(x, route.access)
 		if err == nil {
-			err = route.handle(s, x)
+			x.isAPI = x.isAPI || route.access == editorScript
+			err = s.answer(x, route)
 		}
 		if err != nil {
 			s.fail(x, err)
@@ -29,6 +32,35 @@ func (s *site) handler(route route) http.HandlerFunc {
 		}
 		s.logRequest(x, level, "answered")
 	}
+}
+
+// answer finds the round and the game that a request names, and calls the route's handler.
+func (s *site) answer(x *exchange, route route) (err error) {
+	game, round := x.r.PathValue("game"), s.Opening.Round
+	named := x.r.PathValue("round")
+	if named != "" {
+		round, err = number("round", named)
+	} else if id, _ := x.ranking(); id != 0 && game != "" && x.onlyReads() { // so that a saved link outlasts its round
+		round, err = s.RoundOfRanking(int(id))
+		round = cmp.Or(round, s.Opening.Round)
+	}
+	if err != nil {
+		return err
+	}
+	// The current round keeps its plain paths, and so its forms, until its final is published.
+	if round != s.Opening.Round || named != "" && s.Status().Reveal != nil {
+		other, err := s.Numbered(round)
+		if err != nil {
+			return err
+		}
+		s = s.siteOf(other, roundPath(round))
+	}
+	if game != "" {
+		if x.game, err = s.Terms.Game(game); err != nil {
+			return denial.New(denial.NotFound, "%v", err)
+		}
+	}
+	return route.handle(s, x)
 }
 
 func (s *site) logRequest(x *exchange, level slog.Level, message string, more ...any) {

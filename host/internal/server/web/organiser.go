@@ -26,17 +26,11 @@ func (s *site) organiserPage(x *exchange) (err error) {
 }
 
 func (s *site) disqualifyForm(x *exchange) error {
-	game, name := x.r.PathValue("game"), x.r.PathValue("name")
-	if err := s.Store.Disqualify(name, game, x.r.PostForm.Get("reason")); err != nil {
-		return err
-	}
-	return x.redirect(botPath(game, name))
+	game, name := x.game.Name(), x.r.PathValue("name")
+	return x.leadTo(botPath(game, name), s.Disqualify(name, game, x.r.PostForm.Get("reason")))
 }
 
 func (s *site) reinstateForm(x *exchange) error {
-	game, name := x.r.PathValue("game"), x.r.PathValue("name")
-	if err := s.Store.Reinstate(name, game); err != nil {
-		return err
-	}
-	return x.redirect(botPath(game, name))
+	game, name := x.game.Name(), x.r.PathValue("name")
+	return x.leadTo(botPath(game, name), s.Reinstate(name, game))
 }

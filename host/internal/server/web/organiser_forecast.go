@@ -5,7 +5,7 @@ import (
 
 	"ludus/host/internal/analysis/forecast"
 	"ludus/host/internal/render/findings"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -43,19 +43,19 @@ type botForecast struct {
 
 func (s *site) forecastSection() (forecastSection, error) {
 	section := forecastSection{Failures: s.failures()}
-	if s.Ranker.Status().Reveal != nil {
+	if s.Status().Reveal != nil {
 		return section, nil
 	}
-	f, err := s.Ranker.Forecast()
+	f, err := s.Forecast()
 	if err != nil {
 		return section, err
 	}
-	names, err := s.Store.DisplayNames()
+	names, err := s.DisplayNames()
 	if err != nil {
 		return section, err
 	}
 	var coreTime, length time.Duration
-	for _, worst := range s.Ranker.WorstCases() {
+	for _, worst := range s.WorstCases() {
 		shown := gameForecast{Game: worst.Game, Worst: findings.WorstCase(worst), Advice: findings.WorstCaseAdvice(worst)}
 		for _, g := range f.Games {
 			if g.Game == worst.Game {
@@ -82,7 +82,7 @@ func (shown *gameForecast) addBots(g forecast.Game, names map[string]string) {
 
 // failures are the first matches of a game's latest ranking that its referee failed in.
 type failures struct {
-	Ranked  *store.Ranking
+	Ranked  *service.Ranking
 	Matches []failedMatch
 }
 
@@ -92,14 +92,14 @@ type failedMatch struct {
 }
 
 func (s *site) failures() (all []failures) {
-	for _, status := range s.Ranker.Status().Games {
+	for _, status := range s.Status().Games {
 		ranked := status.Ranking
 		if ranked == nil || ranked.Result.Failed == 0 {
 			continue
 		}
 		found := failures{Ranked: ranked}
 		for _, number := range ranked.Result.FirstFailed {
-			found.Matches = append(found.Matches, failedMatch{number, s.Ranker.SeatedIn(ranked, number)})
+			found.Matches = append(found.Matches, failedMatch{number, s.SeatedIn(ranked, number)})
 		}
 		all = append(all, found)
 	}

@@ -12,14 +12,14 @@ import (
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/season"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 // seasonSection is what the organiser's page says of this round and those to come.
 type seasonSection struct {
 	api.Season
 	Best      int // rounds that count, or 0
-	Phase     store.Phase
+	Phase     service.Phase
 	Removable []season.Line // while the round is closed, and its final is not published
 	NextName  string
 	Offered   []offeredGame
@@ -37,10 +37,10 @@ type offeredGame struct {
 type setting struct{ Key, Value string }
 
 func (s *site) seasonSection() (section seasonSection, err error) {
-	if section.Season, err = s.book.Season(); err != nil {
+	if section.Season, err = s.Season(true); err != nil {
 		return section, err
 	}
-	record, err := s.book.Record(s.Opening.Round)
+	record, err := s.Record(s.Opening.Round)
 	if err != nil {
 		return section, err
 	}
@@ -50,7 +50,7 @@ func (s *site) seasonSection() (section seasonSection, err error) {
 			section.Removable = append(section.Removable, line)
 		}
 	}
-	next, err := season.Upcoming(s.Store, s.Games)
+	next, err := s.Upcoming()
 	if err != nil {
 		return section, err
 	}
@@ -59,7 +59,7 @@ func (s *site) seasonSection() (section seasonSection, err error) {
 }
 
 func (s *site) offeredGames(next *contest.Contest) (offered []offeredGame) {
-	for i, g := range season.Offer(next, s.Games) {
+	for i, g := range s.Offer(next) {
 		o := offeredGame{Name: g.Name(), Chosen: i < len(next.Games), MatchesPerBot: g.MatchesPerBot, Rules: settingsOf(g.Rules), Limits: settingsOf(&g.Limits)}
 		if o.MatchesPerBot == 0 {
 			o.MatchesPerBot = g.Info().MatchesPerBot
@@ -118,7 +118,7 @@ func (s *site) closeForm(x *exchange) error {
 		return err
 	}
 	if !s.formIsStale(x) {
-		if err := s.Store.CloseRound(s.Opening.Round); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
+		if err := s.CloseRound(s.Opening.Round); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
 			return err
 		}
 	}
@@ -128,9 +128,9 @@ func (s *site) closeForm(x *exchange) error {
 func (s *site) removalForm(x *exchange) error {
 	game, name, _ := strings.Cut(x.r.PostForm.Get("bot"), "/")
 	if x.r.PostForm.Has("undo") {
-		return s.act(x, func() error { return s.Store.Reinstate(name, game) })
+		return s.act(x, func() error { return s.Reinstate(name, game) })
 	}
-	return s.act(x, func() error { return s.Store.Disqualify(name, game, x.r.PostForm.Get("reason")) })
+	return s.act(x, func() error { return s.Disqualify(name, game, x.r.PostForm.Get("reason")) })
 }
 
 // formDeadline returns the zero time if the form has none.
@@ -156,16 +156,16 @@ func (s *site) reopenForm(x *exchange) error {
 		return err
 	}
 	return s.act(x, func() error {
-		if phase, err := s.Store.Phase(); err != nil || !phase.Closed() && !phase.Restored {
+		if phase, err := s.Phase(); err != nil || !phase.Closed() && !phase.Restored {
 			return err // or it was sent twice
 		}
-		return s.Store.Reopen(deadline, x.r.PostForm.Get("keep") != "")
+		return s.Reopen(deadline, x.r.PostForm.Get("keep") != "")
 	})
 }
 
 func (s *site) scheduleForm(x *exchange) error {
 	if x.r.PostForm.Has("cancel") {
-		return s.act(x, func() error { return s.Store.Schedule(nil) })
+		return s.act(x, func() error { return s.Schedule(nil) })
 	}
 	first, err := formDeadline(x)
 	if err != nil {
@@ -173,10 +173,10 @@ func (s *site) scheduleForm(x *exchange) error {
 	}
 	days, _ := strconv.Atoi(x.r.PostForm.Get("days"))    // anything else is 0
 	count, _ := strconv.Atoi(x.r.PostForm.Get("rounds")) // as above
-	if first.IsZero() || days < 1 || days > season.MostDays || count < 1 || count > store.MaxPlans {
-		return denial.New(denial.Invalid, "a schedule needs a first deadline, 1 to %d rounds, and 1 to %d days between them", store.MaxPlans, season.MostDays)
+	if first.IsZero() || days < 1 || days > season.MostDays || count < 1 || count > service.MaxPlans {
+		return denial.New(denial.Invalid, "a schedule needs a first deadline, 1 to %d rounds, and 1 to %d days between them", service.MaxPlans, season.MostDays)
 	}
-	return s.act(x, func() error { return s.Store.Schedule(season.Repeat(first, days, count)) })
+	return s.act(x, func() error { return s.Schedule(season.Repeat(first, days, count)) })
 }
 
 func (s *site) choicesForm(x *exchange) error {
@@ -187,14 +187,14 @@ func (s *site) choicesForm(x *exchange) error {
 			return err
 		}
 	}
-	return s.act(x, func() error { return s.choose(asked) })
+	return s.act(x, func() error { return s.Choose(asked) })
 }
 
 func (s *site) endForm(x *exchange) error {
 	if err := checkSure(x, "ending the season"); err != nil {
 		return err
 	}
-	return s.act(x, s.Store.EndSeason)
+	return s.act(x, s.EndSeason)
 }
 
 func (s *site) nextRoundForm(x *exchange) error {
@@ -203,7 +203,8 @@ func (s *site) nextRoundForm(x *exchange) error {
 		if err != nil {
 			return err
 		}
-		return s.planNext(x, asked)
+		x.allowAnyTime()
+		return s.PlanNext(x.r.Context(), asked, nil)
 	})
 }
 
@@ -216,7 +217,7 @@ func (s *site) nextRoundOf(x *exchange) (api.NextRound, error) {
 	} else if !deadline.IsZero() {
 		asked.Deadline = &deadline
 	}
-	next, err := season.Upcoming(s.Store, s.Games)
+	next, err := s.Upcoming()
 	if err != nil {
 		return asked, err
 	}

@@ -12,7 +12,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/report"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 type rulesBody struct {
@@ -80,7 +80,7 @@ func (s *site) findMatch(x *exchange) error {
 }
 
 type matchBody struct {
-	Ranked         *store.Ranking
+	Ranked         *service.Ranking
 	Number         int
 	Previous, Next string // addresses, or empty
 	Player         template.HTML
@@ -89,17 +89,13 @@ type matchBody struct {
 }
 
 func (s *site) matchPage(x *exchange) error {
-	d, err := s.game(x)
-	if err != nil {
-		return err
-	}
 	var body matchBody
-	err = s.replay(x, func(ranked *store.Ranking, played *replay.Replay) (err error) {
+	err := s.replay(x, func(ranked *service.Ranking, played *replay.Replay) (err error) {
 		body.Ranked, body.Number = ranked, played.Match
 		for _, seat := range played.Seats {
 			body.Seated = append(body.Seated, seat.Bot)
 		}
-		body.Player, err = report.Player(d.Info(), played)
+		body.Player, err = report.Player(x.game.Info(), played)
 		return err
 	})
 	if err != nil {
@@ -116,4 +112,26 @@ func (s *site) matchPage(x *exchange) error {
 		body.Next = matchPath(body.Ranked, body.Number+1)
 	}
 	return s.sendPage(x, "match", fmt.Sprintf("Match %d", body.Number), body)
+}
+
+func (s *site) rankingOfMatch(x *exchange) (*service.Ranking, error) {
+	id, err := x.ranking()
+	if err != nil {
+		return nil, err
+	}
+	return s.RankingOfMatches(x.game.Name(), id)
+}
+
+// replay plays the match that the path names, as the viewer may see it. encode must not wait for the client.
+func (s *site) replay(x *exchange, encode func(*service.Ranking, *replay.Replay) error) error {
+	ranked, err := s.rankingOfMatch(x)
+	if err != nil {
+		return err
+	}
+	match, err := number("match", x.r.PathValue("number"))
+	if err != nil {
+		return err
+	}
+	x.allowAnyTime()
+	return s.Replay(x.r.Context(), x.viewer, x.client, ranked, match, func(played *replay.Replay) error { return encode(ranked, played) })
 }

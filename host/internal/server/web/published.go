@@ -12,7 +12,7 @@ import (
 
 func (s *site) finalArchive(x *exchange) error {
 	x.allowAnyTime()
-	file, err := s.Final.OpenArchive()
+	file, err := s.OpenArchive()
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (s *site) finalArchive(x *exchange) error {
 // finalFile answers from the database, so that damage to the final's folder reaches no reader.
 func (s *site) finalFile(x *exchange) error {
 	name := x.r.PathValue("file")
-	sha256, err := s.Final.PublicFile(name)
+	sha256, err := s.PublicFile(name)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func sendPublished(x *exchange, extension, sha256 string, file io.ReadSeeker, si
 // publishedBot returns a bot's file in the published final, such as "bots/….wasm", or nothing if it is not public.
 func (s *site) publishedBot(sha256 string) string {
 	for _, extension := range []string{".wasm", ".zip"} {
-		if _, err := s.Final.PublicFile("bots/" + sha256 + extension); err == nil {
+		if _, err := s.PublicFile("bots/" + sha256 + extension); err == nil {
 			return "bots/" + sha256 + extension
 		}
 	}

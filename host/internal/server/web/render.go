@@ -9,12 +9,13 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"time"
 
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -42,7 +43,7 @@ func botPath(game, name string) string { return "/games/" + game + "/bots/" + ur
 func roundPath(number int) string { return fmt.Sprint("/rounds/", number) }
 
 // baseOf begins the links into a ranking. A final's name its round, so that they outlast it.
-func baseOf(ranked *store.Ranking) string {
+func baseOf(ranked *service.Ranking) string {
 	if !ranked.Final {
 		return ""
 	}
@@ -58,11 +59,11 @@ func (s *site) gameTitle(name string) string {
 }
 
 // matchPath names its ranking, so that the link goes on showing the same match.
-func matchPath(ranked *store.Ranking, number int) string {
+func matchPath(ranked *service.Ranking, number int) string {
 	return baseOf(ranked) + fmt.Sprintf("/games/%s/matches/%d?ranking=%d", ranked.Result.Game, number, ranked.ID)
 }
 
-func linksOf(ranked *store.Ranking) report.Links {
+func linksOf(ranked *service.Ranking) report.Links {
 	return report.Links{
 		Bot:   func(name string) string { return baseOf(ranked) + botPath(ranked.Result.Game, name) },
 		Match: func(number int) string { return matchPath(ranked, number) },
@@ -74,7 +75,7 @@ type page struct {
 	Template string
 	Title    string // empty for the front page
 	Contest  api.Contest
-	Viewer   store.Entrant
+	Viewer   service.Entrant
 	FormKey  string
 	Body     any
 }
@@ -84,6 +85,17 @@ func (p page) Name() string { return text.Printable(cmp.Or(p.Contest.Name, "Ludu
 
 // IsOpen reports whether the contest takes entries.
 func (p page) IsOpen() bool { return p.Contest.State == api.Open }
+
+// CanDecide reports whether the organiser can still take a bot out of the round, or put it back.
+func (p page) CanDecide() bool { return p.Contest.State != api.Finished }
+
+// HasReport reports whether the published final played any game.
+func (p page) HasReport() bool {
+	return slices.ContainsFunc(p.Contest.Games, func(g api.ServedGame) bool { return g.Ranking != 0 })
+}
+
+// LastRound returns the number of the round before the page's, or 0.
+func (p page) LastRound() int { return p.Contest.Round - 1 }
 
 func (s *site) render(p page) ([]byte, error) {
 	var out bytes.Buffer
@@ -119,7 +131,7 @@ func (s *site) denialPage(x *exchange, denied *denial.Error) error {
 		Template: "denial", Title: cmp.Or(denialTitles[denied.Kind], "That did not work"),
 		Contest: api.Contest{
 			RoundFacts: api.RoundFacts{InSeason: s.Opening.Round > 1},
-			Name:       s.Opening.Name, Commitment: s.commitment, Runtimes: s.Terms.Games[0].Runtimes.Hashes(),
+			Name:       s.Opening.Name, Commitment: s.Opening.Commitment(), Runtimes: s.Terms.Games[0].Runtimes.Hashes(),
 		},
 		Body: denied,
 	})

@@ -57,7 +57,7 @@ func (s *site) rosterForm(x *exchange) error {
 	if err != nil {
 		return denial.New(denial.Invalid, "%s: %v", name, err)
 	}
-	invitations, err := s.Store.Import(people, false, s.Games.HouseNames()...)
+	invitations, err := s.Import(people, false)
 	if err != nil {
 		return err
 	}
@@ -80,16 +80,11 @@ func (x *exchange) readRoster() (name string, file []byte, err error) {
 }
 
 func (s *site) linkForm(x *exchange) error {
-	account, err := s.Store.Account(x.r.PathValue("name"))
+	invitation, err := s.Invite(x.r.PathValue("name"))
 	if err != nil {
 		return err
 	}
-	key, err := s.Store.NewLink(account.Name)
-	if err != nil {
-		return err
-	}
-	person := roster.Person{Name: account.Name, DisplayName: account.DisplayName, Email: account.Email, ID: account.RosterID}
-	return s.sendLinks(x, "", []roster.Invitation{{Person: person, Status: roster.Known, Key: key}})
+	return s.sendLinks(x, "", []roster.Invitation{invitation})
 }
 
 // sendLinks puts the spreadsheet into the page, because the server keeps no link to make it from later.

@@ -9,8 +9,6 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/season"
-	"ludus/host/internal/server/store"
 )
 
 type seasonBody struct {
@@ -25,19 +23,8 @@ type seasonRow struct {
 	Bars []bar
 }
 
-// seasonFor keeps what is planned, but for its deadlines, from all but the organiser.
-func (s *site) seasonFor(viewer store.Entrant) (api.Season, error) {
-	about, err := s.book.Season()
-	for i, round := range about.Rounds {
-		if round.State == api.Planned && !viewer.Organiser {
-			about.Rounds[i] = api.Round{Round: round.Round, State: round.State, Deadline: round.Deadline, Games: []string{}}
-		}
-	}
-	return about, err
-}
-
 func (s *site) seasonPage(x *exchange) error {
-	about, err := s.seasonFor(x.viewer)
+	about, err := s.Season(x.viewer.Organiser)
 	if err != nil {
 		return err
 	}
@@ -49,19 +36,13 @@ func (s *site) seasonPage(x *exchange) error {
 	return s.sendPage(x, "season", "Season", body)
 }
 
-func (s *site) getSeason(x *exchange) error {
-	about, err := s.seasonFor(x.viewer)
-	if err != nil {
-		return err
-	}
-	return x.sendJSON(http.StatusOK, about)
-}
+func (s *site) getSeason(x *exchange) error { return x.reply(s.Season(x.viewer.Organiser)) }
 
-func (s *site) seasonCSV(x *exchange) error { return sendSheet(x, "season.csv", s.book.WriteSeasonCSV) }
+func (s *site) seasonCSV(x *exchange) error { return sendSheet(x, "season.csv", s.WriteSeasonCSV) }
 
 func (s *site) roundCSV(x *exchange) error {
 	round := s.Opening.Round
-	return sendSheet(x, fmt.Sprintf("round-%d.csv", round), func(w io.Writer) error { return s.book.WriteRoundCSV(w, round) })
+	return sendSheet(x, fmt.Sprintf("round-%d.csv", round), func(w io.Writer) error { return s.WriteRoundCSV(w, round) })
 }
 
 func sendSheet(x *exchange, name string, write func(io.Writer) error) error {
@@ -82,32 +63,11 @@ func (s *site) postRound(x *exchange) error {
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	if err := s.planNext(x, asked); err != nil {
+	x.allowAnyTime()
+	if err := s.PlanNext(x.r.Context(), asked, nil); err != nil {
 		return err
 	}
 	return s.getSeason(x)
-}
-
-func (s *site) planNext(x *exchange, asked api.NextRound) error {
-	next := store.NextRound{After: asked.After, Deadline: asked.Deadline, Later: asked.Later}
-	if asked.Games != nil || asked.Name != "" {
-		c, err := season.Upcoming(s.Store, s.Games)
-		if err == nil && asked.Games != nil {
-			err = season.Amend(c, s.Games, asked.Games)
-		}
-		if err != nil {
-			return err
-		}
-		if asked.Name != "" {
-			c.Name = asked.Name
-		}
-		x.allowAnyTime()
-		next.Terms, err = season.Prepare(x.r.Context(), s.Loader, c, s.Terms.Games[0].Runtimes, func(warning string) { s.Log.Warn(warning) })
-		if err != nil {
-			return season.ExplainRefusal(err)
-		}
-	}
-	return s.Store.PlanNext(next)
 }
 
 func (s *site) patchSeason(x *exchange) error {
@@ -115,14 +75,7 @@ func (s *site) patchSeason(x *exchange) error {
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	return x.noContent(s.choose(asked))
-}
-
-func (s *site) choose(asked api.SeasonChoices) error {
-	if !slices.Contains([]string{"", api.AfterEachRound, api.AfterTheSeason}, asked.PublishCode) {
-		return denial.New(denial.Invalid, "publish_code must be %q or %q", api.AfterEachRound, api.AfterTheSeason)
-	}
-	return season.Choose(s.Store, asked)
+	return x.noContent(s.Choose(asked))
 }
 
 func (s *site) putSchedule(x *exchange) error {
@@ -132,15 +85,15 @@ func (s *site) putSchedule(x *exchange) error {
 	} else if asked.Deadlines == nil {
 		return denial.New(denial.Invalid, `the body lacks "deadlines"; an empty list cancels them all`)
 	}
-	return x.noContent(s.Store.Schedule(asked.Deadlines))
+	return x.noContent(s.Schedule(asked.Deadlines))
 }
 
-func (s *site) postEnd(x *exchange) error { return x.noContent(s.Store.EndSeason()) }
+func (s *site) postEnd(x *exchange) error { return x.noContent(s.EndSeason()) }
 
 func (s *site) postReopen(x *exchange) error {
 	var asked api.Reopening
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	return x.noContent(s.Store.Reopen(asked.Deadline, asked.KeepCommitment))
+	return x.noContent(s.Reopen(asked.Deadline, asked.KeepCommitment))
 }

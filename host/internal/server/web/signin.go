@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 // signInBody is the sign-in page, with what a form that failed had in it.
@@ -21,7 +21,7 @@ type signInBody struct {
 
 // tokenBody is the page that shows a token.
 type tokenBody struct {
-	store.Newcomer
+	service.Newcomer
 	Renewed bool
 	Next    string
 }
@@ -89,11 +89,7 @@ func (s *site) signUpForm(x *exchange) error {
 	if name == "" {
 		return denial.New(denial.Invalid, "the name is empty")
 	}
-	n := store.Newcomer{DisplayName: name}
-	if secret := s.signUpSecret(x); secret != "" {
-		n.Token = store.TokenFrom(secret, strings.ToLower(name))
-	}
-	n, err := s.signUp(x, n)
+	n, err := s.SignUp(x.client, "", name, s.signUpSecret(x))
 	if err != nil {
 		return err
 	}
@@ -101,31 +97,6 @@ func (s *site) signUpForm(x *exchange) error {
 		_ = s.signIn(x, n.Token) // with the token they can sign in themselves
 	}
 	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: n, Next: cmp.Or(next, "/account")})
-}
-
-// signUp creates a stranger's account, or returns the one that already has the newcomer's token.
-func (s *site) signUp(x *exchange, n store.Newcomer) (store.Newcomer, error) {
-	if !s.OpenSignUp {
-		return n, denial.New(denial.Forbidden, "this contest has no open sign-up; ask the organiser for a token")
-	}
-	if n.Token != "" {
-		endTurn, ok := s.signUpTurns.Await(x.r.Context(), n.Token)
-		if !ok {
-			return n, denial.New(denial.OverLimit, "your sign-up is still under way; send it again")
-		}
-		defer endTurn()
-		if e, err := s.Store.Authenticate(n.Token); !denial.Is(err, denial.Unauthorised) {
-			return store.Newcomer{Name: e.Name, DisplayName: e.DisplayName, Token: n.Token}, err
-		}
-	}
-	if wait := s.signUps.Use(x.client); wait > 0 {
-		return n, denial.New(denial.OverLimit, "your address has had its %d sign-ups for the hour", s.Limits.SignUpsPerHour).After(wait)
-	}
-	n, err := s.Store.Join(n, s.Limits.Entrants, s.Games.HouseNames()...)
-	if err != nil {
-		s.signUps.Refund(x.client)
-	}
-	return n, err
 }
 
 func (s *site) signInForm(x *exchange) error {
@@ -143,22 +114,15 @@ func (s *site) signInForm(x *exchange) error {
 
 // signIn gives the browser a session for a token, or for a link's key.
 func (s *site) signIn(x *exchange, token string) error {
-	name, err := s.Store.Holder(token)
-	if err != nil {
-		return err
-	}
-	if wait := s.signIns.Use(name); wait > 0 {
-		return denial.New(denial.OverLimit, "you have signed in %d times within an hour", signInsPerHour).After(wait)
-	}
-	key, err := s.Store.StartSession(token)
+	key, err := s.SignIn(token)
 	if err == nil {
-		s.setCookie(x, "", key, store.SessionLife)
+		s.setCookie(x, "", key, service.SessionLife)
 	}
 	return err
 }
 
 func (s *site) signOutForm(x *exchange) error {
-	if err := s.Store.EndSession(x.session); err != nil {
+	if err := s.EndSession(x.session); err != nil {
 		return err
 	}
 	s.setCookie(x, "", "", 0)
@@ -178,9 +142,9 @@ func (s *site) newTokenForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	token, err := s.Store.RenewToken(x.session, after)
+	token, err := s.RenewToken(x.session, after)
 	if err != nil {
 		return err
 	}
-	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: store.Newcomer{Token: token}, Renewed: true, Next: "/account"})
+	return s.sendPage(x, "token", "Your token", tokenBody{Newcomer: service.Newcomer{Token: token}, Renewed: true, Next: "/account"})
 }

@@ -82,10 +82,7 @@ func languageAmong(x *exchange, offered []sdk.Language) (sdk.Language, error) {
 }
 
 func (s *site) starterFile(x *exchange) error {
-	g, err := s.game(x)
-	if err != nil {
-		return err
-	}
+	g := x.game
 	language, err := languageAmong(x, s.languages())
 	if err != nil {
 		return err

@@ -1,13 +1,11 @@
 package web
 
 import (
-	"bytes"
-	"errors"
+	"fmt"
 	"io"
 
 	"ludus/host/internal/server/denial"
-	"ludus/host/internal/server/intake"
-	"ludus/host/internal/server/store"
+	"ludus/host/internal/server/service"
 )
 
 type notEnteredBody struct {
@@ -16,18 +14,14 @@ type notEnteredBody struct {
 }
 
 func (s *site) submitForm(x *exchange) error {
-	g, err := s.game(x)
-	if err != nil {
-		return err
-	}
 	x.again = func(denied *denial.Error) form {
 		title := "Your bot was not entered"
 		if denied.Kind == denial.Refused {
 			title = "Your bot was refused"
 		}
-		return form{"not-entered", title, notEnteredBody{denied, uploadForm{entry: &entry{Game: g.Name()}}}}
+		return form{"not-entered", title, notEnteredBody{denied, uploadForm{Entry: service.Entry{Game: x.game.Name()}}}}
 	}
-	if err := s.Intake.CheckSize(x.r.ContentLength - maxFormBytes); err != nil {
+	if err := s.CheckSize(x.r.ContentLength - maxFormBytes); err != nil {
 		return err
 	}
 	module, err := x.nextPart("module")
@@ -39,82 +33,65 @@ func (s *site) submitForm(x *exchange) error {
 
 // submitFromPage enters a file in the game that the path names, and leads to its receipt, or to the warning that it crashes.
 func (s *site) submitFromPage(x *exchange, fileName string, file io.Reader) error {
-	added, err := s.submit(x, intake.Upload{FileName: fileName, Body: file, HoldCrashing: true, Repeatable: true})
+	added, err := s.submit(x, service.Upload{FileName: fileName, Body: file, HoldCrashing: true, Repeatable: true})
 	if denial.Is(err, denial.Crashing) {
 		return x.redirect("/games/" + x.r.PathValue("game") + "/held")
-	} else if err != nil {
-		return err
 	}
-	return x.redirect(receiptPath(added))
+	return x.leadTo(receiptPath(added), err)
 }
 
 // submit enters the viewer's upload in the game that the path names.
-func (s *site) submit(x *exchange, u intake.Upload) (_ store.Submission, err error) {
-	if u.Game, err = s.game(x); err != nil {
-		return store.Submission{}, err
-	}
-	u.Entrant = x.viewer.Name
+func (s *site) submit(x *exchange, u service.Upload) (service.Submission, error) {
+	u.Entrant, u.Game = x.viewer.Name, x.game
 	x.allowAnyTime()
-	return s.Intake.Submit(x.r.Context(), u)
-}
-
-// heldBody is a crashing upload, and the version that it would replace.
-type heldBody struct {
-	*store.Setback
-	Playing store.Submission
-}
-
-var errNothingHeld = errors.New("no upload is held")
-
-func (s *site) heldUpload(x *exchange) (heldBody, error) {
-	g, err := s.game(x)
-	if err != nil {
-		return heldBody{}, err
-	}
-	account, err := s.Store.Account(x.viewer.Name)
-	if err != nil {
-		return heldBody{}, err
-	}
-	held := heldBody{Setback: account.SetbackIn(g.Name())}
-	if held.Playing, _ = account.Latest(g.Name()); held.Setback == nil || held.Held == "" {
-		return held, errNothingHeld
-	}
-	return held, nil
+	return s.Submit(x.r.Context(), u)
 }
 
 func (s *site) heldPage(x *exchange) error {
-	held, err := s.heldUpload(x)
-	if errors.Is(err, errNothingHeld) {
-		return x.redirect("/account")
-	} else if err != nil {
-		return err
+	account, err := s.Account(x.viewer.Name)
+	if entry := account.Entry(x.game.Name()); entry.NotEntered != nil && entry.NotEntered.Held != "" {
+		return s.sendPage(x, "held", "Your new bot crashes", entry)
 	}
-	return s.sendPage(x, "held", "Your new bot crashes", held)
+	return x.leadTo("/account", err)
 }
 
-// heldForm enters or drops the held file that the form names. A form that is sent again finds it gone, and does nothing.
 func (s *site) heldForm(x *exchange) error {
-	held, err := s.heldUpload(x)
-	switch named := x.r.PostForm.Get("sha256"); {
-	case err != nil && !errors.Is(err, errNothingHeld):
-		return err
-	case named != "" && named == held.Playing.SHA256:
-		return x.redirect(receiptPath(held.Playing))
-	case err != nil || named != held.Held:
-		return x.redirect("/account")
-	case x.r.PostForm.Get("choice") != "enter":
-		if err := s.Store.ClearSetback(held.Entrant, held.Game); err != nil {
-			return err
-		}
-		return x.redirect("/account#" + held.Game)
+	x.allowAnyTime()
+	enter := x.r.PostForm.Get("choice") == "enter"
+	switch playing, err := s.Decide(x.r.Context(), x.viewer.Name, x.game, x.r.PostForm.Get("sha256"), enter); {
+	case playing.ID != 0:
+		return x.leadTo(receiptPath(playing), err)
+	case enter:
+		return x.leadTo("/account", err)
+	default:
+		return x.leadTo("/account#"+x.game.Name(), err)
 	}
-	file, err := s.Store.HeldFile(*held.Setback)
+}
+
+func receiptPath(s service.Submission) string { return fmt.Sprint("/submissions/", s.ID) }
+
+type receiptBody struct {
+	service.Receipt
+	Author service.Entrant
+}
+
+func (s *site) receiptPage(x *exchange) error {
+	receipt, err := s.ownReceipt(x)
 	if err != nil {
 		return err
 	}
-	added, err := s.submit(x, intake.Upload{FileName: held.FileName, Body: bytes.NewReader(file), Repeatable: true})
+	author, err := s.Account(receipt.Entrant)
 	if err != nil {
 		return err
 	}
-	return x.redirect(receiptPath(added))
+	return s.sendPage(x, "receipt", "Receipt", receiptBody{receipt, author.Entrant})
+}
+
+// ownReceipt returns the receipt that the path names, if the viewer may read it.
+func (s *site) ownReceipt(x *exchange) (service.Receipt, error) {
+	id, err := x.submission()
+	if err != nil {
+		return service.Receipt{}, err
+	}
+	return s.Receipt(x.viewer, id)
 }

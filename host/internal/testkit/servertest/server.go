@@ -10,6 +10,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -231,7 +232,8 @@ func (s *Server) CloseRound() {
 // SeatsPlayed counts every seat that Game's live standings have ever played, as far as it has been saved.
 func (s *Server) SeatsPlayed() (seats int64) {
 	s.WithStore(func(data *store.Store) error {
-		paces, err := data.Paces(Game)
+		var paces map[string]struct{ Seats int64 }
+		err := json.Unmarshal(testkit.Must(data.Paces(Game)), &paces)
 		for _, pace := range paces {
 			seats += pace.Seats
 		}

@@ -1,0 +1,176 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ludus/host/internal/contest/stats"
+	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
+	"ludus/host/internal/play"
+	"ludus/host/internal/play/match"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/wasm/sandbox"
+)
+
+// A try's work is counted in fuel, so the same draft, opponents and seed give the same score on any server.
+const (
+	fewestMatches = 5
+	mostMatches   = 200
+	// workBudget takes a second or two.
+	workBudget = 12_000_000_000
+	// workPerMove stands for what the host and the referee do for any seat's move.
+	workPerMove = 100_000
+)
+
+// session is one try, under way.
+type session struct {
+	seed     string
+	pause    func() error
+	show     func(Update) error
+	hasShown bool
+
+	game   *play.Game // the draft, and then its opponents
+	runner *match.Runner
+	seats  int
+
+	work   int64
+	sample stats.Running
+	score  Score
+	own    match.Outcome // the draft's total
+	others float64       // the total of its opponents' mean scores
+}
+
+func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
+	s := &session{seed: job.Contest.Seed, pause: pause, show: show}
+	loaded, err := l.load(ctx, job)
+	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
+		first := refused.Bots[0]
+		if first.Name != job.Contest.Games[0].Bots[0].Name { // the reason may quote another's source
+			return denial.New(denial.Invalid, "%s cannot play just now; choose other opponents", first.Name)
+		}
+		return s.show(Update{Problem: newProblem(Refused, first.Reason, first.Stack, first.Log)})
+	} else if err != nil {
+		return err
+	}
+	defer loaded.Close()
+	s.game, s.seats = loaded, loaded.Seats()
+	s.runner = match.NewRunner(ctx, loaded.Info().Manifest, loaded.Rules.NewReferee(s.seats), s.seats)
+	defer s.runner.Close()
+
+	err = s.playMatches()
+	if s.score.CutShort = err != nil && s.hasShown && errors.Is(ctx.Err(), context.DeadlineExceeded); err != nil && !s.score.CutShort {
+		return err
+	}
+	return s.show(Update{Score: s.finish()})
+}
+
+// playMatches shows the first match, and the first in which the draft faults.
+func (s *session) playMatches() error {
+	for number := 0; number < fewestMatches || number < mostMatches && s.work < workBudget; number++ {
+		var seen *observer
+		if number == 0 {
+			seen = new(observer)
+		}
+		wasSound := s.own.Faults.Total() == 0
+		played, err := s.playMatch(number, seen)
+		if err != nil {
+			return err
+		}
+		s.count(played)
+		if seen == nil && wasSound && s.own.Faults.Total() > 0 {
+			seen = new(observer)
+			if played, err = s.playMatch(number, seen); err != nil {
+				return err
+			}
+		}
+		if seen != nil {
+			s.hasShown = true
+			if err := s.show(seen.update(s.game, played)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// playing is one match of a try.
+type playing struct {
+	number   int
+	lineup   []int // by seat, as indices of the game's bots
+	own      int   // the draft's seat
+	outcomes []match.Outcome
+	failure  *game.Failure
+}
+
+// lineup draws the draft's seat and its opponents anew for each match, so that matches are independent samples.
+func (s *session) lineup(source dice.Source) (lineup []int, own int) {
+	stream := source.Stream("lineup", 0)
+	opponents, order := make([]int, len(s.game.Bots)-1), make([]int, s.seats)
+	stream.Permute(opponents)
+	stream.Permute(order)
+	lineup = make([]int, s.seats)
+	for i, seat := range order[1:] {
+		lineup[seat] = 1 + opponents[i%len(opponents)]
+	}
+	return lineup, order[0]
+}
+
+// playMatch records the match if it is given an observer.
+func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
+	if err := s.pause(); err != nil {
+		return p, err
+	}
+	source := dice.Source{Seed: s.seed, Game: s.game.Name(), Scope: dice.Match, Number: number}
+	p.number = number
+	p.lineup, p.own = s.lineup(source)
+	images := make([]*sandbox.Image, s.seats)
+	for seat, bot := range p.lineup {
+		images[seat] = s.game.Images[bot]
+	}
+	watch := match.Watch{Moved: func(_ int, fuel int64) (stay bool) {
+		s.work += fuel + workPerMove
+		return s.pause() == nil // once ctx has ended, the runner abandons the match
+	}}
+	if seen != nil {
+		seen.attach(&watch, p.own)
+	}
+	outcomes, err := s.runner.Play(images, source, watch)
+	if failure, failed := errors.AsType[*game.Failure](err); failed {
+		s.work += workBudget / fewestMatches // the referee may have used all its fuel
+		p.failure, outcomes, err = failure, make([]match.Outcome, s.seats), nil
+	}
+	p.outcomes = slices.Clone(outcomes)
+	return p, err
+}
+
+func (s *session) count(p playing) {
+	if p.failure != nil {
+		s.score.Failed++
+		return
+	}
+	own := p.outcomes[p.own]
+	s.score.Matches++
+	s.own.Add(own)
+	s.sample.Add(own.Score)
+	s.score.MatchFuel = max(s.score.MatchFuel, own.Fuel)
+	for seat, outcome := range p.outcomes {
+		if seat != p.own {
+			s.others += outcome.Score / float64(s.seats-1)
+		}
+	}
+}
+
+func (s *session) finish() *Score {
+	score, matches := s.score, float64(max(1, s.score.Matches))
+	score.Mean, score.OpponentsMean = s.own.Score/matches, s.others/matches
+	if margin, ok := s.sample.Margin(); ok {
+		score.Margin = &margin
+	}
+	score.Limits = s.game.Limits.For(s.game.Languages[0])
+	score.MoveFuel, score.StartFuel = s.own.MaxFuel, s.game.Images[0].StartUp().Fuel
+	score.Faults = s.own.Faults
+	score.Disqualified = score.Limits.Disqualifies(score.Faults, max(1, score.Matches))
+	return &score
+}

@@ -1,0 +1,136 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
+	"ludus/host/internal/contest/contestfile"
+	"ludus/host/internal/game"
+	"ludus/host/internal/play"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/store"
+)
+
+// Upcoming returns the next round as it stands: with the terms that are planned, or else the current round's.
+func (s *Service) Upcoming() (*contest.Contest, error) {
+	opening, err := s.store.Opening()
+	if err != nil {
+		return nil, err
+	}
+	plans, err := s.store.Plans()
+	if err != nil {
+		return nil, err
+	}
+	if len(plans) > 0 && plans[0].Terms != nil {
+		opening.Name, opening.Terms = cmp.Or(plans[0].Name, opening.Name), plans[0].Terms
+	}
+	c, err := commitment.Restore(s.Games, opening.Terms, s.File)
+	if err == nil {
+		c.Name = opening.Name
+	}
+	return c, err
+}
+
+// Offer returns the games that a round can be given without a contest file: those of
+// c, and then the other built-in ones with their default rules and their house bots.
+func (s *Service) Offer(c *contest.Contest) []*contest.Game {
+	offered := slices.Clone(c.Games)
+	for _, found := range s.Games.Latest() {
+		g := contest.NewGame(found)
+		if _, err := c.Game(g.Name()); err != nil && g.SetPrices(c.Prices()) == nil {
+			offered = append(offered, g.With(contest.HouseBots(found)...))
+		}
+	}
+	return offered
+}
+
+// amend gives a contest just the listed games of those on Offer, with their changes. It reads no file.
+func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
+	offer := &contest.Contest{Games: s.Offer(c)}
+	c.Games = nil
+	for _, change := range changes {
+		g, err := offer.Game(change.Game)
+		if err != nil {
+			return denial.New(denial.Invalid, "%v. A new game of your own needs 'ludus round next FILE'", err)
+		} else if slices.Contains(c.Games, g) {
+			return denial.New(denial.Invalid, "%s is listed twice", g.Name())
+		}
+		g.MatchesPerBot = cmp.Or(change.MatchesPerBot, g.MatchesPerBot)
+		if change.MatchesPerBot != 0 {
+			err = game.CheckRange("matches_per_bot", g.MatchesPerBot, 1, contest.MaxMatchesPerBot)
+		}
+		if err := cmp.Or(err, contestfile.SetRules(g, assignments(change.Rules)), contestfile.SetLimits(g, assignments(change.Limits))); err != nil {
+			return denial.New(denial.Invalid, "%s: %v", g.Name(), err)
+		}
+		c.Games = append(c.Games, g)
+	}
+	if len(c.Games) == 0 {
+		return denial.New(denial.Invalid, "a round needs at least one game")
+	}
+	// In the order of a contest file, so that one which says the same is taken for the same.
+	position := func(g *contest.Game) int {
+		if i := slices.Index(s.Games.Names(), g.Name()); i >= 0 && g.Plugin() == nil {
+			return i
+		}
+		return len(s.Games)
+	}
+	slices.SortFunc(c.Games, func(a, b *contest.Game) int { return cmp.Or(position(a)-position(b), cmp.Compare(a.Name(), b.Name())) })
+	return nil
+}
+
+// PlanNext opens the next round, at once if the current one's final is published, and otherwise
+// as soon as it is. It has the terms of a contest file, unless that is nil, or else those that asked changes.
+func (s *Service) PlanNext(ctx context.Context, asked api.NextRound, file *contest.Contest) error {
+	next := store.NextRound{After: asked.After, Deadline: asked.Deadline, Later: asked.Later}
+	if file == nil && asked.Games == nil && asked.Name == "" {
+		return s.store.PlanNext(next)
+	}
+	c, err := s.Upcoming()
+	if err != nil {
+		return err
+	}
+	before := c.Games[0].Runtimes
+	if c = cmp.Or(file, c); asked.Games != nil {
+		if err := s.amend(c, asked.Games); err != nil {
+			return err
+		}
+	}
+	c.Name = cmp.Or(asked.Name, c.Name)
+	if next.Terms, err = s.prepare(ctx, c, before); file == nil && errors.As(err, new(*play.RefusedError)) {
+		return denial.New(denial.Invalid, "the round's own bots cannot play under these rules and limits: %v", err)
+	} else if err != nil {
+		return err
+	}
+	return s.store.PlanNext(next)
+}
+
+// Choose stores those of the organiser's choices that are given.
+func (s *Service) Choose(asked api.SeasonChoices) error {
+	if !slices.Contains([]string{"", api.AfterEachRound, api.AfterTheSeason}, asked.PublishCode) {
+		return denial.New(denial.Invalid, "publish_code must be %q or %q", api.AfterEachRound, api.AfterTheSeason)
+	}
+	return s.store.Choose(func(c *store.Choices) {
+		if asked.PublishCode != "" {
+			c.WithholdCode = asked.PublishCode == api.AfterTheSeason
+		}
+		if asked.BestRounds != nil {
+			c.BestRounds = *asked.BestRounds
+		}
+	})
+}
+
+// assignments writes settings as KEY=VALUE. JSON spells numbers, words and lists as a contest file does.
+func assignments(settings map[string]json.RawMessage) (lines []string) {
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		lines = append(lines, fmt.Sprintf("%s=%s", key, settings[key]))
+	}
+	return lines
+}

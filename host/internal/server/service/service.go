@@ -1,0 +1,157 @@
+// Package service is a served contest. Each thing that an organiser or an entrant can do is one method
+// of Service, or of one of its Rounds; commands, forms and JSON routes only translate.
+//
+// Commands call Open alone, beside a running server or without one: they speak to it through the
+// database. A server calls Start too, which plays the live standings and the finals.
+package service
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"ludus/host/internal/game"
+	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/arena"
+	"ludus/host/internal/server/gate"
+	"ludus/host/internal/server/season"
+	"ludus/host/internal/server/store"
+)
+
+// These are handed out as they are stored.
+type (
+	Account    = store.Account
+	Copies     = store.Copies
+	Draft      = store.Draft
+	Entrant    = store.Entrant
+	Entry      = store.Entry
+	Figure     = store.Figure
+	Newcomer   = store.Newcomer
+	Phase      = store.Phase
+	Ranking    = store.Ranking
+	Submission = store.Submission
+)
+
+// Limits that callers tell their users of.
+const (
+	MaxPlans    = store.MaxPlans
+	SessionLife = store.SessionLife
+)
+
+// Errors that callers tell apart.
+var (
+	ErrNotOpened  = store.ErrNotOpened
+	ErrStaleDraft = store.ErrStaleDraft
+)
+
+// Transactions are the methods of a Service that are one transaction of the store, and nothing more.
+type Transactions interface {
+	Authenticate(token string) (Entrant, error)
+	Session(key string) (Entrant, error)
+	EndSession(key string) error
+	RenewToken(session string, tokenNumber int) (string, error)
+	ReplaceToken(name string) (string, error)
+	Revoke(name string) error
+	SetDisplayName(name, display string) error
+	DisplayNames() (map[string]string, error)
+	Drafts(entrant, game string) ([]Draft, error)
+
+	Disqualify(name, game, reason string) error
+	Reinstate(name, game string) error
+	Disqualifications(name string) ([]store.Disqualification, error)
+	Copies() (Copies, error)
+
+	Phase() (Phase, error)
+	CloseRound(round int) error
+	Reopen(deadline time.Time, keepSecret bool) error
+	Schedule(deadlines []time.Time) error
+	EndSeason() error
+	RoundOfRanking(id int) (int, error)
+
+	File(sha256 string) ([]byte, error)
+	Address() (string, error)
+	IsCopy() (bool, error)
+	Ping(ctx context.Context) error
+	Backup(dir string) error
+	Dir() string
+	FinalDir(round int) string
+}
+
+// Service is an open data folder. Any goroutine may use it.
+type Service struct {
+	Transactions
+	*season.Book
+	Games game.Catalog
+	// Arena and Warn must be set before anything is played.
+	Arena arena.Arena
+	Warn  func(message string)
+	// SeasonID, once it has started, is a name for the season that never changes.
+	SeasonID string
+
+	store      *store.Store
+	settings   Settings
+	log        *slog.Logger
+	unlock     func() error
+	ctx        context.Context // of all background work
+	cancel     context.CancelFunc
+	background sync.WaitGroup
+
+	current     atomic.Pointer[Round]
+	mu          sync.Mutex
+	rounds      []*Round // from round 1
+	stopCurrent context.CancelFunc
+
+	signUps, signIns, saves, uploads, tries *gate.Allowance
+	uploading, checking, trying, replaying  *gate.Gate
+	signingUp                               sync.Mutex
+	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
+	// judging is read-locked from the moment that an upload is whole until its verdict.
+	judging sync.RWMutex
+}
+
+// Settings are how a server runs.
+type Settings struct {
+	Limits     api.Limits
+	Tries      TryLimits
+	OpenSignUp bool
+	// LiveTime is how long a bot may think over all its live matches without being slow.
+	LiveTime time.Duration
+	// Cores is how many matches the arena plays at once, and Workers whether other machines play the field's and the final.
+	Cores   int
+	Workers bool
+	Log     *slog.Logger
+}
+
+// Exists reports whether a folder holds a contest's data.
+func Exists(dir string) bool { return store.Exists(dir) }
+
+// Open opens a data folder, which it makes first if create is set.
+func Open(dir string, create bool, games game.Catalog) (*Service, error) {
+	open := store.Open
+	if create {
+		open = store.Create
+	}
+	data, err := open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := adopt(data); err != nil && !errors.Is(err, ErrNotOpened) {
+		return nil, errors.Join(err, data.Close())
+	}
+	return &Service{Transactions: data, Book: season.NewBook(data, games), Games: games, store: data}, nil
+}
+
+// Close stops all background work, and releases the folder.
+func (s *Service) Close() error {
+	if s.unlock != nil {
+		s.mu.Lock()
+		s.cancel()
+		s.mu.Unlock()
+		s.background.Wait()
+		defer s.unlock() //nolint:errcheck // the lock ends with the process at the latest
+	}
+	return s.store.Close()
+}

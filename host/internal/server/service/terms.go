@@ -1,0 +1,92 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"ludus/host/internal/blob"
+	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
+	"ludus/host/internal/play"
+	"ludus/host/internal/server/arena"
+	"ludus/host/internal/server/store"
+	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/script"
+)
+
+// prepare makes a contest into a round's terms, once all its bots have been admitted: after the opening they cannot be
+// changed. Scripts go on running on the runtimes of the round before, if any, which their authors have installed.
+func (s *Service) prepare(ctx context.Context, c *contest.Contest, before contest.Runtimes) (_ *store.Terms, err error) {
+	if err := s.fixRuntimes(ctx, c, before); err != nil {
+		return nil, err
+	}
+	terms := &store.Terms{Name: c.Name, Others: slices.Collect(maps.Values(c.Games[0].Runtimes))}
+	for _, g := range c.Games {
+		if len(g.Refused) > 0 {
+			return nil, c.Explain(&play.RefusedError{Bots: g.Refused})
+		} else if own := g.Plugin(); own != nil {
+			terms.Others = append(terms.Others, own.File)
+		}
+		terms.Bots = append(terms.Bots, g.Bots...)
+	}
+	if terms.Encoded, err = commitment.Terms(c); err != nil {
+		return nil, err
+	}
+	unstored, files := slices.Clone(terms.Others), map[string][]byte{}
+	for _, bot := range terms.Bots {
+		unstored = append(unstored, bot.Blob)
+	}
+	for _, file := range unstored {
+		if files[file.SHA256], err = file.Read(); err != nil {
+			return nil, fmt.Errorf("the file %s %w", file.SHA256, err)
+		}
+	}
+	for _, g := range c.Games {
+		job := arena.JobOf(g.With(slices.Concat(g.Bots, contest.HouseBots(g))...), c.Seed) // uploads are tried against the house
+		job.Files = files
+		if err := s.Arena.Admit(ctx, job); err != nil {
+			return nil, c.Explain(err)
+		}
+	}
+	return terms, nil
+}
+
+// fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
+func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before contest.Runtimes) error {
+	runtimes := contest.Runtimes{}
+	for _, language := range contest.Languages {
+		if !c.Games[0].TakesScripts() {
+			break
+		} else if runtime, ok := before[language]; ok {
+			runtimes[language] = runtime
+			continue
+		}
+		switch runtime, err := s.Arena.Runtime(ctx, language); {
+		case errors.As(err, new(*script.Missing)) && !needs(c, language):
+			s.Warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder, or give its next round a contest file", language, err))
+		case err != nil:
+			return err
+		default:
+			runtimes[language] = blob.Of(runtime)
+		}
+	}
+	for _, g := range c.Games {
+		// An entrant may find a way to trip a referee, and must not stop the contest by that.
+		g.Runtimes, g.SkipFailed = runtimes, g.Plugin() != nil
+	}
+	return nil
+}
+
+// needs reports whether a contest's own referees or bots are written in a language.
+func needs(c *contest.Contest, language pack.Language) bool {
+	return slices.ContainsFunc(c.Games, func(g *contest.Game) bool {
+		own := g.Plugin()
+		return own != nil && own.Referee.Language == language || slices.ContainsFunc(slices.Concat(g.Bots, contest.HouseBots(g)), func(bot contest.Bot) bool {
+			file, _ := bot.Read() // it is at hand
+			return contest.LanguageOf(file) == language
+		})
+	})
+}
