@@ -16,7 +16,7 @@ var layers = []string{"text", "blob", "files", "wasm", "game", "contest", "play"
 var only = map[string][]string{
 	"ludus/host/internal/game/builtin": {"ludus/host/cmd/ludus", "ludus/host/internal/testkit"},
 	"ludus/host/internal/testkit":      {"ludus/host/internal/testkit"},
-	"github.com/tetratelabs/wazero":    {"ludus/host/internal/wasm/sandbox", "ludus/host/internal/testkit/enginetest"},
+	"github.com/tetratelabs/wazero":    {"ludus/host/internal/wasm/sandbox", "ludus/host/internal/testkit"},
 	"github.com/nats-io":               {"ludus/host/internal/play/cluster", "ludus/host/internal/testkit"},
 }
 

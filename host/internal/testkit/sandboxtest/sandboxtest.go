@@ -11,13 +11,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/tetratelabs/wazero"
 	"golang.org/x/sys/cpu"
 
 	"ludus/host/internal"
@@ -33,13 +34,10 @@ func init() { cache.Build = compiler }
 var compiler = sync.OnceValue(func() string {
 	hash := sha256.New()
 	fmt.Fprint(hash, runtime.Version(), runtime.GOOS, runtime.GOARCH, cpu.X86, cpu.ARM64)
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range build.Deps {
-			if strings.HasSuffix(module.Path, "/wazero") {
-				fmt.Fprint(hash, module.Version)
-			}
-		}
-	}
+	// A test program records no versions of its libraries, but their files' paths hold them.
+	engine := runtime.FuncForPC(reflect.ValueOf(wazero.NewRuntime).Pointer())
+	file, _ := engine.FileLine(engine.Entry())
+	fmt.Fprint(hash, file)
 	testkit.Must(0, fs.WalkDir(internal.CompilerSources, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasSuffix(name, "_test.go") {
 			hash.Write(testkit.Must(internal.CompilerSources.ReadFile(name)))
