@@ -19,7 +19,7 @@ import (
 	"ludus/host/internal/testkit/servertest"
 )
 
-// An entrant finds a reply that trips the referee, and the contest goes on without those matches.
+// An entrant finds a reply that trips the referee, and the contest goes on with a ruling on each of those matches.
 func TestAServedGameTravelsAndOutlivesItsRefereesFailures(t *testing.T) {
 	t.Parallel()
 	s, hub := servertest.New(t, "[games.nim]\npath = 'nim'\nbots = ['house:*']\nmatches_per_bot = 20\n"), natstest.Start(t)
@@ -39,14 +39,14 @@ func TestAServedGameTravelsAndOutlivesItsRefereesFailures(t *testing.T) {
 	testkit.Must(0, os.RemoveAll(s.Path("nim")))
 	wantWords(t, s.Ludus(0, "game", "fetch", "--server", s.URL), "nim.zip")
 	wantWords(t, s.Ludus(1, "check", "--game", "nim.zip", "three.js"), "tripped", "To watch it: ludus play --game nim.zip")
-	wantWords(t, s.Ludus(0, "submit", "three.js", "--server", s.URL, "--token-file", "token"), "referee failed in", "Accepted as version 1 of alice in nim")
+	wantWords(t, s.Ludus(0, "submit", "three.js", "--server", s.URL, "--token-file", "token"), "made the referee fail: Error: tripped", "Accepted as version 1 of alice in nim")
 
 	s.Ludus(0, "close", "--data", "data")
 	s.AwaitFinal()
 	worker.awaitNote("blocks played")
 	final := servertest.Get[api.Standings](s, "", "/games/nim/standings")
 	alice := servertest.Standing(final, "alice")
-	if !final.Final || final.Failed != 10 || alice.Failed != 10 || alice.Matches != 10 || alice.Faults.Total() > 0 || alice.Disqualified() {
+	if !final.Final || final.Failed != 10 || alice.Failed != 10 || alice.Matches != 20 || alice.Faults.Referee != 10 || alice.Disqualified() {
 		t.Errorf("the final is %+v", final)
 	}
 	wantWords(t, s.Log(), "the referee failed", `seated="[alice `)

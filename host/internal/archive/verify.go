@@ -107,7 +107,7 @@ func reenterRefused(c *contest.Contest) *contest.Contest {
 func outcomeFacts(r *results.Results) facts {
 	f := facts{}
 	for _, g := range r.Games {
-		f.addFields(g.Game+": all matches'", map[string]any{"digest": g.Digest, "count": g.Matches, "blocks": g.Blocks, "seats": g.Seats, "failed": g.Failed, "first failed": g.FirstFailed})
+		f.addFields(g.Game+": all matches'", map[string]any{"digest": g.Digest, "count": g.Matches, "blocks": g.Blocks, "seats": g.Seats, "failed": g.Failed, "first failed": g.FirstFailed, "rulings": g.Rulings})
 		for row, s := range g.Standings {
 			prefix := botFact(g.Game, s.Bot) + ":"
 			f.addFields(prefix, s)

@@ -30,10 +30,11 @@ type Game struct {
 	Runtimes       Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
-	// SkipFailed leaves a match whose referee failed out of the means, where it would otherwise stop the contest.
-	SkipFailed bool
-	Bots       []Bot
-	Refused    []Refused
+	// SurvivesFailures is set for a served game, which must go on when its referee fails.
+	// The match then gets a ruling, or in results.FirstFormat is left out of the means.
+	SurvivesFailures bool
+	Bots             []Bot
+	Refused          []Refused
 }
 
 // NewGame returns a game with its default rules and limits, and no bots.
@@ -67,6 +68,9 @@ func (g *Game) Upgrade() bool {
 	g.Format, g.Limits.FuelBank = results.Format, defaultFuelBank
 	return true
 }
+
+// HasRulings reports whether a match whose referee fails is given scores all the same.
+func (g *Game) HasRulings() bool { return g.SurvivesFailures && g.Format != results.FirstFormat }
 
 // Name returns the game's name.
 func (g *Game) Name() string { return g.Info().Name }
@@ -107,6 +111,7 @@ func (g *Game) NewResult(seats int) (results.Game, error) {
 	rules, err := json.Marshal(g.Rules)
 	info := g.Info()
 	result := results.Game{Game: info.Name, Version: info.Version, SHA256: info.SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(), Seats: seats}
+	result.Rulings = g.HasRulings()
 	for _, bot := range g.Refused {
 		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: bot.Reason})
 	}

@@ -26,15 +26,15 @@ type Block struct {
 	Candidates []CandidateTotals `json:"candidates,omitempty"`
 	// Played is set, in place of the totals, when a worker has played one of some Fixtures.
 	Played json.RawMessage `json:"played,omitempty"`
-	// Failed lists the matches that the referee failed in. Unless the game skips those, the block ends at the first.
+	// Failed lists the matches that the referee failed in. Unless the game survives that, the block ends at the first.
 	Failed []FailedMatch `json:"failed,omitempty"`
 }
 
-// FailedMatch is a match that has no result.
+// FailedMatch is a match whose referee failed.
 type FailedMatch struct {
 	Match   int           `json:"match"`
 	Lineup  []int         `json:"lineup"`
-	Failure *game.Failure `json:"failure,omitempty"` // unless the game skips such matches
+	Failure *game.Failure `json:"failure,omitempty"` // if it stops the contest
 }
 
 // Totals is how one bot did in a block.
@@ -145,7 +145,8 @@ func (r *BlockReader) Matches(b *Block) iter.Seq[Scored] {
 			m := Scored{Number: number, Lineup: lineup, Failed: len(failed) > 0 && failed[0].Match == number}
 			if m.Failed {
 				failed = failed[1:]
-			} else {
+			}
+			if !m.Failed || r.game.HasRulings() {
 				m.Scores = r.scores
 			}
 			for seat := range m.Scores {
@@ -172,7 +173,7 @@ func (b *Block) check(g *Game, blocks int) error {
 }
 
 func (f FailedMatch) fits(g *Game) bool {
-	return len(f.Lineup) == g.Shape.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SkipFailed
+	return len(f.Lineup) == g.Shape.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SurvivesFailures
 }
 
 // FailedError is a referee's failure that stops a contest.
@@ -189,7 +190,7 @@ func (e *FailedError) Error() string {
 
 // failure returns the error that the block stops the contest with, if it does.
 func (b *Block) failure(g *Game) error {
-	if len(b.Failed) == 0 || g.SkipFailed {
+	if len(b.Failed) == 0 || g.SurvivesFailures {
 		return nil
 	}
 	failed := &FailedError{Game: b.Game, Match: b.Failed[0].Match, Failure: b.Failed[0].Failure}

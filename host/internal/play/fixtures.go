@@ -39,7 +39,7 @@ func (f Fixtures) Check(g *Game) error {
 
 // Played is how a fixture went. Its times differ from one playing to the next, and its outcomes never do.
 type Played struct {
-	// Seats is nil if the referee failed, or if the match was given up.
+	// Seats is nil if the referee failed without a ruling, or if the match was given up.
 	Seats   []match.Outcome `json:"seats,omitempty"`
 	GivenUp bool            `json:"given_up,omitempty"`
 	// Thought is the time in each seat's moves, and Took that of the whole match. Pauses are in neither.

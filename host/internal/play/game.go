@@ -12,6 +12,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
+	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
@@ -110,7 +111,15 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 
 // NewRunner returns a runner for the game's matches of one size. When ctx ends, it abandons them.
 func (g *Game) NewRunner(ctx context.Context, seats int) *match.Runner {
-	return match.NewRunner(ctx, g.Info().Manifest, g.Rules.NewReferee(seats), seats)
+	runner := g.NewRunnerFor(ctx, g.Rules.NewReferee(seats), seats)
+	runner.Rulings = g.HasRulings()
+	runner.LeastScore, _ = g.Rules.ScoreRange()
+	return runner
+}
+
+// NewRunnerFor is NewRunner with something else in the referee's place. It makes no rulings.
+func (g *Game) NewRunnerFor(ctx context.Context, referee game.Referee, seats int) *match.Runner {
+	return match.NewRunner(ctx, match.Config{Manifest: g.Info().Manifest, Referee: referee, Seats: seats})
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.

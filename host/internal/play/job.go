@@ -19,10 +19,10 @@ import (
 
 // Job plays a game's matches on one goroutine, and keeps its instances between them.
 type Job struct {
+	*match.Runner
 	game    *Game
 	seating schedule.Seating
 	places  places
-	runner  *match.Runner
 	seated  []*sandbox.Image
 	digest  hash.Hash
 	record  []byte // scratch for the digest
@@ -35,14 +35,11 @@ func (g *Game) NewJob(ctx context.Context) *Job {
 		game:    g,
 		seating: g.Schedule.NewSeating(),
 		places:  g.newPlaces(),
-		runner:  g.NewRunner(ctx, seats),
+		Runner:  g.NewRunner(ctx, seats),
 		seated:  make([]*sandbox.Image, seats),
 		digest:  sha256.New(),
 	}
 }
-
-// Close frees the job's instances.
-func (j *Job) Close() { j.runner.Close() }
 
 // PlayMatch plays a lineup, which is an index into the bots for each seat, with the
 // dice of a numbered match. The outcomes, by seat, are valid until the job plays again.
@@ -50,7 +47,7 @@ func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]match.Ou
 	for seat, bot := range lineup {
 		j.seated[seat] = j.game.Images[bot]
 	}
-	outcomes, err := j.runner.Play(j.seated, j.game.Schedule.Dice(number), watch)
+	outcomes, err := j.Play(j.seated, j.game.Schedule.Dice(number), watch)
 	if err != nil {
 		return nil, fmt.Errorf("%s, match %d: %w", j.game.Name(), number, err)
 	}
@@ -66,7 +63,7 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 		outcomes, err := j.PlayMatch(played, lineup, match.Watch{})
 		if failure, ok := errors.AsType[*game.Failure](err); ok {
 			block.Failed = append(block.Failed, FailedMatch{Match: played, Lineup: slices.Clone(lineup)})
-			if !j.game.SkipFailed {
+			if !j.game.SurvivesFailures {
 				block.Failed[0].Failure = failure
 				break
 			}
@@ -74,6 +71,9 @@ func (j *Job) PlayBlock(number int) (*Block, error) {
 			continue
 		} else if err != nil {
 			return nil, err
+		} else if ruling := j.Ruling; ruling != nil {
+			block.Failed = append(block.Failed, FailedMatch{Match: played, Lineup: slices.Clone(lineup)})
+			fmt.Fprint(j.digest, "ruling", ruling.Blamed, ruling.PlayedAgain)
 		}
 		block.add(j.game, j.places, played, lineup, outcomes)
 		j.record = j.record[:0]

@@ -53,17 +53,19 @@ func (l *Loader) Record(ctx context.Context, g *contest.Game, seed string, numbe
 // RecordSingle plays a match. A referee's failure is part of the replay.
 func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Replay, error) {
 	g, recording := single.Game, &match.Recording{Messages: single.Messages}
-	outcomes, err := l.playSingle(ctx, single, nil, recording)
-	failure, failed := errors.AsType[*game.Failure](err)
-	if failed {
-		outcomes = make([]match.Outcome, len(single.Seated))
-	} else if err != nil {
-		return nil, err
-	}
 	recorded := &replay.Replay{
 		Format: replay.Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, GameSHA256: g.Info().SHA256,
-		Seed: single.Seed, Match: single.Number, Rules: g.Rules, Events: recording.Entries(), Failure: failure,
+		Seed: single.Seed, Match: single.Number, Rules: g.Rules,
 	}
+	outcomes, runner, err := l.playSingle(ctx, single, nil, recording)
+	if failure, failed := errors.AsType[*game.Failure](err); failed {
+		outcomes, recorded.Failure = make([]match.Outcome, len(single.Seated)), failure
+	} else if err != nil {
+		return nil, err
+	} else {
+		recorded.Failure, recorded.Ruling = runner.Failure, runner.Ruling
+	}
+	recorded.Events = recording.Entries()
 	for seat, bot := range single.Seated {
 		recorded.Seats = append(recorded.Seats, SeatOf(bot, outcomes[seat].Score))
 	}
@@ -75,8 +77,8 @@ func SeatOf(bot contest.Bot, score float64) replay.Seat {
 	return replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: score}
 }
 
-// playSingle plays under the game's own referee, unless it is given another.
-func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) ([]match.Outcome, error) {
+// playSingle plays under the game's own referee, unless it is given another. The runner that it returns is closed.
+func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (_ []match.Outcome, runner *match.Runner, err error) {
 	g, seats := single.Game, len(single.Seated)
 	var sandboxed []contest.Bot
 	for seat, bot := range single.Seated {
@@ -86,13 +88,14 @@ func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Ref
 	}
 	loaded, err := l.Load(ctx, g.With(sandboxed...), single.Seed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer loaded.Close()
 	if referee == nil {
-		referee = loaded.Rules.NewReferee(seats)
+		runner = loaded.NewRunner(ctx, seats)
+	} else {
+		runner = loaded.NewRunnerFor(ctx, referee, seats)
 	}
-	runner := match.NewRunner(ctx, g.Info().Manifest, referee, seats)
 	defer runner.Close()
 	lineup, images := make([]*sandbox.Image, seats), loaded.Images
 	for seat := range lineup {
@@ -104,9 +107,9 @@ func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Ref
 	}
 	outcomes, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording})
 	if err != nil {
-		return nil, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
+		return nil, nil, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
 	}
-	return outcomes, nil
+	return outcomes, runner, nil
 }
 
 // Replay plays one of the game's matches again.

@@ -44,7 +44,7 @@ type Progress struct {
 // Play hands the game's first blocks to take, one call at a time, until there have
 // been count of them or take wants no more. Each comes once and in order, however
 // they were played, so neither a sum of floats nor the place to stop depends on the jobs.
-// The first match whose referee fails is a *FailedError, unless the game skips those.
+// The first match whose referee fails is a *FailedError, unless the game survives that.
 func (g *Game) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
 	return g.playSpan(ctx, Span{To: count}, options, take)
 }

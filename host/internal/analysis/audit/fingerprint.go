@@ -33,7 +33,7 @@ type Fingerprint []uint16
 // Fingerprint asks the quiz's messages of one of a game's bots, given by its index.
 func (q *Quiz) Fingerprint(ctx context.Context, g *play.Game, bot int) (Fingerprint, error) {
 	asker := &asker{decision: q.info.Decision}
-	runner := match.NewRunner(ctx, q.info.Manifest, asker, q.seats)
+	runner := g.NewRunnerFor(ctx, asker, q.seats)
 	defer runner.Close()
 	var spent int64
 	watch := match.Watch{Ended: func(_ int, instance *sandbox.Instance) { spent += instance.MemorySize() / bytesPerFuel }}

@@ -71,7 +71,7 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed str
 				size += len(message)
 			}
 		}})
-		if errors.As(err, new(*game.Failure)) && g.SkipFailed {
+		if errors.As(err, new(*game.Failure)) && g.SurvivesFailures {
 			size += tooManyBytes / enoughParts // it may have taken long
 		} else if err != nil {
 			return nil, err

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ludus/host/internal/text"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 const (
@@ -28,14 +27,14 @@ func (n *incidents) beginMatch(seed string, seat int) {
 	*n = incidents{found: n.found, seed: seed, seat: seat}
 }
 
-func (n *incidents) add(fault *sandbox.Fault) {
-	kind, ofKind := fault.Kind.String(), 0
+func (n *incidents) add(kind, reason string, stack []string) {
+	ofKind := 0
 	for i := range n.found {
 		known := &n.found[i]
 		if known.Kind != kind {
 			continue
 		}
-		if known.Reason == fault.Reason && slices.Equal(known.Stack, fault.Stack) {
+		if known.Reason == reason && slices.Equal(known.Stack, stack) {
 			known.Count++
 			return
 		}
@@ -43,8 +42,8 @@ func (n *incidents) add(fault *sandbox.Fault) {
 	}
 	if ofKind < incidentsPerKind {
 		n.found = append(n.found, Incident{
-			Kind: kind, Reason: fault.Reason, Count: 1, Seed: n.seed, Seat: n.seat, Move: n.move,
-			Stack: fault.Stack, Log: n.log.excerpt(),
+			Kind: kind, Reason: reason, Count: 1, Seed: n.seed, Seat: n.seat, Move: n.move,
+			Stack: stack, Log: n.log.excerpt(),
 		})
 	}
 }

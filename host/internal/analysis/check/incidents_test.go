@@ -4,16 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-
-	"ludus/host/internal/wasm/sandbox"
 )
 
 func TestOneKindOfFaultDoesNotCrowdOutAnother(t *testing.T) {
 	var n incidents
 	for i := range 50 {
-		n.add(&sandbox.Fault{Kind: sandbox.FaultTrap, Reason: fmt.Sprint("bad pointer ", i%10)})
+		n.add("trap", fmt.Sprint("bad pointer ", i%10), nil)
 	}
-	n.add(&sandbox.Fault{Kind: sandbox.FaultFuel})
+	n.add("fuel", "", nil)
 	if len(n.found) != incidentsPerKind+1 || n.found[0].Count != 5 || n.found[incidentsPerKind].Kind != "fuel" {
 		t.Errorf("got %+v", n.found)
 	}

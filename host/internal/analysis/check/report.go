@@ -37,7 +37,7 @@ type Game struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
 	SHA256  string `json:"game_sha256,omitempty"`
-	// Failed counts matches that are in no other figure, because a served game's referee failed.
+	// Failed counts the matches in which a served game's referee failed through no fault of the bot's.
 	Failed int `json:"failed,omitempty"`
 	// Language and Runtime, a hash, are set for a script. Its Limits have the fuel factor in them.
 	Language pack.Language  `json:"language,omitempty"`

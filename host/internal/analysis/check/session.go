@@ -60,9 +60,9 @@ type session struct {
 func (s *session) play(ctx context.Context) (Game, error) {
 	var runner *match.Runner
 	alone := s.game.With(s.game.Bots[0])
-	for s.result.Matches+s.result.Failed < cmp.Or(s.options.Matches, mostMatches) && s.affords(s.dearest) {
+	for tried := 0; tried < cmp.Or(s.options.Matches, mostMatches) && s.affords(s.dearest); tried++ {
 		// Each match is that of "ludus play --shuffle" with a seed of its own, so that the author can watch it.
-		seed := strconv.Itoa(s.result.Matches + s.result.Failed + 1)
+		seed := strconv.Itoa(tried + 1)
 		seated, order, err := alone.SingleMatch(seed, true)
 		if err != nil {
 			return Game{}, err
@@ -75,12 +75,14 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		before := s.work
 		s.incidents.beginMatch(seed, seat)
 		outcomes, err := runner.Play(s.imagesOf(seated), alone.Plan(seed).Dice(0), s.watch(seat))
-		if errors.As(err, new(*game.Failure)) && alone.SkipFailed {
+		if errors.As(err, new(*game.Failure)) && alone.SurvivesFailures {
 			s.result.Failed++
 			s.work += failedWork
 			continue
 		} else if err != nil {
 			return Game{}, &MatchError{alone.Name(), seed, err}
+		} else if runner.Ruling != nil {
+			s.countRuling(outcomes[seat], runner.Failure)
 		}
 		s.result.Matches++
 		s.total.Add(outcomes[seat])
@@ -88,6 +90,16 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		s.dearest = max(s.dearest, s.work-before)
 	}
 	return s.finish(), nil
+}
+
+func (s *session) countRuling(own match.Outcome, failure *game.Failure) {
+	s.work += failedWork / 4 // the trial stays short, and long enough to tell a habit from bad luck
+	if own.Faults.Referee == 0 {
+		s.result.Failed++
+		return
+	}
+	s.incidents.move = own.Moves // it has counted the moves of the ruling's own matches too
+	s.incidents.add("referee", match.BlamedReason+": "+failure.Reason, nil)
 }
 
 func (s *session) affords(work int64) bool {
@@ -124,7 +136,7 @@ func (s *session) watch(own int) match.Watch {
 		},
 		Faulted: func(seat int, fault *sandbox.Fault) {
 			if seat == own {
-				s.incidents.add(fault)
+				s.incidents.add(fault.Kind.String(), fault.Reason, fault.Stack)
 				// A crash spares the bot its moves anyway.
 				s.result.CutShort = s.result.CutShort && fault.Kind == sandbox.FaultIllegal
 			}

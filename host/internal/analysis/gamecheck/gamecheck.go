@@ -78,6 +78,7 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game) (*Report, er
 		{"absent replies do no harm", func() error { return s.withstands(absent) }},
 		{"garbage replies do no harm", func() error { return s.withstands(garbage) }},
 		{"random replies do no harm", func() error { return s.withstands(random) }},
+		{"the longest and oddest replies do no harm", s.withstandsOddReplies},
 		{"each setting works at its extremes", s.extremes},
 	} {
 		s.matches = 0

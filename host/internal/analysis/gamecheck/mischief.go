@@ -87,56 +87,80 @@ func garbage(stream *dice.Stream, form *manifest.Layout, reply []byte) ([]byte, 
 
 // random is a reply that fits the manifest, with many small numbers, since those are often legal.
 func random(stream *dice.Stream, form *manifest.Layout, reply []byte) ([]byte, bool) {
-	if spoilt, err := form.AppendBinary(nil, appendRandom(nil, stream, form.Type, nil)); err == nil {
+	if spoilt, err := form.AppendBinary(nil, inventor{stream, anyStyle}.value(nil, form.Type, nil)); err == nil {
 		return spoilt, true
 	}
 	return reply, true
 }
 
-// appendRandom writes the JSON of a value. A count, unless nil, is the length that a list must have.
-func appendRandom(line []byte, stream *dice.Stream, t *manifest.Type, count *int) []byte {
-	pick := func(choices ...string) []byte { return append(line, choices[stream.IntN(len(choices))]...) }
+// inventor writes the JSON of values that fit a manifest: random ones, or the extremes of one style of odd reply.
+type inventor struct {
+	stream *dice.Stream
+	style  int
+}
+
+const anyStyle = -1
+
+// choose returns one of so many choices. A style keeps to the first few, which are the extremes.
+func (v inventor) choose(extremes, all int) int {
+	if v.style == anyStyle {
+		return v.stream.IntN(all)
+	}
+	return v.style % extremes
+}
+
+// value appends one value. A count, unless nil, is the length that a list must have.
+func (v inventor) value(line []byte, t *manifest.Type, count *int) []byte {
+	stream := v.stream
+	pick := func(extremes []string, others ...string) []byte {
+		return append(line, slices.Concat(extremes, others)[v.choose(len(extremes), len(extremes)+len(others))]...)
+	}
 	switch t.Kind {
 	case manifest.Bool:
-		return pick("true", "false")
+		return pick([]string{"true", "false"})
 	case manifest.Int:
 		extremes := []string{"0", fmt.Sprint(uint64(math.MaxUint64) >> (64 - 8*t.Size))}
 		if least := int64(math.MinInt64) >> (64 - 8*t.Size); t.Signed {
 			extremes = []string{"-1", fmt.Sprint(least), fmt.Sprint(-(least + 1))}
 		}
 		small := strconv.Itoa(stream.IntN(12))
-		return pick(append(extremes, small, small, small, "1")...)
+		return pick(extremes, small, small, small, "1")
 	case manifest.Float:
-		return pick("0", "-1", "1e30", `"NaN"`, `"Infinity"`, fmt.Sprint(stream.Float64()), fmt.Sprint(stream.IntN(12)))
+		return pick(oddFloats, "0", "-1", fmt.Sprint(stream.Float64()), fmt.Sprint(stream.IntN(12)))
 	case manifest.Enum:
 		return strconv.AppendQuote(line, t.Words[stream.IntN(len(t.Words))].Name)
 	case manifest.Set:
-		return pick("[]", fmt.Sprintf("[%d]", t.Least+stream.IntN(t.Most-t.Least+1)))
+		var all []int
+		for member := t.Least; member <= t.Most; member++ {
+			all = append(all, member)
+		}
+		return pick([]string{strings.ReplaceAll(fmt.Sprint(all), " ", ","), "[]"}, fmt.Sprintf("[%d]", all[stream.IntN(len(all))]))
 	case manifest.XY:
-		return fmt.Appendf(line, "[%d,%d]", stream.IntN(t.Width), stream.IntN(t.Height))
+		anywhere := fmt.Sprintf("[%d,%d]", stream.IntN(t.Width), stream.IntN(t.Height))
+		return pick([]string{"[0,0]", fmt.Sprintf("[%d,%d]", t.Width-1, t.Height-1)}, anywhere, anywhere, anywhere, anywhere)
 	case manifest.Text:
-		return pick(`""`, `"`+strings.Repeat("{", t.Len)+`"`, `"\""`, `"\u0000"`)
+		return pick([]string{longestText(oddTexts[v.choose(len(oddTexts), len(oddTexts))], t.Len)}, `""`, `"\u0000"`)
 	case manifest.Struct:
-		return appendRandomStruct(line, stream, t)
+		return v.fields(line, t)
 	}
 	length := t.Len
 	if count != nil {
 		length = *count
 	} else if t.Kind == manifest.List {
-		length = []int{0, 1, stream.IntN(t.Len + 1), t.Len}[stream.IntN(4)]
+		length = []int{t.Len, 0, 1, stream.IntN(t.Len + 1)}[v.choose(1, 4)]
 	}
 	line = append(line, '[')
 	for range length {
-		line = append(appendRandom(line, stream, t.Item, nil), ',')
+		line = append(v.value(line, t.Item, nil), ',')
 	}
 	return append(bytes.TrimSuffix(line, []byte{','}), ']')
 }
 
-func appendRandomStruct(line []byte, stream *dice.Stream, t *manifest.Type) []byte {
+func (v inventor) fields(line []byte, t *manifest.Type) []byte {
 	counts := map[string]*int{} // by the field that holds one
 	for _, field := range t.Fields {
 		if field.Counter != nil {
-			counts[field.Counter.Name] = new(stream.IntN(2))
+			counts[field.Counter.Name] = new([]int{field.Type.Len, 0, 1}[v.choose(1, 3)])
 		}
 	}
 	line = append(line, '{')
@@ -146,9 +170,9 @@ func appendRandomStruct(line []byte, stream *dice.Stream, t *manifest.Type) []by
 		case counts[field.Name] != nil:
 			line = strconv.AppendInt(line, int64(*counts[field.Name]), 10)
 		case field.Counter != nil:
-			line = appendRandom(line, stream, field.Type, counts[field.Counter.Name])
+			line = v.value(line, field.Type, counts[field.Counter.Name])
 		default:
-			line = appendRandom(line, stream, field.Type, nil)
+			line = v.value(line, field.Type, nil)
 		}
 		line = append(line, ',')
 	}

@@ -48,7 +48,7 @@ type sitting struct {
 
 func (s *suite) sit(g *play.Game, seats int) *sitting {
 	referee := &meddler{Referee: g.Rules.NewReferee(seats), manifest: g.Info().Manifest}
-	return &sitting{suite: s, game: g, seats: seats, referee: referee, runner: match.NewRunner(s.ctx, referee.manifest, referee, seats)}
+	return &sitting{suite: s, game: g, seats: seats, referee: referee, runner: g.NewRunnerFor(s.ctx, referee, seats)}
 }
 
 // play returns a fingerprint of all the messages and scores, or a *problem.

@@ -25,7 +25,7 @@ func (f *Filter) seats(lineup []int) bool {
 }
 
 func (f *Filter) ended(m *Match) bool {
-	if m.Failure != nil {
+	if !m.HasScores() {
 		return !f.Lost && !f.Won && !f.Faulted
 	}
 	var faulted bool

@@ -24,10 +24,14 @@ import (
 type Match struct {
 	Number   int
 	Lineup   []int           // by seat, an index into the game's bots
-	Outcomes []match.Outcome // by seat; all zero if the referee failed
+	Outcomes []match.Outcome // by seat; all zero if the match has no scores
 	Moves    []replay.Move   // with their messages and replies, if the query asks for them
 	Failure  *game.Failure
+	Ruling   *replay.Ruling
 }
+
+// HasScores is false if the referee failed, and there is no ruling.
+func (m *Match) HasScores() bool { return m.Failure == nil || m.Ruling != nil }
 
 // Encoder appends a match to dst. It is called from several goroutines at once, and must not keep the match.
 type Encoder func(dst []byte, m *Match) []byte
@@ -189,6 +193,7 @@ func (p *player) play(number int) (chosen bool, err error) {
 		watch.Recording = &match.Recording{Messages: true, MovesOnly: true}
 	}
 	m.Outcomes, err = p.job.PlayMatch(number, m.Lineup, watch)
+	m.Failure, m.Ruling = p.job.Failure, p.job.Ruling
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
 		m.Failure, m.Outcomes = failure, make([]match.Outcome, len(m.Lineup))
 	} else if err != nil {

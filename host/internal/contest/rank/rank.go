@@ -28,7 +28,7 @@ func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
 	rows, seen := make([]results.Standing, len(tallies)), r.seen(tallies)
 	for i, t := range tallies {
 		seats := slices.Clone(t.ended)
-		row := results.Standing{Failed: t.failed, Faults: t.Faults, FirstFaults: t.FirstFaults, Moves: t.Moves, Fuel: t.FuelUsed()}
+		row := results.Standing{Failed: t.Failed, Faults: t.Faults, FirstFaults: t.FirstFaults, Moves: t.Moves, Fuel: t.FuelUsed()}
 		for seat := range seats {
 			seats[seat].add(t.open[seat])
 			row.SeatMeans = append(row.SeatMeans, seats[seat].total/float64(max(1, seats[seat].held)))

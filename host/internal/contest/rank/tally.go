@@ -14,7 +14,6 @@ type Tally struct {
 	// Both samples are of scores. Matches of one block are seldom independent, so it is mostly the first that gives an interval.
 	byBlock, byMatch stats.Running
 	lowest, highest  float64
-	failed           int
 }
 
 type seatSum struct {
@@ -67,7 +66,7 @@ func (t *Tally) AddScore(seat int, score float64) {
 // LeaveOut counts a seat in a match that has no scores, as a failed one has in results.FirstFormat.
 func (t *Tally) LeaveOut(seat int) {
 	t.open[seat].leftOut++
-	t.failed++
+	t.Failed++
 }
 
 // EndBlock returns the bot's mean score in the block. Where a score is missing, its mean so far stands in.

@@ -9,6 +9,8 @@ type Outcome struct {
 	Fuel    int64
 	MaxFuel int64 // in one move
 	Faults  results.Faults
+	// Failed says that the referee failed, so the score is from a ruling.
+	Failed bool `json:",omitempty"`
 }
 
 // Add makes o the total of itself and another seat's outcome.
@@ -27,11 +29,15 @@ type Usage struct {
 	MaxFuel     int64               `json:"max_fuel"`
 	Faults      results.Faults      `json:"faults,omitzero"`
 	FirstFaults results.FirstFaults `json:"first_faults,omitzero"`
+	Failed      int                 `json:"failed,omitempty"` // seats in matches whose referee failed
 }
 
 // AddSeat counts a seat that the bot held in a numbered match. Matches must come in order.
 func (u *Usage) AddSeat(match int, o *Outcome) {
 	seat := Usage{Moves: o.Moves, Fuel: o.Fuel, MaxFuel: o.MaxFuel, Faults: o.Faults}
+	if o.Failed {
+		seat.Failed = 1
+	}
 	if o.Faults != (results.Faults{}) {
 		for _, kind := range results.FaultKinds(&seat.Faults, &seat.FirstFaults) {
 			if *kind.Count > 0 {
@@ -44,6 +50,7 @@ func (u *Usage) AddSeat(match int, o *Outcome) {
 
 // Add counts matches that came after those already counted.
 func (u *Usage) Add(later *Usage) {
+	u.Failed += later.Failed
 	u.Moves += later.Moves
 	u.Fuel += later.Fuel
 	u.MaxFuel = max(u.MaxFuel, later.MaxFuel)

@@ -45,9 +45,11 @@ type Game struct {
 	Seats    int                      `json:"seats"` // in each match
 	Blocks   int                      `json:"blocks"`
 	Matches  int                      `json:"matches"`
-	// Failed counts the matches that were left out because the referee failed, and FirstFailed has the first few.
+	// Failed counts the matches in which the referee failed, and FirstFailed has the first few.
 	Failed      int   `json:"failed,omitempty"`
 	FirstFailed []int `json:"first_failed,omitempty"`
+	// Rulings says that those matches were given scores. Otherwise they are left out of the means.
+	Rulings bool `json:"rulings,omitempty"`
 	// Digest is a SHA-256 over every match's scores, faults and fuel.
 	Digest string `json:"digest"`
 	// Standings run from the highest mean down, with disqualified bots last.
@@ -115,7 +117,7 @@ type Standing struct {
 	Params   param.Set     `json:"params,omitzero"`
 	Language pack.Language `json:"language,omitempty"` // of a script
 	Matches  int           `json:"matches"`            // seats held
-	Failed   int           `json:"failed,omitempty"`   // seats in matches that were left out
+	Failed   int           `json:"failed,omitempty"`   // seats in matches whose referee failed; FirstFormat leaves them out of Matches
 	Total    float64       `json:"total"`
 	Mean     float64       `json:"mean"`
 	// CI95 is the 95% interval of the mean; nil with a single block.
@@ -141,11 +143,13 @@ type Faults struct {
 	Fuel    int64 `json:"fuel"`
 	Trap    int64 `json:"trap"`
 	Illegal int64 `json:"illegal"`
+	// Referee counts the failures of a referee that were blamed on the bot.
+	Referee int64 `json:"referee,omitempty"`
 }
 
 // Crashes counts the matches that a fault ended for the bot: a seat is not
-// called again after running out of fuel or trapping.
-func (f Faults) Crashes() int64 { return f.Fuel + f.Trap }
+// called again after running out of fuel, trapping, or making the referee fail.
+func (f Faults) Crashes() int64 { return f.Fuel + f.Trap + f.Referee }
 
 // Total counts the faults of all kinds.
 func (f Faults) Total() int64 { return f.Crashes() + f.Illegal }
@@ -155,6 +159,7 @@ func (f *Faults) Add(more Faults) {
 	f.Fuel += more.Fuel
 	f.Trap += more.Trap
 	f.Illegal += more.Illegal
+	f.Referee += more.Referee
 }
 
 // FirstFaults gives the first match with each kind of fault, or nil.
@@ -162,6 +167,7 @@ type FirstFaults struct {
 	Fuel    *int `json:"fuel,omitempty"`
 	Trap    *int `json:"trap,omitempty"`
 	Illegal *int `json:"illegal,omitempty"`
+	Referee *int `json:"referee,omitempty"`
 }
 
 // FaultKind leads to one kind's count and first match.
@@ -173,7 +179,10 @@ type FaultKind struct {
 
 // FaultKinds lists the kinds of fault.
 func FaultKinds(counts *Faults, first *FirstFaults) []FaultKind {
-	return []FaultKind{{"fuel", &counts.Fuel, &first.Fuel}, {"trap", &counts.Trap, &first.Trap}, {"illegal", &counts.Illegal, &first.Illegal}}
+	return []FaultKind{
+		{"fuel", &counts.Fuel, &first.Fuel}, {"trap", &counts.Trap, &first.Trap},
+		{"illegal", &counts.Illegal, &first.Illegal}, {"referee", &counts.Referee, &first.Referee},
+	}
 }
 
 // Fuel describes the fuel that a bot spent on a move.

@@ -62,7 +62,8 @@ type Game struct {
 	Limits        results.Limits           `json:"limits"`
 	Runtimes      map[pack.Language]string `json:"runtimes,omitempty"` // their hashes
 	MatchesPerBot int                      `json:"matches_per_bot"`
-	SkipFailed    bool                     `json:"skip_failed,omitempty"`
+	SkipFailed    bool                     `json:"skip_failed,omitempty"` // in place of Rulings, in the first formats
+	Rulings       bool                     `json:"rulings,omitempty"`
 	Bots          []contest.Bot            `json:"bots"`
 	Refused       []contest.Refused        `json:"refused,omitempty"`
 }
@@ -80,7 +81,7 @@ func Of(c *contest.Contest) (*Contest, error) {
 		}
 		s.Games = append(s.Games, Game{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
-			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SkipFailed, Bots: g.Bots, Refused: g.Refused,
+			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
 		})
 	}
 	return s, nil
@@ -160,7 +161,7 @@ func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
 	for i, bot := range g.Refused {
 		g.Refused[i].Blob = blob.Stored(bot.SHA256, fetch)
 	}
-	g.SkipFailed, g.Runtimes = s.SkipFailed, Runtimes(s.Runtimes, fetch)
+	g.SurvivesFailures, g.Runtimes = s.SkipFailed || s.Rulings, Runtimes(s.Runtimes, fetch)
 	decoder := json.NewDecoder(bytes.NewReader(s.Rules))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(g.Rules); err != nil {

@@ -65,9 +65,9 @@ func folderOf(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func load(t *testing.T, refereeFile, referee string, guests ...contest.Bot) *contest.Game {
+func load(t *testing.T, refereeFile, referee string, others ...contest.Bot) *contest.Game {
 	g := testkit.Must(plugin.Read(folderOf(t, gameFiles(refereeFile, referee))))
-	return contest.NewGame(g).With(append(contest.HouseBots(g), guests...)...)
+	return contest.NewGame(g).With(append(contest.HouseBots(g), others...)...)
 }
 
 func record(t *testing.T, g *contest.Game) *replay.Replay {
@@ -176,7 +176,7 @@ func TestARefereeStartsAfreshAndCannotTellThatItIsRecorded(t *testing.T) {
 }
 
 // The referee fails whenever c sits in seat 0, and otherwise pays each bot what it picks.
-func TestFailedMatchesStopAContestOrAreLeftOut(t *testing.T) {
+func TestFailedMatchesStopAContestAndFormat1LeavesThemOut(t *testing.T) {
 	g := load(t, "game.js", scriptReferee(`
 		const picks = match.askAll("pick", Array(match.seats).fill({ seen: [] })).map((reply) => reply.number);
 		if (picks[0] === 7) throw new Error("seven");
@@ -192,7 +192,7 @@ func TestFailedMatchesStopAContestOrAreLeftOut(t *testing.T) {
 		t.Fatalf("one job gives %v, and four %v", err, other)
 	}
 
-	g.SkipFailed = true
+	g.SurvivesFailures, g.Format, g.Limits.FuelBank = true, results.FirstFormat, 0
 	got := testkit.Must(run(1)).Games[0]
 	if got.Failed != 4 || len(got.FirstFailed) != 4 || got.FirstFailed[0] != stopped.Match || !reflect.DeepEqual(got, testkit.Must(run(4)).Games[0]) {
 		t.Errorf("got %+v", got)

@@ -5,7 +5,6 @@ import (
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Recording gathers one match's events and moves. The zero value is ready.
@@ -43,14 +42,27 @@ func (r *Recording) addMove(seat int, number, fuel int64, message, reply []byte)
 	r.moves, r.logs = append(r.moves, move), nil
 }
 
+// addRuling marks the blamed seats' last moves, and ends the match with the ruling.
+func (r *Recording) addRuling(failure *game.Failure, ruling *replay.Ruling) {
+	for _, seat := range ruling.Blamed {
+		r.addFault(seat, &replay.Fault{Kind: "referee", Reason: BlamedReason})
+	}
+	if !r.MovesOnly {
+		r.Record(ruling.Event(failure))
+	}
+}
+
+// BlamedReason is that of a fault of the kind "referee".
+const BlamedReason = "made the referee fail"
+
 // addFault marks the seat's latest move, and gives it the lines that the fault brought out of a full log.
-func (r *Recording) addFault(seat int, fault *sandbox.Fault) {
+func (r *Recording) addFault(seat int, fault *replay.Fault) {
 	lastWords := r.logs
 	r.logs = nil
 	for moves, entry := r.moves, len(r.entries); ; moves = r.entries[entry].Moves {
 		for i, move := range slices.Backward(moves) {
 			if move.Seat == seat {
-				moves[i].Fault = &replay.Fault{Kind: fault.Kind.String(), Reason: fault.Reason, Stack: fault.Stack}
+				moves[i].Fault = fault
 				moves[i].Logs = append(move.Logs, lastWords...)
 				return
 			}

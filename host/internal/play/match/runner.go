@@ -8,11 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -20,6 +22,7 @@ import (
 type Outcome = rank.Outcome
 
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
+// A ruling plays its match several times: Asked and Moved see them all, and Recording is left with the one that counts.
 type Watch struct {
 	// Recording receives the events, moves and logs.
 	Recording *Recording
@@ -36,13 +39,26 @@ type Watch struct {
 	Ended func(seat int, instance *sandbox.Instance)
 }
 
+// Config is what a runner's matches have in common.
+type Config struct {
+	Manifest *manifest.Manifest // to give programs JSON
+	Referee  game.Referee
+	Seats    int
+	// Rulings gives scores to a match whose referee fails: see ruling.go. LeastScore is the game's.
+	Rulings    bool
+	LeastScore float64
+}
+
 // Runner plays matches one after another, for one goroutine. Unwatched
 // matches without faults allocate nothing.
 type Runner struct {
+	Config
+	// Failure and Ruling are set if the latest match has its scores from a ruling.
+	Failure *game.Failure
+	Ruling  *replay.Ruling
+
 	ctx      context.Context
-	messages *manifest.Manifest // to give programs JSON
 	pool     *sandbox.Pool
-	referee  game.Referee
 	seats    []seat
 	match    game.Match
 	outcomes []Outcome
@@ -51,13 +67,13 @@ type Runner struct {
 	abandoned *sandbox.Fault
 }
 
-// NewRunner returns a runner for matches of one size. When ctx ends, it abandons them.
-func NewRunner(ctx context.Context, messages *manifest.Manifest, referee game.Referee, seats int) *Runner {
+// NewRunner returns a runner. When ctx ends, it abandons its matches.
+func NewRunner(ctx context.Context, config Config) *Runner {
+	seats := config.Seats
 	r := &Runner{
+		Config:   config,
 		ctx:      ctx,
-		messages: messages,
 		pool:     sandbox.NewPool(ctx),
-		referee:  referee,
 		seats:    make([]seat, seats),
 		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Context: ctx},
 		outcomes: make([]Outcome, seats),
@@ -71,7 +87,7 @@ func NewRunner(ctx context.Context, messages *manifest.Manifest, referee game.Re
 
 // Close frees the instances of the bots, and of a referee that has one.
 func (r *Runner) Close() {
-	if sandboxed, ok := r.referee.(interface{ Close() }); ok {
+	if sandboxed, ok := r.Referee.(interface{ Close() }); ok {
 		sandboxed.Close()
 	}
 	r.pool.Close()
@@ -88,8 +104,19 @@ type Guest interface {
 func (r *Runner) Invite(seat int, guest Guest) { r.seats[seat].guest = guest }
 
 // Play plays one match with a bot in each seat, or nil for a guest or for one that never
-// answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure.
+// answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure, unless it gets a ruling.
 func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
+	r.Failure, r.Ruling = nil, nil
+	outcomes, err := r.playOnce(lineup, source, watch)
+	if err == nil || !r.Rulings || slices.Contains(lineup, nil) { // a guest's match cannot be played again
+		return outcomes, err
+	} else if failure, failed := errors.AsType[*game.Failure](err); failed {
+		return r.rule(lineup, source, watch, failure)
+	}
+	return nil, err
+}
+
+func (r *Runner) playOnce(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
 	r.match.Recorder, r.match.Err = nil, nil
@@ -104,7 +131,7 @@ func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) 
 			return nil, fmt.Errorf("filling seat %d: %w", i+1, err)
 		}
 	}
-	r.referee.Play(&r.match)
+	r.Referee.Play(&r.match)
 	if err := r.ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"ludus/host/internal/game/dice"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -67,7 +68,7 @@ func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fa
 	if !s.isProgram {
 		return s.instance.Move(message)
 	}
-	kind, err := s.runner.messages.MessageOf(message)
+	kind, err := s.runner.Manifest.MessageOf(message)
 	if err == nil {
 		s.line, err = kind.Ask.AppendJSON(s.line[:0], message)
 	}
@@ -113,7 +114,7 @@ func (s *seat) charge(fault *sandbox.Fault) {
 		s.runner.abandoned = fault // nobody moves again, so the game soon runs out
 	}
 	if recording := s.runner.watch.Recording; recording != nil {
-		recording.addFault(s.index, fault)
+		recording.addFault(s.index, &replay.Fault{Kind: fault.Kind.String(), Reason: fault.Reason, Stack: fault.Stack})
 	}
 	if faulted := s.runner.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
 		faulted(s.index, fault)

@@ -24,8 +24,9 @@ type Replay struct {
 	Rules      game.Rules `json:"rules"`
 	Seats      []Seat     `json:"seats"`
 	Events     []Entry    `json:"events"`
-	// Failure says why the referee could not finish the match, which then has no scores.
+	// Failure says why the referee could not finish the match, which then has no scores unless there is a Ruling.
 	Failure *game.Failure `json:"failure,omitempty"`
+	Ruling  *Ruling       `json:"ruling,omitempty"`
 	// Difference is set if a bot was swapped for another, and the match then went otherwise.
 	Difference *Difference `json:"first_difference,omitempty"`
 }
@@ -80,7 +81,7 @@ type Move struct {
 
 // Fault is what went wrong in a move.
 type Fault struct {
-	Kind   string   `json:"kind"` // "fuel", "trap" or "illegal"
+	Kind   string   `json:"kind"` // "fuel", "trap", "illegal" or "referee"
 	Reason string   `json:"reason,omitempty"`
 	Stack  []string `json:"stack,omitempty"` // function names, innermost first
 }

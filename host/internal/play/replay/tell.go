@@ -75,9 +75,9 @@ func (r *Replay) Tell(w io.Writer) error {
 	return out.Flush()
 }
 
-// TellScores returns the lines that end the match's telling. There are none if the referee failed.
+// TellScores returns the lines that end the match's telling. There are none if the referee failed without a ruling.
 func (r *Replay) TellScores() []string {
-	if r.Failure != nil {
+	if r.Failure != nil && r.Ruling == nil {
 		return nil
 	}
 	lines, names := []string{"Scores:"}, r.Names()

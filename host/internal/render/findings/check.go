@@ -63,7 +63,7 @@ func summary(t check.Game) string {
 		summary += fmt.Sprintf("Its fuel limits are %v times a compiled bot's: the fuel_factor of %s.\n", t.Limits.FuelFactor.Of(t.Language), t.Language)
 	}
 	if t.Failed > 0 {
-		summary += fmt.Sprintf("The game's referee failed in %s more, which is no fault of the bot's.\n", text.Count(t.Failed))
+		summary += fmt.Sprintf("The game's referee failed in %s through no fault of the bot's.\n", text.Plural(t.Failed, "match", "matches"))
 	}
 	if t.CutShort {
 		summary += "The check's own fuel ran out in its last match; 'ludus check --matches N' plays whole matches.\n"
@@ -79,7 +79,11 @@ func faults(f results.Faults) string {
 	if f.Total() == 0 {
 		return "no faults"
 	}
-	return fmt.Sprintf("%s (%s fuel, %s trap, %s illegal)", text.Plural(f.Total(), "fault", "faults"), text.Count(f.Fuel), text.Count(f.Trap), text.Count(f.Illegal))
+	kinds := fmt.Sprintf("%s fuel, %s trap, %s illegal", text.Count(f.Fuel), text.Count(f.Trap), text.Count(f.Illegal))
+	if f.Referee > 0 {
+		kinds += fmt.Sprintf(", %s referee", text.Count(f.Referee))
+	}
+	return fmt.Sprintf("%s (%s)", text.Plural(f.Total(), "fault", "faults"), kinds)
 }
 
 func incidentText(n check.Incident) string {

@@ -41,6 +41,9 @@ func JSONLines(g *contest.Game, withMoves bool) matches.Encoder {
 		if m.Failure != nil {
 			dst = appendJSON(append(dst, `,"failure":`...), m.Failure)
 		}
+		if m.Ruling != nil {
+			dst = appendJSON(append(dst, `,"ruling":`...), m.Ruling)
+		}
 		if withMoves {
 			dst = appendJSON(append(dst, `,"moves":`...), append([]replay.Move{}, m.Moves...))
 		}
@@ -54,7 +57,10 @@ func appendUsage(dst []byte, o *match.Outcome) []byte {
 	dst = appendInt(dst, o.MaxFuel, `,"faults":{"fuel":`)
 	dst = appendInt(dst, o.Faults.Fuel, `,"trap":`)
 	dst = appendInt(dst, o.Faults.Trap, `,"illegal":`)
-	return appendInt(dst, o.Faults.Illegal, "}},")
+	if dst = appendInt(dst, o.Faults.Illegal, ""); o.Faults.Referee > 0 {
+		dst = appendInt(append(dst, `,"referee":`...), o.Faults.Referee, "")
+	}
+	return append(dst, "}},"...)
 }
 
 // CSV returns a header, and the encoder that writes a row for each seat of a match, or else for each move.
@@ -67,7 +73,7 @@ func CSV(g *contest.Game, withMoves bool) (header string, _ matches.Encoder) {
 	appendShared := func(dst []byte, m *matches.Match, seat int) []byte {
 		dst = appendInt(append(dst, name...), int64(m.Number), ",")
 		dst = append(appendInt(dst, int64(seat), ","), bots[m.Lineup[seat]]...)
-		if m.Failure == nil { // so that a spreadsheet leaves a failed match out of a mean
+		if m.HasScores() { // so that a spreadsheet's means are those of the standings
 			dst = appendScore(dst, m.Outcomes[seat].Score)
 		}
 		return append(dst, ',')
@@ -80,7 +86,7 @@ func CSV(g *contest.Game, withMoves bool) (header string, _ matches.Encoder) {
 			return dst
 		}
 	}
-	return shared + "moves,fuel,max_fuel,fuel_faults,trap_faults,illegal_faults,failure\n", func(dst []byte, m *matches.Match) []byte {
+	return shared + "moves,fuel,max_fuel,fuel_faults,trap_faults,illegal_faults,failure,referee_faults\n", func(dst []byte, m *matches.Match) []byte {
 		for seat, o := range m.Outcomes {
 			dst = appendShared(dst, m, seat)
 			for _, count := range [...]int64{o.Moves, o.Fuel, o.MaxFuel, o.Faults.Fuel, o.Faults.Trap, o.Faults.Illegal} {
@@ -89,7 +95,7 @@ func CSV(g *contest.Game, withMoves bool) (header string, _ matches.Encoder) {
 			if m.Failure != nil {
 				dst = append(dst, cell(m.Failure.Reason)...)
 			}
-			dst = append(dst, '\n')
+			dst = appendInt(append(dst, ','), o.Faults.Referee, "\n")
 		}
 		return dst
 	}

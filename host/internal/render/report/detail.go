@@ -41,11 +41,15 @@ type faultRow struct {
 }
 
 func faultsOf(s results.Standing) []faultRow {
-	return []faultRow{
+	rows := []faultRow{
 		{Kind: "fuel", Name: "Out of fuel", Count: s.Faults.Fuel, First: s.FirstFaults.Fuel},
 		{Kind: "trap", Name: "Trap", Count: s.Faults.Trap, First: s.FirstFaults.Trap},
 		{Kind: "illegal", Name: "Illegal move", Count: s.Faults.Illegal, First: s.FirstFaults.Illegal},
 	}
+	if s.Faults.Referee > 0 {
+		rows = append(rows, faultRow{Kind: "referee", Name: "Made the referee fail", Count: s.Faults.Referee, First: s.FirstFaults.Referee})
+	}
+	return rows
 }
 
 func newDetail(g results.Game, s results.Standing, links Links, decimals int) detail {

@@ -16,8 +16,8 @@ type standings struct {
 	Rows     []row
 	Ticks    []tick
 	Refused  []results.Refused
-	Unlisted int // bots that there was no room for
-	Failed   int // matches that the referee failed in
+	Unlisted int    // bots that there was no room for
+	Failed   string // tells of the matches that the referee failed in
 
 	Detailed bool // each row opens to show the bot's detail
 
@@ -39,7 +39,7 @@ type row struct {
 func newStandings(g results.Game, links Links, limit int, detailed bool) standings {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
-	t := standings{Ticks: axis.ticks(), Detailed: detailed, Failed: g.Failed}
+	t := standings{Ticks: axis.ticks(), Detailed: detailed, Failed: render.Failures(g)}
 	for _, s := range listed {
 		r := row{
 			Standing: s,

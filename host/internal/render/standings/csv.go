@@ -15,14 +15,11 @@ var csvHeader = []string{
 	"close_to_next", "fuel_faults", "trap_faults", "illegal_faults", "fuel_mean", "fuel_max", "sha256",
 }
 
+// failureHeader ends every table. Columns are only ever added at the end, since people's formulas name them by their letters.
+var failureHeader = []string{"failed_matches", "referee_faults"}
+
 // WriteCSV writes one table for all games, with unrounded numbers.
-func WriteCSV(w io.Writer, r *results.Results) error {
-	rows := [][]string{csvHeader}
-	for _, g := range r.Games {
-		eachRow(g, nil, func(_ string, row []string) { rows = append(rows, row) })
-	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
+func WriteCSV(w io.Writer, r *results.Results) error { return WriteEntriesCSV(w, r, nil) }
 
 // Entries is what a result folder knows of a game's bots besides their results.
 type Entries struct {
@@ -30,32 +27,33 @@ type Entries struct {
 	Removed []results.Refused
 }
 
-// WriteEntriesCSV is WriteCSV with a row for each removed bot, and a last column that marks house bots.
+// WriteEntriesCSV is WriteCSV with a row for each removed bot, and a column that marks house bots.
 func WriteEntriesCSV(w io.Writer, r *results.Results, games map[string]Entries) error {
-	rows := [][]string{slices.Concat(csvHeader, []string{"house"})}
+	var rows [][]string
+	add := func(figures []string, house string, failures ...string) {
+		if games != nil {
+			figures = append(slices.Clone(figures), house)
+		}
+		rows = append(rows, slices.Concat(figures, failures))
+	}
+	add(csvHeader, "house", failureHeader...)
 	for _, g := range r.Games {
 		entries := games[g.Game]
-		eachRow(g, entries.Removed, func(bot string, row []string) {
-			rows = append(rows, append(row, strconv.FormatBool(entries.House[bot])))
-		})
+		for _, bot := range g.Standings {
+			add(csvRow(g.Game, bot), strconv.FormatBool(entries.House[bot.Bot]), strconv.Itoa(bot.Failed), strconv.FormatInt(bot.Faults.Referee, 10))
+		}
+		absent := func(status string, bots []results.Refused) {
+			for _, bot := range bots {
+				row := make([]string, len(csvHeader))
+				copy(row, []string{text.Cell(g.Game), "", text.Cell(bot.Bot), status})
+				row[len(row)-1] = text.Cell(bot.SHA256)
+				add(row, strconv.FormatBool(entries.House[bot.Bot]), "", "")
+			}
+		}
+		absent("refused", g.Refused)
+		absent("removed", entries.Removed)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-func eachRow(g results.Game, removed []results.Refused, add func(bot string, row []string)) {
-	for _, bot := range g.Standings {
-		add(bot.Bot, csvRow(g.Game, bot))
-	}
-	absent := func(status string, bots []results.Refused) {
-		for _, bot := range bots {
-			row := make([]string, len(csvHeader))
-			copy(row, []string{text.Cell(g.Game), "", text.Cell(bot.Bot), status})
-			row[len(row)-1] = text.Cell(bot.SHA256)
-			add(bot.Bot, row)
-		}
-	}
-	absent("refused", g.Refused)
-	absent("removed", removed)
 }
 
 func csvRow(game string, bot results.Standing) []string {

@@ -101,7 +101,7 @@ func notes(g results.Game) []string {
 		notes = append(notes, "One block gives no intervals; raise matches_per_bot")
 	}
 	if g.Failed > 0 {
-		notes = append(notes, fmt.Sprintf("The referee failed in %s (first in match %d), which the means leave out", text.Plural(g.Failed, "match", "matches"), g.FirstFailed[0]))
+		notes = append(notes, render.Failures(g))
 	}
 	for _, bot := range g.Standings {
 		if bot.Faults.Total() > 0 {

@@ -56,7 +56,7 @@ func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(
 	}
 	defer loaded.Close()
 	s.game, s.seats = loaded, loaded.Seats()
-	s.runner = match.NewRunner(ctx, loaded.Info().Manifest, loaded.Rules.NewReferee(s.seats), s.seats)
+	s.runner = loaded.NewRunner(ctx, s.seats)
 	defer s.runner.Close()
 
 	err = s.playMatches()

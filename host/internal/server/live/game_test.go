@@ -261,13 +261,13 @@ func TestADrawGivesEveryListedMatchAgain(t *testing.T) {
 
 func TestAResultSurvivesItsEncodingAndRefusesDamage(t *testing.T) {
 	seat := match.Outcome{Score: -0.1, Moves: 1000, Fuel: 1 << 50, MaxFuel: 3, Faults: results.Faults{Fuel: 1, Trap: 2, Illegal: 300}}
-	for _, seats := range [][]match.Outcome{nil, {seat, {}}} {
+	for _, seats := range [][]match.Outcome{nil, {seat, {}}, {{Score: 1, Failed: true}, {Faults: results.Faults{Referee: 1}, Failed: true}}} {
 		r := &live.Result{ID: 7, Key: live.Key{1, 15: 2}, Seats: seats}
 		data := r.Encode()
 		if got, err := live.DecodeResult(7, data); err != nil || !reflect.DeepEqual(got, r) {
 			t.Errorf("%+v came back as %+v, %v", r, got, err)
 		}
-		for _, damaged := range [][]byte{nil, data[:len(data)-1], append([]byte{2}, data[1:]...)} {
+		for _, damaged := range [][]byte{nil, data[:len(data)-1], append([]byte{3}, data[1:]...)} {
 			if _, err := live.DecodeResult(7, damaged); err == nil {
 				t.Errorf("%x was read", damaged)
 			}

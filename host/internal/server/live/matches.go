@@ -11,7 +11,7 @@ import (
 type Match struct {
 	Number, Block int
 	Bots          []string       // by seat
-	Seats         []rank.Outcome // nil if the referee failed
+	Seats         []rank.Outcome // nil if the referee failed without a ruling
 }
 
 func (n numbering) match(r *ring, at position) Match {

@@ -34,7 +34,7 @@ func (c *record) advance(known *resultSet) {
 				return
 			}
 			if !s.counted {
-				if s.counted, r.counted = true, r.counted+1; s.result.Seats == nil {
+				if s.counted, r.counted = true, r.counted+1; s.result.failed() {
 					r.failed = append(r.failed, at)
 				}
 			}

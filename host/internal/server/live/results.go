@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest/rank"
-	"ludus/host/internal/contest/results"
 )
 
 // Key is a hash of a match's dice and of the bot in each seat. Under one seed and one set of terms, nothing else decides its result.
@@ -18,19 +17,37 @@ type Key [16]byte
 type Result struct {
 	ID    int64 // later results have higher ones
 	Key   Key
-	Seats []rank.Outcome // nil if the referee failed
+	Seats []rank.Outcome // nil if the referee failed without a ruling
 }
 
-// resultFormat is the first byte of an encoded result.
-const resultFormat = 1
+// The first byte of an encoded result. A match with a ruling has one more count for each seat.
+const (
+	plainFormat  = 1
+	rulingFormat = 2
+)
+
+// failed reports whether the referee failed in the match.
+func (r *Result) failed() bool { return r.Seats == nil || r.Seats[0].Failed }
+
+// countsOf leads to the whole numbers that a format stores of a seat.
+func countsOf(o *rank.Outcome, format byte) []*int64 {
+	counts := []*int64{&o.Moves, &o.Fuel, &o.MaxFuel, &o.Faults.Fuel, &o.Faults.Trap, &o.Faults.Illegal}
+	if format == rulingFormat {
+		counts = append(counts, &o.Faults.Referee)
+	}
+	return counts
+}
 
 // Encode returns the stored form of all but the ID.
 func (r *Result) Encode() []byte {
-	data := append([]byte{resultFormat}, r.Key[:]...)
+	data := append([]byte{plainFormat}, r.Key[:]...)
+	if r.Seats != nil && r.failed() {
+		data[0] = rulingFormat
+	}
 	for _, o := range r.Seats {
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(o.Score))
-		for _, count := range [...]int64{o.Moves, o.Fuel, o.MaxFuel, o.Faults.Fuel, o.Faults.Trap, o.Faults.Illegal} {
-			data = binary.AppendUvarint(data, uint64(count))
+		for _, count := range countsOf(&o, data[0]) {
+			data = binary.AppendUvarint(data, uint64(*count))
 		}
 	}
 	return data
@@ -41,27 +58,24 @@ var errUnreadable = errors.New("a remembered match is unreadable")
 // DecodeResult is the inverse of Encode.
 func DecodeResult(id int64, data []byte) (*Result, error) {
 	const header, scoreSize = 1 + len(Key{}), 8
-	if len(data) < header || data[0] != resultFormat {
+	if len(data) < header || data[0] != plainFormat && data[0] != rulingFormat {
 		return nil, errUnreadable
 	}
-	r := &Result{ID: id, Key: Key(data[1:])}
+	r, format := &Result{ID: id, Key: Key(data[1:])}, data[0]
 	for data = data[header:]; len(data) > 0; {
 		if len(data) < scoreSize {
 			return nil, errUnreadable
 		}
-		score := math.Float64frombits(binary.LittleEndian.Uint64(data))
+		o := rank.Outcome{Score: math.Float64frombits(binary.LittleEndian.Uint64(data)), Failed: format == rulingFormat}
 		data = data[scoreSize:]
-		var counts [6]int64
-		for i := range counts {
+		for _, field := range countsOf(&o, format) {
 			count, size := binary.Uvarint(data)
 			if size <= 0 {
 				return nil, errUnreadable
 			}
-			counts[i], data = int64(count), data[size:]
+			*field, data = int64(count), data[size:]
 		}
-		r.Seats = append(r.Seats, rank.Outcome{
-			Score: score, Moves: counts[0], Fuel: counts[1], MaxFuel: counts[2], Faults: results.Faults{Fuel: counts[3], Trap: counts[4], Illegal: counts[5]},
-		})
+		r.Seats = append(r.Seats, o)
 	}
 	r.Seats = slices.Clone(r.Seats) // without the room that it grew
 	return r, nil

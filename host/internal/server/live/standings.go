@@ -156,4 +156,9 @@ func (g *Game) figures() map[*record]results.Standing {
 }
 
 // seatsIn counts the seats that a row is made of.
-func (g *Game) seatsIn(row results.Standing) int { return row.Matches + row.Failed }
+func (g *Game) seatsIn(row results.Standing) int {
+	if g.Terms.HasRulings() {
+		return row.Matches
+	}
+	return row.Matches + row.Failed
+}

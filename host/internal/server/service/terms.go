@@ -75,7 +75,7 @@ func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before co
 	}
 	for _, g := range c.Games {
 		// An entrant may find a way to trip a referee, and must not stop the contest by that.
-		g.Runtimes, g.SkipFailed = runtimes, g.Plugin() != nil
+		g.Runtimes, g.SurvivesFailures = runtimes, g.Plugin() != nil
 	}
 	return nil
 }

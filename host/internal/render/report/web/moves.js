@@ -4,7 +4,7 @@ import { badge } from "./seats.js";
 
 /** @import { Move, Replay, Viewer } from "./replay.js" */
 
-const faultNames = { fuel: "Out of fuel", trap: "Trap", illegal: "Illegal move" };
+const faultNames = { fuel: "Out of fuel", trap: "Trap", illegal: "Illegal move", referee: "Referee fault" };
 
 /**
  * @param {Element} element

@@ -1,6 +1,6 @@
 // What the player hands to a game's viewer, and what it expects back.
 
-/** @typedef {{kind: "fuel" | "trap" | "illegal", reason?: string, stack?: string[]}} Fault */
+/** @typedef {{kind: "fuel" | "trap" | "illegal" | "referee", reason?: string, stack?: string[]}} Fault */
 /** @typedef {{seat: number, fuel: number, logs?: string[], fault?: Fault}} Move */
 /** @typedef {{bot: string, sha256: string, score: number}} Seat */
 

@@ -107,21 +107,25 @@ export function listFields(replay, fields) {
 }
 
 /**
- * How a match ended: the scores from the highest down, or the referee's failure.
+ * How a match ended: the scores from the highest down, the referee's failure, or both if there is a ruling.
  * @param {Replay<Event>} replay
  */
 export function outcomeOf(replay) {
-  const { type, data } = replay.events[replay.events.length - 1];
-  if (type === "failure") {
-    const calls = Array.isArray(data.stack) ? data.stack.slice(0, limits.stack) : [];
-    return html(
-      "div",
-      { class: "outcome failure" },
-      html("h4", {}, "The referee failed, so this match has no scores"),
-      html("p", {}, shorten(spell(data.text ?? ""), limits.text)),
-      calls.length > 0 && html("pre", {}, calls.map((call) => `in ${shorten(spell(call), limits.value)}`).join("\n")),
-    );
-  }
+  const last = replay.events[replay.events.length - 1];
+  if (last.type !== "failure" && last.type !== "ruling") return scoresOf(replay);
+  const calls = Array.isArray(last.data.stack) ? last.data.stack.slice(0, limits.stack) : [];
+  const failure = html(
+    "div",
+    { class: "outcome failure" },
+    html("h4", {}, last.type === "ruling" ? "The referee failed" : "The referee failed, so this match has no scores"),
+    html("p", {}, ...wordsOf(replay, last)),
+    calls.length > 0 && html("pre", {}, calls.map((call) => `in ${shorten(spell(call), limits.value)}`).join("\n")),
+  );
+  return last.type === "ruling" ? html("div", {}, scoresOf(replay), failure) : failure;
+}
+
+/** @param {Replay<Event>} replay */
+function scoresOf(replay) {
   const scores = replay.seats.map((seat) => seat.score);
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   const places = [...scores.keys()]
