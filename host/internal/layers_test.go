@@ -10,7 +10,7 @@ import (
 )
 
 // layers lists the folders of host/internal. Each may import only those before it.
-var layers = []string{"text", "blob", "files", "wasm", "game", "contest", "play", "analysis", "render", "archive", "sdk", "server", "testkit"}
+var layers = []string{"text", "blob", "files", "tomlfile", "wasm", "game", "contest", "play", "analysis", "render", "archive", "sdk", "server", "testkit"}
 
 // only names the few that may import a package.
 var only = map[string][]string{

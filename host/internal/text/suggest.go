@@ -25,3 +25,12 @@ func Suggest(word string, choices []string) string {
 	}
 	return suggestion
 }
+
+// SuggestOrList is Suggest, but lists the choices if none is close.
+func SuggestOrList(word string, choices []string) string {
+	const longest = 200
+	if suggestion := Suggest(word, choices); suggestion != "" || len(choices) == 0 {
+		return suggestion
+	}
+	return "; the choices are " + Shorten(strings.Join(choices, ", "), longest)
+}

@@ -1,5 +1,4 @@
-// Package contestfile reads and writes contest.toml. Start with Load; section.go
-// has the typed reading that lets every error name its key.
+// Package contestfile reads and writes contest.toml. Start with Load.
 package contestfile
 
 import (
@@ -19,6 +18,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/text"
+	"ludus/host/internal/tomlfile"
 )
 
 // Default is the contest file that commands read unless told otherwise.
@@ -95,64 +95,59 @@ func open(games game.Catalog, path string) (*file, error) {
 		return nil, err
 	}
 	f := &file{&contest.Contest{File: path, Seed: contest.DefaultSeed}, map[string][]string{}, map[string][]string{}}
-	top, err := parseTOML(source)
-	if err == nil {
-		err = f.read(games, top)
-	}
-	if err != nil {
-		return nil, f.Explain(explainMisplaced(games, err))
+	if err := f.read(games, source); err != nil {
+		if unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err); ok {
+			unknown.Advice = cmp.Or(whereItBelongs(games, unknown), unknown.Advice)
+		}
+		return nil, f.Explain(err)
 	}
 	return f, nil
 }
 
-// explainMisplaced says where a key belongs, if it is spelt right and stands in the wrong table.
-func explainMisplaced(games game.Catalog, err error) error {
-	unknown, ok := errors.AsType[*unknownKeyError](err)
-	if !ok {
-		return err
-	}
-	if _, err := games.Find(unknown.key); err == nil {
-		return fmt.Errorf("unknown key %q; a game's table is [games.%s]", unknown.section.fullKey(unknown.key), unknown.key)
-	}
-	if unknown.section.path == "games" && text.Suggest(unknown.key, unknown.choices) == "" {
-		return fmt.Errorf(`%w; the games are %s, and one of your own needs a key such as path = %s`, err, strings.Join(unknown.choices, ", "), text.Quote(unknown.key))
-	}
+// whereItBelongs has advice for a key that is spelt right and stands in the wrong table.
+func whereItBelongs(games game.Catalog, unknown *tomlfile.UnknownKeyError) string {
+	name := unknown.Name
+	belongs := fmt.Sprintf("; %q belongs ", name)
 	limitKeys, _ := game.Settings(new(results.Limits))
-	home := ""
-	switch {
-	case slices.Contains(topKeys, unknown.key):
-		home = "at the top of the file, before any [table]"
-	case slices.Contains(limitKeys, unknown.key):
-		home = "under [limits] or [games.NAME.limits]"
-	case slices.Contains(gameKeys, unknown.key):
-		home = "under [games.NAME]"
+	switch _, err := games.Find(name); {
+	case err == nil:
+		return "; a game's table is [games." + name + "]"
+	case unknown.Key == "games."+name && text.Suggest(name, unknown.Known) == "":
+		return "; the games are " + strings.Join(unknown.Known, ", ") + ", and one of your own needs a key such as path = " + text.Quote(name)
+	case slices.Contains(topKeys, name):
+		return belongs + "at the top of the file, before any [table]"
+	case slices.Contains(limitKeys, name):
+		return belongs + "under [limits] or [games.NAME.limits]"
+	case slices.Contains(gameKeys, name):
+		return belongs + "under [games.NAME]"
 	}
 	for _, g := range games.Latest() {
-		if ruleKeys, _ := game.Settings(g.DefaultRules()); home == "" && slices.Contains(ruleKeys, unknown.key) {
-			home = "under [games." + g.Info().Name + ".rules]"
+		if ruleKeys, _ := game.Settings(g.DefaultRules()); slices.Contains(ruleKeys, name) {
+			return belongs + "under [games." + g.Info().Name + ".rules]"
 		}
 	}
-	if home == "" {
-		return err
-	}
-	return fmt.Errorf("unknown key %q; %q belongs %s", unknown.section.fullKey(unknown.key), unknown.key, home)
+	return ""
 }
 
-func (f *file) read(games game.Catalog, top section) error {
-	listed, err := top.child("games")
-	if err := cmp.Or(top.allowOnly(topKeys...), top.get("name", &f.Name), f.readSeed(top), err); err != nil {
-		return err
+func (f *file) read(games game.Catalog, source string) error {
+	if strings.HasPrefix(source, "\x00asm") {
+		return errors.New("this is a WebAssembly module, not a contest file; list it under bots in one")
 	}
-	offered, err := f.addOwnGames(games, listed)
+	top, err := tomlfile.Parse(source)
 	if err != nil {
 		return err
 	}
-	if err := listed.allowOnly(offered.Names()...); err != nil {
+	if err := cmp.Or(top.AllowOnly(topKeys...), top.Child("name").Get(&f.Name), f.readSeed(top.Child("seed"))); err != nil {
+		return err
+	}
+	listed := top.Child("games")
+	offered, err := f.addOwnGames(games, listed)
+	if err := cmp.Or(err, listed.AllowOnly(offered.Names()...)); err != nil {
 		return err
 	}
 	for _, g := range offered {
-		if _, present := listed.values[g.Info().Name]; present {
-			if err := f.readGame(contest.NewGame(g), top, listed); err != nil {
+		if own := listed.Child(g.Info().Name); own.Data != nil {
+			if err := f.readGame(contest.NewGame(g), top, own); err != nil {
 				return err
 			}
 		}
@@ -164,17 +159,15 @@ func (f *file) read(games game.Catalog, top section) error {
 }
 
 // addOwnGames returns the latest of the games, and then by name those that the file gives a path for.
-func (f *file) addOwnGames(games game.Catalog, listed section) (game.Catalog, error) {
+func (f *file) addOwnGames(games game.Catalog, listed *tomlfile.Value) (game.Catalog, error) {
 	offered := games.Latest()
-	for _, name := range slices.Sorted(maps.Keys(listed.values)) {
+	tables, _ := listed.Data.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		var path string
-		own, _ := listed.child(name) // readGame reports what is no table
-		if err := own.get("path", &path); err != nil {
-			return nil, err
-		} else if own.values["path"] == nil {
+		given := listed.Child(name).Child("path")
+		if given.Data == nil {
 			continue
-		}
-		if err := checkPaths(own.fullKey("path"), path); err != nil {
+		} else if err := cmp.Or(given.Get(&path), checkPaths(given, path)); err != nil {
 			return nil, err
 		}
 		if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
@@ -182,117 +175,94 @@ func (f *file) addOwnGames(games game.Catalog, listed section) (game.Catalog, er
 		}
 		g, err := plugin.Read(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", own.fullKey("path"), err)
+			return nil, fmt.Errorf("%s: %w", given.Key, err)
 		} else if found := g.Info().Name; found != name {
-			return nil, fmt.Errorf("%s leads to the game %s; call the table [games.%[2]s]", own.fullKey("path"), found)
+			return nil, given.Errorf("leads to the game %s; call the table [games.%[1]s]", found)
 		}
 		offered = offered.With(game.Catalog{g})
 	}
 	return offered, nil
 }
 
-func (f *file) readSeed(top section) error {
-	switch seed := top.values["seed"].(type) {
+func (f *file) readSeed(given *tomlfile.Value) error {
+	switch seed := given.Data.(type) {
 	case nil:
 	case int64:
 		f.Seed = strconv.FormatInt(seed, 10)
 	case string:
 		f.Seed = seed
 	default:
-		return fmt.Errorf("seed must be a whole number or a string in quotes, not %s", describe(seed))
+		return given.MustBe("a whole number or a string in quotes")
 	}
 	if err := contest.CheckSeed(f.Seed); err != nil {
-		return fmt.Errorf("seed %w", err)
+		return given.Errorf("%v", err)
 	}
 	return nil
 }
 
-func (f *file) readGame(g *contest.Game, top, listed section) error {
+func (f *file) readGame(g *contest.Game, top, own *tomlfile.Value) error {
 	var patterns, excluded []string
-	own, err := listed.child(g.Name())
-	err = cmp.Or(err, own.allowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top), readLimits(g, top), readLimits(g, own), readRules(g, own), readMatches(g, own),
-		own.get("bots", &patterns), own.get("exclude", &excluded), checkPaths(own.fullKey("bots"), patterns...))
+	err := cmp.Or(own.AllowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top),
+		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own),
+		own.Child("bots").Get(&patterns), own.Child("exclude").Get(&excluded), checkPaths(own.Child("bots"), patterns...))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
 }
 
-func (f *file) readPrices(g *contest.Game, top section) error {
-	number := g.Prices
-	_, f.NamesPrices = top.values["prices"]
-	return cmp.Or(top.get("prices", &number), g.SetPrices(number))
+func (f *file) readPrices(g *contest.Game, top *tomlfile.Value) error {
+	number, given := g.Prices, top.Child("prices")
+	f.NamesPrices = given.Data != nil
+	return cmp.Or(given.Get(&number), explain(top, g.SetPrices(number)))
 }
 
-func readMatches(g *contest.Game, own section) error {
-	const key = "matches_per_bot"
-	if err := own.get(key, &g.MatchesPerBot); err != nil || own.values[key] == nil {
+func readMatches(g *contest.Game, own *tomlfile.Value) error {
+	given := own.Child("matches_per_bot")
+	if err := given.Get(&g.MatchesPerBot); err != nil || given.Data == nil {
 		return err
 	}
-	return own.explain(game.CheckRange(key, g.MatchesPerBot, 1, contest.MaxMatchesPerBot))
+	return explain(own, game.CheckRange(given.Name, g.MatchesPerBot, 1, contest.MaxMatchesPerBot))
 }
 
-func readLimits(g *contest.Game, parent section) error {
-	limits, err := parent.child("limits")
-	if err != nil {
-		return err
+func readLimits(g *contest.Game, limits *tomlfile.Value) (err error) {
+	if factors := limits.Child("fuel_factor"); factors.Data != nil && !g.TakesScripts() {
+		return factors.Errorf("needs price table 2 or later; table %d takes no scripts", g.Prices)
 	}
-	factors, err := limits.child("fuel_factor")
-	if err == nil && factors.values != nil && !g.TakesScripts() {
-		err = fmt.Errorf("%s needs price table 2 or later; table %d takes no scripts", factors.path, g.Prices)
-	}
-	if err := cmp.Or(err, factors.fill(&g.Limits.FuelFactor)); err != nil {
-		return err
-	}
-	limits.values = maps.Clone(limits.values)
-	delete(limits.values, "fuel_factor")
-	if size, ok := limits.values["memory"].(string); ok {
-		if limits.values["memory"], err = parseSize(size); err != nil {
-			return fmt.Errorf("%s %w", limits.fullKey("memory"), err)
+	memory := limits.Child("memory")
+	if size, ok := memory.Data.(string); ok {
+		if memory.Data, err = parseSize(size); err != nil {
+			return memory.Errorf("%v", err)
 		}
 	}
-	if err := limits.fill(&g.Limits); err != nil {
-		return err
-	}
-	return limits.explain(g.CheckLimits())
+	return cmp.Or(fill(limits, &g.Limits), explain(limits, g.CheckLimits()))
 }
 
-func readRules(g *contest.Game, own section) error {
-	rules, err := own.child("rules")
-	if err != nil {
-		return err
-	}
-	return setRules(g, rules)
-}
-
-func setRules(g *contest.Game, rules section) error {
-	if err := rules.fill(g.Rules); err != nil {
-		return err
-	}
-	return rules.explain(g.Rules.Validate())
+func readRules(g *contest.Game, rules *tomlfile.Value) error {
+	return cmp.Or(fill(rules, g.Rules), explain(rules, g.Rules.Validate()))
 }
 
 // SetRules changes rules given as KEY=VALUE, with the values written as in a
 // contest file. A word needs no quotes.
 func SetRules(g *contest.Game, settings []string) error {
-	rules := section{values: map[string]any{}}
+	rules := map[string]any{}
 	for _, setting := range settings {
 		key, value, ok := strings.Cut(setting, "=")
 		if !ok {
-			return fmt.Errorf("%s is not of the form KEY=VALUE", describe(setting))
+			return fmt.Errorf("%s is not of the form KEY=VALUE", text.Quote(setting))
 		}
 		key = strings.TrimSpace(key)
-		rules.values[key] = strings.TrimSpace(value)
-		if parsed, err := parseTOML("value = " + value); err == nil {
-			rules.values[key] = parsed.values["value"]
+		rules[key] = strings.TrimSpace(value)
+		if parsed, err := tomlfile.Parse("value = " + value); err == nil {
+			rules[key] = parsed.Child("value").Data
 		}
 	}
-	return setRules(g, rules)
+	return readRules(g, tomlfile.Of(rules))
 }
 
 // SetLimits changes limits given as KEY=VALUE, with the values written as in a contest file.
 func SetLimits(g *contest.Game, settings []string) error {
-	top, err := parseTOML("[limits]\n" + strings.Join(settings, "\n"))
+	parsed, err := tomlfile.Parse(strings.Join(settings, "\n"))
 	if err != nil {
 		return err
 	}
-	return readLimits(g, top)
+	return readLimits(g, tomlfile.Of(map[string]any{"limits": parsed.Data}).Child("limits"))
 }

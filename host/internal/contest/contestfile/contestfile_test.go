@@ -137,13 +137,13 @@ func TestBadFilesAreExplained(t *testing.T) {
 		{game + `bots = ["C:\Users\fox.wasm"]`, "write paths with /"},
 		{game + `bots = ["a\fox.wasm"]`, `"a\fox.wasm" has a control character; write paths with /`},
 		{`games.nim.path = "games\nim"`, "write paths with /"},
-		{strings.Repeat("a.", 30_000) + "a = 1", `unknown key "a"`},
+		{strings.Repeat("a.", 30_000) + "a = 1", "line 1: a file may have 5000 keys, each of up to 8 parts"},
 		{"[gladiators]", "a game's table is [games.gladiators]"},
 		{"[game.gladiators]", `did you mean "games"?`},
 		{game + "matches = 5", `did you mean "matches_per_bot"?`},
 		{"seed = 1\rname = 'a'\r", "end lines with LF or CRLF"},
 		{"seed =\u00a01", "no-break space"},
-		{"seed = 1\r\nname = “Cup”\r\n", `use straight "quotes"`},
+		{"seed = 1\r\nname = “Cup”\r\n", `needs straight "quotes"`},
 		{"sed = 1", `unknown key "sed"; did you mean "seed"?`},
 		{"Seed = 1", `unknown key "Seed"; did you mean "seed"?`},
 		{"seed = 1.5", "seed must be a whole number or a string"},
@@ -152,7 +152,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		{"games = 3", "games must be a table"},
 		{"[[games.gladiators]]", "games.gladiators must be a table"},
 		{"[games.weakest_link]", `unknown key "games.weakest_link"; did you mean "weakest-link"?`},
-		{game + "[limits]\nfuel_per_mvoe = 1", `unknown key "limits.fuel_per_mvoe"; did you mean "fuel_per_move"?`},
+		{game + "[limits]\nfuel_per_mvoe = 1", `line 3: unknown key "limits.fuel_per_mvoe"; did you mean "fuel_per_move"?`},
 		{game + "[limits]\nseed = 1", `"seed" belongs at the top of the file`},
 		{game + `tie = "keep-smarter"`, `"tie" belongs under [games.weakest-link.rules]`},
 		{game + "[limits]\nfuel_per_move = 0", "limits.fuel_per_move must be from 1 to"},
@@ -260,9 +260,8 @@ func FuzzSettings(f *testing.F) {
 	f.Add(cleanFile)
 	f.Add(Template(builtin.Games().Latest(), "."))
 	f.Fuzz(func(t *testing.T, source string) {
-		top, err := parseTOML(source)
 		read := &file{&contest.Contest{Seed: contest.DefaultSeed}, map[string][]string{}, map[string][]string{}}
-		if err != nil || read.read(builtin.Games(), top) != nil {
+		if read.read(builtin.Games(), source) != nil {
 			return
 		}
 		settings, err := stored.Decode([]byte(storedJSON(t, read.Contest)))

@@ -5,29 +5,27 @@ import (
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/tomlfile"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/script"
 )
 
 // readRuntimes gives a game the installed runtimes that [runtimes] names by hash, if the file has that table.
-func readRuntimes(g *contest.Game, top section) error {
-	named, err := top.child("runtimes")
-	if err != nil || len(named.values) == 0 {
+func readRuntimes(g *contest.Game, top *tomlfile.Value) error {
+	table := top.Child("runtimes")
+	if err := table.AllowOnly(string(pack.Python), string(pack.JavaScript)); err != nil {
 		return err
-	} else if err := named.allowOnly(string(pack.Python), string(pack.JavaScript)); err != nil {
+	}
+	listed, err := table.Children(len(contest.Languages))
+	if len(listed) == 0 {
 		return err
 	}
 	g.Runtimes = contest.Runtimes{}
-	for _, language := range contest.Languages {
-		var hash string
-		key := string(language)
-		switch err := named.get(key, &hash); {
-		case err != nil:
-			return err
-		case named.values[key] == nil:
-			continue
-		case !blob.IsHash(hash):
-			return fmt.Errorf("%s must be a SHA-256 as 'ludus runtime list' prints it, not %s", named.fullKey(key), describe(hash))
+	for _, named := range listed {
+		language := pack.Language(named.Name)
+		hash, _ := named.Data.(string)
+		if !blob.IsHash(hash) {
+			return named.MustBe("a SHA-256 as 'ludus runtime list' prints it")
 		}
 		g.Runtimes[language] = blob.Stored(hash, func(hash string) ([]byte, error) {
 			runtime, err := script.DefaultStore().Find(hash)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"ludus/host/internal/text"
 )
 
 // ErrNotJSON is in the error for a line that is not JSON at all.
@@ -218,7 +220,7 @@ func (t *Type) readStruct(s *scanner, b []byte, preset uint64) (wrong *mistake) 
 		case i < 0 && len(t.Fields) == 0:
 			return mistakef("must be empty")
 		case i < 0:
-			return mistakef("has the unknown field %s%s", quote(string(key)), advise(string(key), t.fieldNames()))
+			return mistakef("has the unknown field %s%s", quote(string(key)), text.SuggestOrList(string(key), t.fieldNames()))
 		case seen>>i&1 != 0:
 			return mistakef("has %q twice", t.Fields[i].Name)
 		}

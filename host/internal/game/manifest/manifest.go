@@ -11,10 +11,15 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
+
+	"ludus/host/internal/text"
+	"ludus/host/internal/tomlfile"
 )
 
 // FileName is what a manifest is called in a game's folder.
@@ -62,11 +67,10 @@ func (m *Manifest) Export() string {
 // the mistake is that something is missing from the file's top, the line.
 func Parse(file string, data []byte) (*Manifest, error) {
 	m := new(Manifest)
-	top, err := parseTOML(data)
-	if err == nil {
-		err = m.read(top)
-	}
-	if err != nil {
+	if err := m.read(data); err != nil {
+		if unknown, ok := errors.AsType[*tomlfile.UnknownKeyError](err); ok && slices.Contains(topKeys, unknown.Name) {
+			err = unknown.Errorf("is misplaced: %s belongs at the top of the file, before any [table]", unknown.Name)
+		}
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return m, nil
@@ -87,7 +91,18 @@ var topKeys = []string{
 	"rules", "enums", "structs", "messages",
 }
 
-func (m *Manifest) read(top entry) error {
+func (m *Manifest) read(data []byte) error {
+	if len(data) > MaxFileSize {
+		return fmt.Errorf("a manifest is at most %s", text.Size(MaxFileSize))
+	}
+	source, err := text.Decode(data)
+	if err != nil {
+		return err
+	}
+	top, err := tomlfile.Parse(source)
+	if err != nil {
+		return err
+	}
 	for _, stage := range []func(entry) error{
 		checkKeys, m.readNames, m.readSeats, m.readScores, m.readDefaults, m.readRules, m.readMessages, m.readBufferSize,
 	} {
@@ -101,39 +116,39 @@ func (m *Manifest) read(top entry) error {
 // checkKeys looks at the format first, because a later one may have other keys.
 func checkKeys(top entry) error {
 	stated := format
-	if err := whole(top.child("format"), &stated, 1, math.MaxInt32); err != nil {
+	if err := whole(top.Child("format"), &stated, 1, math.MaxInt32); err != nil {
 		return err
 	}
 	if stated > format {
-		return top.child("format").errorf("is %d, and this release of Ludus reads format %d; get a later release", stated, format)
+		return top.Child("format").Errorf("is %d, and this release of Ludus reads format %d; get a later release", stated, format)
 	}
-	return cmp.Or(top.allowOnly(topKeys...), top.require("name", "title", "version", "seats", "scores"))
+	return cmp.Or(top.AllowOnly(topKeys...), top.Require("name", "title", "version", "seats", "scores"))
 }
 
 var gameName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
 func (m *Manifest) readNames(top entry) error {
-	name, title := top.child("name"), top.child("title")
-	if err := cmp.Or(name.line(&m.Name), title.line(&m.Title)); err != nil {
+	name, title := top.Child("name"), top.Child("title")
+	if err := cmp.Or(readLine(name, &m.Name), readLine(title, &m.Title)); err != nil {
 		return err
 	}
 	if !gameName.MatchString(m.Name) || len(m.Name) > maxName {
-		return name.mustBe(fmt.Sprintf(`up to %d small letters, digits and hyphens, such as "connect-four"`, maxName))
+		return name.MustBe(fmt.Sprintf(`up to %d small letters, digits and hyphens, such as "connect-four"`, maxName))
 	}
 	if m.Title == "" || len(m.Title) > maxTitle {
-		return title.mustBe(fmt.Sprintf("from 1 to %d bytes long", maxTitle))
+		return title.MustBe(fmt.Sprintf("from 1 to %d bytes long", maxTitle))
 	}
-	return whole(top.child("version"), &m.Version, 1, math.MaxInt32)
+	return whole(top.Child("version"), &m.Version, 1, math.MaxInt32)
 }
 
 func (m *Manifest) readSeats(top entry) error {
-	seats := top.child("seats")
-	least, most, ok := seats.pair()
-	if count, single := seats.value.(int64); single {
+	seats := top.Child("seats")
+	least, most, ok := pair(seats)
+	if count, single := seats.Data.(int64); single {
 		least, most, ok = float64(count), float64(count), true
 	}
 	if !ok || least < 2 || most > maxSeats || least != math.Trunc(least) || most != math.Trunc(most) {
-		return seats.mustBe(fmt.Sprintf("a whole number from 2 to %d, or a range such as [2, 6]", maxSeats))
+		return seats.MustBe(fmt.Sprintf("a whole number from 2 to %d, or a range such as [2, 6]", maxSeats))
 	}
 	m.MinSeats, m.MaxSeats = int(least), int(most)
 	return nil
@@ -141,23 +156,20 @@ func (m *Manifest) readSeats(top entry) error {
 
 func (m *Manifest) readScores(top entry) error {
 	var ok bool
-	if m.MinScore, m.MaxScore, ok = top.child("scores").pair(); !ok || m.MinScore == m.MaxScore {
-		return top.child("scores").mustBe("the least and the most that a seat can score, such as [0, 1]")
+	if m.MinScore, m.MaxScore, ok = pair(top.Child("scores")); !ok || m.MinScore == m.MaxScore {
+		return top.Child("scores").MustBe("the least and the most that a seat can score, such as [0, 1]")
 	}
 	return nil
 }
 
-func (m *Manifest) readDefaults(top entry) error {
-	lineup, err := top.child("lineup").lines()
-	for _, bot := range lineup {
-		m.Lineup = append(m.Lineup, bot.text)
-	}
+func (m *Manifest) readDefaults(top entry) (err error) {
+	m.Lineup, err = readLines(top.Child("lineup"))
 	return cmp.Or(
 		err,
-		whole(top.child("matches_per_bot"), &m.MatchesPerBot, 1, maxMatches),
-		whole(top.child("fuel_per_move"), &m.FuelPerMove, 1, maxExact),
-		whole(top.child("fuel_per_match"), &m.FuelPerMatch, 1, maxExact),
-		top.child("shared_dice").flag(&m.SharedDice),
+		whole(top.Child("matches_per_bot"), &m.MatchesPerBot, 1, maxMatches),
+		whole(top.Child("fuel_per_move"), &m.FuelPerMove, 1, maxExact),
+		whole(top.Child("fuel_per_match"), &m.FuelPerMatch, 1, maxExact),
+		top.Child("shared_dice").Get(&m.SharedDice),
 	)
 }
 
@@ -165,5 +177,5 @@ func (m *Manifest) readBufferSize(top entry) error {
 	for _, message := range m.Messages {
 		m.BufferSize = max(m.BufferSize, message.Ask.Size, message.Reply.Size)
 	}
-	return whole(top.child("buffer_size"), &m.BufferSize, m.BufferSize, maxSize)
+	return whole(top.Child("buffer_size"), &m.BufferSize, m.BufferSize, maxSize)
 }

@@ -37,7 +37,7 @@ func (m *Manifest) readMessages(top entry) error {
 		return err
 	}
 	m.Types = s.ordered
-	tables, err := top.child("messages").children(maxMessages)
+	tables, err := top.Child("messages").Children(maxMessages)
 	if err != nil {
 		return err
 	}
@@ -46,10 +46,10 @@ func (m *Manifest) readMessages(top entry) error {
 	}
 	kinds, taken := make([]Word, len(tables)), names{}
 	for i, table := range tables {
-		if problem := taken.add(table.name, identifier); problem != "" {
-			return table.errorf("%s", problem)
+		if problem := taken.add(table.Name, identifier); problem != "" {
+			return table.Errorf("%s", problem)
 		}
-		kinds[i].Name = table.name
+		kinds[i].Name = table.Name
 	}
 	for i, table := range tables {
 		message, err := s.readMessage(table, kinds, i)
@@ -62,8 +62,8 @@ func (m *Manifest) readMessages(top entry) error {
 }
 
 func (s *schema) readMessage(table entry, kinds []Word, kind int) (*Message, error) {
-	message := &Message{Name: table.name}
-	err := cmp.Or(table.allowOnly("ask", "reply", "about"), table.require("ask", "reply"), table.child("about").line(&message.About))
+	message := &Message{Name: table.Name}
+	err := cmp.Or(table.AllowOnly("ask", "reply", "about"), table.Require("ask", "reply"), readLine(table.Child("about"), &message.About))
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +74,11 @@ func (s *schema) readMessage(table entry, kinds []Word, kind int) (*Message, err
 	} else {
 		kind = noKind
 	}
-	ask, err := s.readFields(table.child("ask"), leading, false)
+	ask, err := s.readFields(table.Child("ask"), leading, false)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.readFields(table.child("reply"), nil, true)
+	reply, err := s.readFields(table.Child("reply"), nil, true)
 	if err != nil {
 		return nil, err
 	}

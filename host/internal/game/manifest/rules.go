@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ludus/host/internal/tomlfile"
 )
 
 const maxRules = 64
@@ -29,15 +31,15 @@ func (r *Rule) Check(value any) (any, error) {
 	value = r.widen(value)
 	if len(r.Choices) > 0 {
 		if !slices.Contains(r.Choices, value) {
-			return nil, fmt.Errorf("must be %s, not %s", alternatives(r.Choices), describe(value))
+			return nil, fmt.Errorf("must be %s, not %s", alternatives(r.Choices), tomlfile.Describe(value))
 		}
 		return value, nil
 	}
 	if kind := kindOf(r.Default); kindOf(value) != kind {
-		return nil, fmt.Errorf("must be %s, not %s", kind, describe(value))
+		return nil, fmt.Errorf("must be %s, not %s", kind, tomlfile.Describe(value))
 	}
 	if _, flag := value.(bool); !flag && !(number(value) >= r.Least && number(value) <= r.Most) { // NaN fails too
-		return nil, fmt.Errorf("must be from %s to %s, not %s", plain(r.Least), plain(r.Most), describe(value))
+		return nil, fmt.Errorf("must be from %s to %s, not %s", plain(r.Least), plain(r.Most), tomlfile.Describe(value))
 	}
 	return value, nil
 }
@@ -75,7 +77,7 @@ func plain(number float64) string { return strconv.FormatFloat(number, 'f', -1, 
 func alternatives(choices []any) string {
 	shown := make([]string, len(choices))
 	for i, choice := range choices {
-		shown[i] = describe(choice)
+		shown[i] = tomlfile.Describe(choice)
 	}
 	last := len(shown) - 1
 	if last == 0 {
@@ -85,13 +87,13 @@ func alternatives(choices []any) string {
 }
 
 func (m *Manifest) readRules(top entry) error {
-	tables, err := top.child("rules").children(maxRules)
+	tables, err := top.Child("rules").Children(maxRules)
 	taken := names{}
 	for _, table := range tables {
-		if problem := taken.add(table.name, identifier); problem != "" {
-			return table.errorf("%s", problem)
+		if problem := taken.add(table.Name, identifier); problem != "" {
+			return table.Errorf("%s", problem)
 		}
-		rule := Rule{Name: table.name, Least: -maxExact, Most: maxExact}
+		rule := Rule{Name: table.Name, Least: -maxExact, Most: maxExact}
 		if err := rule.read(table); err != nil {
 			return err
 		}
@@ -101,64 +103,64 @@ func (m *Manifest) readRules(top entry) error {
 }
 
 func (r *Rule) read(table entry) error {
-	if _, ok := table.value.(map[string]any); !ok {
-		return table.errorf("must be a table: write [%s], and under it default = %s", table.key, describe(table.value))
+	if _, ok := table.Data.(map[string]any); !ok {
+		return table.Errorf("must be a table: write [%s], and under it default = %s", table.Key, tomlfile.Describe(table.Data))
 	}
-	if err := cmp.Or(table.allowOnly("default", "range", "choices", "about"), table.require("default")); err != nil {
+	if err := cmp.Or(table.AllowOnly("default", "range", "choices", "about"), table.Require("default")); err != nil {
 		return err
 	}
-	initial, bounds, choices := table.child("default"), table.child("range"), table.child("choices")
-	if r.Default = initial.value; kindOf(r.Default) == "" {
-		return initial.mustBe("a number, true, false or a word in quotes")
+	initial, bounds, choices := table.Child("default"), table.Child("range"), table.Child("choices")
+	if r.Default = initial.Data; kindOf(r.Default) == "" {
+		return initial.MustBe("a number, true, false or a word in quotes")
 	}
 	for _, others := range []entry{bounds, choices} {
-		if list, _ := others.value.([]any); slices.ContainsFunc(list, isFraction) && !math.IsNaN(number(r.Default)) {
+		if list, _ := others.Data.([]any); slices.ContainsFunc(list, isFraction) && !math.IsNaN(number(r.Default)) {
 			r.Default = number(r.Default)
 		}
 	}
-	if bounds.value != nil && choices.value != nil {
-		return choices.errorf("and range do not go together")
+	if bounds.Data != nil && choices.Data != nil {
+		return choices.Errorf("and range do not go together")
 	}
-	if err := cmp.Or(r.readRange(bounds), r.readChoices(choices), table.child("about").line(&r.About)); err != nil {
+	if err := cmp.Or(r.readRange(bounds), r.readChoices(choices), readLine(table.Child("about"), &r.About)); err != nil {
 		return err
 	}
 	if _, word := r.Default.(string); word && len(r.Choices) == 0 {
-		return initial.errorf("is a word, so the rule needs choices = [%s, …]", describe(r.Default))
+		return initial.Errorf("is a word, so the rule needs choices = [%s, …]", tomlfile.Describe(r.Default))
 	}
 	if _, err := r.Check(r.Default); err != nil {
-		return initial.errorf("%v", err)
+		return initial.Errorf("%v", err)
 	}
 	return nil
 }
 
 func (r *Rule) readRange(bounds entry) error {
-	if bounds.value == nil {
+	if bounds.Data == nil {
 		return nil
 	}
 	if math.IsNaN(number(r.Default)) {
-		return bounds.errorf("is for numbers, and the default is %s", describe(r.Default))
+		return bounds.Errorf("is for numbers, and the default is %s", tomlfile.Describe(r.Default))
 	}
 	var ok bool
-	if r.Least, r.Most, ok = bounds.pair(); !ok {
-		return bounds.mustBe("the least and the most, such as [1, 200]")
+	if r.Least, r.Most, ok = pair(bounds); !ok {
+		return bounds.MustBe("the least and the most, such as [1, 200]")
 	}
 	return nil
 }
 
 func (r *Rule) readChoices(choices entry) error {
-	list, _ := choices.value.([]any)
-	if len(list) == 0 && choices.value != nil || len(list) > maxWords {
-		return choices.mustBe(fmt.Sprintf("a list of 1 to %d values", maxWords))
+	list, _ := choices.Data.([]any)
+	if len(list) == 0 && choices.Data != nil || len(list) > maxWords {
+		return choices.MustBe(fmt.Sprintf("a list of 1 to %d values", maxWords))
 	}
 	taken := names{}
 	for _, choice := range list {
 		choice = r.widen(choice)
 		if kindOf(choice) != kindOf(r.Default) || isFraction(choice) && !(math.Abs(number(choice)) <= maxExact) {
-			return choices.errorf("must each be %s, as the default is, not %s", kindOf(r.Default), describe(choice))
+			return choices.Errorf("must each be %s, as the default is, not %s", kindOf(r.Default), tomlfile.Describe(choice))
 		}
 		if written, ok := choice.(string); ok {
 			if problem := taken.add(written, word); problem != "" {
-				return choices.errorf("has %s, which %s", quote(written), problem)
+				return choices.Errorf("has %s, which %s", quote(written), problem)
 			}
 		}
 		r.Choices = append(r.Choices, choice)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ludus/host/internal/text"
 )
 
 // schema turns the manifest's enums, structs and lists of fields into types.
@@ -20,24 +22,24 @@ type schema struct {
 }
 
 func readSchema(top entry) (*schema, error) {
-	s := &schema{structs: top.child("structs"), types: maps.Clone(scalars)}
-	enums, err := top.child("enums").children(maxTypes)
+	s := &schema{structs: top.Child("structs"), types: maps.Clone(scalars)}
+	enums, err := top.Child("enums").Children(maxTypes)
 	if err != nil {
 		return nil, err
 	}
-	structs, err := s.structs.children(maxTypes)
+	structs, err := s.structs.Children(maxTypes)
 	if err != nil {
 		return nil, err
 	}
 	taken := names{}
 	for _, named := range slices.Concat(enums, structs) {
-		if scalars[named.name] != nil {
-			return nil, named.errorf("has the name of a built-in type")
+		if scalars[named.Name] != nil {
+			return nil, named.Errorf("has the name of a built-in type")
 		}
-		if problem := taken.add(named.name, identifier); problem != "" {
-			return nil, named.errorf("%s", problem)
+		if problem := taken.add(named.Name, identifier); problem != "" {
+			return nil, named.Errorf("%s", problem)
 		}
-		s.declared = append(s.declared, named.name)
+		s.declared = append(s.declared, named.Name)
 	}
 	for _, list := range enums {
 		if err := s.readEnum(list); err != nil {
@@ -58,21 +60,21 @@ func (s *schema) add(t *Type) {
 }
 
 func (s *schema) readEnum(list entry) error {
-	items, err := list.lines()
+	items, err := readLines(list)
 	if err != nil {
 		return err
 	}
 	if len(items) == 0 || len(items) > maxWords {
-		return list.errorf("must have from 1 to %d words, not %d", maxWords, len(items))
+		return list.Errorf("must have from 1 to %d words, not %d", maxWords, len(items))
 	}
 	words, taken := make([]Word, len(items)), names{}
-	for i, it := range items {
-		words[i].Name, words[i].About = cutComment(it.text)
+	for i, item := range items {
+		words[i].Name, words[i].About = cutComment(item)
 		if problem := taken.add(words[i].Name, word); problem != "" {
-			return it.errorf("%s %s", quote(words[i].Name), problem)
+			return list.Item(i).Errorf("%s %s", quote(words[i].Name), problem)
 		}
 	}
-	s.add(newEnum(list.name, words))
+	s.add(newEnum(list.Name, words))
 	return nil
 }
 
@@ -82,52 +84,53 @@ func cutComment(line string) (code, comment string) {
 }
 
 func (s *schema) readStruct(list entry) error {
-	if s.types[list.name] != nil {
+	if s.types[list.Name] != nil {
 		return nil // an earlier struct needed it
 	}
-	s.open = append(s.open, list.name)
+	s.open = append(s.open, list.Name)
 	t, err := s.readFields(list, nil, false)
 	if err != nil {
 		return err
 	}
 	if len(t.Fields) == 0 {
-		return list.errorf("has no fields")
+		return list.Errorf("has no fields")
 	}
 	s.open = s.open[:len(s.open)-1]
-	t.Name = list.name
+	t.Name = list.Name
 	s.add(t)
 	return nil
 }
 
 // readFields makes a struct of the given fields and those in a list.
 func (s *schema) readFields(list entry, given []Field, isReply bool) (*Type, error) {
-	items, err := list.lines()
+	items, err := readLines(list)
 	if err != nil {
 		return nil, err
 	}
 	if len(given)+len(items) > maxFields {
-		return nil, list.errorf("has %d fields, and the limit is %d", len(given)+len(items), maxFields)
+		return nil, list.Errorf("has %d fields, and the limit is %d", len(given)+len(items), maxFields)
 	}
 	fields := slices.Grow(given, len(items)) // counters point into it, so it must not move
 	taken := names{}
-	for _, it := range items {
-		field, err := s.readField(it, fields)
+	for i, item := range items {
+		it := list.Item(i)
+		field, err := s.readField(it, item, fields)
 		if err != nil {
 			return nil, err
 		}
 		switch problem := taken.add(field.Name, identifier); {
 		case problem != "":
-			return nil, it.errorf("%s %s", quote(field.Name), problem)
+			return nil, it.Errorf("%s %s", quote(field.Name), problem)
 		case len(given) > 0 && strings.EqualFold(withoutSeparators.Replace(field.Name), kindField):
-			return nil, it.errorf("%q is taken: it names the message, in a game that has several", kindField)
+			return nil, it.Errorf("%q is taken: it names the message, in a game that has several", kindField)
 		case field.Optional && (!isReply || field.Counter != nil):
-			return nil, it.errorf("%s cannot be optional: ? is for a reply's own fields, without \"counted by\"", field.Name)
+			return nil, it.Errorf("%s cannot be optional: ? is for a reply's own fields, without \"counted by\"", field.Name)
 		}
 		fields = append(fields, field)
 	}
 	t := newStruct("", fields)
 	if err := t.checkLimits(); err != nil {
-		return nil, list.errorf("%v", err)
+		return nil, list.Errorf("%v", err)
 	}
 	return t, nil
 }
@@ -138,17 +141,17 @@ var (
 	dimension   = regexp.MustCompile(`\[ ?(\.\.)? ?([^][]*?) ?\]`)
 )
 
-func (s *schema) readField(it item, earlier []Field) (Field, error) {
-	code, about := cutComment(it.text)
+func (s *schema) readField(it entry, written string, earlier []Field) (Field, error) {
+	code, about := cutComment(written)
 	parts := declaration.FindStringSubmatch(code)
 	if parts == nil {
-		return Field{}, it.errorf(`%s is not a field; write one as "name: type", such as "history: u8[..200]"`, quote(code))
+		return Field{}, it.Errorf(`%s is not a field; write one as "name: type", such as "history: u8[..200]"`, quote(code))
 	}
 	field := Field{Name: parts[1], About: about, Optional: parts[2] != ""}
 	base, arguments, dimensions, storage, counter := parts[3], parts[4], parts[5], parts[6], parts[7]
-	if inner := s.structs.child(base); inner.value != nil && arguments == "" {
+	if inner := s.structs.Child(base); inner.Data != nil && arguments == "" {
 		if start := slices.Index(s.open, base); start >= 0 {
-			return field, it.errorf("%s contains itself: %s > %s", base, strings.Join(s.open[start:], " > "), base)
+			return field, it.Errorf("%s contains itself: %s > %s", base, strings.Join(s.open[start:], " > "), base)
 		}
 		if err := s.readStruct(inner); err != nil {
 			return field, err
@@ -166,7 +169,7 @@ func (s *schema) readField(it item, earlier []Field) (Field, error) {
 		field.Counter, err = findCounter(field.Type, counter, earlier)
 	}
 	if err != nil {
-		return field, it.errorf("%s %v", shorten(field.Name), err)
+		return field, it.Errorf("%s %v", shorten(field.Name), err)
 	}
 	return field, nil
 }
@@ -210,7 +213,7 @@ func (s *schema) baseType(name, arguments string) (*Type, error) {
 		return nil, fmt.Errorf("must be written like xy(7, 6), with a width and a height from 1 to %d", maxSize)
 	}
 	known := slices.Concat(s.declared, strings.Fields("bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 text(n) set(a..b) xy(w,h)"))
-	return nil, fmt.Errorf("has the unknown type %s%s", quote(name+arguments), advise(name, known))
+	return nil, fmt.Errorf("has the unknown type %s%s", quote(name+arguments), text.SuggestOrList(name, known))
 }
 
 func storedAs(t *Type, name string) (*Type, error) {
