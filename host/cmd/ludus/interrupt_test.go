@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -52,7 +53,7 @@ func stopWhenSaved(t testing.TB, cmd *exec.Cmd, lines int, signal os.Signal) tim
 		}
 	}
 	if lines == 1 {
-		time.Sleep(300 * time.Millisecond) // lets the first match begin
+		awaitWork(cmd.Process.Pid) // which can only be the first match
 	}
 	signalled := time.Now()
 	if err := cmd.Process.Signal(signal); err != nil {
@@ -62,6 +63,22 @@ func stopWhenSaved(t testing.TB, cmd *exec.Cmd, lines int, signal os.Signal) tim
 		t.Fatal("the run ignored the signal")
 	}
 	return time.Since(signalled)
+}
+
+// awaitWork returns when a process has computed for another tenth of a second, where the system tells.
+func awaitWork(pid int) {
+	const stateField, userTimeField, ticks = 2, 13, 10
+	for first := -1; ; time.Sleep(5 * time.Millisecond) {
+		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		fields := strings.Fields(string(stat))
+		if err != nil || fields[stateField] == "Z" {
+			return
+		} else if used := testkit.Must(strconv.Atoi(fields[userTimeField])); first < 0 {
+			first = used
+		} else if used >= first+ticks {
+			return
+		}
+	}
 }
 
 func TestResumeAfterInterruptAndKill(t *testing.T) {

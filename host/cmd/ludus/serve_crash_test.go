@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 // ledger is what uploaders were told, to hold a restarted server to.
 type ledger struct {
 	tokens map[string]string // by entrant
+	sent   atomic.Int64
 
 	mu       sync.Mutex
 	receipts []api.Receipt
@@ -36,7 +38,7 @@ func newLedger(s *servertest.Server, names ...string) *ledger {
 }
 
 func (l *ledger) upload(t *testing.T, client api.Client) error {
-	receipt, err := servertest.Upload(t.Context(), client, servertest.Game, servertest.Padded(100_000, rand.Uint64()))
+	receipt, err := servertest.Upload(t.Context(), client, servertest.Game, servertest.Padded(100_000, l.sent.Add(1)))
 	if err == nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -72,13 +74,18 @@ func (l *ledger) audit(t *testing.T, s *servertest.Server) (stored int) {
 	return len(found)
 }
 
+func upTo(dice *rand.Rand, longest time.Duration) time.Duration {
+	return time.Duration(dice.Int64N(int64(longest)))
+}
+
 func TestServeSurvivesTwentyKills(t *testing.T) {
 	testkit.OnlyInCI(t)
+	t.Parallel()
 	const duringUploads, duringRanking, duringFinal = 7, 6, 7
 	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
 	s := servertest.New(t, servertest.Contest(200_000)).Start(args...)
 	commitment := s.Commitment
-	book := newLedger(s, "alice", "bob", "carol")
+	book, dice := newLedger(s, "alice", "bob", "carol"), rand.New(rand.NewPCG(1, 2))
 	restart := func() {
 		t.Helper()
 		if s.Start(args...); s.Commitment != commitment {
@@ -102,7 +109,7 @@ func TestServeSurvivesTwentyKills(t *testing.T) {
 			})
 		}
 		s.Until("an upload", func() bool { return book.count() > before })
-		time.Sleep(rand.N(100 * time.Millisecond))
+		time.Sleep(upTo(dice, 100*time.Millisecond))
 		s.Kill()
 		uploaders.Wait()
 		restart()
@@ -124,7 +131,7 @@ func TestServeSurvivesTwentyKills(t *testing.T) {
 		if err := book.upload(t, s.Client(book.tokens["alice"])); err != nil {
 			t.Fatal(err)
 		}
-		progress(api.Open, rand.Float64()/10)
+		progress(api.Open, dice.Float64()/10)
 		s.Kill()
 		restart()
 	}
@@ -136,7 +143,7 @@ func TestServeSurvivesTwentyKills(t *testing.T) {
 	s.Ludus(0, "close", "--data", "data")
 	restart()
 	for kill := range duringFinal {
-		share := (float64(kill) + rand.Float64()) / 10
+		share := (float64(kill) + dice.Float64()) / 10
 		if kill == duringFinal-1 {
 			share = 1 // while it is being published
 		}
@@ -161,6 +168,7 @@ func TestServeSurvivesTwentyKills(t *testing.T) {
 }
 
 func TestServeNeverAcknowledgesAFailedWrite(t *testing.T) {
+	t.Parallel()
 	s := servertest.New(t, servertest.Contest(90)).Start()
 	book := newLedger(s, "alice")
 	s.Stop()

@@ -29,6 +29,7 @@ type diary struct {
 	removed     map[int]bool
 	planned     int // the last round that was asked for
 
+	dice        *rand.Rand // for when to close
 	uploads     *ledger
 	lastUploads int // how many had been acknowledged at the last close
 }
@@ -48,7 +49,7 @@ func (d *diary) step(t *testing.T, client api.Client) error {
 	switch {
 	case about.State == api.Open && d.uploads.count() == d.lastUploads: // every round is to have new bots
 	case about.State == api.Open:
-		time.Sleep(rand.N(200 * time.Millisecond))
+		time.Sleep(upTo(d.dice, 200*time.Millisecond))
 		if err := client.Call(t.Context(), "POST", "/close", nil, nil); err != nil {
 			return err
 		}
@@ -75,13 +76,15 @@ func isClosed(err error) bool {
 }
 
 func TestASeasonSurvivesKills(t *testing.T) {
+	t.Parallel()
 	kills := testkit.SampleSize(6, 50)
 	args := []string{"--uploads-per-hour", "100000", "--jobs", "1"}
 	s := servertest.New(t, servertest.Contest(900)).Start(args...)
 	boss, book := s.AddOrganiser(), newLedger(s, "alice", "carol")
-	told := &diary{uploads: book, commitments: map[int]string{}, seeds: map[int]string{}, closed: map[int]bool{}, removed: map[int]bool{}}
+	told := &diary{dice: rand.New(rand.NewPCG(3, 4)), uploads: book, commitments: map[int]string{}, seeds: map[int]string{}, closed: map[int]bool{}, removed: map[int]bool{}}
+	dice := rand.New(rand.NewPCG(1, 2))
 
-	// Each kill comes a random time after one of these has been logged again.
+	// Each kill comes a seeded time after one of these has been logged again.
 	moments := []string{"upload accepted", "playing the final", "the final is published", "path=/api/v1/rounds", "path=/api/v1/close", "msg=serving"}
 	for kill := range kills {
 		var users sync.WaitGroup
@@ -103,7 +106,7 @@ func TestASeasonSurvivesKills(t *testing.T) {
 			keepAt(s.Client(token), book.upload)
 		}
 		s.Until(moment, func() bool { return strings.Count(s.Log(), moment) > before })
-		time.Sleep(rand.N([]time.Duration{10 * time.Millisecond, 600 * time.Millisecond}[rand.N(2)]))
+		time.Sleep(upTo(dice, []time.Duration{10 * time.Millisecond, 600 * time.Millisecond}[dice.IntN(2)]))
 		s.Kill()
 		users.Wait()
 		s.Start(args...)

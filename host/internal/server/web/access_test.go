@@ -84,6 +84,21 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 		alices := []string{servertest.ChattyLog, servertest.ChattyTrap}
 
 		var shownToAll strings.Builder
+		// Those with the right see what the others must not, so the search below could find it. Bob's uploads will change the seats.
+		for _, pattern := range patterns {
+			private := strings.HasSuffix(pattern, "{number}") || strings.Contains(pattern, "{id}")
+			for _, v := range []visitor{alice, boss} {
+				if !strings.HasPrefix(pattern, "GET ") {
+					continue
+				}
+				_, shown := v.try(t, s, pattern)
+				shownToAll.WriteString(shown)
+				if private && !strings.Contains(shown, servertest.ChattyLog) || private && !strings.HasSuffix(pattern, "module") && !strings.Contains(shown, servertest.ChattyTrap) {
+					t.Errorf("%s hides alice's log or trap from %s", pattern, v.name)
+				}
+			}
+		}
+
 		before := guardedState(s)
 		for _, pattern := range patterns {
 			bob.session = s.SignIn(bob.token) // one of the routes signs him out
@@ -102,21 +117,6 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 		}
 		if after := guardedState(s); !reflect.DeepEqual(before, after) {
 			t.Errorf("the requests changed\n%+v\nto\n%+v", before, after)
-		}
-
-		// Those with the right see what the others did not, so the search above could have found it.
-		for _, pattern := range patterns {
-			private := strings.HasSuffix(pattern, "{number}") || strings.Contains(pattern, "{id}")
-			for _, v := range []visitor{alice, boss} {
-				if !strings.HasPrefix(pattern, "GET ") {
-					continue
-				}
-				_, shown := v.try(t, s, pattern)
-				shownToAll.WriteString(shown)
-				if private && !strings.Contains(shown, servertest.ChattyLog) || private && !strings.HasSuffix(pattern, "module") && !strings.Contains(shown, servertest.ChattyTrap) {
-					t.Errorf("%s hides alice's log or trap from %s", pattern, v.name)
-				}
-			}
 		}
 
 		s.Stop()

@@ -105,7 +105,11 @@ func (s *Server) Submit(token string, wasm []byte) api.Receipt {
 // Until returns when a condition holds.
 func (s *Server) Until(what string, holds func() bool) {
 	s.t.Helper()
-	for began := time.Now(); !holds(); time.Sleep(min(5*time.Millisecond+time.Since(began)/2, 100*time.Millisecond)) {
+	longest := 10 * time.Millisecond // a kill is to come soon after what it waits for
+	if strings.Contains(s.URL, memoryHost) {
+		longest = 100 * time.Millisecond
+	}
+	for began := time.Now(); !holds(); time.Sleep(min(5*time.Millisecond+time.Since(began)/2, longest)) {
 		if time.Since(began) > patience {
 			s.t.Fatalf("gave up waiting for %s", what)
 		}
