@@ -60,6 +60,7 @@ type linkField struct {
 	dir, settings string
 	bots          int
 	houseBots     []string
+	scripts       bool
 }
 
 const linkSeats = 9
@@ -78,7 +79,9 @@ func newLinkField(b *testing.B, module string, bots int, settings string) linkFi
 
 func (p *player) play(f linkField, blocks int, args ...string) (seconds, peakMiB float64) {
 	var bots []string
-	if f.bots > 0 {
+	if f.scripts {
+		bots = append(bots, "'*.py'")
+	} else if f.bots > 0 {
 		bots = append(bots, "'*.wasm'")
 	}
 	for _, name := range f.houseBots {
@@ -134,6 +137,51 @@ func BenchmarkFieldOfGoStarters(b *testing.B) {
 		b.ReportMetric(now*1e3, "ms/bot")
 		b.ReportMetric(then*1e3, "release-ms/bot")
 		b.ReportMetric(then/now, "x-faster")
+	})
+}
+
+const pythonBot = `import ludus
+greed = ludus.param("greed", %v)
+@ludus.bot
+def vote(turn):
+    others = [p for p in turn.players if p != turn.smartness]
+    return others[round(greed * (len(others) - 1))]
+`
+
+func newPythonField(b *testing.B, bots int) linkField {
+	f := linkField{dir: b.TempDir(), bots: bots, scripts: true}
+	for i := range bots {
+		if err := os.WriteFile(filepath.Join(f.dir, fmt.Sprint("bot", i, ".py")), fmt.Appendf(nil, pythonBot, (float64(i)+0.5)/float64(bots)), 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return f
+}
+
+func BenchmarkFieldOfPythonBots(b *testing.B) {
+	p := newPlayer(b, builtProgram(b))
+	few, many := newPythonField(b, 30), newPythonField(b, 300)
+	first, _ := p.play(few, 1)
+
+	b.Run("300-over-30", func(b *testing.B) {
+		const matches = 1500 // beyond the first block, which pays for loading
+		seconds, peak := leastOf(b, p.playing(few, 1), p.playing(few, 1+matches/few.bots), p.playing(many, 1), p.playing(many, 1+matches/many.bots))
+		perMatch, added := (seconds[3]-seconds[2])/matches, float64(many.bots-few.bots)
+		b.ReportMetric((seconds[1]-seconds[0])/matches*1e6, "µs/match-of-30")
+		b.ReportMetric(perMatch*1e6, "µs/match-of-300")
+		b.ReportMetric((seconds[3]-seconds[2])/(seconds[1]-seconds[0]), "time-ratio")
+		b.ReportMetric(((seconds[2]-seconds[0])/added-perMatch)*1e3, "ms/load")
+		b.ReportMetric(first-seconds[0], "CPU-s/first-command")
+		_, onAllCores := p.play(many, 4)
+		b.ReportMetric(max(peak[3], onAllCores), "peak-MiB")
+	})
+	b.Run("tune", func(b *testing.B) {
+		seed := 0 // a search that is repeated is remembered
+		seconds, _ := leastOf(b, func() (float64, float64) {
+			seed++
+			return p.run(few.dir, "tune", "bot15.py", "--game", "weakest-link", "--param", "greed=0..1", "--seed", fmt.Sprint(seed))
+		})
+		b.ReportMetric(seconds[0], "CPU-s")
 	})
 }
 

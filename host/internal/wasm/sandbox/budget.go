@@ -114,7 +114,10 @@ func (b *budget) forgetMatch(bytes int64) {
 func (b *budget) recount(in *Instance) {
 	now := in.module.seatUsage(in.footprint())
 	b.seats = b.seats.plus(now).plus(in.counted.times(-1))
-	sheddable := int64(in.memory.Sheddable())
+	var sheddable int64
+	if in.memory != nil {
+		sheddable = int64(in.memory.Sheddable())
+	}
 	b.sheddable += sheddable - in.sheddable
 	in.counted, in.sheddable = now, sheddable
 	b.age.Add(1)

@@ -45,6 +45,9 @@ func (m *Image) findFixedSeeds(ctx context.Context, first *Instance) error {
 	}
 	other := m.withOtherStart()
 	defer other.Close()
+	if err := other.findBase(); err != nil {
+		return err
+	}
 	in, err := other.blank(ctx)
 	if err != nil {
 		return err

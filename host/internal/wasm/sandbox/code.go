@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"runtime"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"ludus/host/internal/blob"
 	"ludus/host/internal/wasm"
 	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/sandbox/memory"
@@ -31,6 +31,9 @@ type code struct {
 	metered   *meter.Output
 	initial   *memory.Image // the data segments
 
+	basesMu sync.Mutex
+	bases   map[*Launcher]*base
+
 	engineSize int64 // bytes, roughly
 	held       usage
 
@@ -42,7 +45,7 @@ type code struct {
 
 // codeKey is all that code depends on, within one build of this program.
 type codeKey struct {
-	module  [sha256.Size]byte
+	module  string // its hash
 	engine  Engine
 	options meter.Options
 	// comparesAll is set where the system cannot help to restore a memory.
@@ -52,7 +55,7 @@ type codeKey struct {
 func (k codeKey) String() string {
 	options := k.options
 	options.Prices = nil // an address
-	return fmt.Sprintf("%x %d %t %d %+v", k.module, k.engine, k.comparesAll, k.options.Prices.Number, options)
+	return fmt.Sprintf("%s %d %t %d %+v", k.module, k.engine, k.comparesAll, k.options.Prices.Number, options)
 }
 
 func (s *Spec) meterOptions() meter.Options {
@@ -69,12 +72,17 @@ var sharedCode = struct {
 
 // shareCode returns the process's one code for a module, which may not be loaded yet.
 func shareCode(binary []byte, spec *Spec) *code {
-	key := codeKey{sha256.Sum256(binary), spec.Engine, spec.meterOptions(), spec.memoryMethod() == memory.Compare}
+	key := codeKey{"", spec.Engine, spec.meterOptions(), spec.memoryMethod() == memory.Compare}
+	if launcher := spec.World.Launcher; launcher != nil && launcher.ModuleHash != "" {
+		key.module = launcher.ModuleHash
+	} else {
+		key.module = blob.Hash(binary)
+	}
 	sharedCode.Lock()
 	defer sharedCode.Unlock()
 	c := sharedCode.byKey[key]
 	if c == nil {
-		c = &code{key: key, loading: make(chan struct{}, 1)}
+		c = &code{key: key, loading: make(chan struct{}, 1), bases: map[*Launcher]*base{}}
 		sharedCode.byKey[key] = c
 	}
 	c.users++
@@ -244,7 +252,11 @@ func (c *code) startEngine(ctx context.Context, cacheDir string) (err error) {
 
 func (c *code) compileModule(ctx context.Context, metered []byte) (err error) {
 	// Each worker may hold the largest function's working memory, and takes longer to set up than a small module to compile.
-	const mostWorkers, bytesPerWorker = 2, 64 << 10
+	const bytesPerWorker = 64 << 10
+	mostWorkers := 2
+	if c.key.options.MeasuredFrame > 0 {
+		mostWorkers = 8 // our own interpreters hold no surprises, and someone is waiting for their first script to play
+	}
 	compiling := experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), mostWorkers, 1+len(metered)/bytesPerWorker))
 	if c.compiled, err = c.runtime.CompileModule(compiling, metered); err != nil {
 		return fmt.Errorf("cannot be compiled: %w", err)

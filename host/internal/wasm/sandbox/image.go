@@ -18,7 +18,9 @@ type Image struct {
 	fixedSeeds map[seedSum]bool // the generators that start-up seeds alike under any chance
 
 	state  portableState
-	memory *memory.Image
+	memory *memory.Image // nil if it has a patch
+	base   *base         // nil unless a launcher brings memory
+	patch  *memory.Patch // to the base
 	held   usage
 
 	paramsRead paramsRead
@@ -129,6 +131,9 @@ func (m *Image) loadState(ctx context.Context) error {
 	if m.memory != nil || cached && m.openState(cache.Find(m.stateEntry())) {
 		return m.account()
 	}
+	if err := m.findBase(); err != nil {
+		return err
+	}
 	first, err := m.runStartUp(ctx)
 	if err != nil {
 		return err
@@ -142,11 +147,14 @@ func (m *Image) loadState(ctx context.Context) error {
 		defer draft.Close()
 		m.openState(draft.Finish(m.stateEntry(), m.storeState(draft.Dir, first) == nil))
 	}
-	if m.memory == nil {
+	if m.base != nil {
+		m.patch = first.memory.Diff(largestPatch)
+	}
+	if m.memory == nil && m.patch == nil {
 		m.memory = memory.Capture(first.memory.Bytes)
 	}
 	if err = m.account(); err == nil {
-		err = first.adopt(m.memory)
+		err = first.settle()
 	}
 	if err != nil {
 		first.close()
@@ -158,13 +166,23 @@ func (m *Image) loadState(ctx context.Context) error {
 }
 
 func (m *Image) account() error {
-	m.held = usageOf(m.memory)
-	if m.memory.InFile() && m.spec.memoryMethod() != memory.Compare && process.hasFileToSpare() {
-		m.held.files++
+	if m.patch != nil {
+		m.held = usage{bytes: int64(m.patch.Used()), addresses: int64(m.patch.Used())}
 	} else {
-		m.memory.CloseFile()
+		m.held = keepFile(m.memory, m.spec.memoryMethod())
 	}
 	return process.hold(m.held)
+}
+
+// keepFile lets memories share an image's file if they can, and returns what the image then takes.
+func keepFile(image *memory.Image, method memory.Method) usage {
+	held := usageOf(image)
+	if image.InFile() && method != memory.Compare && process.hasFileToSpare() {
+		held.files++
+	} else {
+		image.CloseFile()
+	}
+	return held
 }
 
 // StartUp returns what the module's start-up used.
@@ -180,6 +198,7 @@ func (m *Image) Close() {
 		m.memory.Close()
 	}
 	process.letGo(m.held)
+	m.leaveBase()
 	m.release()
-	m.code, m.state = nil, portableState{StartUp: m.state.StartUp}
+	m.code, m.patch, m.state = nil, nil, portableState{StartUp: m.state.StartUp}
 }

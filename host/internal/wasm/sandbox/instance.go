@@ -17,7 +17,8 @@ type Instance struct {
 
 	module    *Image
 	sandboxed api.Module
-	memory    *memory.Memory
+	memory    *memory.Memory // nil while a patched bot is idle
+	onLoan    bool           // the memory is the base's
 	move      api.Function
 	buffer    int // its address
 
@@ -150,13 +151,21 @@ func (in *Instance) bytes(address uint32, length uint64) []byte {
 	return in.memory.Bytes[address:end]
 }
 
+func (in *Instance) freeMemory() {
+	if in.onLoan {
+		in.returnMemory()
+	} else if in.memory != nil {
+		in.memory.Free()
+	}
+}
+
 func (in *Instance) close() {
 	if in.program != nil {
 		in.program.stop()
 		in.program = nil
 	}
 	_ = in.sandboxed.Close(context.Background()) // fails only for files and sockets
-	in.memory.Free()
+	in.freeMemory()
 	// A pool may remember it for long, and should hold nothing large by that.
 	in.sandboxed, in.move, in.marks, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, fuelTank{}, startState{}
 }

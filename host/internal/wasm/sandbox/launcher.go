@@ -210,6 +210,8 @@ func MemoryAtExit(ctx context.Context, binary []byte, spec Spec) ([]byte, error)
 	defer m.Close()
 	if err := m.loadCode(ctx, binary); err != nil {
 		return nil, err
+	} else if err := m.findBase(); err != nil {
+		return nil, err
 	}
 	in, err := m.blank(ctx)
 	if err != nil {

@@ -80,7 +80,7 @@ func CheckRoom(images []*Image, seats, jobs int) error {
 	}
 	each := make([]usage, len(images))
 	for i, m := range images {
-		each[i] = m.seatUsage(m.leastFootprint() + m.sharedBytes())
+		each[i] = m.playingUsage()
 	}
 	// The dearest lineup, in each of the things that can run out. A small field fills its seats by repeating bots.
 	dearest := func(part func(usage) int64) (sum int64) {

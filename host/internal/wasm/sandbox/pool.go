@@ -48,6 +48,12 @@ func (p *Pool) Acquire(m *Image, random Random, log Log) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.patch != nil {
+		if err := in.borrowMemory(); err != nil {
+			process.close(in)
+			return nil, err
+		}
+	}
 	if in.pool.Load() != p {
 		in.pool.Store(p)
 		in.ctx, in.shelf = p.ctx, used

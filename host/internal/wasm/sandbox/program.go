@@ -42,6 +42,7 @@ type firstWait struct {
 	// stack is good for one use. It is nil on an engine that cannot restore one.
 	stack                 experimental.Snapshot
 	stackSize, stackTaken int64
+	stackBytes            int64    // what the engine holds for it
 	calls                 []uint32 // the functions in progress, if it is profiled
 	generators            []generator
 }
@@ -114,9 +115,9 @@ func (in *Instance) wait(ctx context.Context, fd uint32) {
 	}
 	if !p.first.reached {
 		p.first.reached, p.first.stackSize, p.first.stackTaken = true, in.stackSize, in.stackTaken()
-		p.rewinding = true
-	}
-	if p.rewinding {
+		p.first.stack = snapshotStack(ctx)
+		p.first.stackBytes = sizeOf(p.first.stack, 2*in.stackSize)
+	} else if p.rewinding {
 		p.rewinding, p.first.stack = false, snapshotStack(ctx)
 	}
 	if !p.yield(nil) {
@@ -131,6 +132,16 @@ func snapshotStack(ctx context.Context) experimental.Snapshot {
 		return engine.Snapshot()
 	}
 	return nil
+}
+
+// sizeOf returns the bytes in a snapshot, or else the bound. An interpreter's stack is far smaller than the meter counts it.
+func sizeOf(snapshot experimental.Snapshot, bound int64) int64 {
+	if snapshot != nil {
+		if stack := reflect.ValueOf(snapshot).Elem().FieldByName("stack"); stack.Kind() == reflect.Slice {
+			return int64(stack.Len())
+		}
+	}
+	return bound
 }
 
 // rewindIfAsked does not return if so: the program finds itself back in its first wait, and is told to wait again.
@@ -171,13 +182,10 @@ func (p *program) stackUpkeep() int64 {
 	return p.first.stackSize / bytesPerFuel
 }
 
-// footprint is the bytes that a program adds to an instance: the spare stack, the coroutine and the buffers.
+// footprint is the bytes of an idle program's stack, its spare one, the coroutine and the buffers.
 func (p *program) footprint() int64 {
 	const coroutine = 16 << 10
-	if p == nil {
-		return 0
-	}
-	return 2*p.first.stackSize + coroutine + int64(cap(p.message)+cap(p.output))
+	return 2*p.first.stackBytes + coroutine + int64(cap(p.message)+cap(p.output))
 }
 
 // seatProgram gives a program the counter and the profile that go with its native stack.

@@ -81,10 +81,16 @@ func (in *Instance) tellEngineOfMemory() error {
 // reset undoes a match, whether or not it ended in a trap.
 func (in *Instance) reset() error {
 	in.random, in.peeked.rest, in.log.sink, in.Tick = nil, nil, nil, nil // an idle instance may outlive them by far
+	if in.onLoan {
+		defer in.returnMemory()
+	}
 	if in.program != nil {
 		if err := in.rewind(); err != nil {
 			return err
 		}
+	}
+	if in.onLoan {
+		return in.restoreGlobals()
 	}
 	size := in.MemorySize()
 	if err := in.memory.Restore(in.takeMarks()); err != nil {

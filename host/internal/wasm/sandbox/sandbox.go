@@ -9,6 +9,7 @@
 //
 // A bot is a module with a move function, or a program, which talks over its
 // standard streams (program.go). Either may have files to read (world.go).
+// Scripts share most of their memory with each other (base.go).
 //
 // A Pool seats instances for one goroutine, and one budget evicts idle ones for
 // the whole process. A child process compiles strangers' modules (admit.go),

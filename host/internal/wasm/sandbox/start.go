@@ -27,7 +27,7 @@ func (m *Image) instantiate(ctx context.Context) (*Instance, error) {
 		err = in.resume()
 	} else if err = in.startFromScratch(); err == nil {
 		// A native stack is not portable. Start-up repeats exactly, so its memory can still be shared.
-		err = in.adopt(m.memory)
+		err = in.settle()
 	}
 	if err != nil {
 		in.close()
@@ -62,28 +62,34 @@ func (m *Image) runStartUp(ctx context.Context) (*Instance, error) {
 
 // startFromScratch runs start-up on a blank instance, and saves what it leaves outside memory.
 func (in *Instance) startFromScratch() error {
-	if err := in.adopt(in.module.initial); err != nil {
+	if !in.onLoan {
+		if err := in.adopt(in.module.initial); err != nil {
+			return err
+		}
+	} else if err := errors.Join(in.memory.Resize(in.module.base.image.Size()), in.tellEngineOfMemory()); err != nil {
 		return err
 	}
-	if err := in.enterWorld(); err != nil {
-		return err
-	}
+	in.descriptors = in.module.files.firstDescriptors()
 	if err := in.start(); err != nil {
 		return err
 	}
 	return in.save()
 }
 
-// blank returns an instance that has run no code, and whose memory is all zeros.
-func (m *Image) blank(ctx context.Context) (*Instance, error) {
-	linear, err := newMemory(m.initial.Size(), int(m.metered.MaxPages)*wasm.PageSize, m.spec.memoryMethod())
+// blank returns an instance that has run no code, and whose memory is all zeros or else the base.
+func (m *Image) blank(ctx context.Context) (in *Instance, err error) {
+	in = &Instance{module: m, ctx: ctx, random: rand.NewChaCha8([32]byte{}), onLoan: m.base != nil}
+	if in.onLoan {
+		in.memory, err = m.base.lend()
+	} else {
+		in.memory, err = newMemory(m.initial.Size(), int(m.metered.MaxPages)*wasm.PageSize, m.spec.memoryMethod())
+	}
 	if err != nil {
 		return nil, err
 	}
-	in := &Instance{module: m, ctx: ctx, memory: linear, random: rand.NewChaCha8([32]byte{})}
 	in.callContext = &callContext{context.Background(), in}
 	if in.sandboxed, err = m.newSandboxed(engineMemory{in}); err != nil {
-		linear.Free()
+		in.freeMemory()
 		return nil, err
 	}
 	in.fuelCounter = in.sandboxed.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)

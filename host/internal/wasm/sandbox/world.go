@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"ludus/host/internal/text"
-	"ludus/host/internal/wasm"
 )
 
 // World is what a module finds around it. It exists from price table 2 on.
@@ -25,8 +22,10 @@ type World struct {
 type Launcher struct {
 	// Files lie over the World's. They are in no folder's listing, and in no traceback.
 	Files map[string][]byte
-	// Memory is laid over the module's own before start-up.
+	// Memory is laid over the module's own before start-up. Bots whose Specs point to one Launcher share it.
 	Memory Memory
+	// ModuleHash, if set, is the blob.Hash of the interpreter's module, which saves each bot working that out.
+	ModuleHash string
 }
 
 // Memory is the contents of a linear memory.
@@ -50,38 +49,4 @@ func (w *World) hash() []byte {
 		h.Write(w.Files[name])
 	}
 	return h.Sum(nil)
-}
-
-// enterWorld comes just before start-up.
-func (in *Instance) enterWorld() error {
-	in.descriptors = in.module.files.firstDescriptors()
-	launcher := in.module.spec.World.Launcher
-	if launcher == nil {
-		return nil
-	} else if !in.module.isProgram {
-		return &Refusal{Reason: "has a runtime that is not a program"}
-	}
-	return in.layOver(launcher.Memory)
-}
-
-func (in *Instance) layOver(m Memory) error {
-	if limit := int64(in.module.metered.MaxPages) * wasm.PageSize; m.Size > limit {
-		return &Refusal{Reason: fmt.Sprintf("has a runtime that starts with %s of memory; the limit is %s", text.Size(m.Size), text.Size(limit))}
-	}
-	if size := m.Size / wasm.PageSize * wasm.PageSize; size > in.MemorySize() {
-		if err := process.retry(func() error { return in.memory.Resize(int(size)) }); err != nil {
-			return err
-		}
-		if err := in.tellEngineOfMemory(); err != nil {
-			return err
-		}
-	}
-	for _, address := range slices.Sorted(maps.Keys(m.Pieces)) {
-		piece := m.Pieces[address]
-		if address < 0 || address > in.MemorySize()-int64(len(piece)) {
-			return &Refusal{Reason: "has a runtime whose data does not fit its memory"}
-		}
-		copy(in.bytes(uint32(address), uint64(len(piece))), piece)
-	}
-	return nil
 }

@@ -111,3 +111,24 @@ func TestAResetIsANewInstance(t *testing.T) {
 		}
 	})
 }
+
+// Python bots take turns in the same memories, whatever the last one left there.
+func TestAScriptPlaysAlikeAfterAnother(t *testing.T) {
+	const move = "junk = b'j' * int(line)\nprint(zlib.crc32(kept), zlib.crc32(bytes(10**6)), id(object()), hasattr(zlib, 'mark'))\nzlib.mark = 1"
+	var images []*sandbox.Image
+	var alone []record
+	for _, kept := range []string{"10", "300_000", "5_000_000"} { // the last is too much for a patch
+		image := load(t, botOf(py, inPython("import zlib; kept = b'k' * "+kept, move)))
+		images, alone = append(images, image), append(alone, play(t, image, 1, "1", "1"))
+	}
+	for _, junk := range []string{"100", "2_000_000", "30_000_000", "10**99"} {
+		for last := range images {
+			for next, image := range images {
+				play(t, images[last], 2, junk)
+				if got := play(t, image, 1, "1", "1"); !reflect.DeepEqual(got, alone[next]) || !strings.HasSuffix(got.Moves[0], "False") {
+					t.Errorf("bot %d, after %d made %s bytes:\n%+v\nand alone:\n%+v", next, last, junk, got, alone[next])
+				}
+			}
+		}
+	}
+}

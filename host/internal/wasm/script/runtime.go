@@ -83,9 +83,11 @@ func Open(data []byte) (*Runtime, error) {
 	}
 	r := &Runtime{
 		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data),
-		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe, frame: measuredFrames[blob.Hash(parts[moduleFile])],
+		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe,
 		launcher: sandbox.Launcher{Memory: sandbox.Memory{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
 	}
+	r.launcher.ModuleHash = blob.Hash(r.module)
+	r.frame = measuredFrames[r.launcher.ModuleHash]
 	for name, data := range parts {
 		if name, isFile := strings.CutPrefix(name, filesFolder); isFile {
 			r.launcher.Files[strings.TrimSuffix(name, aliasSuffix)] = data

@@ -167,16 +167,19 @@ func (i *Image) rewrite(memory []byte, from, to int) {
 	clear(memory[end:to])
 }
 
+func (i *Image) block(at int) *[blockSize]byte {
+	if i.start <= at && at < i.start+len(i.span) {
+		return (*[blockSize]byte)(i.span[at-i.start:])
+	}
+	return &zeroBlock
+}
+
 // repair reads part of a memory, rewrites the blocks that differ, and returns their size. That beats
 // copying, because the system maps all pages that were never written to one
 // page of zeros, which stays in the processor's cache.
 func (i *Image) repair(memory []byte, from, to int) (rewritten int) {
 	for at := from; at < to; at += blockSize {
-		got, want := (*[blockSize]byte)(memory[at:]), &zeroBlock
-		if i.start <= at && at < i.start+len(i.span) {
-			want = (*[blockSize]byte)(i.span[at-i.start:])
-		}
-		if *got != *want {
+		if got, want := (*[blockSize]byte)(memory[at:]), i.block(at); *got != *want {
 			rewritten += copy(got[:], want[:])
 		}
 	}

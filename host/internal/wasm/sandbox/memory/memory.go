@@ -148,6 +148,25 @@ func (m *Memory) Restore(marks uint64) error {
 	return nil
 }
 
+// rewriteScanned rewrites the pages that were ever written, and returns their size.
+// They stay private, since copying one back is cheaper than faulting it in again.
+func (m *Memory) rewriteScanned() (written int) {
+	err := m.eachWritten(func(from, to int, isZeroPage bool) {
+		if isZeroPage {
+			// Mostly it was only read. But when Linux splits a huge page, it also puts the zero page where zeros were written.
+			written += m.image.repair(m.Bytes, max(from, m.image.start), min(to, m.image.start+len(m.image.span)))
+		} else {
+			m.image.rewrite(m.Bytes, from, to)
+			written += to - from
+		}
+	})
+	if err != nil {
+		m.image.repair(m.Bytes, 0, len(m.Bytes))
+		return len(m.Bytes)
+	}
+	return written
+}
+
 func (m *Memory) rewriteMarked(marks uint64) {
 	for marks != 0 {
 		first := bits.TrailingZeros64(marks)

@@ -102,6 +102,40 @@ func TestRestoreIsExact(t *testing.T) {
 	}
 }
 
+// A patch turns any restored memory into the one that it came from, and Restore undoes it.
+func TestPatchesAreExact(t *testing.T) {
+	for method := Best(); method <= Compare; method++ {
+		rapid.Check(t, func(t *rapid.T) {
+			const limit = 24
+			base := make([]byte, rapid.IntRange(1, limit).Draw(t, "pages")*page)
+			copy(base[len(base)/3:], bytes.Repeat([]byte{1}, page/2))
+			image := Capture(base)
+			defer image.Close()
+			var memories [2]model
+			for i := range memories {
+				m, err := New(len(base), limit*page, method)
+				if err != nil || m.Adopt(image) != nil {
+					t.Fatal(err)
+				}
+				defer m.Free()
+				memories[i] = model{Memory: m, want: slices.Clone(base)}
+				memories[i].play(t, limit)
+			}
+			from, to := memories[0], memories[1]
+			patch := from.Diff(limit * page)
+			if len(patch.bytes) > 0 && from.Diff(len(patch.bytes)-1) != nil {
+				t.Fatal("the patch is larger than was allowed")
+			}
+			if to.Restore(AllMarks) != nil || to.Apply(patch) != nil || !bytes.Equal(to.Bytes, from.want) {
+				t.Fatal("the patched memory differs")
+			}
+			if to.Restore(0) != nil || !bytes.Equal(to.Bytes, base) {
+				t.Fatal("the patch was left behind")
+			}
+		})
+	}
+}
+
 func TestImageStaysInRAMWhenNoDiskHasRoom(t *testing.T) {
 	contents := bytes.Repeat([]byte{7}, 4*page)
 	for _, c := range []struct {

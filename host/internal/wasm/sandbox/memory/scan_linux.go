@@ -13,34 +13,24 @@ func canScan() bool { return pagemap() != nil }
 // scanner is room for the kernel's answer.
 type scanner [64]pageRun
 
-// rewriteScanned rewrites the pages that were ever written, and returns their size.
-// A write gives a page a private copy, and the kernel can list those. They
-// stay private, since copying one back is cheaper than faulting it in again.
-func (m *Memory) rewriteScanned() (written int) {
+// eachWritten goes through the pages that may ever have been written. A write gives a page a private
+// copy, and the kernel can list those. It also lists the pages that show its one page of zeros.
+func (m *Memory) eachWritten(visit func(from, to int, isZeroPage bool)) error {
 	if m.scanner == nil {
 		m.scanner = new(scanner)
 	}
-	memory := m.Bytes
-	base := addressOf(memory)
-	for from := 0; from < len(memory); {
-		runs, scanned, err := scanWritten(pagemap(), memory[from:], m.scanner[:])
+	base := addressOf(m.Bytes)
+	for from := 0; from < len(m.Bytes); {
+		runs, scanned, err := scanWritten(pagemap(), m.Bytes[from:], m.scanner[:])
 		if err != nil {
-			m.image.repair(memory, 0, len(memory))
-			return len(memory)
+			return err
 		}
 		for _, run := range runs {
-			start, end := int(run.start-base), int(run.end-base)
-			if run.kind&pageIsZero != 0 {
-				// Mostly it was only read. But when Linux splits a huge page, it also puts the zero page where zeros were written.
-				written += m.image.repair(memory, max(start, m.image.start), min(end, m.image.start+len(m.image.span)))
-				continue
-			}
-			m.image.rewrite(memory, start, end)
-			written += end - start
+			visit(int(run.start-base), int(run.end-base), run.kind&pageIsZero != 0)
 		}
 		from += scanned
 	}
-	return written
+	return nil
 }
 
 // From the kernel's include/uapi/linux/fs.h.

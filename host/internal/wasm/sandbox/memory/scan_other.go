@@ -2,12 +2,11 @@
 
 package memory
 
+import "errors"
+
 // Only Linux can tell which pages were written.
 func canScan() bool { return false }
 
 type scanner struct{}
 
-func (m *Memory) rewriteScanned() (written int) {
-	m.image.repair(m.Bytes)
-	return len(m.Bytes)
-}
+func (*Memory) eachWritten(func(from, to int, isZeroPage bool)) error { return errors.ErrUnsupported }
