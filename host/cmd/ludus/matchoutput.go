@@ -28,7 +28,7 @@ type matchOutput struct {
 func (o *matchOutput) addFlags(cmd *cobra.Command, games game.Catalog) {
 	formats := []string{"text", "json"}
 	for _, g := range games.Latest() {
-		formats = append(formats, slices.Sorted(maps.Keys(g.Info().Formats))...)
+		formats = append(formats, slices.Sorted(maps.Keys(g.Info().Pages.Formats))...)
 	}
 	addChoiceFlag(cmd, "format", "text", "how to print the match", formats, func(name string) { o.format = name })
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the replay as JSON")
@@ -43,7 +43,7 @@ func (o *matchOutput) needsMessages() bool { return o.messages || o.saved.path !
 
 // check refuses another game's format, and flags that do not go together, before the match is played.
 func (o *matchOutput) check(g game.Game) error {
-	if info := g.Info(); !slices.Contains([]string{"", "text", "json"}, o.format) && info.Formats[o.format] == nil {
+	if info := g.Info(); !slices.Contains([]string{"", "text", "json"}, o.format) && info.Pages.Formats[o.format] == nil {
 		return usageErrorf("%s has no format %s", info.Name, o.format)
 	}
 	return o.saved.check()
@@ -115,6 +115,6 @@ func (o *matchOutput) print(out io.Writer, g game.Game, match *replay.Replay) er
 	case o.format == "" || o.format == "text":
 		return match.Tell(out)
 	default:
-		return match.WriteFormat(out, g.Info().Formats[o.format])
+		return match.WriteFormat(out, g.Info().Pages.Formats[o.format])
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ludus/bots"
 	"ludus/host/internal/text"
 )
 
@@ -66,13 +65,4 @@ func (c Catalog) HouseNames() []string {
 		names = append(names, slices.Sorted(maps.Keys(g.Info().HouseBots))...)
 	}
 	return names
-}
-
-// BuiltInBots returns the house bots that the program carries for one of its own games.
-func BuiltInBots(game string) map[string][]byte {
-	files := map[string][]byte{}
-	for _, name := range bots.Names(game) {
-		files[name], _ = bots.Module(game, name) // a listed name is found
-	}
-	return files
 }

@@ -23,53 +23,33 @@ type Game interface {
 	DefaultRules() Rules
 }
 
-// Info is the fixed description of a game.
+// Info is the fixed description of a game. Nothing in it may be changed.
 type Info struct {
-	// Manifest declares the game's seats, settings and messages, and gives each message a JSON form.
-	Manifest *manifest.Manifest
-
-	Name    string // as in contest files and commands: "weakest-link"
-	Title   string // for people: "Weakest Link"
-	Version int    // of the rules, schedule and streams; recorded in results
-
-	Export     string // the bots' move function
-	BufferSize int    // bytes that hold any message or reply
-
-	MatchesPerBot int   // default
-	FuelPerMove   int64 // default; 0 leaves the common one
-	FuelPerMatch  int64 // default; 0 leaves the common one
-
-	// SharedDice gives all matches of a block the same dice.
-	SharedDice bool
-	// HouseBots are the game's own bots: each one's file, by name. They must not be changed.
+	// Manifest declares the game's name, seats, settings and messages.
+	*manifest.Manifest
+	// SHA256 is the hash of an organiser's own game, and empty for a built-in one.
+	SHA256 string
+	// HouseBots are the game's own bots: each one's file, by name.
 	HouseBots map[string][]byte
-	// Lineup lists the house bots that fill a single match's empty seats, in
-	// order. Without it they are drawn from all the game's house bots.
-	Lineup []string
-
 	// Decision returns a reply without whatever the rules ignore in it, so that
 	// bots that act alike give equal bytes. It is nil if every byte counts.
 	Decision func(reply []byte) []byte
-
-	// Summary is the rules in a few paragraphs of plain text, for web pages.
-	Summary []string
-	// Viewer holds the files that draw a replay: viewer.js, what it imports, and viewer.css.
-	Viewer fs.FS
-	// SHA256 is the hash of an organiser's own game, and empty for a built-in one. Such a game has no
-	// Summary or Viewer, but may have a RulesPage in Markdown, and a ViewerScript. Both are a stranger's text.
-	SHA256, RulesPage, ViewerScript string
-	// Formats are the game's own ways to write a recorded match, by name.
-	Formats map[string]Format
+	Pages    Pages
 }
 
-// InfoOf returns the part of a game's description that its manifest gives.
-func InfoOf(m *manifest.Manifest) Info {
-	return Info{
-		Manifest: m, Name: m.Name, Title: m.Title, Version: m.Version,
-		Export: m.Export(), BufferSize: m.BufferSize,
-		MatchesPerBot: m.MatchesPerBot, FuelPerMove: m.FuelPerMove, FuelPerMatch: m.FuelPerMatch,
-		SharedDice: m.SharedDice, Lineup: m.Lineup,
-	}
+// RulesFile is what [Pages.Rules] is called in a game's folder.
+const RulesFile = "rules.md"
+
+// Pages is how a game is shown to people. None of it bears on a result, and each part may be absent.
+type Pages struct {
+	// Rules is Markdown, and may be a stranger's.
+	Rules string
+	// Viewer holds a built-in game's viewer.js, viewer-*.js and viewer.css, which run in the page itself.
+	Viewer fs.FS
+	// ViewerScript is an organiser's viewer.js, which is not trusted.
+	ViewerScript string
+	// Formats are the game's own ways to write a recorded match, by name.
+	Formats map[string]Format
 }
 
 // Format writes a recorded match, given the bots' names by seat.

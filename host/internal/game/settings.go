@@ -3,6 +3,8 @@ package game
 import (
 	"reflect"
 	"strings"
+
+	"ludus/host/internal/game/manifest"
 )
 
 // Settings returns the keys of some rules or limits, and a pointer to each one's value. The
@@ -19,4 +21,31 @@ func Settings(target any) (keys []string, fields []any) {
 		}
 	}
 	return keys, fields
+}
+
+// SetDefaults gives some rules a manifest's defaults. They must have its settings, in its order.
+func SetDefaults(m *manifest.Manifest, rules any) {
+	_, fields := Settings(rules)
+	for i, rule := range m.Rules {
+		field := reflect.ValueOf(fields[i]).Elem()
+		field.Set(reflect.ValueOf(rule.Default).Convert(field.Type()))
+	}
+}
+
+// CheckRules returns a *RuleError for the first setting of such rules that the manifest does not allow.
+func CheckRules(m *manifest.Manifest, rules any) error {
+	_, fields := Settings(rules)
+	for i, rule := range m.Rules {
+		value := reflect.ValueOf(fields[i]).Elem().Convert(reflect.TypeOf(rule.Default)).Interface()
+		if _, err := rule.Check(value); err != nil {
+			bad := &RuleError{Key: rule.Name, Problem: err.Error()}
+			if word, isWord := value.(string); isWord {
+				for _, choice := range rule.Choices {
+					bad.Value, bad.Choices = word, append(bad.Choices, choice.(string))
+				}
+			}
+			return bad
+		}
+	}
+	return nil
 }

@@ -76,6 +76,7 @@ type roomy struct{ game.Game }
 
 func (r roomy) Info() game.Info {
 	info := r.Game.Info()
+	info.Manifest = new(*info.Manifest)
 	info.BufferSize = 1 << 16
 	return info
 }

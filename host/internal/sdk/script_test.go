@@ -49,11 +49,11 @@ func loadScriptIn(t testing.TB, language sdk.Language, source string, world sand
 func manifestFor(message encoder) *manifest.Manifest {
 	switch message.(type) {
 	case *wl.Message:
-		return weakestlink.Game{}.Info().Manifest
+		return weakestlink.V1.Info().Manifest
 	case *gl.Message:
-		return gladiators.Game{}.Info().Manifest
+		return gladiators.V1.Info().Manifest
 	}
-	return waterballoon.Game{}.Info().Manifest
+	return waterballoon.V1.Info().Manifest
 }
 
 func (s *seat) tryAsJSON(m *manifest.Manifest, data []byte) ([]byte, *sandbox.Fault) {

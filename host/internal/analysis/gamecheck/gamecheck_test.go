@@ -36,10 +36,7 @@ func TestTheBuiltInGamesPass(t *testing.T) {
 }
 
 // flawed is Weakest Link with something done after each match.
-type flawed struct {
-	weakestlink.Game
-	after flaw
-}
+type flawed struct{ after flaw }
 
 type flaw func(r *flawedReferee, m *game.Match)
 
@@ -53,6 +50,8 @@ type flawedReferee struct {
 	rules   *flawedRules
 	matches int
 }
+
+func (flawed) Info() game.Info { return weakestlink.V1.Info() }
 
 func (g flawed) DefaultRules() game.Rules {
 	return &flawedRules{weakestlink.Rules{Tie: weakestlink.KeepSmarter}, g.after}

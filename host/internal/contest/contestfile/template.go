@@ -10,6 +10,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
@@ -49,7 +50,7 @@ bots = ["house:*"]
 func Template(listed []game.Game, dir string) string {
 	var seed [16]byte
 	rand.Read(seed[:])
-	common := contest.DefaultLimits(game.Info{})
+	common := contest.DefaultLimits(game.Info{Manifest: new(manifest.Manifest)})
 	var file strings.Builder
 	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, text.TOMLInteger(common.FuelPerMove), text.TOMLInteger(common.FuelPerMatch),
 		text.TOMLInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)

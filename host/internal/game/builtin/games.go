@@ -10,5 +10,5 @@ import (
 
 // Games returns every released version of every game. None is ever taken out.
 func Games() game.Catalog {
-	return game.Catalog{weakestlink.Game{}, waterballoon.Game{}, gladiators.Game{}}
+	return game.Catalog{weakestlink.V1, waterballoon.V1, gladiators.V1}
 }

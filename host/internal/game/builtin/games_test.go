@@ -40,7 +40,7 @@ func TestFind(t *testing.T) {
 func TestInfoIsComplete(t *testing.T) {
 	forEachGame(t, func(t *testing.T, g game.Game) {
 		info, house := g.Info(), bots.Names(g.Info().Name)
-		if info.Title == "" || len(info.Summary) == 0 || info.MatchesPerBot < 1 || info.BufferSize > abi.MaxBufferSize ||
+		if info.Title == "" || info.Pages.Rules == "" || info.MatchesPerBot < 1 || info.BufferSize > abi.MaxBufferSize ||
 			!strings.HasPrefix(info.Export, strings.ReplaceAll(info.Name, "-", "_")+"_v") {
 			t.Errorf("got %+v", info)
 		}
@@ -48,7 +48,7 @@ func TestInfoIsComplete(t *testing.T) {
 			t.Errorf("the house bots are %v, and the lineup is %v", house, info.Lineup)
 		}
 		for _, file := range []string{"viewer.js", "viewer.css"} {
-			if _, err := fs.Stat(info.Viewer, file); err != nil {
+			if _, err := fs.Stat(info.Pages.Viewer, file); err != nil {
 				t.Error(err)
 			}
 		}

@@ -208,16 +208,11 @@ func TestManifestsAgreeWithTheRules(t *testing.T) {
 			}
 			return rules
 		}
-		defaults, least, most := object{}, object{}, object{}
+		least, most := object{}, object{}
 		for _, rule := range m.Rules {
-			defaults[rule.Name] = rule.Default
 			if len(rule.Choices) == 0 {
 				least[rule.Name], most[rule.Name] = rule.Least, rule.Most
 			}
-		}
-		var want object
-		if err := json.Unmarshal([]byte(encode(t, g.DefaultRules())), &want); err != nil || encode(t, defaults) != encode(t, want) {
-			t.Errorf("the defaults are %v, and the game's %v (%v)", defaults, want, err)
 		}
 		if err := errors.Join(with(least).Validate(), with(most).Validate()); err != nil {
 			t.Error(err)

@@ -11,39 +11,15 @@ import (
 
 	abi "ludus/abi/gladiators"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/manifest"
 )
 
-//go:embed viewer*.js viewer.css
-var viewer embed.FS
+//go:embed game.toml rules.md viewer*.js viewer.css
+var folder embed.FS
 
-//go:embed game.toml
-var manifestFile []byte
-
-var declared = manifest.MustParse(manifestFile)
-
-var houseBots = game.BuiltInBots("gladiators")
+// V1 is version 1 of Gladiators.
+var V1 = game.NewBuiltIn(folder, game.Info{Decision: decision}, func() game.Rules { return new(Rules) })
 
 const sides = 2
-
-// Game is version 1 of Gladiators.
-type Game struct{}
-
-// Info implements game.Game.
-func (Game) Info() game.Info {
-	info := game.InfoOf(declared)
-	info.HouseBots, info.Viewer = houseBots, viewer
-	info.Decision = decision
-	info.Summary = []string{
-		"Two populations of gladiators evolve side by side. In each iteration three new archers' towers go up on a " +
-			"10 × 10 field, and each side's toughest gladiator sets out from the top left for the bottom right, " +
-			"steered by its bot. Every step costs resistance, the more so within range of towers. In every third " +
-			"iteration the towers move as well.",
-		"If both champions fall, both populations breed and try again. The first side whose champion arrives " +
-			"standing scores 1; a tie gives each 0.5. Bots are ranked by their mean score.",
-	}
-	return info
-}
 
 // decision drops the planned route.
 func decision(answer []byte) []byte {
@@ -54,18 +30,7 @@ func decision(answer []byte) []byte {
 	return answer[:abi.MinReplySize]
 }
 
-// DefaultRules implements game.Game.
-func (Game) DefaultRules() game.Rules {
-	return &Rules{
-		Fatigue: 1, MaxSteps: 200, MaxIterations: 100,
-		Population: 40, Survivors: 20, Parents: 10,
-		MinGene: 1, MaxGene: 4,
-		MutationChance: 0.5, MinMutation: 0.7, MaxMutation: 1.8,
-		ChildAge: 20, PeakAge: 30, MaxAge: 90, YearsPerGeneration: 5,
-	}
-}
-
-// Rules are the game's settings. docs/games/gladiators.md explains each.
+// Rules are the game's settings. game.toml explains each.
 type Rules struct {
 	Fatigue       float64 `json:"fatigue"`
 	MaxSteps      int     `json:"max_steps"`
@@ -87,24 +52,16 @@ type Rules struct {
 	YearsPerGeneration int `json:"years_per_generation"`
 }
 
-// Validate implements game.Rules.
+// Validate implements game.Rules. A manifest cannot say that one setting bounds another.
 func (r *Rules) Validate() error {
 	return cmp.Or(
-		game.CheckRange("fatigue", r.Fatigue, 0, 1000),
-		game.CheckRange("max_steps", r.MaxSteps, shortestCrossing, 1000),
-		game.CheckRange("max_iterations", r.MaxIterations, 1, 1000),
-		game.CheckRange("population", r.Population, 2, 1000),
+		game.CheckRules(V1.Info().Manifest, r),
 		game.CheckRange("survivors", r.Survivors, 0, r.Population-1),
 		game.CheckRange("parents", r.Parents, 2, r.Population),
-		game.CheckRange("min_gene", r.MinGene, 0.01, 1000),
 		game.CheckRange("max_gene", r.MaxGene, r.MinGene, 1000),
-		game.CheckRange("mutation_chance", r.MutationChance, 0, 1),
-		game.CheckRange("min_mutation", r.MinMutation, 0.1, 10),
 		game.CheckRange("max_mutation", r.MaxMutation, r.MinMutation, 10),
-		game.CheckRange("child_age", r.ChildAge, 1, 100),
 		game.CheckRange("peak_age", r.PeakAge, r.ChildAge, 100),
 		game.CheckRange("max_age", r.MaxAge, r.PeakAge, 200),
-		game.CheckRange("years_per_generation", r.YearsPerGeneration, 1, 100),
 	)
 }
 

@@ -17,7 +17,7 @@ import (
 
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
-func defaultRules() *gladiators.Rules { return gladiators.Game{}.DefaultRules().(*gladiators.Rules) }
+func defaultRules() *gladiators.Rules { return gladiators.V1.DefaultRules().(*gladiators.Rules) }
 
 func abs(n int) int { return max(n, -n) }
 
@@ -73,7 +73,7 @@ type restingCrossing struct {
 func restingCrossings(t *testing.T, bot string, fatigue float64) (crossings []restingCrossing) {
 	rules := defaultRules()
 	rules.Fatigue = fatigue
-	house, referee := housetest.NewHouse(t, gladiators.Game{}), rules.NewReferee(2)
+	house, referee := housetest.NewHouse(t, gladiators.V1), rules.NewReferee(2)
 	for number := range 40 {
 		seats := house.Seats(number, bot, bot)
 		seats[1].Answer = func([]byte) []byte { return nil } // so that it never arrives first
@@ -174,7 +174,7 @@ func TestBacktrackingUndoesADeadEnd(t *testing.T) {
 	raw := make([]byte, abi.MessageSize)
 	message.Encode(raw)
 	var reply abi.Reply
-	reply.Decode(housetest.NewHouse(t, gladiators.Game{}).Seats(0, "backtracking")[0].Answer(raw))
+	reply.Decode(housetest.NewHouse(t, gladiators.V1).Seats(0, "backtracking")[0].Answer(raw))
 	want := []uint8{10, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 39, 49, 59, 69, 79, 89, 99}
 	if got := reply.Route[:reply.RouteLength]; reply.Step != abi.Down || !slices.Equal(got, want) {
 		t.Errorf("step %d on the route %v, want %v", reply.Step, got, want)
@@ -183,7 +183,7 @@ func TestBacktrackingUndoesADeadEnd(t *testing.T) {
 
 func TestDefaultRulesAreBalanced(t *testing.T) {
 	const matches = 500
-	house, referee := housetest.NewHouse(t, gladiators.Game{}), defaultRules().NewReferee(2)
+	house, referee := housetest.NewHouse(t, gladiators.V1), defaultRules().NewReferee(2)
 	var lengths []int
 	arrivals := 0
 	for number := range matches {
@@ -195,7 +195,7 @@ func TestDefaultRulesAreBalanced(t *testing.T) {
 		}
 	}
 	slices.Sort(lengths)
-	d := housetest.Game(t, gladiators.Game{}, "a-star", "backtracking")
+	d := housetest.Game(t, gladiators.V1, "a-star", "backtracking")
 	d.MatchesPerBot = 1000
 	best := housetest.Run(t, d, sandbox.Compiler).Standings[0]
 
@@ -209,7 +209,7 @@ func TestDefaultRulesAreBalanced(t *testing.T) {
 
 func TestTwinsScoreExactlyHalf(t *testing.T) {
 	for _, name := range []string{"a-star", "backtracking", "shortest"} {
-		d := housetest.Game(t, gladiators.Game{}, name)
+		d := housetest.Game(t, gladiators.V1, name)
 		twin := d.Bots[0]
 		twin.Name = "twin"
 		d.Bots, d.MatchesPerBot = []contest.Bot{d.Bots[0], twin}, 60

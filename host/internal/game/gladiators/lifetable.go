@@ -24,12 +24,12 @@ const (
 )
 
 type rankGroup struct {
-	all   tally
-	byAge [ageBands]tally
+	all   survival
+	byAge [ageBands]survival
 }
 
-// tally counts lives that reached the next generation, and their generations beyond it.
-type tally struct{ lives, beyond int }
+// survival counts lives that reached the next generation, and their generations beyond it.
+type survival struct{ lives, beyond int }
 
 func newLifeTable(rules *Rules) *lifeTable {
 	table := &lifeTable{rules: rules}
@@ -66,14 +66,14 @@ func (l *lifeTable) follow(p *population, stream *dice.Stream) {
 	}
 	for _, s := range sightings {
 		if lived := lastSeen[s.birth] - s.generation; lived > 0 {
-			all, band := l.tallies(s.generation, s.rank, s.age)
+			all, band := l.groupsOf(s.generation, s.rank, s.age)
 			all.lives, all.beyond = all.lives+1, all.beyond+lived-1
 			band.lives, band.beyond = band.lives+1, band.beyond+lived-1
 		}
 	}
 }
 
-func (l *lifeTable) tallies(generation, rank, age int) (all, band *tally) {
+func (l *lifeTable) groupsOf(generation, rank, age int) (all, band *survival) {
 	group := &l.groups[min(generation, eras-1)][rank]
 	return &group.all, &group.byAge[min((age-l.rules.ChildAge)/l.rules.YearsPerGeneration, ageBands-1)]
 }
@@ -84,7 +84,7 @@ func (l *lifeTable) expectedGenerations(p *population, rank int) float64 {
 	if survival == 0 {
 		return 0
 	}
-	all, band := l.tallies(p.generation, rank, p.members[rank].age)
+	all, band := l.groupsOf(p.generation, rank, p.members[rank].age)
 	fromRank := float64(rankWeight*all.beyond) / float64(max(all.lives, 1))
 	beyond := (float64(band.beyond) + fromRank) / float64(band.lives+rankWeight)
 	return survival * (1 + beyond)

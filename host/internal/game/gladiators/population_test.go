@@ -12,7 +12,7 @@ import (
 	"ludus/host/internal/testkit/gametest"
 )
 
-func defaultRules() Rules { return *Game{}.DefaultRules().(*Rules) }
+func defaultRules() Rules { return *V1.DefaultRules().(*Rules) }
 
 // history returns one side's gladiators, by generation and rank.
 func history(referee *referee, match, side, generations int) [][]abi.Gladiator {

@@ -60,7 +60,7 @@ func cellsOf(page *browsertest.Page, selector, attribute string) (cells []int) {
 }
 
 func TestViewerShowsTheReplay(t *testing.T) {
-	page, r := reporttest.Watch(t, gladiators.Game{})
+	page, r := reporttest.Watch(t, gladiators.V1)
 	firstStep := func(wanted func(gladiators.Step) bool) int {
 		index := slices.IndexFunc(r.Events, func(entry replay.Entry) bool {
 			step, ok := entry.Data.(gladiators.Step)

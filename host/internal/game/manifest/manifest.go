@@ -39,7 +39,8 @@ const (
 type Manifest struct {
 	Name    string // as in contest files and commands: "weakest-link"
 	Title   string // for people: "Weakest Link"
-	Version int
+	Version int    // of the rules, schedule and streams
+	Export  string // a compiled bot's move function: "weakest_link_v1"
 
 	MinSeats, MaxSeats int
 	MinScore, MaxScore float64 // of one seat in one match, under any settings
@@ -49,18 +50,13 @@ type Manifest struct {
 	FuelPerMove, FuelPerMatch int64
 
 	SharedDice bool     // all matches of a block get the same dice
-	Lineup     []string // house bots that fill a single match's empty seats
+	Lineup     []string // house bots that fill a single match's empty seats, in order; without it, all are drawn from
 	BufferSize int      // bytes that a compiled bot keeps for messages and replies
 
 	// These are in the order of the file, except that a type follows those that it uses.
 	Rules    []Rule
 	Types    []*Type // the named enums and structs
 	Messages []*Message
-}
-
-// Export returns the name of a compiled bot's move function: "weakest_link_v1".
-func (m *Manifest) Export() string {
-	return fmt.Sprintf("%s_v%d", strings.ReplaceAll(m.Name, "-", "_"), m.Version)
 }
 
 // Parse reads and checks a manifest. An error begins with file and, unless
@@ -138,7 +134,9 @@ func (m *Manifest) readNames(top entry) error {
 	if m.Title == "" || len(m.Title) > maxTitle {
 		return title.MustBe(fmt.Sprintf("from 1 to %d bytes long", maxTitle))
 	}
-	return whole(top.Child("version"), &m.Version, 1, math.MaxInt32)
+	err := whole(top.Child("version"), &m.Version, 1, math.MaxInt32)
+	m.Export = fmt.Sprintf("%s_v%d", strings.ReplaceAll(m.Name, "-", "_"), m.Version)
+	return err
 }
 
 func (m *Manifest) readSeats(top entry) error {

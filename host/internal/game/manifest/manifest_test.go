@@ -41,7 +41,7 @@ func documented(t testing.TB) (examples []string) {
 func TestTheDocumentedManifest(t *testing.T) {
 	m := parse(t, documented(t)[0])
 	take := m.Messages[0]
-	got := fmt.Sprint([]any{m.Name, m.Title, m.Export(), m.MinSeats, m.MaxSeats, m.MinScore, m.MaxScore, m.BufferSize, m.Rules, take.Name, take.Ask.Tail.About})
+	got := fmt.Sprint([]any{m.Name, m.Title, m.Export, m.MinSeats, m.MaxSeats, m.MinScore, m.MaxScore, m.BufferSize, m.Rules, take.Name, take.Ask.Tail.About})
 	if want := "[nim Nim nim_v1 2 2 0 1 208 [{stones Stones on the table at the start 21 1 200 []}] take every take so far]"; got != want {
 		t.Errorf("got %s", got)
 	}

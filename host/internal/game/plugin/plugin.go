@@ -25,7 +25,7 @@ import (
 const (
 	botsFolder  = "bots/"
 	filesFolder = "files/"
-	rulesFile   = "rules.md"
+	rulesFile   = game.RulesFile
 	viewerFile  = "viewer.js"
 
 	maxPageSize          = 256 << 10 // of rulesFile and viewerFile, which go into every report
@@ -75,9 +75,8 @@ func assemble(dir string, contents map[string][]byte) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.info = game.InfoOf(m)
-	g.info.MatchesPerBot = cmp.Or(m.MatchesPerBot, defaultMatchesPerBot)
-	g.info.RulesPage, g.info.ViewerScript = string(contents[rulesFile]), string(contents[viewerFile])
+	m.MatchesPerBot = cmp.Or(m.MatchesPerBot, defaultMatchesPerBot)
+	g.info = game.Info{Manifest: m, Pages: game.Pages{Rules: string(contents[rulesFile]), ViewerScript: string(contents[viewerFile])}}
 	for _, name := range []string{rulesFile, viewerFile} {
 		if len(contents[name]) > maxPageSize {
 			return nil, fmt.Errorf("%s is larger than the limit of %s", inDir(name), text.Size(maxPageSize))

@@ -23,10 +23,9 @@ type rules struct {
 func (g *Game) DefaultRules() game.Rules {
 	r := &rules{game: g}
 	for _, rule := range g.info.Manifest.Rules {
-		value := reflect.New(reflect.TypeOf(rule.Default))
-		value.Elem().Set(reflect.ValueOf(rule.Default))
-		r.values = append(r.values, value.Interface())
+		r.values = append(r.values, reflect.New(reflect.TypeOf(rule.Default)).Interface())
 	}
+	game.SetDefaults(r.game.info.Manifest, r)
 	return r
 }
 
@@ -47,20 +46,7 @@ func (r *rules) Settings() (keys []string, fields []any) {
 
 func (r *rules) value(i int) any { return reflect.ValueOf(r.values[i]).Elem().Interface() }
 
-func (r *rules) Validate() error {
-	for i, rule := range r.game.info.Manifest.Rules {
-		if _, err := rule.Check(r.value(i)); err != nil {
-			bad := &game.RuleError{Key: rule.Name, Problem: err.Error()}
-			if word, isWord := r.value(i).(string); isWord {
-				for _, choice := range rule.Choices {
-					bad.Value, bad.Choices = word, append(bad.Choices, choice.(string))
-				}
-			}
-			return bad
-		}
-	}
-	return nil
-}
+func (r *rules) Validate() error { return game.CheckRules(r.game.info.Manifest, r) }
 
 func (r *rules) Seats(bots int) int {
 	m := r.game.info.Manifest

@@ -22,7 +22,7 @@ import (
 // weakestLinks loads the built-in game and testdata/weakest-link.c, each with all the house bots.
 func weakestLinks(t testing.TB, tie string, matchesPerBot int) (builtIn, rewritten *play.Contest) {
 	t.Helper()
-	dir, house := t.TempDir(), weakestlink.Game{}.Info().HouseBots
+	dir, house := t.TempDir(), weakestlink.V1.Info().HouseBots
 	contents := map[string][]byte{
 		"game.toml": testkit.Must(os.ReadFile("../weakestlink/game.toml")),
 		"game.wasm": testkit.Must(os.ReadFile("testdata/weakest-link.wasm")),
@@ -44,7 +44,7 @@ func weakestLinks(t testing.TB, tie string, matchesPerBot int) (builtIn, rewritt
 		}
 		return housetest.Admit(t, entered, sandbox.Compiler)
 	}
-	return admit(weakestlink.Game{}), admit(testkit.Must(plugin.Read(dir)))
+	return admit(weakestlink.V1), admit(testkit.Must(plugin.Read(dir)))
 }
 
 func TestWeakestLinkAsAPlugin(t *testing.T) {

@@ -6,42 +6,17 @@
 package waterballoon
 
 import (
-	"cmp"
 	"embed"
 
 	abi "ludus/abi/waterballoon"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/manifest"
 )
 
-//go:embed viewer*.js viewer.css
-var viewer embed.FS
+//go:embed game.toml rules.md viewer*.js viewer.css
+var folder embed.FS
 
-//go:embed game.toml
-var manifestFile []byte
-
-var declared = manifest.MustParse(manifestFile)
-
-var houseBots = game.BuiltInBots("water-balloon")
-
-// Game is version 1 of Water Balloon Wars.
-type Game struct{}
-
-// Info implements game.Game.
-func (Game) Info() game.Info {
-	info := game.InfoOf(declared)
-	info.HouseBots, info.Viewer = houseBots, viewer
-	info.Decision = decision
-	info.Formats = map[string]game.Format{"log.out": writeLog}
-	info.Summary = []string{
-		"Each bot splits 10 points among speed, strength and luck, and starts on a circle under a falling balloon. " +
-			"In each step it waits, moves, or hits the balloon if that is at most 10 high and 4 away.",
-		"When the balloon reaches the ground it bursts. One player, most likely a near and unlucky one, " +
-			"loses 4 points, and whoever hit a balloon last gains 3. A new balloon then falls on the same spot. " +
-			"Bots are ranked by their mean score.",
-	}
-	return info
-}
+// V1 is version 1 of Water Balloon Wars.
+var V1 = game.NewBuiltIn(folder, game.Info{Decision: decision, Pages: game.Pages{Formats: map[string]game.Format{"log.out": writeLog}}}, func() game.Rules { return new(Rules) })
 
 // decision zeroes an action's padding and the axes that its verb does not use.
 func decision(reply []byte) []byte {
@@ -61,14 +36,6 @@ func decision(reply []byte) []byte {
 	return decided
 }
 
-// DefaultRules implements game.Game.
-func (Game) DefaultRules() game.Rules { return &Rules{Players: abi.MaxPlayers, Steps: 1000} }
-
-const (
-	minPlayers = 2
-	maxSteps   = 100_000
-)
-
 // Rules are the game's settings.
 type Rules struct {
 	Players int `json:"players"` // the most that share a match
@@ -76,15 +43,10 @@ type Rules struct {
 }
 
 // Validate implements game.Rules.
-func (r *Rules) Validate() error {
-	return cmp.Or(
-		game.CheckRange("players", r.Players, minPlayers, abi.MaxPlayers),
-		game.CheckRange("steps", r.Steps, 1, maxSteps),
-	)
-}
+func (r *Rules) Validate() error { return game.CheckRules(V1.Info().Manifest, r) }
 
 // Seats implements game.Rules.
-func (r *Rules) Seats(bots int) int { return max(minPlayers, min(bots, r.Players)) }
+func (r *Rules) Seats(bots int) int { return max(V1.Info().MinSeats, min(bots, r.Players)) }
 
 // ScoreRange implements game.Rules.
 func (r *Rules) ScoreRange() (least, most float64) {

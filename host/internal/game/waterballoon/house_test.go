@@ -19,7 +19,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 	}
 	for field, want := range reference {
 		t.Run(field, func(t *testing.T) {
-			d := housetest.Game(t, waterballoon.Game{}, strings.Fields(field)...)
+			d := housetest.Game(t, waterballoon.V1, strings.Fields(field)...)
 			d.MatchesPerBot = testkit.SampleSize(1200, 10_000)
 			housetest.CheckMeans(t, d, want)
 		})
@@ -28,7 +28,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 
 // BenchmarkKnownBots plays 1,002 matches of the six bots that have reference results.
 func BenchmarkKnownBots(b *testing.B) {
-	d := housetest.Game(b, waterballoon.Game{}, "chaser", "poker", "spiker", "lobber", "statue", "runner")
+	d := housetest.Game(b, waterballoon.V1, "chaser", "poker", "spiker", "lobber", "statue", "runner")
 	d.MatchesPerBot = 1000
 	admitted := housetest.Admit(b, d, sandbox.Compiler)
 	for b.Loop() {

@@ -53,7 +53,7 @@ func balloonAt(t *testing.T, page *browsertest.Page) (x, y float64) {
 }
 
 func TestViewerShowsTheReplay(t *testing.T) {
-	page, r := reporttest.Watch(t, waterballoon.Game{})
+	page, r := reporttest.Watch(t, waterballoon.V1)
 	hit := firstStep(t, r, func(step waterballoon.Step) bool { return step.Hits != nil })
 	burst := firstStep(t, r, func(step waterballoon.Step) bool { return step.Burst != nil })
 

@@ -4,42 +4,16 @@ package weakestlink
 
 import (
 	"embed"
-	"fmt"
 
 	abi "ludus/abi/weakestlink"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/manifest"
 )
 
-//go:embed viewer*.js viewer.css
-var viewer embed.FS
+//go:embed game.toml rules.md viewer*.js viewer.css
+var folder embed.FS
 
-//go:embed game.toml
-var manifestFile []byte
-
-var declared = manifest.MustParse(manifestFile)
-
-var houseBots = game.BuiltInBots("weakest-link")
-
-// Game is version 1 of Weakest Link.
-type Game struct{}
-
-// Info implements game.Game.
-func (Game) Info() game.Info {
-	info := game.InfoOf(declared)
-	info.HouseBots, info.Viewer = houseBots, viewer
-	info.Summary = []string{
-		"Nine players have smartness 1 to 9. In each turn the smartness of all who are left is added to the pot, " +
-			"and they vote in secret. Whoever draws the most votes is out. Among players who tie, the least smart " +
-			"is out, or the smartest if the contest sets the rule remove-smarter.",
-		"When two are left, one of them wins the whole pot, with odds in proportion to smartness. " +
-			"Bots are ranked by the money they win in an average match.",
-	}
-	return info
-}
-
-// DefaultRules implements game.Game.
-func (Game) DefaultRules() game.Rules { return &Rules{Tie: KeepSmarter} }
+// V1 is version 1 of Weakest Link.
+var V1 = game.NewBuiltIn(folder, game.Info{}, func() game.Rules { return new(Rules) })
 
 // The values of Rules.Tie.
 const (
@@ -53,17 +27,7 @@ type Rules struct {
 }
 
 // Validate implements game.Rules.
-func (r *Rules) Validate() error {
-	if r.Tie == KeepSmarter || r.Tie == RemoveSmarter {
-		return nil
-	}
-	return &game.RuleError{
-		Key:     "tie",
-		Problem: fmt.Sprintf("must be %q or %q, not %q", KeepSmarter, RemoveSmarter, r.Tie),
-		Value:   r.Tie,
-		Choices: []string{KeepSmarter, RemoveSmarter},
-	}
-}
+func (r *Rules) Validate() error { return game.CheckRules(V1.Info().Manifest, r) }
 
 // Seats implements game.Rules.
 func (*Rules) Seats(int) int { return abi.Players }

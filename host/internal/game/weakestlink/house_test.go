@@ -29,7 +29,7 @@ func ask(t *testing.T, bot *gametest.Seat, message []byte) int {
 
 func TestHouseBotsCastTheReferenceVotes(t *testing.T) {
 	random := []string{"bob-player", "fixated-player", "high-or-low-not-self", "random-player"}
-	house, checked, total := housetest.NewHouse(t, weakestlink.Game{}), map[string]bool{}, 0
+	house, checked, total := housetest.NewHouse(t, weakestlink.V1), map[string]bool{}, 0
 	for number, match := range readReferenceMatches(t) {
 		bots := house.Seats(number, match.Seats...)
 		// The recorded votes are played, whatever the bots say, so each bot sees the recorded history.
@@ -58,7 +58,7 @@ func TestMeansAgreeWithTheReference(t *testing.T) {
 	reference := gametest.ReadMeans(t, "testdata/weakest-link-means.csv")
 	for _, tie := range []string{weakestlink.KeepSmarter, weakestlink.RemoveSmarter} {
 		t.Run(tie, func(t *testing.T) {
-			d := housetest.Game(t, weakestlink.Game{}, slices.Collect(maps.Keys(reference[tie]))...)
+			d := housetest.Game(t, weakestlink.V1, slices.Collect(maps.Keys(reference[tie]))...)
 			if len(d.Bots) != 25 {
 				t.Fatalf("the reference has %d bots, want 25", len(d.Bots))
 			}
@@ -74,7 +74,7 @@ func TestIndependentVoterPicksTheSmartestOfTheLeastVotedFor(t *testing.T) {
 	message.Votes[0] = [abi.Players]uint8{9, 1, 1, 1, 8, 1, 6, 1, 2}
 	raw := make([]byte, abi.MessageSize)
 	message.Encode(raw)
-	if got := ask(t, housetest.NewHouse(t, weakestlink.Game{}).Seats(0, "independent-voter")[0], raw); got != 5 {
+	if got := ask(t, housetest.NewHouse(t, weakestlink.V1).Seats(0, "independent-voter")[0], raw); got != 5 {
 		t.Errorf("voted for %d, want 5", got)
 	}
 }
@@ -93,7 +93,7 @@ func TestTheDocsCompareARealRunWithThePublishedTotals(t *testing.T) {
 		bot, total, _ := strings.Cut(row, ",")
 		published[bot], _ = strconv.ParseFloat(total, 64)
 	}
-	d := housetest.Game(t, weakestlink.Game{}, slices.Collect(maps.Keys(published))...)
+	d := housetest.Game(t, weakestlink.V1, slices.Collect(maps.Keys(published))...)
 	d.Rules = &weakestlink.Rules{Tie: weakestlink.RemoveSmarter}
 	for _, s := range housetest.Run(t, d, sandbox.Compiler).Standings {
 		if s.Bot == "independent-voter" {

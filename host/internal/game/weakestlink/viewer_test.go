@@ -10,7 +10,7 @@ import (
 )
 
 func TestViewerShowsTheReplay(t *testing.T) {
-	page, r := reporttest.Watch(t, weakestlink.Game{})
+	page, r := reporttest.Watch(t, weakestlink.V1)
 	seatsOf := func(selector string) []float64 { return reporttest.Numbers(page.Attributes(selector, "data-seat")...) }
 	var names []string
 	for _, seat := range r.Seats {

@@ -46,8 +46,8 @@ func assetsOf(games game.Catalog) assets {
 	}
 	add(sharedFolder, embedded, "web/*")
 	for _, g := range games {
-		if info := g.Info(); info.Viewer != nil {
-			add(gameFolder(info.Name), info.Viewer, "*")
+		if info := g.Info(); info.Pages.Viewer != nil {
+			add(gameFolder(info.Name), info.Pages.Viewer, "viewer*")
 		}
 	}
 	return a

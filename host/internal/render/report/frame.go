@@ -55,10 +55,10 @@ func (p player) size() int {
 
 // newPlayer returns a player without matches. The prefix of its modules is AssetPath or specifierPrefix.
 func newPlayer(prefix string, info game.Info) player {
-	if info.Viewer != nil {
+	if info.Pages.Viewer != nil {
 		return player{Game: info.Name, Viewer: prefix + gameFolder(info.Name) + "viewer.js"}
 	}
-	p := player{Game: info.Name, Viewer: prefix + sharedFolder + "plugin.js", Script: base64.StdEncoding.EncodeToString([]byte(info.ViewerScript))}
+	p := player{Game: info.Name, Viewer: prefix + sharedFolder + "plugin.js", Script: base64.StdEncoding.EncodeToString([]byte(info.Pages.ViewerScript))}
 	if p.Script != "" && prefix == AssetPath {
 		p.Frame = AssetPath + framePath
 	} else if p.Script != "" {

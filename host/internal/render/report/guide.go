@@ -17,7 +17,6 @@ import (
 
 // guide is what an entrant must know of a game, ready for its template.
 type guide struct {
-	Summary          []string
 	Rules            template.HTML
 	Settings, Limits []setting
 	Messages         []message
@@ -38,8 +37,7 @@ func Guide(info game.Info, g results.Game) (template.HTML, error) {
 		return "", fmt.Errorf("the messages of %s: %w", info.Name, err)
 	}
 	return piece("guide", guide{
-		Summary: info.Summary, Rules: renderMarkdown(info.RulesPage),
-		Settings: settings, Limits: limitsOf(g),
+		Rules: renderMarkdown(info.Pages.Rules), Settings: settings, Limits: limitsOf(g),
 		Messages: messages, Types: typesOf(info.Manifest),
 	})
 }

@@ -38,8 +38,8 @@ type described struct {
 func (d described) Info() game.Info { return d.info }
 
 func ownGame(toml, rules, viewer string) game.Game {
-	info := game.InfoOf(manifest.MustParse([]byte(toml)))
-	info.SHA256, info.RulesPage, info.ViewerScript = strings.Repeat("a", 64), rules, viewer
+	info := game.Info{Manifest: manifest.MustParse([]byte(toml))}
+	info.SHA256, info.Pages.Rules, info.Pages.ViewerScript = strings.Repeat("a", 64), rules, viewer
 	return described{info: info}
 }
 

@@ -53,7 +53,7 @@ func atEach(page *browsertest.Page, events []int, complain string) []string {
 func testCrowd(t *testing.T, browser *browsertest.Browser) {
 	bursts := testkit.SampleSize(6, 25)
 	for _, seats := range []int{13, 64} {
-		r := houseMatch(t, waterballoon.Game{}, seats, nil)
+		r := houseMatch(t, waterballoon.V1, seats, nil)
 		events, soaked := []int{0}, map[int]int{}
 		for index, event := range r.Events {
 			if step, ok := event.Data.(waterballoon.Step); ok && step.Burst != nil && len(soaked) < bursts {
@@ -86,7 +86,7 @@ func testCrowd(t *testing.T, browser *browsertest.Browser) {
 }
 
 func testForeignNames(t *testing.T, browser *browsertest.Browser) {
-	r := houseMatch(t, weakestlink.Game{}, 9, nil)
+	r := houseMatch(t, weakestlink.V1, 9, nil)
 	wide := []string{"WWWWWWWWWWWWWWWWWWWW", "最强的机器人最强的机器人最强", "الروبوت الأذكى في العالم كله", "הבוט החכם ביותר בעולם"}
 	for seat := range r.Seats {
 		r.Seats[seat].Bot = wide[seat%len(wide)] + string(rune('א'+seat))
@@ -113,7 +113,7 @@ func testForeignNames(t *testing.T, browser *browsertest.Browser) {
 }
 
 func testLongGladiators(t *testing.T, browser *browsertest.Browser) {
-	r := houseMatch(t, gladiators.Game{}, 2, func(rules game.Rules) {
+	r := houseMatch(t, gladiators.V1, 2, func(rules game.Rules) {
 		settings := rules.(*gladiators.Rules)
 		settings.MaxSteps, settings.Fatigue = 18, 1.5
 	}, "wanderer")

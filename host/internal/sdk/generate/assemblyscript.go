@@ -38,7 +38,7 @@ func (a *assemblyCode) variant(word string) string {
 func (a *assemblyCode) messages() []byte {
 	c := &code{indent: "  "}
 	c.line("// %s\n", notice)
-	c.comment("//", fmt.Sprintf("%s Pass a strategy to play, and export ludus_buffer and %s from the bot.", sentences(a.m.Title), a.m.Export()))
+	c.comment("//", fmt.Sprintf("%s Pass a strategy to play, and export ludus_buffer and %s from the bot.", sentences(a.m.Title), a.m.Export))
 	c.line("\nimport { buffer } from \"./guest\";\nimport * as wire from \"./wire\";\nimport { XY } from \"./wire\";\n")
 	c.line("export { ludus_buffer } from \"./guest\";\nexport { XY } from \"./wire\";")
 	for _, t := range enums(a.m) {
@@ -146,7 +146,7 @@ func (a *assemblyCode) play(c *code) {
 	}
 	c.line("\nlet strategy: %s | null = null;\n\n/** Sets the strategy. Call it at the top level. */", nullable)
 	c.line("export function play(bot: %s): void {\n  strategy = bot;\n}\n", strategy)
-	c.open("export function %s(_length: i32): i32 {", a.m.Export())
+	c.open("export function %s(_length: i32): i32 {", a.m.Export)
 	c.line(`const bot = assert(strategy, "play was not called");`)
 	if a.isSingle() {
 		a.answer(c, 0, "bot")

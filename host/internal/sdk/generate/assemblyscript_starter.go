@@ -37,7 +37,7 @@ func (a *assemblyCode) starter(messages string) []byte {
 	var c code
 	c.comment("//", starterNote(a.m, messages))
 	c.line("\nimport { %s } from \"./ludus/%s\";\n", strings.Join(slices.Sorted(maps.Keys(s.imports)), ", "), a.module)
-	c.line("export { ludus_buffer, %s } from \"./ludus/%s\";\n", a.m.Export(), a.module)
+	c.line("export { ludus_buffer, %s } from \"./ludus/%s\";\n", a.m.Export, a.module)
 	return append(c.Bytes(), s.Bytes()...)
 }
 

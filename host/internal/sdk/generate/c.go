@@ -28,7 +28,7 @@ func newC(m *manifest.Manifest) *cCode {
 	if module == "ludus" || strings.HasPrefix(module, "ludus_") {
 		module = "game_" + module
 	}
-	global := reserve(cReserved, m.Export())
+	global := reserve(cReserved, m.Export)
 	prefixed := func(name string) string { return module + "_" + snake(name) }
 	function := func(name string) string { return global.take(prefixed("answer_" + name)) }
 	// In C++ a field would hide a type of the same name.
@@ -162,7 +162,7 @@ func (k *cCode) signature(i int) string {
 }
 
 func (k *cCode) move(c *code) {
-	c.open("LUDUS_EXPORT(%q) int32_t %[1]s(int32_t length) {", k.m.Export())
+	c.open("LUDUS_EXPORT(%q) int32_t %[1]s(int32_t length) {", k.m.Export)
 	c.line("const void *message = ludus_buffer(length);")
 	if k.isSingle() {
 		if isEmpty(k.m.Messages[0].Ask) {

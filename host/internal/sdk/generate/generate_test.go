@@ -58,7 +58,7 @@ func build(t *testing.T, language sdk.Language, m *manifest.Manifest, strategy s
 		sdktest.Check(t, fmt.Errorf("%w\n%s", err, &said))
 	}
 	bot := testkit.Must(pack.Open(testkit.Must(os.ReadFile(path))))
-	spec := sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: sandbox.DefaultLimits(), Export: m.Export(), BufferSize: m.BufferSize}
+	spec := sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: sandbox.DefaultLimits(), Export: m.Export, BufferSize: m.BufferSize}
 	spec.Limits.FuelPerMove, spec.Limits.FuelPerMatch, spec.Limits.FuelAtStart = 1e11, 1e11, 1e11
 	var runtime *script.Runtime
 	if language.IsScript {

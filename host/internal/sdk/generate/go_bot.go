@@ -39,7 +39,7 @@ func (g *goCode) play() []byte {
 	for i := range g.m.Messages {
 		c.line("%s", g.asks[i])
 	}
-	c.line("}\n\nvar _ = move // the host calls it, which linters cannot see\n\n//go:wasmexport %s", g.m.Export())
+	c.line("}\n\nvar _ = move // the host calls it, which linters cannot see\n\n//go:wasmexport %s", g.m.Export)
 	c.line("func move(length int32) int32 {\nif strategy == nil {\npanic(guest.NoStrategy)\n}\nmessage := guest.Buffer[:length]")
 	if g.isSingle() {
 		g.answer(&c, 0, "strategy")

@@ -51,7 +51,7 @@ func probeSyntaxOf(language string, m *manifest.Manifest) probeSyntax {
 	case "assemblyscript":
 		return probeSyntax{
 			newAssemblyScript(m).names,
-			"import * as game from \"./ludus/%s\";\nimport { Bot } from \"./ludus/%[1]s\";\nexport { ludus_buffer, " + m.Export() + " } from \"./ludus/%[1]s\";\n" +
+			"import * as game from \"./ludus/%s\";\nimport { Bot } from \"./ludus/%[1]s\";\nexport { ludus_buffer, " + m.Export + " } from \"./ludus/%[1]s\";\n" +
 				"class S implements Bot {\n%s}\ngame.play(new S());",
 			"%s(message: game.%s): game.%s { const reply = new game.%[3]s(); %s return reply; }\n", "reply.%s = message%s; ", plain,
 		}

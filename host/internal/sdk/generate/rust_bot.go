@@ -48,7 +48,7 @@ macro_rules! play_%[2]s {
 /// # Safety
 /// The buffer must hold this game's message.
 #[doc(hidden)]
-#[rustfmt::skip]`, "`", r.module, r.m.Export())
+#[rustfmt::skip]`, "`", r.module, r.m.Export)
 	c.open("pub unsafe fn answer(bot: &mut impl Bot) -> usize {")
 	c.line("let b = crate::guest::bytes();")
 	if r.isSingle() {

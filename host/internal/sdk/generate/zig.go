@@ -155,7 +155,7 @@ func (z *zigCode) play(c *code) {
 		c.close("}")
 	}
 	c.close("}")
-	c.close(fmt.Sprintf("}.move, .{ .name = %q });", z.m.Export()))
+	c.close(fmt.Sprintf("}.move, .{ .name = %q });", z.m.Export))
 	c.close("}")
 }
 

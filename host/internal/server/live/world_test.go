@@ -29,7 +29,7 @@ type model struct {
 
 var (
 	// One seat takes the pot, and late seats take it far more often.
-	pot = model{weakestlink.Game{}, func(edges []float64, _, luck *rand.Rand) []float64 {
+	pot = model{weakestlink.V1, func(edges []float64, _, luck *rand.Rand) []float64 {
 		scores := make([]float64, len(edges))
 		for seat, edge := range edges {
 			if luck.Float64() < float64(seat+1)/22.5*(1+edge) {
@@ -40,7 +40,7 @@ var (
 	}, func(edge float64) float64 { return 150 * 5 / 22.5 * (1 + edge) }}
 
 	// One wins and one loses, and the dice, which a block shares, favour the stronger or the weaker.
-	duel = model{gladiators.Game{}, func(edges []float64, dice, luck *rand.Rand) []float64 {
+	duel = model{gladiators.V1, func(edges []float64, dice, luck *rand.Rand) []float64 {
 		if luck.Float64() < 0.5+edges[0]*dice.Float64() {
 			return []float64{1, 0}
 		}
@@ -48,7 +48,7 @@ var (
 	}, func(edge float64) float64 { return 0.5 + edge/2 }}
 
 	// Everyone sits in every match.
-	melee = model{waterballoon.Game{}, func(edges []float64, _, luck *rand.Rand) (scores []float64) {
+	melee = model{waterballoon.V1, func(edges []float64, _, luck *rand.Rand) (scores []float64) {
 		for _, edge := range edges {
 			scores = append(scores, 40*edge+10*luck.NormFloat64())
 		}
