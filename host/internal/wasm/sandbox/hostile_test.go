@@ -74,7 +74,11 @@ func meetAll(t *testing.T, prices int) {
 				t.Errorf("the log has %d bytes", size)
 			}
 
-			spec.Engine, spec.Trusted = Interpreter, true
+			if spec.Trusted = true; got.Kind == "fuel" || strings.HasPrefix(got.Detail, "ran out of fuel") {
+				spec.Limits.FuelPerMove, spec.Limits.FuelAtStart = 1_200_000, 1_200_000 // a few slices, which the interpreter burns soon
+				got = meet(t, h.Binary, spec)
+			}
+			spec.Engine = Interpreter
 			interpreted := meet(t, h.Binary, spec)
 			if gaveUp := overflows && interpreted.Detail == reasonTooDeep; !gaveUp && !reflect.DeepEqual(interpreted, got) {
 				t.Errorf("the engines differ:\ncompiler    %.200v\ninterpreter %.200v", got, interpreted)
