@@ -256,6 +256,25 @@ func TestTemplateShowsTheTrueDefaults(t *testing.T) {
 	}
 }
 
+func TestAServedGameReadsBackWithEveryLimit(t *testing.T) {
+	served := mustLoad(t, `games.gladiators = {bots = ["house:*"], rules.fatigue = 0.5}
+		[limits]
+		fuel_per_move = 11
+		fuel_per_match = 12
+		fuel_at_start = 13
+		fuel_bank = 14
+		memory = "15MiB"
+		max_fault_rate = 0.16
+		fuel_factor = {python = 17, javascript = 18}`)
+	written, err := Served(served.Games[0], "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := storedJSON(t, mustLoad(t, written)), storedJSON(t, served); got != want {
+		t.Errorf("read\n%s\nwant\n%s", got, want)
+	}
+}
+
 func FuzzSettings(f *testing.F) {
 	f.Add(cleanFile)
 	f.Add(Template(builtin.Games().Latest(), "."))

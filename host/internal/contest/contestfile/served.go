@@ -46,7 +46,7 @@ func Served(g *contest.Game, gamePath string) (string, error) {
 	fmt.Fprintf(&file, servedTemplate, g.Prices, runtimes, g.Name(), path, text.TOMLInteger(limits.FuelPerMove), text.TOMLInteger(limits.FuelPerMatch),
 		text.TOMLInteger(limits.FuelAtStart), text.Size(limits.Memory), limits.MaxFaultRate)
 	if g.TakesScripts() {
-		fmt.Fprintf(&file, "fuel_factor = { python = %v, javascript = %v }\n", limits.FuelFactor.Python, limits.FuelFactor.JavaScript)
+		fmt.Fprintf(&file, "fuel_bank = %d\nfuel_factor = { python = %v, javascript = %v }\n", limits.FuelBank, limits.FuelFactor.Python, limits.FuelFactor.JavaScript)
 	}
 	fmt.Fprintf(&file, "\n[games.%s.rules]\n", g.Name())
 	keys, fields := game.Settings(g.Rules)

@@ -33,6 +33,7 @@ prices = %d
 # fuel_per_move = %s
 # fuel_per_match = %s
 # fuel_at_start = %s
+# fuel_bank = %d   # moves' worth in reserve, for a dear move such as one that collects garbage
 # memory = %q
 # max_fault_rate = %v   # a bot that crashes in a larger share of its matches is disqualified
 # fuel_factor = { python = %v, javascript = %v }   # scripts get this many times the fuel
@@ -53,7 +54,7 @@ func Template(listed []game.Game, dir string) string {
 	common := contest.DefaultLimits(game.Info{Manifest: new(manifest.Manifest)})
 	var file strings.Builder
 	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, text.TOMLInteger(common.FuelPerMove), text.TOMLInteger(common.FuelPerMatch),
-		text.TOMLInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
+		text.TOMLInteger(common.FuelAtStart), common.FuelBank, text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
 	for _, g := range listed {
 		info := g.Info()
 		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), text.TOMLInteger(int64(info.MatchesPerBot)))

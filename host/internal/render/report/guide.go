@@ -81,6 +81,9 @@ func limitsOf(g results.Game) []setting {
 		{Key: "memory", Value: fmt.Sprintf("%g MiB", float64(g.Limits.Memory)/(1<<20))},
 		{Key: "max_fault_rate", Value: fmt.Sprint(g.Limits.MaxFaultRate)},
 	}
+	if g.Limits.FuelBank > 0 {
+		limits = append(limits, setting{Key: "fuel_bank", Value: text.Count(g.Limits.FuelBank)})
+	}
 	for _, language := range slices.Sorted(maps.Keys(g.Runtimes)) {
 		limits = append(limits, setting{Key: "fuel_factor." + text.Printable(string(language)), Value: fmt.Sprint(g.Limits.FuelFactor.Of(language))})
 	}
