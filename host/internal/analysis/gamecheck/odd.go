@@ -51,7 +51,7 @@ func longestText(unit string, size int) string {
 func (s *suite) withstandsOddReplies() error {
 	const mostFields = 12
 	fields := 0
-	for _, kind := range s.house.Info().Manifest.Messages {
+	for _, kind := range s.house.Info().Messages {
 		fields = max(fields, len(kind.Reply.Fields))
 	}
 	if fields > 1 {

@@ -151,7 +151,7 @@ func (s *suite) withstands(spoil mischief) error {
 
 // extremes plays a match with each choice of a setting, and at each end of a range that the manifest states.
 func (s *suite) extremes() error {
-	for _, rule := range s.house.Info().Manifest.Rules {
+	for _, rule := range s.house.Info().Rules {
 		for _, value := range extremesOf(rule) {
 			changed := s.house.With(s.house.Bots...)
 			changed.Rules = changed.DefaultRules()

@@ -143,7 +143,7 @@ func TestManifestsDescribeTheReleasedMessages(t *testing.T) {
 			}
 		}
 		for _, pair := range exchanges(t, g) {
-			message := testkit.Must(info.Manifest.MessageOf(pair[0]))
+			message := testkit.Must(info.MessageOf(pair[0]))
 			ask, answer := released[info.Name].read(pair[0], pair[1])
 			check(&message.Ask, pair[0], ask)
 			check(&message.Reply, pair[1], answer)
@@ -253,7 +253,7 @@ func TestEachGamesPageShowsItsJSON(t *testing.T) {
 		page := string(testkit.Must(os.ReadFile(testkit.Path(t, "docs/games/"+g.Info().Name+".md"))))
 		_, section, _ := strings.Cut(page, "\n### As JSON\n")
 		section, _, _ = strings.Cut(section, "\n##")
-		blocks, messages := block.FindAllStringSubmatch(section, -1), g.Info().Manifest.Messages
+		blocks, messages := block.FindAllStringSubmatch(section, -1), g.Info().Messages
 		if len(blocks) != 2*len(messages) {
 			t.Fatalf("%d examples for %d messages", len(blocks), len(messages))
 		}
@@ -278,7 +278,7 @@ func BenchmarkJSON(b *testing.B) {
 		b.Run(g.Info().Name, func(b *testing.B) {
 			pairs := exchanges(b, g)
 			pair := pairs[len(pairs)-1]
-			message := testkit.Must(g.Info().Manifest.MessageOf(pair[0]))
+			message := testkit.Must(g.Info().MessageOf(pair[0]))
 			reply := testkit.Must(message.Reply.AppendJSON(nil, pair[1]))
 			var line, data []byte
 			b.ReportAllocs()

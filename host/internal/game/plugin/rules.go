@@ -22,7 +22,7 @@ type rules struct {
 // DefaultRules implements game.Game.
 func (g *Game) DefaultRules() game.Rules {
 	r := &rules{game: g}
-	for _, rule := range g.info.Manifest.Rules {
+	for _, rule := range g.info.Rules {
 		r.values = append(r.values, reflect.New(reflect.TypeOf(rule.Default)).Interface())
 	}
 	game.SetDefaults(r.game.info.Manifest, r)
@@ -38,7 +38,7 @@ func Bind(chosen game.Rules, referee *sandbox.Image) game.Rules {
 
 // Settings is for game.Settings.
 func (r *rules) Settings() (keys []string, fields []any) {
-	for _, rule := range r.game.info.Manifest.Rules {
+	for _, rule := range r.game.info.Rules {
 		keys = append(keys, rule.Name)
 	}
 	return keys, r.values
@@ -54,13 +54,13 @@ func (r *rules) Seats(bots int) int {
 }
 
 func (r *rules) ScoreRange() (least, most float64) {
-	return r.game.info.Manifest.MinScore, r.game.info.Manifest.MaxScore
+	return r.game.info.MinScore, r.game.info.MaxScore
 }
 
 // numbers returns the settings as a compiled referee gets them.
 func (r *rules) numbers() []float64 {
 	numbers := make([]float64, len(r.values))
-	for i, rule := range r.game.info.Manifest.Rules {
+	for i, rule := range r.game.info.Rules {
 		switch value := r.value(i).(type) {
 		case int64:
 			numbers[i] = float64(value)
@@ -77,7 +77,7 @@ func (r *rules) numbers() []float64 {
 
 func (r *rules) MarshalJSON() ([]byte, error) {
 	byName := map[string]any{}
-	for i, rule := range r.game.info.Manifest.Rules {
+	for i, rule := range r.game.info.Rules {
 		byName[rule.Name] = r.values[i]
 	}
 	return json.Marshal(byName)

@@ -99,7 +99,7 @@ reply = ["claim: bool as u32"]
 	}
 	for _, g := range builtin.Games() {
 		guide := string(testkit.Must(report.Guide(g.Info(), results.Game{})))
-		if got, want := strings.Count(guide, `class="example"`), 2*len(g.Info().Manifest.Messages); got != want {
+		if got, want := strings.Count(guide, `class="example"`), 2*len(g.Info().Messages); got != want {
 			t.Errorf("%s has %d examples, want %d", g.Info().Name, got, want)
 		}
 	}
