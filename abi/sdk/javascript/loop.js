@@ -1,6 +1,7 @@
 // Reads each message from stdin, and writes the strategy's reply to stdout.
 
 import { inSandbox } from "./host.js";
+import { parse, stringify } from "./restore.js";
 import { refuel } from "./testing.js";
 
 /** @type {any} */
@@ -92,7 +93,7 @@ function answerer() {
   /** @type {object} That of the last kind of message. */
   let prototype;
   return (line) => {
-    const message = JSON.parse(line);
+    const message = parse(line);
     const handler = only ?? handlers.get(message.kind);
     if (!handler) throw new TypeError(`the bot does not answer the message ${line.slice(0, 60)}`);
     if (!prototype || message.kind !== kind) {
@@ -111,23 +112,7 @@ function answerer() {
  */
 function encode(reply) {
   if (reply instanceof Promise) throw new TypeError("a strategy must return its reply, and cannot be async");
-  try {
-    const line = JSON.stringify(reply) ?? "null";
-    if (!line.includes("null")) return line; // which is also how it writes Infinity
-  } catch {
-    // It holds a BigInt.
-  }
-  return JSON.stringify(reply, (_, value) => writable(value)) ?? "null";
-}
-
-/**
- * Ludus reads an i64, a u64 or an infinity from a string too.
- * @param {unknown} value
- */
-function writable(value) {
-  if (value === Infinity || value === -Infinity) return String(value);
-  if (typeof value !== "bigint") return value;
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return stringify(reply);
 }
 
 function calledFromMainScript() {

@@ -1,14 +1,14 @@
 // Lets a function be a game's referee. docs/referees.md has the lines that it exchanges with Ludus.
 
 import { inSandbox, randomBelow, randomFloat } from "./host.js";
+import { parse, stringify } from "./restore.js";
 
 /** @type {any} */
 const globals = globalThis;
 const write = console.log;
 
-// Events wait for the next ask, since an exchange costs more than they do. These keep a line within its limit.
+// Events wait for the next ask, since an exchange costs more than they do. This keeps a line short.
 const mostWaiting = 32 << 10;
-const largestEvent = 16 << 10;
 
 /** Draws from the match's own stream. */
 const random = {
@@ -40,26 +40,21 @@ let waiting = "";
 
 /** @param {object} request */
 function add(request) {
-  let encoded;
-  try {
-    encoded = JSON.stringify(request);
-  } catch {
-    encoded = JSON.stringify(request, (_, value) => (typeof value === "bigint" ? String(value) : value));
-  }
+  const encoded = stringify(request);
   waiting += waiting ? `,${encoded}` : encoded;
-  return encoded.length;
 }
 
 /** @param {object} request */
 function note(request) {
-  if (add(request) > largestEvent || waiting.length > mostWaiting) send();
+  add(request);
+  if (waiting.length > mostWaiting) send();
 }
 
 /** @returns {any[]} */
 function send() {
   write(`[${waiting}]`);
   waiting = "";
-  const answers = JSON.parse(globals.readline());
+  const answers = parse(globals.readline());
   if (typeof answers === "string") throw new Error(answers);
   return answers;
 }

@@ -67,15 +67,13 @@ type FixtureJob struct {
 
 	began, asked, resumed time.Duration // by clock
 	zero                  time.Time
-	moving                int // a seat, or nobody
+	moving                int // the seat that was asked last
 	thought               []time.Duration
 }
 
-const nobody = -1
-
 // NewFixtureJob returns a job that abandons its match when ctx ends.
 func (g *Game) NewFixtureJob(ctx context.Context, fixtures Fixtures) *FixtureJob {
-	return &FixtureJob{ctx: ctx, game: g, fixtures: fixtures, zero: time.Now(), moving: nobody}
+	return &FixtureJob{ctx: ctx, game: g, fixtures: fixtures, zero: time.Now()}
 }
 
 // Close frees the job's instances.
@@ -100,10 +98,10 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 	}
 	if j.runner == nil {
 		ctx, cancel := context.WithCancel(j.ctx)
-		j.runner, j.cancel = g.NewRunner(timedContext{ctx, j}, len(seated)), cancel
+		j.runner, j.cancel = g.NewRunner(ctx, len(seated)), cancel
 	}
 	j.began, j.thought = j.clock(), make([]time.Duration, len(seated))
-	outcomes, err := j.runner.Play(seated, plan.Dice(fixture.Dice), match.Watch{Asked: j.beginMove, Moved: j.endMove})
+	outcomes, err := j.runner.Play(seated, plan.Dice(fixture.Dice), match.Watch{Asked: j.beginMove, Thinking: j.checkTime, Moved: j.endMove})
 	played := Played{Seats: slices.Clone(outcomes), Thought: j.thought, Took: j.clock() - j.began}
 	switch {
 	case j.ctx.Err() != nil:
@@ -125,10 +123,21 @@ func (j *FixtureJob) outlastsPatience(thought time.Duration) bool {
 	return j.fixtures.Patience > 0 && thought > j.fixtures.Patience
 }
 
-func (j *FixtureJob) beginMove(seat int, _ []byte) { j.moving, j.asked = seat, j.clock() }
+func (j *FixtureJob) beginMove(seat int, _ []byte) {
+	j.moving, j.asked = seat, j.clock()
+	j.checkTime()
+}
+
+// checkTime gives the match up if the seat that is moving has thought too long, and otherwise pauses if that is due.
+func (j *FixtureJob) checkTime() {
+	if now := j.clock(); j.outlastsPatience(j.thought[j.moving] + now - j.asked) {
+		j.cancel()
+	} else {
+		j.pauseIfDue(now)
+	}
+}
 
 func (j *FixtureJob) endMove(seat int, _ int64) (stay bool) {
-	j.moving = nobody
 	j.thought[seat] += j.clock() - j.asked
 	return true
 }
@@ -138,22 +147,4 @@ func (j *FixtureJob) pauseIfDue(now time.Duration) {
 		j.Pause()
 		j.zero, j.resumed = time.Now().Add(-now), now
 	}
-}
-
-// timedContext lets a job into a move. The sandbox calls Err at the start of each, and
-// whenever it hands out a slice of fuel; at neither place does it hold a lock.
-type timedContext struct {
-	context.Context
-	job *FixtureJob
-}
-
-func (c timedContext) Err() error {
-	if j := c.job; j.moving != nobody {
-		if now := j.clock(); j.outlastsPatience(j.thought[j.moving] + now - j.asked) {
-			j.cancel()
-		} else {
-			j.pauseIfDue(now)
-		}
-	}
-	return c.Context.Err()
 }

@@ -13,6 +13,8 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
@@ -119,7 +121,13 @@ func (g *Game) NewRunner(ctx context.Context, seats int) *match.Runner {
 
 // NewRunnerFor is NewRunner with something else in the referee's place. It makes no rulings.
 func (g *Game) NewRunnerFor(ctx context.Context, referee game.Referee, seats int) *match.Runner {
-	return match.NewRunner(ctx, match.Config{Manifest: g.Info().Manifest, Referee: referee, Seats: seats})
+	spellings := map[*sandbox.Image]*manifest.Spelling{}
+	for i, language := range g.Languages {
+		if language != "" {
+			spellings[g.Images[i]] = plugin.SpellingFor(language, g.Images[i])
+		}
+	}
+	return match.NewRunner(ctx, match.Config{Manifest: g.Info().Manifest, Spellings: spellings, Referee: referee, Seats: seats})
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.

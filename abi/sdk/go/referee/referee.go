@@ -8,6 +8,7 @@ package referee
 import (
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -46,8 +47,13 @@ func (*Match) Record(kind, text string, fields Fields) {
 	maps.Copy(event, fields)
 	event["type"], event["text"] = kind, text
 	encoded, err := json.Marshal(event)
-	if err != nil {
-		panic(err)
+	if err != nil { // JSON has no NaN, which a bot may have sent, so such a field is told in words
+		for name, field := range event {
+			if _, err := json.Marshal(field); err != nil {
+				event[name] = fmt.Sprint(field)
+			}
+		}
+		encoded, _ = json.Marshal(event)
 	}
 	record(string(encoded))
 }

@@ -13,9 +13,8 @@ from ._record import DECODER, ENCODER, Record
 
 Referee = TypeVar("Referee", bound=Callable[["Match"], Iterable[float]])
 
-# Events wait for the next ask, since an exchange costs more than they do. These keep a line within its limit.
+# Events wait for the next ask, since an exchange costs more than they do. This keeps a line short.
 _MOST_WAITING = 32 << 10
-_LARGEST_EVENT = 16 << 10
 
 
 class Match:
@@ -67,16 +66,16 @@ class Match:
             raise ValueError(f"there is no seat {seat!r}: the match has seats 0 to {self.seats - 1}")
         return int(seat)
 
-    def _add(self, request: object) -> int:
+    def _add(self, request: object) -> None:
         encoded = "".join(ENCODER(request, 0))
         if "NaN" in encoded or "Infinity" in encoded:
             encoded = "".join(ENCODER(_finite(DECODER.decode(encoded)), 0))
         self._waiting.append(encoded)
         self._size += len(encoded)
-        return len(encoded)
 
     def _note(self, request: object) -> None:
-        if self._add(request) > _LARGEST_EVENT or self._size > _MOST_WAITING:
+        self._add(request)
+        if self._size > _MOST_WAITING:
             self._send()
 
     def _send(self) -> list[Any]:

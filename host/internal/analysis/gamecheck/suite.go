@@ -108,7 +108,7 @@ func (s *suite) houseBotsPlay() error {
 			for _, entry := range recording.Entries() {
 				if _, err := json.Marshal(entry); err != nil {
 					return &problem{what: fmt.Sprintf("an event of type %s has no JSON: %v", entry.Type, err)}
-				} else if entry.Type == plugin.Malformed {
+				} else if entry.Type == plugin.Malformed || entry.Type == plugin.Dropped {
 					return &problem{what: entry.Data.Tell(nil)[0]}
 				}
 			}

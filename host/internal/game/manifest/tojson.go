@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"strconv"
@@ -11,10 +12,26 @@ import (
 // without the line's end. It allocates only to grow dst. It refuses bytes that
 // are no value of their type, and then returns dst as it was.
 func (l *Layout) AppendJSON(dst, data []byte) ([]byte, error) {
+	return l.AppendJSONFor(nil, dst, data)
+}
+
+// Spelling is how a NaN and the infinities, which JSON lacks, are written for some reader.
+type Spelling struct{ nan, infinity, minusInfinity string }
+
+// Any JSON parser takes the strings. But a script would mistake them for text, so each language has what its own parser
+// makes a float of. JavaScript's has nothing for a NaN, and its SDK mends the null.
+var (
+	asStrings     = &Spelling{`"NaN"`, `"Infinity"`, `"-Infinity"`}
+	ForPython     = &Spelling{"NaN", "Infinity", "-Infinity"}
+	ForJavaScript = &Spelling{"null", "1e999", "-1e999"}
+)
+
+// AppendJSONFor is AppendJSON with a spelling. Nil gives strings.
+func (l *Layout) AppendJSONFor(s *Spelling, dst, data []byte) ([]byte, error) {
 	if wrong := l.checkFrame(data); wrong != nil {
 		return dst, l.explain(wrong)
 	}
-	line, wrong := l.appendStruct(dst, data)
+	line, wrong := l.appendStruct(cmp.Or(s, asStrings), dst, data)
 	if wrong != nil {
 		return dst, l.explain(wrong)
 	}
@@ -54,21 +71,21 @@ func badCount(t *Type, count uint64) *mistake {
 	return mistakef("must have a count from 0 to %d, not %d", t.Len, int64(count))
 }
 
-func (t *Type) appendValue(dst, b []byte) ([]byte, *mistake) {
+func (t *Type) appendValue(s *Spelling, dst, b []byte) ([]byte, *mistake) {
 	switch t.Kind {
 	case Int:
 		return t.appendInt(dst, t.load(b)), nil
 	case Float:
 		if t.Size == 4 { // widened, so that a script reads the very value that a compiled bot does
-			return appendFloat(dst, float64(math.Float32frombits(uint32(t.load(b))))), nil
+			return s.appendFloat(dst, float64(math.Float32frombits(uint32(t.load(b))))), nil
 		}
-		return appendFloat(dst, math.Float64frombits(t.load(b))), nil
+		return s.appendFloat(dst, math.Float64frombits(t.load(b))), nil
 	case Struct:
-		return t.appendStruct(dst, b)
+		return t.appendStruct(s, dst, b)
 	case Array:
-		return t.appendItems(dst, b, uint64(t.Len))
+		return t.appendItems(s, dst, b, uint64(t.Len))
 	case List, Text:
-		return t.appendItems(dst, b, ownCount(b))
+		return t.appendItems(s, dst, b, ownCount(b))
 	}
 	return t.appendCode(dst, t.load(b))
 }
@@ -117,14 +134,14 @@ func (t *Type) appendSet(dst []byte, members uint64) ([]byte, *mistake) {
 }
 
 // appendFloat always writes a point or an exponent, so that Python reads a float.
-func appendFloat(dst []byte, value float64) []byte {
+func (s *Spelling) appendFloat(dst []byte, value float64) []byte {
 	switch size := math.Abs(value); {
 	case math.IsNaN(value):
-		return append(dst, `"NaN"`...)
+		return append(dst, s.nan...)
 	case math.IsInf(value, 1):
-		return append(dst, `"Infinity"`...)
+		return append(dst, s.infinity...)
 	case math.IsInf(value, -1):
-		return append(dst, `"-Infinity"`...)
+		return append(dst, s.minusInfinity...)
 	case size >= 1e15 || size < 1e-6 && size != 0:
 		return strconv.AppendFloat(dst, value, 'e', -1, 64)
 	case size == math.Trunc(size):
@@ -136,7 +153,7 @@ func appendFloat(dst []byte, value float64) []byte {
 	return strconv.AppendFloat(dst, value, 'f', -1, 64)
 }
 
-func (t *Type) appendStruct(dst, b []byte) (_ []byte, wrong *mistake) {
+func (t *Type) appendStruct(s *Spelling, dst, b []byte) (_ []byte, wrong *mistake) {
 	dst = append(dst, '{')
 	for i := range t.Fields {
 		field := &t.Fields[i]
@@ -145,9 +162,9 @@ func (t *Type) appendStruct(dst, b []byte) (_ []byte, wrong *mistake) {
 		}
 		dst = append(append(append(dst, '"'), field.Name...), `":`...)
 		if field.Counter != nil {
-			dst, wrong = field.Type.appendItems(dst, b[field.Offset:], field.count(b))
+			dst, wrong = field.Type.appendItems(s, dst, b[field.Offset:], field.count(b))
 		} else {
-			dst, wrong = field.Type.appendValue(dst, b[field.Offset:])
+			dst, wrong = field.Type.appendValue(s, dst, b[field.Offset:])
 		}
 		if wrong != nil {
 			return dst, wrong.inField(field.Name)
@@ -156,7 +173,7 @@ func (t *Type) appendStruct(dst, b []byte) (_ []byte, wrong *mistake) {
 	return append(dst, '}'), nil
 }
 
-func (t *Type) appendItems(dst, b []byte, count uint64) (_ []byte, wrong *mistake) {
+func (t *Type) appendItems(s *Spelling, dst, b []byte, count uint64) (_ []byte, wrong *mistake) {
 	if count > uint64(t.Len) {
 		return dst, badCount(t, count)
 	}
@@ -169,7 +186,7 @@ func (t *Type) appendItems(dst, b []byte, count uint64) (_ []byte, wrong *mistak
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		if dst, wrong = t.Item.appendValue(dst, b[i*t.Item.Size:]); wrong != nil {
+		if dst, wrong = t.Item.appendValue(s, dst, b[i*t.Item.Size:]); wrong != nil {
 			return dst, wrong.inItem(i)
 		}
 	}

@@ -40,8 +40,11 @@ func parseEvent(data []byte) *event {
 	return newEvent(kind, line, fields)
 }
 
-// Malformed is the type of the event that stands for one that could not be read.
-const Malformed = "malformed"
+// The types of the events that stand for one that could not be read, and for those that pass a limit.
+const (
+	Malformed = "malformed"
+	Dropped   = "dropped"
+)
 
 func (e *event) MarshalJSON() ([]byte, error) { return e.data, nil }
 

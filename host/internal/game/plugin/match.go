@@ -36,6 +36,8 @@ type host struct {
 	manifest *manifest.Manifest
 	match    *game.Match
 	logLine  sandbox.Log
+	// strict makes a failure of an event past a limit, as results in format 1 need.
+	strict bool
 
 	asks, events, eventBytes int
 	replied                  []bool // by seat: its last reply may still be called illegal
@@ -107,18 +109,31 @@ func (h *host) Illegal(seat int, reason []byte) error {
 	return err
 }
 
-func (h *host) Record(event []byte) error {
-	h.events++
-	h.eventBytes += len(event)
+// Record leaves a note in place of an event that passes a limit. A bot's reply can cause that, and must not end the match by it.
+func (h *host) Record(data []byte) error {
+	wasFull := h.events > mostEvents || h.eventBytes > mostEventBytes
+	if h.events++; len(data) <= largestEvent {
+		h.eventBytes += len(data)
+	}
+	var excess string
 	switch {
-	case len(event) > largestEvent:
-		return fmt.Errorf("recorded an event of %s bytes, and the limit is %s", text.Count(len(event)), text.Size(largestEvent))
+	case wasFull:
+		return nil
 	case h.events > mostEvents:
-		return fmt.Errorf("recorded more than %s events in one match", text.Count(mostEvents))
+		excess = fmt.Sprintf("recorded more than %s events in one match", text.Count(mostEvents))
+	case len(data) > largestEvent:
+		excess = fmt.Sprintf("recorded an event of %s bytes, and the limit is %s", text.Count(len(data)), text.Size(largestEvent))
 	case h.eventBytes > mostEventBytes:
-		return fmt.Errorf("recorded more than %s of events in one match", text.Size(mostEventBytes))
-	case h.match.Recorder != nil:
-		h.match.Recorder.Record(parseEvent(event))
+		excess = fmt.Sprintf("recorded more than %s of events in one match", text.Size(mostEventBytes))
+	}
+	switch {
+	case excess != "" && h.strict:
+		return errors.New(excess)
+	case h.match.Recorder == nil:
+	case excess != "":
+		h.match.Recorder.Record(newEvent(Dropped, "Left out of the replay: the referee "+excess+".", nil))
+	default:
+		h.match.Recorder.Record(parseEvent(data))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ type referee struct {
 }
 
 func (r *rules) NewReferee(seats int) game.Referee {
-	return &referee{rules: r, host: host{manifest: r.game.info.Manifest, replied: make([]bool, seats)}}
+	return &referee{rules: r, host: host{manifest: r.game.info.Manifest, replied: make([]bool, seats), strict: r.referee != nil && r.referee.Format1()}}
 }
 
 // Close frees the referee's instance.

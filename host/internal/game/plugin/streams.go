@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -105,7 +106,7 @@ func (r *referee) appendReply(answers []byte, asked request) ([]byte, error) {
 	if reply == nil {
 		return append(answers, "null"...), err
 	}
-	return messages[i].Reply.AppendJSON(answers, reply)
+	return messages[i].Reply.AppendJSONFor(SpellingFor(r.game.Referee.Language, r.referee), answers, reply)
 }
 
 func readScores(given []any, scores []float64) error {
@@ -118,6 +119,18 @@ func readScores(given []any, scores []float64) error {
 			return fmt.Errorf("gave seat %d the score %.40v, which is not a finite number", seat, fmt.Sprint(value))
 		}
 		scores[seat] = score
+	}
+	return nil
+}
+
+// SpellingFor returns how a script's image is told of a NaN or an infinity. It is nil for any other program.
+func SpellingFor(language pack.Language, image *sandbox.Image) *manifest.Spelling {
+	switch {
+	case image.Format1():
+	case language == pack.Python:
+		return manifest.ForPython
+	case language == pack.JavaScript:
+		return manifest.ForJavaScript
 	}
 	return nil
 }

@@ -31,6 +31,8 @@ func (r *Recording) Entries() []replay.Entry { return r.entries }
 // Moves returns the moves since the last event, which under MovesOnly are all.
 func (r *Recording) Moves() []replay.Move { return r.moves }
 
+func (r *Recording) reset() { r.entries, r.moves, r.logs = nil, nil, nil }
+
 func (r *Recording) log(line string) { r.logs = append(r.logs, line) }
 
 // addMove takes a nil reply for none.

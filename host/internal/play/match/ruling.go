@@ -31,7 +31,7 @@ type inquiry struct {
 // rule gives scores to a match whose referee has just failed. The blamed seats get the least score, so that nobody gains
 // by a failure. The others get theirs from the match without the blamed replies, or the least too if there is none.
 func (r *Runner) rule(lineup []*sandbox.Image, source dice.Source, watch Watch, failure *game.Failure) ([]Outcome, error) {
-	q := &inquiry{Runner: r, lineup: lineup, source: source, hooks: Watch{Asked: watch.Asked, Moved: watch.Moved}, failure: failure}
+	q := &inquiry{Runner: r, lineup: lineup, source: source, hooks: Watch{Asked: watch.Asked, Moved: watch.Moved, Thinking: watch.Thinking}, failure: failure}
 	outcomes := slices.Clone(r.outcomes)
 	q.heard, _ = q.try(lineup, q.hooks, nil)
 	ruling := &replay.Ruling{Blamed: q.blame()}
@@ -100,7 +100,7 @@ func (q *inquiry) failsAlone(seat int) bool {
 	for i := range all {
 		all[i] = i
 	}
-	var hooks Watch // the work is this seat's, wherever its bot sits
+	hooks := q.hooks // the work is this seat's, wherever its bot sits
 	if asked := q.hooks.Asked; asked != nil {
 		hooks.Asked = func(_ int, message []byte) { asked(seat, message) }
 	}
@@ -132,6 +132,10 @@ func (q *inquiry) isSame(other *game.Failure) bool {
 // playWithout reports whether the match can be finished without some seats' replies, and leaves that match in the runner and the recording.
 // It changes as little as it can: their last replies, and then all. If the referee cannot bear a missing reply, they repeat earlier ones.
 func (q *inquiry) playWithout(blamed []int, watch Watch) bool {
+	var asFailed Recording
+	if watch.Recording != nil {
+		asFailed = *watch.Recording
+	}
 	for _, repeating := range []bool{false, true} {
 		for _, fromLast := range []bool{true, false} {
 			standIns, again := q.standIn(1, nil, blamed...), q.hooks
@@ -143,16 +147,16 @@ func (q *inquiry) playWithout(blamed []int, watch Watch) bool {
 					standIns[seat].replies = q.heard.earlierReplies(seat)
 				}
 			}
-			if again.Ended = watch.Ended; watch.Recording != nil {
-				again.Recording = &Recording{Messages: watch.Recording.Messages, MovesOnly: watch.Recording.MovesOnly}
+			if again.Ended, again.Recording = watch.Ended, watch.Recording; again.Recording != nil {
+				again.Recording.reset()
 			}
 			if _, failure := q.try(q.lineup, again, standIns); failure == nil {
-				if watch.Recording != nil {
-					*watch.Recording = *again.Recording
-				}
 				return true
 			}
 		}
+	}
+	if watch.Recording != nil {
+		*watch.Recording = asFailed
 	}
 	return false
 }

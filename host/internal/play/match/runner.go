@@ -22,12 +22,14 @@ import (
 type Outcome = rank.Outcome
 
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
-// A ruling plays its match several times: Asked and Moved see them all, and Recording is left with the one that counts.
+// A ruling plays its match several times: Asked, Thinking and Moved see them all, and Recording is left with the one that counts.
 type Watch struct {
 	// Recording receives the events, moves and logs.
 	Recording *Recording
 	// Asked sees each message, before the bot does. It must not keep the bytes.
 	Asked func(seat int, message []byte)
+	// Thinking is called again and again in a long move, which waits for it.
+	Thinking func()
 	// Moved sees the fuel of each move, before any fault. Unless it lets the
 	// bot stay, this move is its last, and it is charged nothing for that.
 	Moved func(seat int, fuel int64) (stay bool)
@@ -41,9 +43,11 @@ type Watch struct {
 
 // Config is what a runner's matches have in common.
 type Config struct {
-	Manifest *manifest.Manifest // to give programs JSON
-	Referee  game.Referee
-	Seats    int
+	// Manifest and Spellings are for giving programs JSON.
+	Manifest  *manifest.Manifest
+	Spellings map[*sandbox.Image]*manifest.Spelling
+	Referee   game.Referee
+	Seats     int
 	// Rulings gives scores to a match whose referee fails: see ruling.go. LeastScore is the game's.
 	Rulings    bool
 	LeastScore float64
@@ -129,6 +133,8 @@ func (r *Runner) playOnce(lineup []*sandbox.Image, source dice.Source, watch Wat
 	for i := range r.seats {
 		if err := r.seats[i].take(lineup[i], source); err != nil {
 			return nil, fmt.Errorf("filling seat %d: %w", i+1, err)
+		} else if instance := r.seats[i].instance; instance != nil {
+			instance.Tick = watch.Thinking
 		}
 	}
 	r.Referee.Play(&r.match)

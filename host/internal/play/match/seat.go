@@ -2,6 +2,7 @@ package match
 
 import (
 	"ludus/host/internal/game/dice"
+	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -17,16 +18,19 @@ type seat struct {
 	random   dice.Stream
 
 	isProgram   bool
+	spelling    *manifest.Spelling
 	line, reply []byte // scratch for a program's message as JSON, and its reply in binary
 }
 
 func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	*s.outcome = Outcome{}
 	if image == nil {
-		s.out, s.isProgram = s.guest == nil, true
+		s.out, s.isProgram, s.spelling = s.guest == nil, true, nil
 		return nil
 	}
-	s.out, s.isProgram = false, image.IsProgram()
+	if s.out, s.isProgram = false, image.IsProgram(); s.isProgram {
+		s.spelling = s.runner.Spellings[image]
+	}
 	s.random.Reset(source, "seat", s.index)
 	var log sandbox.Log
 	if recording := s.runner.watch.Recording; recording != nil {
@@ -70,7 +74,7 @@ func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fa
 	}
 	kind, err := s.runner.Manifest.MessageOf(message)
 	if err == nil {
-		s.line, err = kind.Ask.AppendJSON(s.line[:0], message)
+		s.line, err = kind.Ask.AppendJSONFor(s.spelling, s.line[:0], message)
 	}
 	if err != nil {
 		return nil, 0, &sandbox.Fault{Kind: sandbox.FaultCancelled, Reason: "the game's message does not fit its manifest: " + err.Error()}

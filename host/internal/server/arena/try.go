@@ -5,11 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"ludus/host/internal/contest/stats"
+	"ludus/host/internal/contest/rank"
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -36,14 +39,13 @@ type session struct {
 	seats  int
 
 	work   int64
-	sample stats.Running
+	own    *rank.Tally // in which each match is a block, since they are independent
 	score  Score
-	own    match.Outcome // the draft's total
-	others float64       // the total of its opponents' mean scores
+	others float64 // the total of its opponents' mean scores
 }
 
 func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
-	s := &session{seed: job.Contest.Seed, pause: pause, show: show}
+	s := &session{seed: job.Contest.Seed, pause: pause, show: show, own: rank.NewTally(1)}
 	loaded, err := l.load(ctx, job)
 	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
 		first := refused.Bots[0]
@@ -102,6 +104,7 @@ type playing struct {
 	own      int   // the draft's seat
 	outcomes []match.Outcome
 	failure  *game.Failure
+	ruling   *replay.Ruling
 }
 
 // lineup draws the draft's seat and its opponents anew for each match, so that matches are independent samples.
@@ -137,23 +140,27 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 		seen.attach(&watch, p.own)
 	}
 	outcomes, err := s.runner.Play(images, source, watch)
+	p.failure, p.ruling = s.runner.Failure, s.runner.Ruling
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
-		s.work += workBudget / fewestMatches // the referee may have used all its fuel
 		p.failure, outcomes, err = failure, make([]match.Outcome, s.seats), nil
+	}
+	if p.failure != nil {
+		s.work += workBudget / fewestMatches // the referee may have used all its fuel
 	}
 	p.outcomes = slices.Clone(outcomes)
 	return p, err
 }
 
 func (s *session) count(p playing) {
-	if p.failure != nil {
+	own := p.outcomes[p.own]
+	if p.failure != nil && own.Faults.Referee == 0 {
 		s.score.Failed++
+	}
+	if p.failure != nil && p.ruling == nil {
 		return
 	}
-	own := p.outcomes[p.own]
-	s.score.Matches++
-	s.own.Add(own)
-	s.sample.Add(own.Score)
+	s.own.Add(p.number, 0, &own)
+	s.own.EndBlock()
 	s.score.MatchFuel = max(s.score.MatchFuel, own.Fuel)
 	for seat, outcome := range p.outcomes {
 		if seat != p.own {
@@ -163,11 +170,10 @@ func (s *session) count(p playing) {
 }
 
 func (s *session) finish() *Score {
-	score, matches := s.score, float64(max(1, s.score.Matches))
-	score.Mean, score.OpponentsMean = s.own.Score/matches, s.others/matches
-	if margin, ok := s.sample.Margin(); ok {
-		score.Margin = &margin
-	}
+	ranker := s.game.Ranker(schedule.Shape{Seats: 1, Repeats: 1})
+	ranker.Format = results.Format // a try is never stored
+	score, figures := s.score, ranker.Figures(s.own)[0]
+	score.Matches, score.Mean, score.CI95, score.OpponentsMean = figures.Matches, figures.Mean, figures.CI95, s.others/float64(max(1, figures.Matches))
 	score.Limits = s.game.Limits.For(s.game.Languages[0])
 	score.MoveFuel, score.StartFuel = s.own.MaxFuel, s.game.Images[0].StartUp().Fuel
 	score.Faults = s.own.Faults

@@ -3,7 +3,6 @@ package arena_test
 import (
 	"context"
 	"encoding/json"
-	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -72,8 +71,8 @@ func TestATryShowsAMatchAndThenAScoreThatRepeats(t *testing.T) {
 		t.Errorf("the same try gave %+v and then %+v", score, again)
 	}
 	r.Contest.Seed = "2"
-	if other := try(t, r)[1].Score; other.Mean == score.Mean || math.Abs(other.Mean-score.Mean) > *other.Margin+*score.Margin {
-		t.Errorf("two seeds give %v ± %v and %v ± %v", score.Mean, *score.Margin, other.Mean, *other.Margin)
+	if other := try(t, r)[1].Score; other.Mean == score.Mean || other.CI95[0] > score.CI95[1] || score.CI95[0] > other.CI95[1] {
+		t.Errorf("two seeds give %v in %v and %v in %v", score.Mean, *score.CI95, other.Mean, *other.CI95)
 	}
 }
 

@@ -74,14 +74,14 @@ func LineIn(texts ...string) int {
 
 // Score sums up all of a try's matches.
 type Score struct {
-	// Failed counts matches that are in no other figure, because the referee failed.
+	// Failed counts the matches in which the referee failed through no fault of the draft's.
 	Matches, Failed int
 	// CutShort says that time ran out before the try's fuel did.
 	CutShort bool
 
 	Mean, OpponentsMean float64
-	// Margin is half the width of the mean's 95% interval. It is nil with fewer than two matches.
-	Margin *float64
+	// CI95 is the mean's 95% interval. It is nil with fewer than two matches.
+	CI95 *[2]float64
 
 	// Limits has the language's fuel factor in it. The three figures are the most that the draft used.
 	Limits                         results.Limits
@@ -121,7 +121,7 @@ func (o *observer) update(g *play.Game, p playing) Update {
 	info := g.Info()
 	recorded := &replay.Replay{
 		Format: replay.Format, Prices: g.Prices, Game: info.Name, Version: info.Version, GameSHA256: info.SHA256,
-		Match: p.number + 1, Rules: g.Rules, Events: o.recording.Entries(), Failure: p.failure,
+		Match: p.number + 1, Rules: g.Rules, Events: o.recording.Entries(), Failure: p.failure, Ruling: p.ruling,
 	}
 	for seat, bot := range p.lineup {
 		recorded.Seats = append(recorded.Seats, play.SeatOf(g.Bots[bot], p.outcomes[seat].Score))

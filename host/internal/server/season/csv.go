@@ -37,6 +37,7 @@ func personCells(e store.Entrant, kind string) []string {
 var (
 	standingColumns = []string{"matches", "total", "mean", "ci95_low", "ci95_high", "best_rank", "worst_rank", "fuel_faults", "trap_faults", "illegal_faults"}
 	botColumns      = []string{"version", "uploaded_in_round", "received_at", "sha256"}
+	failureColumns  = []string{"failed_matches", "referee_faults"}
 )
 
 // WriteRoundCSV writes a row for each game and entrant, with or without a bot, and for each of the organiser's bots.
@@ -45,7 +46,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns)}
+	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns, failureColumns)}
 	for _, line := range record.Lines {
 		rank, earned := "", ""
 		if line.Standing != nil {
@@ -55,7 +56,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 			earned = number(line.Points())
 		}
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, personCells(line.Person, line.Kind),
-			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line)))
+			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line), failureCells(line)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -74,6 +75,13 @@ func standingCells(line Line) []string {
 	}
 	return slices.Concat([]string{strconv.Itoa(s.Matches), number(s.Total), number(s.Mean)}, interval, ranks,
 		[]string{fmt.Sprint(s.Faults.Fuel), fmt.Sprint(s.Faults.Trap), fmt.Sprint(s.Faults.Illegal)})
+}
+
+func failureCells(line Line) []string {
+	if s := line.Standing; s != nil {
+		return []string{strconv.Itoa(s.Failed), fmt.Sprint(s.Faults.Referee)}
+	}
+	return make([]string, len(failureColumns))
 }
 
 func botCells(line Line) []string {

@@ -196,7 +196,7 @@ func (r *Round) Company(status GameStatus) (*company.Findings, error) {
 		for seat, outcome := range m.Seats {
 			lineup[seat], scores[seat] = places[m.Bots[seat]], outcome.Score
 		}
-		if m.Seats != nil && !tally.Add(m.Block, lineup, scores) {
+		if m.Seats != nil && !m.Seats[0].Failed && !tally.Add(m.Block, lineup, scores) {
 			break
 		}
 	}

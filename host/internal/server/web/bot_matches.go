@@ -134,6 +134,9 @@ func rowOfMatch(ranked *service.Ranking, m live.Match, bot string, o outcome) ma
 		default:
 			row.Result = fmt.Sprintf("Lost to %d of %d", o.ahead, o.others)
 		}
+		if m.Seats[0].Failed {
+			row.Result += ", by a ruling"
+		}
 	}
 	for _, seat := range seats {
 		if name := m.Bots[seat]; name != bot && !slices.Contains(row.Opponents, name) {
@@ -147,6 +150,9 @@ func rowOfMatch(ranked *service.Ranking, m live.Match, bot string, o outcome) ma
 
 func faultWords(f results.Faults) string {
 	var words []string
+	if f.Referee > 0 {
+		words = append(words, "made the referee fail")
+	}
 	if f.Trap > 0 {
 		words = append(words, "crashed")
 	}

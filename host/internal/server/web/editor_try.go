@@ -128,7 +128,7 @@ func (s *site) drawUpdate(g *contest.Game, update arena.Update) (line tryLine, e
 		line.Problem, line.Line = draw("try-problem", problem), problem.Line
 	}
 	if score := update.Score; score != nil {
-		line.Score = draw("try-score", scoreView{score, g.Rules})
+		line.Score = draw("try-score", scoreView{score})
 	}
 	return line, err
 }
@@ -139,27 +139,23 @@ type playerView struct {
 }
 
 // scoreView words a try's figures.
-type scoreView struct {
-	*arena.Score
-	rules game.Rules
-}
+type scoreView struct{ *arena.Score }
 
 // Figure writes a score with the decimals that the interval justifies.
 func (v scoreView) Figure(value float64) string {
 	decimals := 2
-	if v.Margin != nil && *v.Margin > 0 {
-		decimals = min(max(0, 1-int(math.Floor(math.Log10(*v.Margin)))), 6)
+	if v.CI95 != nil && v.CI95[1] > v.CI95[0] {
+		decimals = min(max(0, 1-int(math.Floor(math.Log10((v.CI95[1]-v.CI95[0])/2)))), 6)
 	}
 	return text.Number(value, decimals)
 }
 
-// Interval writes the mean's, within what a seat can score, or nothing if there is none.
+// Interval writes the mean's, or nothing if there is none.
 func (v scoreView) Interval() string {
-	if v.Margin == nil {
+	if v.CI95 == nil {
 		return ""
 	}
-	least, most := v.rules.ScoreRange()
-	return fmt.Sprintf("%s to %s", v.Figure(max(least, v.Mean-*v.Margin)), v.Figure(min(most, v.Mean+*v.Margin)))
+	return v.Figure(v.CI95[0]) + " to " + v.Figure(v.CI95[1])
 }
 
 type fuelUse struct {

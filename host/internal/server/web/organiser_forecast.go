@@ -84,6 +84,7 @@ func (shown *gameForecast) addBots(g forecast.Game, names map[string]string) {
 type failures struct {
 	Ranked  *service.Ranking
 	Matches []failedMatch
+	Bots    []results.Standing // the few that were blamed most, and then that sat in most
 }
 
 type failedMatch struct {
@@ -97,7 +98,11 @@ func (s *site) failures() (all []failures) {
 		if ranked == nil || ranked.Result.Failed == 0 {
 			continue
 		}
-		found := failures{Ranked: ranked}
+		bots := slices.DeleteFunc(slices.Clone(ranked.Result.Standings), func(s results.Standing) bool { return s.Failed == 0 })
+		slices.SortStableFunc(bots, func(a, b results.Standing) int {
+			return cmp.Or(cmp.Compare(b.Faults.Referee, a.Faults.Referee), b.Failed-a.Failed)
+		})
+		found := failures{Ranked: ranked, Bots: bots[:min(len(bots), 10)]}
 		for _, number := range ranked.Result.FirstFailed {
 			found.Matches = append(found.Matches, failedMatch{number, s.SeatedIn(ranked, number)})
 		}

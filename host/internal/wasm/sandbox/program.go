@@ -27,7 +27,8 @@ type program struct {
 	active bool  // whether the code that is running is the coroutine's
 
 	message, unread []byte
-	output          []byte // kept up to one byte past the limit
+	output          []byte // kept up to one byte past maxOutput
+	maxOutput       int
 
 	first     firstWait
 	moved     bool // since the first wait
