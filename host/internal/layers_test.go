@@ -12,9 +12,9 @@ import (
 // layers lists the folders of host/internal. Each may import only those before it.
 var layers = []string{"text", "blob", "files", "tomlfile", "wasm", "game", "contest", "play", "analysis", "render", "archive", "sdk", "server", "testkit"}
 
-// only names the few that may import a package.
+// only names the few that may import a package. Each stands for the packages below it too, unless it ends in a space.
 var only = map[string][]string{
-	"ludus/host/internal/game/builtin": {"ludus/host/cmd/ludus", "ludus/host/internal/testkit"},
+	"ludus/host/internal/game/builtin": {"ludus/host/cmd/ludus", "ludus/host ", "ludus/host/internal/testkit"},
 	"ludus/host/internal/testkit":      {"ludus/host/internal/testkit"},
 	"github.com/tetratelabs/wazero":    {"ludus/host/internal/wasm/sandbox", "ludus/host/internal/testkit"},
 	"github.com/nats-io":               {"ludus/host/internal/play/cluster", "ludus/host/internal/testkit"},
@@ -44,7 +44,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, from a later layer", importer, imported)
 			}
 			for guarded, allowed := range only {
-				if strings.HasPrefix(imported, guarded) && !slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(importer, a) }) {
+				if strings.HasPrefix(imported, guarded) && !slices.ContainsFunc(allowed, func(a string) bool { return strings.HasPrefix(importer+" ", a) }) {
 					t.Errorf("%s imports %s, which only %s may", importer, imported, allowed)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
@@ -87,7 +88,7 @@ func (e *envCommand) opponents(args []string) (*contest.Game, error) {
 	}
 	switch {
 	case len(args) > 0:
-		g.Bots, err = readBots(e.loader.Games, chosen, args)
+		g.Bots, err = botfile.ReadAll(e.loader.Games, chosen, args)
 	case e.settings.file == "":
 		g.Bots = contest.HouseBots(g)
 	default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
@@ -72,9 +73,21 @@ func defaultLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
 // newLoader returns a command's loader, with the flag that chooses its engine.
 func newLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
 	loader := defaultLoader(cmd, games)
-	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
-	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { loader.Engine = engines[name] })
+	addEngineFlag(cmd, func(engine sandbox.Engine) { loader.Engine = engine })
 	return loader
+}
+
+// addHostFlags is newLoader and addJobsFlag, for a command that needs no more than package host.
+func addHostFlags(cmd *cobra.Command, games game.Catalog) *host.Options {
+	options := &host.Options{Games: games, Warn: defaultLoader(cmd, games).Warn}
+	addJobsFlag(cmd, &options.Jobs)
+	addEngineFlag(cmd, func(engine sandbox.Engine) { options.Interpreter = engine == sandbox.Interpreter })
+	return options
+}
+
+func addEngineFlag(cmd *cobra.Command, set func(sandbox.Engine)) {
+	engines := map[string]sandbox.Engine{"compiler": sandbox.Compiler, "interpreter": sandbox.Interpreter}
+	addChoiceFlag(cmd, "engine", "compiler", "how to run bots", []string{"compiler", "interpreter"}, func(name string) { set(engines[name]) })
 }
 
 // addCountFlag adds a flag for a number from 1 to most. Without the flag, count stays 0.

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
@@ -102,16 +101,4 @@ func (s *settingsFlags) of(chosen game.Game) (*contest.Game, error) {
 		return nil, usageErrorf("--rule, for %s: %w", g.Name(), err)
 	}
 	return g, g.SetPrices(cmp.Or(s.prices, g.Prices))
-}
-
-// readBots reads the bots that a command's arguments name.
-func readBots(games game.Catalog, chosen game.Game, arguments []string) (bots []contest.Bot, err error) {
-	for _, argument := range arguments {
-		bot, err := botfile.Read(games, chosen, argument)
-		if err != nil {
-			return nil, err
-		}
-		bots = append(bots, bot)
-	}
-	return bots, nil
 }

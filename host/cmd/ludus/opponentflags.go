@@ -5,6 +5,7 @@ import (
 
 	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
@@ -36,7 +37,7 @@ func (f *opponentFlags) open(cmd *cobra.Command, args []string) (field *play.Opp
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	if bots, err = readBots(f.loader.Games, chosen, args); err != nil {
+	if bots, err = botfile.ReadAll(f.loader.Games, chosen, args); err != nil {
 		return nil, nil, nil, err
 	}
 	g, err := f.opponents(chosen, bots)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
@@ -74,7 +75,7 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if g.Bots, err = readBots(p.loader.Games, g.Game, args); err != nil {
+	if g.Bots, err = botfile.ReadAll(p.loader.Games, g.Game, args); err != nil {
 		return err
 	}
 	if p.feed != "" {

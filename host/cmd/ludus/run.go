@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host"
 	"ludus/host/internal/analysis/forecast"
 	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
@@ -33,15 +34,13 @@ var standingsFormats = map[string]func(io.Writer, game.Catalog, *results.Results
 }
 
 type runCommand struct {
-	only        gameFlag
-	seed        string
-	jobs        int
-	loader      *play.Loader
-	output      archive.Output
-	skipRefused bool
-	format      string
-	json        bool
-	hub         natsFlags
+	only    gameFlag
+	seed    string
+	hosting *host.Options
+	options host.RunOptions
+	format  string
+	json    bool
+	hub     natsFlags
 }
 
 func newRunCommand(games game.Catalog) *cobra.Command {
@@ -58,22 +57,21 @@ func newRunCommand(games game.Catalog) *cobra.Command {
 	}
 	addGameFlag(cmd, games, &r.only, "play only this game")
 	addSeedFlag(cmd, &r.seed, "use this seed, not the file's")
-	addJobsFlag(cmd, &r.jobs)
-	r.loader = newLoader(cmd, games)
-	addPathFlag(cmd, &r.output.Dir, "out", "write the results, the report and the bots to this folder")
+	r.hosting = addHostFlags(cmd, games)
+	addPathFlag(cmd, &r.options.Out, "out", "write the results, the report and the bots to this folder")
 	addChoiceFlag(cmd, "format", r.format, "how to print the standings", slices.Sorted(maps.Keys(standingsFormats)), func(name string) { r.format = name })
 	flags := cmd.Flags()
 	flags.BoolVar(&r.json, "json", false, "print results.json, not the standings")
-	flags.BoolVar(&r.skipRefused, "skip-refused", false, "record refused bots in the results, and play the rest")
-	flags.BoolVar(&r.output.Resume, "resume", false, "go on from the blocks saved in the --out folder")
-	flags.BoolVar(&r.output.Force, "force", false, "replace another contest, or an unfinished run, in the --out folder")
+	flags.BoolVar(&r.options.SkipRefused, "skip-refused", false, "record refused bots in the results, and play the rest")
+	flags.BoolVar(&r.options.Resume, "resume", false, "go on from the blocks saved in the --out folder")
+	flags.BoolVar(&r.options.Force, "force", false, "replace another contest, or an unfinished run, in the --out folder")
 	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	r.hub.add(cmd, "hand the matches to workers through this NATS server")
 	return cmd
 }
 
 func (r *runCommand) run(cmd *cobra.Command, args []string) error {
-	if r.output.Dir == "" && (r.output.Resume || r.output.Force) {
+	if r.options.Out == "" && (r.options.Resume || r.options.Force) {
 		return usageErrorf("--resume and --force need --out")
 	}
 	c, err := loadContest(args, r.only)
@@ -83,25 +81,12 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if r.seed != "" {
 		c.Seed = r.seed
 	}
-	if anew := c; r.output.Dir != "" {
-		if c = r.output.Continue(anew); c.Prices() != anew.Prices() || c.Format() != anew.Format() {
-			notef(cmd, "Note: %s was begun under price table %d and in format %d, so this run keeps those. --force begins anew.", r.output.Dir, c.Prices(), c.Format())
-		}
-	}
-	defer r.loader.Close()
-	admitted, err := r.loader.Admit(cmd.Context(), c, r.skipRefused)
-	if errors.As(err, new(*play.RefusedError)) {
+	outcome, err := r.play(cmd, c)
+	if errors.As(err, new(*host.RefusedError)) {
 		return fmt.Errorf("%w\nNo match was played. To play without refused bots, add --skip-refused", err)
 	} else if err != nil {
-		return err
-	}
-	defer admitted.Close()
-	noteEntries(cmd, admitted.Settled)
-
-	outcome, err := r.play(cmd, admitted)
-	if err != nil {
-		if errors.Is(err, context.Canceled) && r.output.Dir != "" {
-			notef(cmd, "Finished blocks are saved in %s. To go on, run again with --resume.", r.output.Dir)
+		if errors.Is(err, context.Canceled) && r.options.Out != "" {
+			notef(cmd, "Finished blocks are saved in %s. To go on, run again with --resume.", r.options.Out)
 		}
 		return withReplay(err, args, r.seed)
 	}
@@ -111,8 +96,8 @@ func (r *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := standingsFormats[r.format](cmd.OutOrStdout(), c.Catalog(), outcome); err != nil {
 		return err
 	}
-	if r.output.Dir != "" {
-		notef(cmd, "The results are in %s; open %s to see them.", r.output.Dir, filepath.Join(r.output.Dir, archive.ReportFile))
+	if r.options.Out != "" {
+		notef(cmd, "The results are in %s; open %s to see them.", r.options.Out, filepath.Join(r.options.Out, archive.ReportFile))
 	}
 	return nil
 }
@@ -129,21 +114,23 @@ func loadContest(args []string, only gameFlag) (c *contest.Contest, err error) {
 	return c, err
 }
 
-func (r *runCommand) play(cmd *cobra.Command, admitted *play.Contest) (*results.Results, error) {
-	executor, disconnect, err := r.hub.executorOr(cmd, r.jobs)
+func (r *runCommand) play(cmd *cobra.Command, c *host.Contest) (*host.Results, error) {
+	executor, disconnect, err := r.hub.executorOr(cmd, r.hosting.Jobs)
 	if err != nil {
 		return nil, err
 	}
 	defer disconnect()
-	defer forewarn(admitted.Settled, longRun, notesOverProgress(cmd))()
-
-	bar := newProgressBar(cmd)
-	defer bar.clear()
-	options := play.Options{Executor: executor, Progress: bar.show}
-	if r.output.Dir == "" {
-		return admitted.Run(cmd.Context(), options)
+	h, bar, callOff := host.New(*r.hosting), newProgressBar(cmd), func() {}
+	defer func() { bar.clear(); callOff(); h.Close() }()
+	r.options.Workers, r.options.Progress = executor, bar.show
+	r.options.Admitted = func(admitted *host.Contest) {
+		if admitted.Prices() != c.Prices() || admitted.Format() != c.Format() {
+			notef(cmd, "Note: %s was begun under price table %d and in format %d, so this run keeps those. --force begins anew.", r.options.Out, admitted.Prices(), admitted.Format())
+		}
+		noteEntries(cmd, admitted)
+		callOff = forewarn(admitted, longRun, notesOverProgress(cmd))
 	}
-	return r.output.Run(cmd.Context(), admitted, options)
+	return h.Run(cmd.Context(), c, r.options)
 }
 
 // longRun is when a run says what its limits allow. One that ends sooner has no need to.

@@ -22,8 +22,8 @@ func checkOpens(r commitment.Reveal, dir, promise string) error {
 	return nil
 }
 
-// CheckUnplayed is CheckFinal for a final without results, which is right if no game had two bots.
-func CheckUnplayed(games game.Catalog, r commitment.Reveal, dir, promise string) error {
+// checkUnplayed is CheckFinal for a final without results, which is right if no game had two bots.
+func checkUnplayed(games game.Catalog, r commitment.Reveal, dir, promise string) error {
 	if err := checkOpens(r, dir, promise); err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (f *ResultFolder) CheckFinal(games game.Catalog, r commitment.Reveal, promi
 	}
 	for i, g := range f.Contest.Games[:min(len(got.Games), len(want.Games))] {
 		used, err := g.ScriptLanguages()
-		if err != nil && f.Withheld(r) == 0 {
+		if err != nil && f.withheld(r) == 0 {
 			return mismatch(err.Error())
 		}
 		// Without the bots, nobody can tell which runtimes they need, so all that are named must be right.
@@ -82,8 +82,8 @@ func (f *ResultFolder) CheckFinal(games game.Catalog, r commitment.Reveal, promi
 	return nil
 }
 
-// Withheld counts the bots that a final was handed out without.
-func (f *ResultFolder) Withheld(r commitment.Reveal) (count int) {
+// withheld counts the bots that a final was handed out without.
+func (f *ResultFolder) withheld(r commitment.Reveal) (count int) {
 	if !files.Exists(filepath.Join(f.Dir, commitment.WithheldFile)) {
 		return 0
 	}

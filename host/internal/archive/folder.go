@@ -1,6 +1,6 @@
 // Package archive keeps a contest on disk: its checkpoint while it runs, and
 // then its results with all that is needed to play it again. Output.Run writes a
-// result folder, and Open and ResultFolder.Verify read and test one.
+// result folder, Open reads one, and Verify tests one.
 package archive
 
 import (

@@ -4,14 +4,20 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
+	"ludus/host/internal/files"
 	"ludus/host/internal/play"
+	"ludus/host/internal/text"
 )
 
 const (
@@ -29,9 +35,56 @@ func (e *MismatchError) Error() string {
 	return e.Dir + " does not verify:" + Indent(e.Differences)
 }
 
-// Verify plays the folder's contest again, and returns a *MismatchError unless
-// that gives its results. It tries the quick checks first.
-func (f *ResultFolder) Verify(ctx context.Context, loader *play.Loader, options play.Options) error {
+// VerifyOptions says what to check of a folder.
+type VerifyOptions struct {
+	// Commitment, as seen at a served contest's opening, has the final's terms, seed and entries checked too.
+	Commitment string
+	// NoPlay checks only that, as for a final whose bots are withheld.
+	NoPlay   bool
+	Progress func(play.Progress)
+}
+
+// Verified is a folder that has passed.
+type Verified struct {
+	// Results is nil for a final in which no game had two bots.
+	Results *results.Results
+	// IsFinal says that it is a served contest's, which then has Entries, and lists those that were Removed after the close.
+	IsFinal bool
+	Entries int
+	Removed []commitment.Removal
+}
+
+// Verify checks a result folder or a final, and returns a *MismatchError if it does not hold.
+func Verify(ctx context.Context, loader *play.Loader, executor play.Executor, dir string, options VerifyOptions) (*Verified, error) {
+	promise := options.Commitment
+	if options.NoPlay && promise == "" {
+		return nil, errors.New("without playing or a commitment, there is nothing to check")
+	}
+	reveal, noReveal := commitment.Read(dir)
+	verified := &Verified{IsFinal: !errors.Is(noReveal, commitment.ErrNoReveal), Entries: len(reveal.Entries), Removed: reveal.Removed}
+	if noReveal == nil && !files.Exists(filepath.Join(dir, ResultsFile)) {
+		return verified, checkUnplayed(loader.Games, reveal, dir, cmp.Or(promise, commitment.Of(reveal.Secret, reveal.Terms)))
+	}
+	f, err := Open(loader.Games, dir)
+	if err == nil && promise != "" {
+		if err = noReveal; err == nil {
+			err = cmp.Or(f.CheckFinal(loader.Games, reveal, promise), f.CheckAgreement())
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if verified.Results = f.Results; options.NoPlay {
+		return verified, nil
+	} else if withheld := f.withheld(reveal); withheld > 0 {
+		return nil, fmt.Errorf("%s cannot be played again yet: the organiser withholds %s until the season ends.\n"+
+			"Download it again then. --no-play with --commitment checks its terms, seed and entries now", dir, text.Plural(withheld, "bot", "bots"))
+	}
+	return verified, f.playAgain(ctx, loader, play.Options{Executor: executor, Progress: options.Progress})
+}
+
+// playAgain returns a *MismatchError unless the folder's contest gives its results. It tries the quick checks first.
+func (f *ResultFolder) playAgain(ctx context.Context, loader *play.Loader, options play.Options) error {
 	if err := cmp.Or(f.checkBots(), f.CheckAgreement()); err != nil {
 		return err
 	}

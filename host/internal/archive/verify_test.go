@@ -21,7 +21,7 @@ func verify(t *testing.T, dir string) error {
 	if err != nil {
 		return err
 	}
-	return f.Verify(t.Context(), &loader, play.Options{})
+	return f.playAgain(t.Context(), &loader, play.Options{})
 }
 
 func copyOf(t *testing.T, dir string) string {

@@ -19,6 +19,8 @@ func (g *Game) SingleMatch(seed string, shuffle bool) (seated []Bot, order []int
 	seats := g.Rules.Seats(entered)
 	if len(g.Bots) > seats {
 		return nil, nil, fmt.Errorf("a match of %s has %d seats, too few for %d bots", g.Name(), seats, len(g.Bots))
+	} else if len(g.Bots) < seats && len(reserves) == 0 {
+		return nil, nil, fmt.Errorf("a match of %s needs %d bots, and the game has no house bots to fill seats", g.Name(), seats)
 	}
 	all := slices.Concat(g.Bots, slices.Repeat(reserves, seats))
 	for seat := range seats {

@@ -38,6 +38,25 @@ func Read(games game.Catalog, chosen game.Game, argument string) (contest.Bot, e
 	return bot, nil
 }
 
+// ReadAll is Read for each of some arguments.
+func ReadAll(games game.Catalog, chosen game.Game, arguments []string) (bots []contest.Bot, err error) {
+	for _, argument := range arguments {
+		bot, err := Read(games, chosen, argument)
+		if err != nil {
+			return nil, err
+		}
+		bots = append(bots, bot)
+	}
+	return bots, nil
+}
+
+// Of returns the bot that a file of this name and these contents is.
+func Of(fileName string, file []byte) contest.Bot {
+	bot := unread(fileName)
+	bot.Blob = blob.Of(Canonical(fileName, file))
+	return bot
+}
+
 // advice ends the message about a bot that cannot be read, if the argument
 // is a project's folder, a bot that is still to be built, or a house bot's bare name.
 func advice(games game.Catalog, argument string) string {

@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
+
+	"ludus/host/internal/text"
 )
 
 // kindField leads each message of a game that has several, and says which it is.
@@ -141,4 +144,16 @@ func ownCount(list []byte) uint64 {
 		return 0 // an optional tail that was left off
 	}
 	return uint64(binary.LittleEndian.Uint32(list))
+}
+
+// MessageNamed returns the kind of message that a referee asks for. The error is a sentence whose subject is the referee.
+func (m *Manifest) MessageNamed(name string) (*Message, error) {
+	if i := slices.IndexFunc(m.Messages, func(kind *Message) bool { return kind.Name == name }); i >= 0 {
+		return m.Messages[i], nil
+	}
+	var names []string
+	for _, kind := range m.Messages {
+		names = append(names, kind.Name)
+	}
+	return nil, fmt.Errorf("asked %s, which is not a message of the manifest%s", text.Quote(name), text.Suggest(name, names))
 }

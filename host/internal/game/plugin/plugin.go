@@ -84,6 +84,8 @@ func assemble(dir string, contents map[string][]byte) (*Game, error) {
 	}
 	if err := g.findHouseBots(contents); err != nil {
 		return nil, fmt.Errorf("%s: %w", inDir(botsFolder), err)
+	} else if count := len(g.info.HouseBots); count < 2 {
+		return nil, fmt.Errorf("%s: a game needs two house bots or more, and has %d; each is a .py, .js, .zip or .wasm file, or a built project", inDir(botsFolder), count)
 	}
 	g.File, g.Names = blob.Of(pack.Zip(contents)), slices.Sorted(maps.Keys(contents))
 	g.info.SHA256 = g.File.SHA256
@@ -161,9 +163,6 @@ func (g *Game) findHouseBots(contents map[string][]byte) error {
 			return fmt.Errorf("two house bots are named %q", name)
 		}
 		g.info.HouseBots[name] = bot
-	}
-	if count := len(g.info.HouseBots); count < 2 {
-		return fmt.Errorf("a game needs two house bots or more, and has %d; each is a .py, .js, .zip or .wasm file, or a built project", count)
 	}
 	for _, name := range g.info.Lineup {
 		if g.info.HouseBots[name] == nil {

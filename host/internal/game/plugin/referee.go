@@ -96,9 +96,7 @@ func (r *referee) Play(m *game.Match) {
 	}
 	switch {
 	case fault == nil:
-		if m.Recorder != nil {
-			m.Recorder.Record(newEvent("end", "", map[string]any{"scores": m.Scores}))
-		}
+		r.end(m)
 		return
 	case fault.Kind == sandbox.FaultCancelled:
 		m.Err = errors.New(fault.Reason)
@@ -108,7 +106,16 @@ func (r *referee) Play(m *game.Match) {
 	if fault.Kind == sandbox.FaultFuel {
 		reason = fmt.Sprintf("used up the %s fuel that it has for a match", text.Count(r.game.Spec().Limits.FuelPerMatch))
 	}
-	failure := r.game.Explain(reason, fault.Stack, r.host.log)
+	r.fail(m, r.game.Explain(reason, fault.Stack, r.host.log))
+}
+
+func (*referee) end(m *game.Match) {
+	if m.Recorder != nil {
+		m.Recorder.Record(newEvent("end", "", map[string]any{"scores": m.Scores}))
+	}
+}
+
+func (*referee) fail(m *game.Match, failure *game.Failure) {
 	if m.Err = failure; m.Recorder != nil {
 		m.Recorder.Record(newEvent("failure", "The referee failed: "+failure.Reason, map[string]any{"stack": failure.Stack}))
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"ludus/host/internal/game"
@@ -88,16 +87,11 @@ func (r *referee) answer(requests []request, scores []float64) (answers []byte, 
 }
 
 func (r *referee) appendReply(answers []byte, asked request) ([]byte, error) {
-	messages := r.host.manifest.Messages
-	i := slices.IndexFunc(messages, func(m *manifest.Message) bool { return m.Name == *asked.Ask })
-	if i < 0 {
-		var names []string
-		for _, m := range messages {
-			names = append(names, m.Name)
-		}
-		return nil, fmt.Errorf("asked %s, which is not a message of the manifest%s", text.Quote(*asked.Ask), text.Suggest(*asked.Ask, names))
+	kind, err := r.host.manifest.MessageNamed(*asked.Ask)
+	if err != nil {
+		return nil, err
 	}
-	message, err := messages[i].Ask.AppendBinary(r.message[:0], asked.Message)
+	message, err := kind.Ask.AppendBinary(r.message[:0], asked.Message)
 	if err != nil {
 		return nil, fmt.Errorf("sent a message that does not fit the manifest: %w", err)
 	}
@@ -106,7 +100,7 @@ func (r *referee) appendReply(answers []byte, asked request) ([]byte, error) {
 	if reply == nil {
 		return append(answers, "null"...), err
 	}
-	return messages[i].Reply.AppendJSONFor(SpellingFor(r.game.Referee.Language, r.referee), answers, reply)
+	return kind.Reply.AppendJSONFor(SpellingFor(r.game.Referee.Language, r.referee), answers, reply)
 }
 
 func readScores(given []any, scores []float64) error {

@@ -3,7 +3,6 @@ package web
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"html/template"
 	"io"
 	"math"
@@ -12,7 +11,6 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
-	"ludus/host/internal/game"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"

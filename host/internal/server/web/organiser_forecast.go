@@ -1,9 +1,12 @@
 package web
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"ludus/host/internal/analysis/forecast"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
