@@ -130,15 +130,16 @@ func (t *tuner) run(ctx context.Context) error {
 
 // setBudget plays the bot as it was given, which also shows at once if it cannot play.
 func (t *tuner) setBudget(ctx context.Context) error {
-	work := 0.0
+	file, _ := t.bot.Read() // playing it reports any error
+	language, work := contest.LanguageOf(file), 0.0
 	if err := t.field.Play(ctx, t.seedOf("budget"), []contest.Bot{t.bot}, fewestBlocks, func(played []*play.CandidateTotals) bool {
-		work += workOf(t.game, played[0])
+		work += workOf(t.game, language, played[0])
 		return true
 	}); err != nil {
 		return err
 	}
 	candidates := Stages * t.search.generations() * t.search.population()
-	t.result.Budget = cmp.Or(t.options.Budget, defaultBudget(t.game, candidates, work/fewestBlocks))
+	t.result.Budget = cmp.Or(t.options.Budget, defaultBudget(t.game, len(t.result.Ranges), candidates, work/fewestBlocks))
 	return nil
 }
 
