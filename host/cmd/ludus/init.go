@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
+	"ludus/host/internal/wasm/pack"
 )
 
 func newInitCommand(games game.Catalog) *cobra.Command {
@@ -30,7 +32,11 @@ func newInitCommand(games game.Catalog) *cobra.Command {
 				listed = game.Catalog{chosen}
 			}
 			path := contestFileArg(args)
-			if err := createFile(path, contestfile.Template(listed, filepath.Dir(path))); err != nil {
+			runtimes := contest.Runtimes{}
+			if python, err := newLoader(cmd, games).DefaultRuntime(cmd.Context(), pack.Python); err == nil {
+				runtimes[pack.Python] = python // it only makes a comment more exact
+			}
+			if err := createFile(path, contestfile.Template(listed, filepath.Dir(path), runtimes)); err != nil {
 				return err
 			}
 			notef(cmd, "Wrote %s. To play it:\n\t%s", path, joinWords([]string{"ludus", "run", path}))

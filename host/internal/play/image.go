@@ -81,6 +81,7 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 		},
 		Format1: g.Format == results.FirstFormat,
 		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env()},
+		InTime:  script.PaceOf(opened.Language, runtime).Tell,
 		Trusted: isOwn && bytes.Equal(own, file),
 	})
 	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok && refusal.LacksMove {

@@ -51,8 +51,13 @@ type Game struct {
 
 	Memory       Peak  `json:"memory"` // bytes
 	FuelAtStart  Peak  `json:"fuel_at_start"`
-	FuelPerMove  Usage `json:"fuel_per_move"`
+	FuelPerMove  Usage `json:"fuel_per_move"` // its share is above 1 if a move drew on the bank
 	FuelPerMatch Usage `json:"fuel_per_match"`
+
+	// MoveTime words the limit on a move as time.
+	MoveTime string `json:"move_time"`
+	// DrawsAtStart says that the bot's play depends on the clock or the random numbers of its start-up, which never vary.
+	DrawsAtStart bool `json:"draws_at_start,omitempty"`
 
 	Faults results.Faults `json:"faults"`
 	// Disqualified says that a contest would give no rank to a bot that crashed this often.

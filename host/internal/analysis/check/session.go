@@ -89,7 +89,11 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		s.matchFuel = max(s.matchFuel, outcomes[seat].Fuel)
 		s.dearest = max(s.dearest, s.work-before)
 	}
-	return s.finish(), nil
+	var err error
+	if !s.options.probe {
+		s.result.DrawsAtStart, err = s.drawsAtStart(ctx, runner)
+	}
+	return s.finish(), err
 }
 
 func (s *session) countRuling(own match.Outcome, failure *game.Failure) {
@@ -116,15 +120,19 @@ func (s *session) imagesOf(bots []contest.Bot) (images []*sandbox.Image) {
 	return images
 }
 
+// workOf returns the work in one of the bot's own moves.
+func (s *session) workOf(fuel int64) int64 {
+	return int64(float64(fuel)/s.game.Limits.FuelFactor.Of(s.game.Languages[0])) + workPerMove
+}
+
 func (s *session) watch(own int) match.Watch {
-	factor := s.game.Limits.FuelFactor.Of(s.game.Languages[0])
 	return match.Watch{
 		Moved: func(seat int, fuel int64) (stay bool) {
 			if seat != own {
 				s.work += fuel + workPerMove
 				return true
 			}
-			s.work += int64(float64(fuel)/factor) + workPerMove
+			s.work += s.workOf(fuel)
 			s.incidents.move++
 			s.result.CutShort = !s.affords(-s.dearest) // a match may be somewhat dearer than those before it
 			return !s.result.CutShort
@@ -161,6 +169,7 @@ func (s *session) finish() Game {
 	t.FuelAtStart = newPeak(s.game.Images[0].StartUp().Fuel, limits.FuelAtStart)
 	t.FuelPerMove = Usage{float64(s.total.Fuel) / float64(max(t.Moves, 1)), newPeak(s.total.MaxFuel, limits.FuelPerMove)}
 	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(max(t.Matches, 1)), newPeak(s.matchFuel, limits.FuelPerMatch)}
+	t.MoveTime = s.game.Pace(t.Language).Tell(limits.FuelPerMove)
 	t.Disqualified = limits.Disqualifies(t.Faults, t.Matches)
 	t.Incidents = append([]Incident{}, s.incidents.found...)
 	if s.profile {

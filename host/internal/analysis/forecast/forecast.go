@@ -45,7 +45,7 @@ type Worst struct {
 func WorstCase(g *contest.Game) Worst {
 	fuel := float64(g.Limits.FuelPerMatch)
 	if rules, ok := g.Rules.(interface{ MostMoves() int }); ok {
-		fuel = min(fuel, float64(rules.MostMoves())*float64(g.Limits.FuelPerMove))
+		fuel = min(fuel, float64(int64(rules.MostMoves())+g.Limits.FuelBank)*float64(g.Limits.FuelPerMove))
 	}
 	unit := float64(worstFuelTime)
 	for _, language := range []pack.Language{pack.Python, pack.JavaScript} {

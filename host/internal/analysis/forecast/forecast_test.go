@@ -10,8 +10,8 @@ import (
 )
 
 func TestTheAdviceMakesTheWorstCaseBearable(t *testing.T) {
-	// A compiled bot's worst match: all its moves at their limit, or else the match's fuel, at 10 ns.
-	for name, each := range map[string]time.Duration{"weakest-link": 700 * time.Millisecond, "water-balloon": 50 * time.Second, "gladiators": 50 * time.Second} {
+	// A compiled bot's worst match: all its moves at their limit and its bank, or else the match's fuel, at 10 ns.
+	for name, each := range map[string]time.Duration{"weakest-link": 1700 * time.Millisecond, "water-balloon": 50 * time.Second, "gladiators": 50 * time.Second} {
 		g := contesttest.Game(name, contesttest.House(name)...)
 		g.Runtimes = contest.Runtimes{}
 		worst := forecast.WorstCase(g)

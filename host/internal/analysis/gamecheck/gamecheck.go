@@ -75,6 +75,7 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game) (*Report, er
 		{"house bots play without faults", s.houseBotsPlay},
 		{"a seed repeats", func() error { return s.playsAlike("after other matches", false) }},
 		{"recording changes nothing", func() error { return s.playsAlike("when it is recorded", true) }},
+		{"no dice are thrown in start-up", s.startUpDrawsNothing},
 		{"absent replies do no harm", func() error { return s.withstands(absent) }},
 		{"garbage replies do no harm", func() error { return s.withstands(garbage) }},
 		{"random replies do no harm", func() error { return s.withstands(random) }},

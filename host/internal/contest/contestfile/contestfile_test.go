@@ -242,9 +242,9 @@ func TestMatchesAreRoundedUpToBlocks(t *testing.T) {
 }
 
 func TestTemplateShowsTheTrueDefaults(t *testing.T) {
-	template := Template(builtin.Games().Latest(), ".")
+	template := Template(builtin.Games().Latest(), ".", nil)
 	asWritten := mustLoad(t, template)
-	if other := mustLoad(t, Template(builtin.Games().Latest(), ".")); len(asWritten.Seed) != 32 || other.Seed == asWritten.Seed {
+	if other := mustLoad(t, Template(builtin.Games().Latest(), ".", nil)); len(asWritten.Seed) != 32 || other.Seed == asWritten.Seed {
 		t.Errorf("seeds %q and %q", asWritten.Seed, other.Seed)
 	}
 	uncommented := mustLoad(t, regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(template, "$1"))
@@ -277,7 +277,7 @@ func TestAServedGameReadsBackWithEveryLimit(t *testing.T) {
 
 func FuzzSettings(f *testing.F) {
 	f.Add(cleanFile)
-	f.Add(Template(builtin.Games().Latest(), "."))
+	f.Add(Template(builtin.Games().Latest(), ".", nil))
 	f.Fuzz(func(t *testing.T, source string) {
 		read := &file{&contest.Contest{Seed: contest.DefaultSeed}, map[string][]string{}, map[string][]string{}}
 		if read.read(builtin.Games(), source) != nil {

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -31,9 +33,9 @@ prices = %d
 # defaults are higher (see below). [games.NAME.limits] overrides it for one game.
 [limits]
 # fuel_per_move = %s
+%s# fuel_bank = %d   # moves' worth in reserve, for a move in which a garbage collector runs
 # fuel_per_match = %s
 # fuel_at_start = %s
-# fuel_bank = %d   # moves' worth in reserve, for a dear move such as one that collects garbage
 # memory = %q
 # max_fault_rate = %v   # a bot that crashes in a larger share of its matches is disqualified
 # fuel_factor = { python = %v, javascript = %v }   # scripts get this many times the fuel
@@ -48,19 +50,21 @@ bots = ["house:*"]
 `
 
 // Template returns a commented contest file for some games, with a new 128-bit seed. It is to be saved in dir.
-func Template(listed []game.Game, dir string) string {
+// The runtimes are those that its scripts would get, as far as they are known.
+func Template(listed []game.Game, dir string, runtimes contest.Runtimes) string {
 	var seed [16]byte
 	rand.Read(seed[:])
 	common := contest.DefaultLimits(game.Info{Manifest: new(manifest.Manifest)})
 	var file strings.Builder
-	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, text.TOMLInteger(common.FuelPerMove), text.TOMLInteger(common.FuelPerMatch),
-		text.TOMLInteger(common.FuelAtStart), common.FuelBank, text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
+	fmt.Fprintf(&file, templateTop, hex.EncodeToString(seed[:]), sandbox.DefaultPrices, text.TOMLInteger(common.FuelPerMove),
+		moveTimes(common, runtimes), common.FuelBank, text.TOMLInteger(common.FuelPerMatch),
+		text.TOMLInteger(common.FuelAtStart), text.Size(common.Memory), common.MaxFaultRate, common.FuelFactor.Python, common.FuelFactor.JavaScript)
 	for _, g := range listed {
 		info := g.Info()
 		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), text.TOMLInteger(int64(info.MatchesPerBot)))
 		if own := contest.DefaultLimits(info); own != common {
-			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n# fuel_per_match = %s\n",
-				info.Name, text.TOMLInteger(own.FuelPerMove), text.TOMLInteger(own.FuelPerMatch))
+			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n%s# fuel_per_match = %s\n",
+				info.Name, text.TOMLInteger(own.FuelPerMove), moveTimes(own, runtimes), text.TOMLInteger(own.FuelPerMatch))
 		}
 		fmt.Fprintf(&file, "\n[games.%s.rules]\n", info.Name)
 		keys, fields := game.Settings(g.DefaultRules())
@@ -70,6 +74,14 @@ func Template(listed []game.Game, dir string) string {
 		}
 	}
 	return file.String()
+}
+
+func moveTimes(limits results.Limits, runtimes contest.Runtimes) (lines string) {
+	g := contest.Game{Limits: limits, Runtimes: runtimes}
+	for _, language := range append([]pack.Language{""}, contest.Languages...) {
+		lines += "#   so " + g.MoveTime(language) + "\n"
+	}
+	return lines
 }
 
 // pathLine says where an organiser's own game is.

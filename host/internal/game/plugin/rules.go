@@ -36,6 +36,14 @@ func Bind(chosen game.Rules, referee *sandbox.Image) game.Rules {
 	return &bound
 }
 
+// RefereeOf returns what Bind was given, or nil for the rules of a game that is not a plugin.
+func RefereeOf(chosen game.Rules) *sandbox.Image {
+	if own, ok := chosen.(*rules); ok {
+		return own.referee
+	}
+	return nil
+}
+
 // Settings is for game.Settings.
 func (r *rules) Settings() (keys []string, fields []any) {
 	for _, rule := range r.game.info.Rules {

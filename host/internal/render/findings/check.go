@@ -62,6 +62,15 @@ func summary(t check.Game) string {
 	if t.Language != "" {
 		summary += fmt.Sprintf("Its fuel limits are %v times a compiled bot's: the fuel_factor of %s.\n", t.Limits.FuelFactor.Of(t.Language), t.Language)
 	}
+	summary += fmt.Sprintf("A move may take it %s.\n", t.MoveTime)
+	if t.FuelPerMove.Share > 1 {
+		summary += fmt.Sprintf("It drew on its bank, which holds %s of fuel and is refilled by what its moves leave unused.\n",
+			text.Plural(t.Limits.FuelBank, "move's worth", "moves' worth"))
+	}
+	if t.DrawsAtStart {
+		summary += "Its play depends on the clock or on random numbers that it read in start-up, and those are the same for every match.\n" +
+			"To make them vary, seed its generator or draw them in its first move.\n"
+	}
 	if t.Failed > 0 {
 		summary += fmt.Sprintf("The game's referee failed in %s through no fault of the bot's.\n", text.Plural(t.Failed, "match", "matches"))
 	}

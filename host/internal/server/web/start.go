@@ -28,7 +28,8 @@ type startBody struct {
 
 type startGame struct {
 	*contest.Game
-	Factors []factor
+	Factors   []factor
+	MoveTimes []string
 }
 
 // Memory returns the limit, for people.
@@ -46,8 +47,9 @@ type factor struct {
 func (s *site) startPage(x *exchange) error {
 	body := startBody{Address: s.address(x), Languages: s.languages(), Scripts: s.scriptLanguages(), AuthorSettings: s.Authors, DraftKiB: maxDraftBytes >> 10}
 	for _, g := range s.Terms.Games {
-		shown := startGame{Game: g}
+		shown := startGame{Game: g, MoveTimes: []string{g.MoveTime("")}}
 		for _, language := range body.Scripts {
+			shown.MoveTimes = append(shown.MoveTimes, g.MoveTime(pack.Language(language.Name)))
 			shown.Factors = append(shown.Factors, factor{language.Title, g.Limits.FuelFactor.Of(pack.Language(language.Name))})
 		}
 		body.Games = append(body.Games, shown)

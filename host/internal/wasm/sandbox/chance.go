@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -56,9 +57,13 @@ func (m *Image) findFixedSeeds(ctx context.Context, first *Instance) error {
 	if err := in.startFromScratch(); err != nil && !errors.As(err, new(*Refusal)) {
 		return err
 	}
-	m.fixedSeeds = map[seedSum]bool{}
+	otherSeeds := map[seedSum]bool{}
 	for _, g := range in.program.first.generators {
-		m.fixedSeeds[g.seed] = true
+		otherSeeds[g.seed] = true
+	}
+	m.fixedSeeds = map[seedSum]bool{}
+	for _, g := range first.program.first.generators {
+		m.fixedSeeds[g.seed] = otherSeeds[g.seed]
 	}
 	return nil
 }
@@ -71,13 +76,27 @@ func (m *Image) withOtherStart() *Image {
 
 // OtherStart returns the bot as its start-up would leave it on another date, with other random numbers.
 // If that plays a match differently, then the bot has drawn once for all matches what it may have meant to vary.
+// It returns nil if start-up reads neither, or fails with those.
 func (m *Image) OtherStart(ctx context.Context) (*Image, error) {
+	if !m.state.SawChance {
+		return nil, nil
+	}
 	other := m.withOtherStart()
 	if err := other.loadState(ctx); err != nil {
-		other.Close()
+		if other.Close(); errors.As(err, new(*Refusal)) {
+			return nil, nil
+		}
 		return nil, err
 	}
 	return other, nil
+}
+
+// startStream is what start-up draws from.
+func startStream() Random { return rand.NewChaCha8([32]byte{}) }
+
+// sawChance reports whether the start-up that has just ended read a clock or drew a number.
+func (in *Instance) sawChance() bool {
+	return in.dates.Read != [2]bool{} || in.random.Uint64() != startStream().Uint64()
 }
 
 // reseed fills a script's generators as a match begins.

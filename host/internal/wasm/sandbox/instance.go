@@ -101,13 +101,22 @@ func (in *Instance) callMove(function callable) (fuel int64, fault *Fault) {
 	fuel, fault = in.call(function, budget)
 	in.bank = min(most-fuel, in.module.fullBank)
 	if fault != nil && fault.Kind == FaultFuel {
-		if budget < most {
-			fault.Reason = reasonMatchFuel
-		} else if limits.FuelBank > 0 {
-			fault.Reason = reasonBankFuel
-		}
+		fault.Reason = in.module.spec.outOfFuel(budget < most)
 	}
 	return fuel, fault
+}
+
+func (s *Spec) outOfFuel(forMatch bool) string {
+	reason, span, limit := reasonMoveFuel, "move", s.Limits.FuelPerMove
+	if forMatch {
+		reason, span, limit = reasonMatchFuel, "match", s.Limits.FuelPerMatch
+	} else if s.Limits.FuelBank > 0 {
+		reason = reasonBankFuel
+	}
+	if s.InTime != nil && !s.Format1 {
+		reason += fmt.Sprintf("; a %s may take it %s", span, s.InTime(limit))
+	}
+	return reason
 }
 
 // callable is an api.Function or a *program.

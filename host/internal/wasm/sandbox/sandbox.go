@@ -63,6 +63,8 @@ type Spec struct {
 	// Format1 keeps the answers that results in format 1 were played with: the clocks
 	// are the same in every match, no file can be written, and WASI is less strict.
 	Format1 bool
+	// InTime, if set, words an amount of fuel as time, for the reason of a fault.
+	InTime func(fuel int64) string
 	// Referee lets the module import what a Host answers.
 	Referee bool
 	// Trusted skips the child process and the cache. It is for the program's own bots.

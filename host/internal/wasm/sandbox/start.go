@@ -78,7 +78,7 @@ func (in *Instance) startFromScratch() error {
 
 // blank returns an instance that has run no code, and whose memory is all zeros or else the base.
 func (m *Image) blank(ctx context.Context) (in *Instance, err error) {
-	in = &Instance{module: m, ctx: ctx, random: rand.NewChaCha8([32]byte{}), onLoan: m.base != nil}
+	in = &Instance{module: m, ctx: ctx, random: startStream(), onLoan: m.base != nil}
 	if in.onLoan {
 		in.memory, err = m.base.lend()
 	} else {

@@ -18,6 +18,7 @@ type portableState struct {
 	Buffer        int
 	Clock, Upkeep int64
 	Dates         dates
+	SawChance     bool
 	Globals       []uint64
 	Descriptors   []descriptor
 	Tables        [][]uint32 // those that code can change
@@ -100,6 +101,7 @@ func (r *references) capture() (portableState, error) {
 	in, s := r.in, &r.in.startState
 	state := portableState{StartUp: in.startUp, Buffer: in.buffer, Clock: s.clock, Dates: s.dates, Upkeep: s.upkeep, Globals: s.translate(s.globals, originOf)}
 	state.Descriptors, state.ParamsRead = slices.Clone(in.descriptors), in.module.paramsRead.current()
+	state.SawChance = in.sawChance()
 	for number := 1; number < r.lists; number++ {
 		var table []uint32
 		for _, reference := range r.list(number) {

@@ -69,10 +69,13 @@ var compiled = map[pack.Language]*sync.Once{py: {}, js: {}}
 
 func tryLoad(t testing.TB, bot *pack.Bot, spec sandbox.Spec) (*sandbox.Image, error) {
 	t.Helper()
-	runtime := scripttest.Runtime(t, bot.Language)
-	compiled[bot.Language].Do(func() {
-		testkit.Must(script.Load(context.Background(), botOf(bot.Language, smartest[bot.Language]), runtime, specFor(bot.Language)))
-	})
+	var runtime *script.Runtime
+	if bot.Language != "" {
+		runtime = scripttest.Runtime(t, bot.Language)
+		compiled[bot.Language].Do(func() {
+			testkit.Must(script.Load(context.Background(), botOf(bot.Language, smartest[bot.Language]), runtime, specFor(bot.Language)))
+		})
+	}
 	image, err := script.Load(t.Context(), bot, runtime, spec)
 	if err == nil {
 		t.Cleanup(image.Close)
