@@ -101,8 +101,12 @@ func (in *Instance) isLog(place int, found errno, flags, rights, modes uint64) b
 	} else if rights&rightToRead != 0 && modes&flagAppend == 0 {
 		return false
 	}
+	if found == errnoNoEntry {
+		return flags&flagCreate != 0
+	}
+	// A run on the author's machine leaves a log in the project, and so in the package.
 	n := &in.module.files.nodes[place]
-	return found == errnoNoEntry && flags&flagCreate != 0 || n.kind == typeRegular && path.Ext(n.path) == ".log"
+	return n.kind == typeRegular && (modes&flagAppend != 0 || strings.Contains(strings.ToLower(n.path), "log"))
 }
 
 func (in *Instance) openPath(stack []uint64) errno {

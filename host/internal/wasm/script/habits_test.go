@@ -20,9 +20,9 @@ func TestOrdinaryPythonHabitsWork(t *testing.T) {
 			source: inPython("import logging; logging.basicConfig(filename='bot.log', filemode='w', level=logging.DEBUG)", "logging.info('move')\nprint(1)"),
 		},
 		{
-			name: "log files that are never flushed", want: "1", log: []string{"one", "two", "three"}, others: []string{"old.log", "from a local run"},
-			source: inPython("import os; os.makedirs('logs/today', exist_ok=True); a, b = open('logs/today/a.txt', 'w'), open('old.log', 'a+')",
-				"a.write('one\\n')\nprint('two', file=b)\nwith open('/tmp/debug', 'a') as c: c.write('three')\nprint(1)"),
+			name: "log files that are never flushed", want: "1", log: []string{"one", "two", "three"}, others: []string{"old.txt", "from a local run", "Log.txt", "too"},
+			source: inPython("import os; os.makedirs('logs/today', exist_ok=True); a, b = open('logs/today/a.txt', 'w'), open('old.txt', 'a+')",
+				"a.write('one\\n')\nprint('two', file=b)\nwith open('Log.txt', 'w') as c: c.write('three')\nprint(1)"),
 		},
 		{
 			name: "asyncio", startFuel: ample, want: "[2, 1] 113",

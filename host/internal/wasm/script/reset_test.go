@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -110,6 +111,35 @@ func TestAResetIsANewInstance(t *testing.T) {
 			t.Errorf("the faults were %q", kinds)
 		}
 	})
+}
+
+// The engine's snapshot of a stack must not remember where the memory was, since another bot may be playing there.
+func TestAScriptFollowsItsMemory(t *testing.T) {
+	var images []*sandbox.Image
+	for _, name := range []string{"a", "b", "c"} {
+		images = append(images, load(t, botOf(py, inPython("seen = '"+name+"'", "seen += line\nprint(seen)"))))
+	}
+	pool := sandbox.NewPool(t.Context())
+	defer pool.Close()
+	for range 3 { // memories come back in reverse order, so they change hands
+		var seats []*sandbox.Instance
+		for _, image := range images {
+			seats = append(seats, testkit.Must(pool.Acquire(image, rand.NewPCG(1, 2), nil)))
+		}
+		var replies []string
+		for _, message := range []string{"1", "2"} {
+			for _, in := range seats {
+				reply, _, _ := in.Move([]byte(message))
+				replies = append(replies, string(reply))
+			}
+		}
+		if got := strings.Join(replies, " "); got != "a1 b1 c1 a12 b12 c12" {
+			t.Error(got)
+		}
+		for _, in := range seats {
+			pool.Release(in)
+		}
+	}
 }
 
 // Python bots take turns in the same memories, whatever the last one left there.
