@@ -51,6 +51,7 @@ type Options struct {
 	// are far too high for an interpreter's main function. It is only for a module that a
 	// test has shown to have no larger frame on any processor, and never for a stranger's.
 	MeasuredFrame int64
+	Bulk          Bulk
 	// ForImages prepares the module for a host that starts it once, and makes
 	// further instances from that state. See Output.Shell and ExportGather.
 	// Active data segments are left out: the host writes them.
@@ -118,10 +119,13 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 	if err := r.limitMemory(); err != nil {
 		return nil, err
 	}
+	landing := landingPrice(source)
 	for index := r.imported; int(index) < len(source.Funcs); index++ {
 		if err := source.ReadBody(index, &r.body); err != nil {
 			return nil, err
 		}
+		weight := options.Bulk.weight(index - r.imported)
+		r.plan.landing = landing / weight // a compiled bot would not be as large as an interpreter
 		r.plan.make(source, index, &r.body)
 		if err := r.effort.addFunction(index, &r.body, &r.plan); err != nil {
 			return nil, err
@@ -129,6 +133,7 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		if options.Prices.Number >= 2 {
 			r.plan.refine(source, index, &r.body, options.MeasuredFrame)
 		}
+		r.plan.weigh(weight)
 		r.function = index
 		body := r.rewriteFunction(index)
 		r.out.Funcs[r.moved(index)].Body = body
@@ -195,7 +200,6 @@ func newRewriter(source *wasm.Module, options Options) *rewriter {
 	r := &rewriter{
 		source: source, options: options, imported: uint32(source.ImportedFuncs()),
 		types: map[string]uint32{}, references: map[uint32]uint32{}, helpers: newHelpers(),
-		plan: plan{landing: landingPrice(source)},
 		out: &wasm.Module{
 			Types: slices.Clone(source.Types), Funcs: slices.Clone(source.Funcs), Tables: slices.Clone(source.Tables),
 			Memories: slices.Clone(source.Memories), Globals: slices.Clone(source.Globals),
