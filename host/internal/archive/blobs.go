@@ -37,7 +37,7 @@ func readBlob(dir, sha256 string) ([]byte, error) {
 	paths := blobPaths(dir, sha256)
 	for _, kind := range []string{".wasm", ".zip", ".runtime", gamesDir} {
 		if files.Exists(paths[kind]) {
-			return files.Read(paths[kind], pack.MaxSize)
+			return files.Read(paths[kind], pack.MaxRuntimeSize)
 		}
 	}
 	return nil, fmt.Errorf("%s has no file named %s, in %s, %s or %s", dir, sha256, botsDir, gamesDir, runtimesDir)
@@ -89,7 +89,7 @@ func writeBlobs(dir string, c *contest.Contest) (needed map[string]bool, err err
 	err = eachBlob(c, func(sha256, kind string, file []byte) error {
 		path := blobPaths(dir, sha256)[kind]
 		needed[path] = true
-		if present, err := files.Read(path, pack.MaxSize); err == nil && blob.Hash(present) == sha256 {
+		if present, err := files.Read(path, pack.MaxRuntimeSize); err == nil && blob.Hash(present) == sha256 {
 			return nil
 		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

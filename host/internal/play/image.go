@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/plugin"
+	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
@@ -80,7 +81,8 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 			FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, FuelBank: limits.FuelBank, Memory: limits.Memory,
 		},
 		Format1: g.Format == results.FirstFormat,
-		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env()},
+		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env(), Messages: info.Manifest.Table()},
+		Bulk:    meter.Bulk{Factor: g.Limits.FuelFactor.Of(opened.Language)},
 		InTime:  script.PaceOf(opened.Language, runtime).Tell,
 		Trusted: isOwn && bytes.Equal(own, file),
 	})

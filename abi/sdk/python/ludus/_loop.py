@@ -1,14 +1,15 @@
 """Reads each message from stdin, and writes the strategy's reply to stdout."""
 
+import array
 import atexit
 import dataclasses
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from . import testing
-from ._host import IN_SANDBOX
+from ._host import IN_SANDBOX, host
 from ._record import DECODER, ENCODER, Record
 
 Strategy = TypeVar("Strategy", bound=Callable[[Any], object])
@@ -57,15 +58,35 @@ def _play() -> None:
     if hasattr(sys, "last_value"):  # the script ended with an exception
         return
     only = next(iter(_handlers.values())) if len(_handlers) == 1 else None
-    decode, write = DECODER.raw_decode, os.write
+    write = os.write
+    for message in _binary_messages() or _json_messages():
+        answer, form = only or _handler_for(message)
+        if form and type(message) is not form:
+            message.__class__ = form
+        reply = answer(message)
+        write(1, b"%d\n" % reply if type(reply) is int else ("".join(ENCODER(reply, 0)) + "\n").encode())
+
+
+def _json_messages() -> Iterator[Record]:
+    decode = DECODER.raw_decode
     for line in sys.stdin.buffer:
         if not IN_SANDBOX:
             testing.refuel()
         message = decode(line.decode())[0]
-        answer, form = only or _handler_for(message)
-        message.__class__ = form or _forms.get(tuple(message.__dict__), Record)
-        reply = answer(message)
-        write(1, b"%d\n" % reply if type(reply) is int else ("".join(ENCODER(reply, 0)) + "\n").encode())
+        message.__class__ = _forms.get(tuple(message.__dict__), Record)
+        yield message
+
+
+def _binary_messages() -> Iterator[Record] | None:
+    """The full runtime has a module in C that makes the same objects from a message's binary form."""
+    table = "_ludus_message" in sys.builtin_module_names and host.binary_messages()
+    if not table:
+        return None
+    decoder = __import__("_ludus_message")
+    forms = tuple(_forms.get(tuple(names), Record) for names in table["fields"])
+    rows, names = array.array("i", table["rows"]).tobytes(), tuple(map(sys.intern, table["names"]))
+    decoder.prepare(rows, names, Record, forms, bytearray(table["size"] + 1))  # the host ends a message as it does a line
+    return iter(decoder.read, None)
 
 
 def _handler_for(message: Record) -> _Handler:

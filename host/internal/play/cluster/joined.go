@@ -16,7 +16,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
-	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/pack"
 )
 
 // joinedRun is one worker's part in one run.
@@ -148,7 +148,7 @@ func (r *joinedRun) load(streams *streams) (*play.Game, error) {
 	if len(settings.Games) != 1 || len(settings.Games[0].Bots) == 0 {
 		return nil, errors.New("its contest is not one game with bots")
 	}
-	c, err := settings.Restore(r.Loader.Games, func(hash string) ([]byte, error) { return streams.get(r.ctx, hash, sandbox.MaxModuleSize) })
+	c, err := settings.Restore(r.Loader.Games, func(hash string) ([]byte, error) { return streams.get(r.ctx, hash, pack.MaxRuntimeSize) })
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,9 @@ func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fa
 		return s.instance.Move(message)
 	}
 	kind, err := s.runner.Manifest.MessageOf(message)
-	if err == nil {
+	if s.instance != nil && s.instance.TakesBinary() {
+		s.line = append(s.line[:0], message...)
+	} else if err == nil {
 		s.line, err = kind.Ask.AppendJSONFor(s.spelling, s.line[:0], message)
 	}
 	if err != nil {

@@ -35,3 +35,27 @@ func Runtime(t testing.TB, language pack.Language) *script.Runtime {
 	}
 	return runtime
 }
+
+var quickPython = sync.OnceValues(func() (*script.Runtime, error) { return Store.QuickPython(context.Background()) })
+
+// QuickPython returns the runtime that is made from npm's build, which Runtime does only if there is no full one.
+func QuickPython(t testing.TB) *script.Runtime {
+	t.Helper()
+	runtime, err := quickPython()
+	if errors.As(err, new(*script.Missing)) {
+		testkit.Missing(t, "the quick Python runtime (go run ./host/cmd/ludus runtime install python, before the full one)")
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return runtime
+}
+
+// FullPython returns the runtime that has NumPy.
+func FullPython(t testing.TB) *script.Runtime {
+	t.Helper()
+	runtime := Runtime(t, pack.Python)
+	if !runtime.HasNumPy() {
+		testkit.Missing(t, "the full Python runtime (scripts/build-python --install)")
+	}
+	return runtime
+}

@@ -28,14 +28,21 @@ const (
 	MaxFiles     = 1000
 	maxPathBytes = 200
 
+	// MaxRuntimeSize bounds a script's runtime, packed or not.
+	MaxRuntimeSize = 64 << 20
+
 	// maxRecords bounds the zip's directory, which also lists folders and litter.
 	maxRecords = 20 * MaxFiles
 )
 
 var (
-	errUnpacked = fmt.Errorf("unpacks to more than %d MiB, which is the limit", MaxUnpacked>>20)
+	errUnpacked = unpacksPast(MaxUnpacked)
 	errFiles    = fmt.Errorf("holds more than %d files, which is the limit", MaxFiles)
 )
+
+func unpacksPast(limit uint64) error {
+	return fmt.Errorf("unpacks to more than %d MiB, which is the limit", limit>>20)
+}
 
 func isZip(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
@@ -65,9 +72,16 @@ func Zip(files map[string][]byte) []byte {
 
 // Unzip returns a stranger's zip as files by path. It leaves out what file
 // managers add, and any folder that holds everything else.
-func Unzip(data []byte) (map[string][]byte, error) {
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("is larger than %d MiB, which is the limit", MaxSize>>20)
+func Unzip(data []byte) (map[string][]byte, error) { return unzip(data, MaxSize, MaxUnpacked) }
+
+// UnzipRuntime is Unzip with the limit for a runtime.
+func UnzipRuntime(data []byte) (map[string][]byte, error) {
+	return unzip(data, MaxRuntimeSize, MaxRuntimeSize)
+}
+
+func unzip(data []byte, maxSize int, maxUnpacked uint64) (map[string][]byte, error) {
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("is larger than %d MiB, which is the limit", maxSize>>20)
 	}
 	if bytes.Count(data, []byte("PK\x01\x02")) > maxRecords {
 		return nil, errFiles
@@ -76,7 +90,7 @@ func Unzip(data []byte) (map[string][]byte, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, errors.New("is a zip that is damaged or cut short")
 	}
-	entries, err := list(archive)
+	entries, err := list(archive, maxUnpacked)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +110,7 @@ func Unzip(data []byte) (map[string][]byte, error) {
 }
 
 // list checks all that the directory says, before anything is unpacked.
-func list(archive *zip.Reader) (map[string]*zip.File, error) {
+func list(archive *zip.Reader, maxUnpacked uint64) (map[string]*zip.File, error) {
 	entries := map[string]*zip.File{}
 	var total uint64
 	for _, f := range archive.File {
@@ -118,8 +132,8 @@ func list(archive *zip.Reader) (map[string]*zip.File, error) {
 			return nil, fmt.Errorf("holds %s twice", text.Quote(name))
 		case len(entries) == MaxFiles:
 			return nil, errFiles
-		case f.UncompressedSize64 > MaxUnpacked-total:
-			return nil, errUnpacked
+		case f.UncompressedSize64 > maxUnpacked-total:
+			return nil, unpacksPast(maxUnpacked)
 		case f.CompressedSize64 > 2*f.UncompressedSize64+1024:
 			// Many such entries could share one long stream that unpacks to nothing.
 			return nil, fmt.Errorf("holds %s, which %w", text.Quote(name), errDamaged)

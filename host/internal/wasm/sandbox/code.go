@@ -61,7 +61,7 @@ func (k codeKey) String() string {
 func (s *Spec) meterOptions() meter.Options {
 	return meter.Options{
 		Prices: s.priceTable(), MaxPages: uint32(min(s.Limits.Memory, MaxMemory) / wasm.PageSize),
-		Profile: s.Profile, MeasuredFrame: s.MeasuredFrame, ForImages: true,
+		Profile: s.Profile, MeasuredFrame: s.MeasuredFrame, Bulk: s.Bulk, ForImages: true,
 	}
 }
 

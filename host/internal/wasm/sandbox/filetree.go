@@ -43,7 +43,7 @@ func newFileTree(w *World) *fileTree {
 		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Files)) {
 			t.add(node{path: name, kind: typeRegular, data: w.Launcher.Files[name]})
 		}
-		for _, n := range deviceFiles(w.Env) {
+		for _, n := range deviceFiles(w) {
 			t.add(n)
 		}
 	}

@@ -31,18 +31,20 @@ const (
 	deviceParam
 	// deviceGenerator takes what noteGenerator describes, during start-up.
 	deviceGenerator
+	// deviceBinary takes anything, during start-up, as a request for messages in binary. Replies stay JSON.
+	deviceBinary
 	// deviceLog is what a file is that is opened for writing. It has no path.
 	deviceLog
 )
 
 // deviceFiles are in the order of their inodes.
-func deviceFiles(env []string) []node {
+func deviceFiles(w *World) []node {
 	file := func(name string, d device) node { return node{path: ".ludus/" + name, kind: typeDevice, device: d} }
 	return []node{
 		file("fuel", deviceFuel), file("random", deviceRandom), file("reseed", deviceReseed), file("fault", deviceFault), file("param", deviceParam),
 		// The environment has a zero byte between variables. It is for an interpreter that started before there was one.
-		{path: ".ludus/environ", kind: typeRegular, data: []byte(strings.Join(env, "\x00"))},
-		file("generator", deviceGenerator),
+		{path: ".ludus/environ", kind: typeRegular, data: []byte(strings.Join(w.Env, "\x00"))},
+		file("generator", deviceGenerator), file("binary", deviceBinary), {path: ".ludus/messages", kind: typeRegular, data: w.Messages},
 	}
 }
 
@@ -73,6 +75,8 @@ func (in *Instance) writeDevice(d device, data []byte) {
 	case d == deviceLog:
 		in.log.write(data)
 	case p == nil || p.started():
+	case d == deviceBinary:
+		p.first.binary = true
 	case d == deviceGenerator:
 		in.noteGenerator(data)
 	case d == deviceReseed && len(data) == 8 && len(p.first.generators) < mostSpans:

@@ -40,6 +40,7 @@ type program struct {
 // firstWait is where start-up ended.
 type firstWait struct {
 	reached bool
+	binary  bool // see deviceBinary
 	// stack is good for one use. It is nil on an engine that cannot restore one.
 	stack                 experimental.Snapshot
 	stackSize, stackTaken int64
@@ -50,6 +51,9 @@ type firstWait struct {
 
 // IsProgram reports whether the bot's moves are lines of text, and not binary messages.
 func (m *Image) IsProgram() bool { return m.isProgram }
+
+// TakesBinary reports whether a program has asked for its messages in binary.
+func (in *Instance) TakesBinary() bool { return in.program.first.binary }
 
 // started reports whether this is a program whose start-up is over.
 func (p *program) started() bool { return p != nil && p.first.reached }

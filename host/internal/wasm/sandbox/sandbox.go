@@ -18,6 +18,7 @@ package sandbox
 
 import (
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/sandbox/memory"
 )
 
@@ -71,8 +72,9 @@ type Spec struct {
 	Trusted bool
 	// Profile makes Instance.Profile work. It slows a bot, and changes no fuel figure.
 	Profile bool
-	// MeasuredFrame is for a script runtime only. See meter.Options.
+	// MeasuredFrame and Bulk are for a script runtime only. See meter.Options.
 	MeasuredFrame int64
+	Bulk          meter.Bulk
 
 	// method is the quickest way to restore memory that may be used. Results do not depend on it.
 	method memory.Method

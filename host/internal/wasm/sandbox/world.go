@@ -14,6 +14,8 @@ type World struct {
 	Params map[string]float64
 	// Files can be read under "/", which is also the working folder. Paths have no leading slash.
 	Files map[string][]byte
+	// Messages describes the game's messages to a launcher, which may then ask for them in binary.
+	Messages []byte
 	// Launcher is set if the module is an interpreter that runs the Files.
 	Launcher *Launcher
 }

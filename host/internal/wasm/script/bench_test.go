@@ -18,6 +18,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
+	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/pack"
@@ -59,6 +60,9 @@ func (s stopwatch) match(b *testing.B, pool *sandbox.Pool, image *sandbox.Image)
 	start := processorTime()
 	in := testkit.Must(pool.Acquire(image, random, nil))
 	acquired := processorTime() - start
+	if in.TakesBinary() {
+		message = testkit.Must(weakestLink.Messages[0].Ask.AppendBinary(nil, message))
+	}
 	s.time("move", func() {
 		for range movesInAMatch {
 			var reply []byte
@@ -75,19 +79,28 @@ func (s stopwatch) match(b *testing.B, pool *sandbox.Pool, image *sandbox.Image)
 
 const movesInAMatch = 5
 
+var weakestLink = manifest.MustParse(testkit.Must(os.ReadFile("../../game/weakestlink/game.toml")))
+
 // BenchmarkMove has a script read a Weakest Link turn and vote, with and without the SDK.
 func BenchmarkMove(b *testing.B) {
+	const sdk = "import ludus\n@ludus.bot\ndef vote(turn):\n    return max(p for p in turn.players if p != turn.smartness)"
+	quick, full, javaScript := scripttest.QuickPython(b), scripttest.FullPython(b), scripttest.Runtime(b, js)
 	for _, c := range []struct {
-		name string
-		bot  *pack.Bot
+		name    string
+		runtime *script.Runtime
+		source  string
 	}{
-		{"python", botOf(py, smartest[py])},
-		{"python-sdk", botOf(py, "import ludus\n@ludus.bot\ndef vote(turn):\n    return max(p for p in turn.players if p != turn.smartness)")},
-		{"javascript", botOf(js, smartest[js])},
-		{"javascript-sdk", botOf(js, `import { bot } from "ludus"; bot((turn) => Math.max(...turn.players.filter((p) => p !== turn.smartness)));`)},
+		{"quick-python", quick, smartest[py]},
+		{"quick-python-sdk", quick, sdk},
+		{"python", full, smartest[py]},
+		{"python-sdk", full, sdk},
+		{"javascript", javaScript, smartest[js]},
+		{"javascript-sdk", javaScript, `import { bot } from "ludus"; bot((turn) => Math.max(...turn.players.filter((p) => p !== turn.smartness)));`},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			image, pool, watch := load(b, c.bot), sandbox.NewPool(b.Context()), stopwatch{}
+			spec := specFor(c.runtime.Language)
+			spec.World.Messages = weakestLink.Table()
+			image, pool, watch := loadOn(b, c.runtime, botOf(c.runtime.Language, c.source), spec), sandbox.NewPool(b.Context()), stopwatch{}
 			defer pool.Close()
 			var fuel int64
 			for b.Loop() {

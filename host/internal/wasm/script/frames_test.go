@@ -1,7 +1,6 @@
 package script
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -14,23 +13,16 @@ import (
 
 // The stack count trusts measuredFrames. CI runs this on arm64 too.
 func TestNoFrameIsLargerThanMeasured(t *testing.T) {
-	for _, language := range []pack.Language{pack.JavaScript, pack.Python} {
-		t.Run(string(language), func(t *testing.T) {
-			if language == pack.Python {
-				testkit.OnlyInCI(t)
-			}
-			r, err := DefaultStore().Default(t.Context(), language)
-			if errors.As(err, new(*Missing)) {
-				testkit.Missing(t, "the Python runtime")
-			} else if err != nil {
-				t.Fatal(err)
-			}
-			options := meter.Options{Prices: meter.PriceTable(2), MaxPages: 1024, MeasuredFrame: r.frame, ForImages: true}
-			metered := testkit.Must(meter.Rewrite(testkit.Must(wasm.Decode(r.module)), options))
-			largest := slices.Max(enginetest.Frames(t, metered.Binary))
-			if t.Logf("the largest frame has %d bytes", largest); largest > r.frame {
-				t.Errorf("it counts for %d", r.frame)
-			}
-		})
-	}
+	forEachRuntime(t, func(t *testing.T, r *Runtime) {
+		if r.Language == pack.Python {
+			testkit.OnlyInCI(t)
+		}
+		bulk := meter.Bulk{Factor: float64(DefaultFuelFactor(r.Language)), Shares: r.bulk}
+		options := meter.Options{Prices: meter.PriceTable(2), MaxPages: 1024, MeasuredFrame: r.frame, Bulk: bulk, ForImages: true}
+		metered := testkit.Must(meter.Rewrite(testkit.Must(wasm.Decode(r.module)), options))
+		largest := slices.Max(enginetest.Frames(t, metered.Binary))
+		if t.Logf("the largest frame has %d bytes", largest); largest > r.frame {
+			t.Errorf("it counts for %d", r.frame)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"slices"
 
 	"ludus/host/internal/wasm"
@@ -70,6 +71,28 @@ func pointerTo(m *wasm.Module, function uint32) code {
 	m.Elements = append(m.Elements, wasm.Element{Type: wasm.FuncRef, Offset: pointer[0], Items: code{{Op: wasm.RefFunc, A: function}}})
 	table.Min, table.Max = table.Min+1, table.Max+1
 	return pointer
+}
+
+// names finds a module's functions, and remembers one that it lacks.
+type names struct {
+	indices map[string]uint32
+	err     error
+}
+
+func functionNames(m *wasm.Module) *names {
+	n := &names{indices: map[string]uint32{}}
+	for index, name := range m.Names {
+		n.indices[name] = max(n.indices[name], index) // static functions may share a name
+	}
+	return n
+}
+
+func (n *names) find(name string) uint32 {
+	index, found := n.indices[name]
+	if !found {
+		n.err = fmt.Errorf("the interpreter has no function %s", name)
+	}
+	return index
 }
 
 // asLauncher returns a module's binary, with no exports but those that the sandbox uses.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -58,8 +59,10 @@ func TestGarbageNeverCausesALackOfMemory(t *testing.T) {
 }
 
 func TestALateImportDrawsOnTheBank(t *testing.T) {
-	got := play(t, load(t, botOf(py, inPython("", "import asyncio, logging\nprint(1)"))), 1, turn, turn)
-	if !slices.Equal(got.Moves, []string{"1", "1"}) || got.Fuel[0] <= specFor(py).Limits.FuelPerMove {
+	spec := specFor(py)
+	spec.Limits.FuelPerMove /= 2 // the full runtime needs less than a usual move for it
+	got := play(t, loadOn(t, scripttest.Runtime(t, py), botOf(py, inPython("", "import asyncio, logging\nprint(1)")), spec), 1, turn, turn)
+	if !slices.Equal(got.Moves, []string{"1", "1"}) || got.Fuel[0] <= spec.Limits.FuelPerMove {
 		t.Errorf("%+v", got)
 	}
 }

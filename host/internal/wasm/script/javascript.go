@@ -16,7 +16,7 @@ var javaScriptLauncher []byte
 
 // javaScript is built when it is first wanted, which takes a few milliseconds.
 var javaScript = sync.OnceValues(func() (*Runtime, error) {
-	module, err := quickJSProgram()
+	module, bulk, err := quickJSProgram()
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ var javaScript = sync.OnceValues(func() (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := map[string][]byte{moduleFile: module, filesFolder + ".ludus/launcher.js": javaScriptLauncher}
+	parts := map[string][]byte{moduleFile: module, bulkFile: bulk, filesFolder + ".ludus/launcher.js": javaScriptLauncher}
 	for name, source := range sdk {
 		parts[filesFolder+".ludus/sdk/"+name] = source
 		// QuickJS looks for a bare name, such as "ludus/gladiators", as a file in the working folder.

@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/scripttest"
+	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
@@ -52,8 +53,17 @@ func specFor(language pack.Language) sandbox.Spec {
 	limits.FuelPerMatch *= factor
 	limits.FuelAtStart *= factor
 	limits.FuelBank = 10
-	return sandbox.Spec{Prices: sandbox.DefaultPrices, Limits: limits}
+	return sandbox.Spec{Bulk: meter.Bulk{Factor: float64(factor)}, Prices: sandbox.DefaultPrices, Limits: limits}
 }
+
+// roomySpec has the usual prices, and fuel for anything.
+func roomySpec(language pack.Language) sandbox.Spec {
+	spec := specFor(language)
+	spec.Limits.FuelPerMove, spec.Limits.FuelPerMatch, spec.Limits.FuelAtStart = 1e14, 1e15, 1e15
+	return spec
+}
+
+func seatStream() sandbox.Random { return rand.NewPCG(1, 2) }
 
 // botOf makes a package of a script, and then of other files: each a path and its contents.
 func botOf(language pack.Language, source string, others ...string) *pack.Bot {
@@ -64,17 +74,13 @@ func botOf(language pack.Language, source string, others ...string) *pack.Bot {
 	return testkit.Must(pack.Open(pack.Zip(files)))
 }
 
-// compiled holds one bot of each language open, so that its interpreter stays loaded between tests.
-var compiled = map[pack.Language]*sync.Once{py: {}, js: {}}
+// compiled holds one bot of each runtime open, so that its interpreter stays loaded between tests.
+var compiled sync.Map
 
-func tryLoad(t testing.TB, bot *pack.Bot, spec sandbox.Spec) (*sandbox.Image, error) {
+func tryLoadOn(t testing.TB, runtime *script.Runtime, bot *pack.Bot, spec sandbox.Spec) (*sandbox.Image, error) {
 	t.Helper()
-	var runtime *script.Runtime
-	if bot.Language != "" {
-		runtime = scripttest.Runtime(t, bot.Language)
-		compiled[bot.Language].Do(func() {
-			testkit.Must(script.Load(context.Background(), botOf(bot.Language, smartest[bot.Language]), runtime, specFor(bot.Language)))
-		})
+	if _, held := compiled.LoadOrStore(runtime, true); !held && runtime != nil {
+		testkit.Must(script.Load(context.Background(), botOf(bot.Language, smartest[bot.Language]), runtime, specFor(bot.Language)))
 	}
 	image, err := script.Load(t.Context(), bot, runtime, spec)
 	if err == nil {
@@ -83,9 +89,27 @@ func tryLoad(t testing.TB, bot *pack.Bot, spec sandbox.Spec) (*sandbox.Image, er
 	return image, err
 }
 
+func tryLoad(t testing.TB, bot *pack.Bot, spec sandbox.Spec) (*sandbox.Image, error) {
+	t.Helper()
+	return tryLoadOn(t, runtimeOf(t, bot), bot, spec)
+}
+
+// runtimeOf returns nil for a compiled bot.
+func runtimeOf(t testing.TB, bot *pack.Bot) *script.Runtime {
+	if bot.Language == "" {
+		return nil
+	}
+	return scripttest.Runtime(t, bot.Language)
+}
+
 func load(t testing.TB, bot *pack.Bot) *sandbox.Image {
 	t.Helper()
-	image, err := tryLoad(t, bot, specFor(bot.Language))
+	return loadOn(t, runtimeOf(t, bot), bot, specFor(bot.Language))
+}
+
+func loadOn(t testing.TB, runtime *script.Runtime, bot *pack.Bot, spec sandbox.Spec) *sandbox.Image {
+	t.Helper()
+	image, err := tryLoadOn(t, runtime, bot, spec)
 	if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
 		t.Fatalf("%s\n%q\n%q", refusal.Reason, refusal.Stack, refusal.Log)
 	} else if err != nil {

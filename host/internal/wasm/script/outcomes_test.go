@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 )
@@ -115,6 +116,10 @@ func TestALongMessageArrivesWhole(t *testing.T) {
 }
 
 func TestPythonErrorsAreInTheAuthorsTerms(t *testing.T) {
+	library := "its package's .py files, and the standard library of Python 3.12"
+	if scripttest.Runtime(t, py).HasNumPy() {
+		library = "numpy, its package's .py files, and the standard library of Python 3.13"
+	}
 	meet(t, py, []outcome{
 		{name: "syntax", source: "x = 1\ndef f(x)\n    pass\n", want: "refused: cannot start: SyntaxError: expected ':', at bot.py:2: def f(x)"},
 		{
@@ -138,9 +143,9 @@ func TestPythonErrorsAreInTheAuthorsTerms(t *testing.T) {
 			stack: []string{"vote at bot.py:4: return turn.players[8]"},
 		},
 		{
-			name: "numpy", source: "print('hello')\nimport numpy\n", log: []string{"hello"},
-			want: "refused: cannot start: ModuleNotFoundError: No module named 'numpy' (a bot can import ludus, its package's .py files, " +
-				"and the standard library of Python 3.12 apart from processes, threads and networks), at bot.py:2: import numpy",
+			name: "missing module", source: "print('hello')\nimport scipy\n", log: []string{"hello"},
+			want: "refused: cannot start: ModuleNotFoundError: No module named 'scipy' (a bot can import ludus, " + library +
+				" apart from processes, threads and networks), at bot.py:2: import scipy",
 		},
 		{name: "print to debug", source: inPython("", "print('thinking')\nprint(1)"), want: printsToReply},
 		{name: "no loop", source: "input()\nprint(1)\n", want: "trap: " + ends},

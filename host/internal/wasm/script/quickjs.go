@@ -1,7 +1,6 @@
 package script
 
 import (
-	"fmt"
 	"slices"
 
 	quickjs "github.com/aperturerobotics/go-quickjs-wasi-reactor"
@@ -25,21 +24,17 @@ const (
 // quickJS is the stock build, while our glue is added to it.
 type quickJS struct {
 	*wasm.Module
-	functions map[string]uint32
+	*names
 	constants wasm.Data
-	err       error // for a function that it lacks
 }
 
 // quickJSProgram turns the stock build, which is a library, into a program that runs our launcher.
-func quickJSProgram() ([]byte, error) {
+func quickJSProgram() (module, bulk []byte, err error) {
 	m, err := wasm.Decode(quickjs.QuickJSWASM)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	q := &quickJS{Module: m, functions: map[string]uint32{}}
-	for index, name := range m.Names {
-		q.functions[name] = max(q.functions[name], index) // static functions may share a name
-	}
+	q := &quickJS{Module: m, names: functionNames(m)}
 	// Our constants go at the far end of the stock stack, which only the first steps use.
 	const stockStack = 64 << 10
 	q.constants.Offset = i32(int(m.Globals[stackPointer].Init.Bits) - stockStack)[0]
@@ -62,21 +57,14 @@ func quickJSProgram() ([]byte, error) {
 		q.eval("ludusHost.end()", asScript))
 	locate := addFunction(m, ">", 0, runtime, i32(0), store(runtimeStackLimit), q.eval("ludusHost.locate()", asScript))
 	m.Data = append(m.Data, q.constants)
-	return asLauncher(m, start, locate), q.err
+	bulk = q.bulk().bytes(m)
+	return asLauncher(m, start, locate), bulk, q.err
 }
 
 // asJSInteger makes an i32 a JSValue, whose upper half is then the tag of an integer.
 var asJSInteger = op(wasm.I64ExtendU)
 
-func (q *quickJS) function(name string) uint32 {
-	index, found := q.functions[name]
-	if !found {
-		q.err = fmt.Errorf("QuickJS has no function %s", name)
-	}
-	return index
-}
-
-func (q *quickJS) call(name string) code { return call(q.function(name)) }
+func (q *quickJS) call(name string) code { return call(q.find(name)) }
 
 func (q *quickJS) context() code { return q.call("qjs_get_context") }
 
@@ -123,15 +111,15 @@ func (q *quickJS) readline() uint32 {
 // markStatements has the parser note where each statement begins. Unaided, it
 // notes only some, and blames an error in a "return" or a "const" on an earlier line.
 func (q *quickJS) markStatements() {
-	wrap(q.Module, q.function("js_parse_statement_or_decl"), "ii>i", 0, func(inner code) []code {
+	wrap(q.Module, q.find("js_parse_statement_or_decl"), "ii>i", 0, func(inner code) []code {
 		return []code{get(0), q.call("emit_source_loc"), get(0), get(1), inner}
 	})
 }
 
 // countBytes tells QuickJS the sizes of its blocks, which it knows on other systems. It then collects when they have grown by half.
 func (q *quickJS) countBytes(runtime code) {
-	wrap(q.Module, q.function("js__malloc_usable_size"), "i>i", 0, func(code) []code {
+	wrap(q.Module, q.find("js__malloc_usable_size"), "i>i", 0, func(code) []code {
 		return []code{get(0), when, sizeOf(0), i32(4), sub, op(wasm.Return), end, i32(0)}
 	})
-	collectWhenFull(q.Module, q.function("dlmalloc"), slices.Concat(runtime, q.call("JS_RunGC")), nil)
+	collectWhenFull(q.Module, q.find("dlmalloc"), slices.Concat(runtime, q.call("JS_RunGC")), nil)
 }

@@ -16,12 +16,14 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// A runtime's blob is a zip of these. The two folders are optional.
+// A runtime's blob is a zip of these. All but the first two are optional, and format 2 added bulkFile and numPyFolder.
 const (
-	runtimeFormat = 1
+	runtimeFormat = 2
 	aboutFile     = "runtime.json"
 	moduleFile    = "module.wasm"
 	memoryFolder  = "memory/" // a file for each piece, named by its address
+	numPyFolder   = "numpy/"  // the same, for a script that imports NumPy
+	bulkFile      = "bulk"    // the shares of meter.Bulk
 	filesFolder   = "files/"
 )
 
@@ -32,6 +34,8 @@ type about struct {
 	Title      string        `json:"title"`
 	Args       []string      `json:"args,omitempty"`
 	MemorySize int64         `json:"memory_size,omitempty"`
+	// NumPyMemorySize is set if there is a second memory, in which NumPy has been imported.
+	NumPyMemorySize int64 `json:"numpy_memory_size,omitempty"`
 	// Recipe says what it was built from, if building takes long enough to keep the result.
 	Recipe string `json:"recipe,omitempty"`
 }
@@ -42,11 +46,11 @@ type Runtime struct {
 	Title    string // such as "CPython 3.12.0"
 	Hash     string // of its blob: SHA-256, in hex
 
-	blob, module []byte
-	args         []string
-	launcher     sandbox.Launcher
-	recipe       string
-	frame        int64 // see measuredFrames
+	blob, module        []byte
+	args                []string
+	launcher, withNumPy sandbox.Launcher
+	recipe, bulk        string
+	frame               int64 // see measuredFrames
 }
 
 // measuredFrames has, by hash, every interpreter's module that a release has made, with its
@@ -55,11 +59,15 @@ type Runtime struct {
 var measuredFrames = map[string]int64{
 	"5b58248dff394b69b090df92bf2dfc454d0d1102ca30738f3d1bf96c66b1e2eb": quickJSFrame,
 	"b443c3d2492afec0d3fdeb221b797983d8945d4931dc489251af4790a5383765": pythonFrame,
-	"9005e56f2a232c2c1fadbde6f39a2ff4e48f43b93ac5cc71af00e35ece84a596": quickJSFrame,
-	"17879e7efa6303a96f505cecbccebac06a5321a0aad433938a1422a0999abb4a": pythonFrame,
+	"2a29a1a921bb7370bd10c50902d282acef9a68a1da0bb5069c7834724af165db": quickJSFrame,
+	"79e45335b8a2d06e242c2b852ea7bea995a5b72d9ab20e93990841cf0c95e811": pythonFrame,
+	"503a7e256b41635d9219e4bab244b64dc87b8e87b8060a7d3496de3877d2e645": pythonFrame, // the full runtime
 }
 
 const quickJSFrame, pythonFrame = 12 << 10, 16 << 10
+
+// HasNumPy reports whether this is Python's full runtime.
+func (r *Runtime) HasNumPy() bool { return r.withNumPy.Memory.Size > 0 }
 
 // Blob returns the runtime as one file. It must not be changed.
 func (r *Runtime) Blob() []byte { return r.blob }
@@ -67,7 +75,7 @@ func (r *Runtime) Blob() []byte { return r.blob }
 // Open reads a runtime's blob, which may be a stranger's: it runs in the sandbox
 // as any program does. An error reads on from the file's name.
 func Open(data []byte) (*Runtime, error) {
-	parts, err := pack.Unzip(data)
+	parts, err := pack.UnzipRuntime(data)
 	if err != nil {
 		return nil, err
 	}
@@ -85,18 +93,22 @@ func Open(data []byte) (*Runtime, error) {
 		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data),
 		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe,
 		launcher: sandbox.Launcher{Memory: sandbox.Memory{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
+		bulk:     string(parts[bulkFile]),
 	}
 	r.launcher.ModuleHash = blob.Hash(r.module)
 	r.frame = measuredFrames[r.launcher.ModuleHash]
+	r.withNumPy = r.launcher
+	r.withNumPy.Memory = sandbox.Memory{Size: a.NumPyMemorySize, Pieces: map[int64][]byte{}}
+	memories := map[string]*sandbox.Memory{memoryFolder: &r.launcher.Memory, numPyFolder: &r.withNumPy.Memory}
 	for name, data := range parts {
-		if name, isFile := strings.CutPrefix(name, filesFolder); isFile {
-			r.launcher.Files[strings.TrimSuffix(name, aliasSuffix)] = data
-		} else if number, isPiece := strings.CutPrefix(name, memoryFolder); isPiece {
+		if file, isFile := strings.CutPrefix(name, filesFolder); isFile {
+			r.launcher.Files[strings.TrimSuffix(file, aliasSuffix)] = data
+		} else if folder, number := path.Split(name); memories[folder] != nil {
 			address, err := strconv.ParseInt(number, 10, 64)
 			if err != nil || strconv.FormatInt(address, 10) != number {
 				return nil, fmt.Errorf("is not a runtime: %s is not an address", text.Quote(name))
 			}
-			r.launcher.Memory.Pieces[address] = data
+			memories[folder].Pieces[address] = data
 		}
 	}
 	return r, nil

@@ -14,10 +14,11 @@ import (
 )
 
 // Load admits any bot. A script needs a runtime for its language, and a compiled
-// bot takes nil. The spec's limits are used as they are, with no fuel factor.
+// bot takes nil. The spec's limits are used as they are: Bulk.Factor says what they have been multiplied by.
 func Load(ctx context.Context, bot *pack.Bot, runtime *Runtime, spec sandbox.Spec) (*sandbox.Image, error) {
 	spec.World.Files = bot.Files
 	if bot.Language == "" {
+		spec.Bulk.Factor = 0
 		return sandbox.Load(ctx, bot.Module, spec)
 	}
 	if runtime == nil || runtime.Language != bot.Language {
@@ -25,6 +26,12 @@ func Load(ctx context.Context, bot *pack.Bot, runtime *Runtime, spec sandbox.Spe
 	}
 	spec.World.Args = runtime.args
 	spec.World.Launcher = &runtime.launcher
+	if runtime.HasNumPy() && importsNumPy(bot.Files) {
+		spec.World.Launcher = &runtime.withNumPy
+	}
+	if spec.Bulk.Shares = runtime.bulk; runtime.bulk == "" {
+		spec.Bulk.Factor = 0 // so that all factors share one compiled module
+	}
 	spec.MeasuredFrame = runtime.frame
 	spec.Trusted = false // so that the interpreter's compiled code is cached, and any runtime is admitted
 	return sandbox.Load(ctx, runtime.module, spec)

@@ -21,8 +21,6 @@ const DirVariable = "LUDUS_RUNTIME_DIR"
 const (
 	extension   = ".runtime"
 	guestRecipe = "guest"
-	// stockPython is kept, so that a new release can build its runtime with no download.
-	stockPython = "python.wasm"
 )
 
 // Store is the runtimes on this machine. JavaScript's is always there.
@@ -60,27 +58,38 @@ func (m *Missing) Error() string {
 	return fmt.Sprintf("the runtime for %[1]s is not installed; run: ludus runtime install %[1]s", m.Language)
 }
 
-// Default returns this release's runtime for a language. Reading Python's takes
-// some milliseconds and 40 MiB, so keep it for all the bots that need it.
+// Default returns this release's runtime for a language: Python's full one if that is installed. Reading
+// it takes some milliseconds and 70 MiB, so keep it for all the bots that need it.
 func (s Store) Default(ctx context.Context, language pack.Language) (*Runtime, error) {
 	if language == pack.JavaScript {
 		return javaScript()
 	} else if language != pack.Python {
 		return nil, unknownLanguage(language)
 	}
-	recipe, err := pythonRecipe()
+	r, err := s.python(ctx, full)
+	if errors.As(err, new(*Missing)) {
+		return s.QuickPython(ctx)
+	}
+	return r, err
+}
+
+// QuickPython returns the runtime that is made from npm's build, even if the full one is installed.
+func (s Store) QuickPython(ctx context.Context) (*Runtime, error) { return s.python(ctx, quick) }
+
+func (s Store) python(ctx context.Context, kind pythonKind) (*Runtime, error) {
+	recipe, err := kind.recipe()
 	if err != nil {
 		return nil, err
 	}
-	if r := s.find(prefixOf(language, recipe), extension); r != nil {
+	if r := s.find(prefixOf(pack.Python, recipe), extension); r != nil {
 		return r, nil
 	}
 	for _, dir := range s.Dirs {
-		if stock := filepath.Join(dir, stockPython); dir != "" && files.Exists(stock) {
-			return s.Install(ctx, language, stock)
+		if build := filepath.Join(dir, string(kind)); dir != "" && files.Exists(build) {
+			return s.Install(ctx, pack.Python, build)
 		}
 	}
-	return nil, &Missing{Language: language}
+	return nil, &Missing{Language: pack.Python}
 }
 
 func unknownLanguage(language pack.Language) error {
@@ -107,7 +116,7 @@ func (s Store) find(prefix, suffix string) *Runtime {
 			if !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, suffix) {
 				continue
 			}
-			data, err := files.Read(filepath.Join(dir, name), pack.MaxSize)
+			data, err := files.Read(filepath.Join(dir, name), pack.MaxRuntimeSize)
 			if err != nil {
 				continue
 			}

@@ -39,7 +39,7 @@ func npmPackage(name string, data []byte) []byte {
 
 // altered returns a runtime's blob with some files replaced: each a path and its contents.
 func altered(r *script.Runtime, changes ...string) []byte {
-	files := testkit.Must(pack.Unzip(r.Blob()))
+	files := testkit.Must(pack.UnzipRuntime(r.Blob()))
 	for ; len(changes) > 0; changes = changes[2:] {
 		files[changes[0]] = []byte(changes[1])
 	}
@@ -74,7 +74,7 @@ func TestInstallRefusesWrongFiles(t *testing.T) {
 		"is not a runtime: it has no valid runtime.json":     pack.Zip(map[string][]byte{"bot.py": nil}),
 		"is not a runtime: it has no module.wasm":            altered(quickJS, "module.wasm", ""),
 		`is not a runtime: "memory/01" is not an address`:    altered(quickJS, "memory/01", ""),
-		"is a runtime in format 2, which needs a newer":      altered(quickJS, "runtime.json", `{"format":2}`),
+		"is a runtime in format 3, which needs a newer":      altered(quickJS, "runtime.json", `{"format":3}`),
 		`is a runtime for "ruby", which needs a newer ludus`: altered(quickJS, "runtime.json", `{"format":1,"language":"ruby"}`),
 	} {
 		if _, err := store.Install(t.Context(), py, fileOf(t, data)); err == nil || !strings.Contains(err.Error(), want) {
@@ -87,7 +87,7 @@ func TestInstallRefusesWrongFiles(t *testing.T) {
 }
 
 func TestBuildingPythonAgainGivesTheSameRuntime(t *testing.T) {
-	want, store := scripttest.Runtime(t, py), emptyStore(t)
+	want, store := scripttest.QuickPython(t), emptyStore(t)
 	stock, err := os.ReadFile(filepath.Join(scripttest.Store.Dirs[0], "python.wasm"))
 	if err != nil {
 		testkit.Missing(t, "npm's python.wasm")

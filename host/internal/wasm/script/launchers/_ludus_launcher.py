@@ -19,6 +19,7 @@ from typing import NoReturn
 
 import _ludus_dice
 import _ludus_library
+import _ludus_numpy
 
 USUAL_MODULES = (
     "array bisect collections contextlib copy dataclasses decimal enum fractions functools heapq "
@@ -45,6 +46,17 @@ def read_param(name: str, default: float) -> float:
     """Tells the host of the read, so that it can point out a parameter that is set and never read."""
     os.write(devices["param"], struct.pack("<d", default) + name.encode())
     return params.get(name, default)
+
+
+def binary_messages() -> object:
+    """Asks the host for messages in binary, and returns their description. That can be done only in start-up."""
+    if _ludus_dice.in_match[0]:
+        return None
+    with open("/.ludus/messages", "rb", buffering=0) as file:
+        table = file.read()
+    if table:
+        os.write(devices["binary"], b"1")
+    return table and json.loads(table)
 
 
 def enter_environment() -> None:
@@ -75,6 +87,7 @@ def boot() -> NoReturn:
         fuel=lambda: read_word("fuel"),
         random=lambda: read_word("random"),
         param=read_param,
+        binary_messages=binary_messages,
         log=lambda text: print(text, file=sys.stderr),
     )
     sys.modules[host.__name__] = host
@@ -121,10 +134,12 @@ def describe(error: BaseException) -> str:
         return f"{name}: {str(error) or 'out of memory'}"
     if isinstance(error, RecursionError):
         return f"{name}: {error} (runaway recursion)"
+    if isinstance(error, ModuleNotFoundError) and error.name == "numpy":
+        return f"{name}: {error} ({_ludus_numpy.HOW_TO_GET})"
     if isinstance(error, ModuleNotFoundError):
         return (
-            f"{name}: {error} (a bot can import ludus, its package's .py files, and the standard library "
-            "of Python 3.12 apart from processes, threads and networks)"
+            f"{name}: {error} (a bot can import ludus, {'numpy, ' * _ludus_numpy.IS_THERE}its package's .py files, and the "
+            f"standard library of Python 3.{sys.version_info.minor} apart from processes, threads and networks)"
         )
     return f"{name}: {error}" if str(error) else name
 
@@ -182,10 +197,11 @@ def run_entry(entry: str) -> None:
 
 
 def run() -> NoReturn:
-    for name in ("fuel", "random", "fault", "param"):
+    for name in ("fuel", "random", "fault", "param", "binary"):
         devices[name] = os.open("/.ludus/" + name, os.O_RDWR)
     enter_environment()
     _ludus_dice.begin_start_up()
+    _ludus_numpy.begin_start_up()
     # As under python3, a package's queue.py comes before the library's.
     for file in os.listdir("/"):
         if file.endswith(".py") and file not in ("ludus.py", "__main__.py"):
