@@ -54,7 +54,7 @@ func wilson(margin, below, above float64) (down, up float64) {
 		return margin, margin
 	}
 	pull := (margin / below) * (margin / above)
-	shift, reach := float64(pull*(above-below))/2, float64(pull*(above+below))/2
+	shift, reach := float64(pull*(above-below)/2), float64(pull*(above+below)/2)
 	half := math.Sqrt(float64(margin*margin) + float64(reach*reach))
 	return (half - shift) / (1 + float64(pull)), (half + shift) / (1 + float64(pull))
 }

@@ -27,9 +27,10 @@ func TestGamesCompileToExactArithmetic(t *testing.T) {
 	if !fusedInstruction.MatchString(control) || !inexactFunction.MatchString(control) {
 		t.Fatalf("the search misses the mistakes in:\n%s", control)
 	}
-	listing := assemble(".")
-	if !strings.Contains(listing, "flyBalloon") {
-		t.Fatal("the listing does not cover the games")
+	// The ranker's libraries are held to this by rounding what they return.
+	listing := assemble(".") + goCommand(t, []string{"GOOS=linux", "GOARCH=arm64"}, "build", "-gcflags=-S", "ludus/host/internal/contest/rank")
+	if !strings.Contains(listing, "flyBalloon") || !strings.Contains(listing, "wilson") {
+		t.Fatal("the listing does not cover the games and the ranker")
 	}
 	for line := range strings.Lines(listing) {
 		if !strings.Contains(line, "\tF") && !strings.Contains(line, "\tmath.") {
