@@ -60,7 +60,7 @@ func (c *Contest) Run(ctx context.Context, options Options) (*results.Results, e
 		}
 	}
 	for _, g := range c.Games {
-		result, err := g.Rank(ctx, options, func(int) bool { return true })
+		result, err := g.Rank(ctx, options)
 		if err != nil {
 			return nil, err
 		}

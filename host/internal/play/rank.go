@@ -8,9 +8,8 @@ import (
 	"ludus/host/internal/contest/results"
 )
 
-// Rank plays a settled game and returns its standings. After each block it asks
-// whether to go on: every block is fair on its own, so any number of them is too.
-func (g *Game) Rank(ctx context.Context, options Options, goOn func(blocks int) bool) (results.Game, error) {
+// Rank plays a settled game and returns its standings.
+func (g *Game) Rank(ctx context.Context, options Options) (results.Game, error) {
 	result, err := g.NewResult(g.Shape.Seats)
 	if err != nil {
 		return result, err
@@ -35,7 +34,7 @@ func (g *Game) Rank(ctx context.Context, options Options, goOn func(blocks int) 
 		table.EndBlock()
 		digest.Write(block.Digest)
 		result.Blocks, result.Matches = result.Blocks+1, result.Matches+g.Shape.Matches
-		return goOn(result.Blocks)
+		return true
 	}); err != nil {
 		return results.Game{}, err
 	}

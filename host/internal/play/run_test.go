@@ -84,14 +84,21 @@ func TestOnlyTheSeedChangesResults(t *testing.T) {
 	}
 }
 
-func TestStoppingEarlyGivesAShorterContestsResults(t *testing.T) {
+func TestStoppingEarlyGivesAShorterContestsBlocks(t *testing.T) {
 	const blocks = 4
-	want := play(t, "1", entered("weakest-link", 9*blocks))
+	first := func(g *Game, options Options) (taken []*Block) {
+		testkit.Must(0, g.Play(t.Context(), g.Blocks(), options, func(block *Block) bool {
+			taken = append(taken, block)
+			return len(taken) < blocks
+		}))
+		return taken
+	}
+	want := first(admit(t, &loader, "1", entered("weakest-link", 9*blocks)).Games[0], Options{})
 	long := admit(t, &loader, "1", entered("weakest-link", 9*20)).Games[0]
 	backwards := relay(func(all []*Block) []*Block { slices.Reverse(all); return all })
 	for _, options := range []Options{{Executor: Local{Jobs: 7}}, backwards} {
-		if got := testkit.Must(long.Rank(t.Context(), options, func(played int) bool { return played < blocks })); !reflect.DeepEqual(got, want) {
-			t.Errorf("got %d blocks with the digest %s, want %d with %s", got.Blocks, got.Digest, want.Blocks, want.Digest)
+		if got := first(long, options); len(got) != blocks || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %d blocks, which are not the shorter contest's", len(got))
 		}
 	}
 }

@@ -29,7 +29,7 @@ func TestAnotherScheduleIsPlayedAndRankedAsItStands(t *testing.T) {
 	g := admit(t, &loader, "1", entered("gladiators", 4)).Games[0]
 	g.Schedule = allPairs{len(g.Bots)}
 	g.Shape = g.Schedule.Shape()
-	got := testkit.Must(g.Rank(t.Context(), Options{}, func(int) bool { return true }))
+	got := testkit.Must(g.Rank(t.Context(), Options{}))
 
 	job, totals := g.NewJob(t.Context()), map[string][2]float64{}
 	defer job.Close()

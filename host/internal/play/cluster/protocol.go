@@ -22,7 +22,7 @@ import (
 // Protocol is the version of the messages. So that releases can always refuse
 // each other by name, no version may change the two subjects below, the header,
 // or what the fields of offer and status mean.
-const Protocol = 1
+const Protocol = 2
 
 const (
 	offerSubject   = "ludus.offers"
@@ -74,13 +74,6 @@ type offer struct {
 	Fixtures bool `json:"fixtures,omitempty"`
 }
 
-// These are the protocols of an offer with candidates or fixtures. A release that knows nothing of them then
-// refuses the run, which it would otherwise play as a contest, and it can still take all others.
-var (
-	withCandidates = strconv.Itoa(Protocol) + "+candidates"
-	withFixtures   = strconv.Itoa(Protocol) + "+fixtures"
-)
-
 // status is what a worker does for a run.
 type status struct {
 	ID      string `json:"id"`
@@ -102,17 +95,11 @@ type outcome struct {
 
 func newMessage(subject string, body any) (*nats.Msg, error) {
 	data, err := json.Marshal(body)
-	protocol := strconv.Itoa(Protocol)
-	if o, isOffer := body.(offer); isOffer && o.Candidates > 0 {
-		protocol = withCandidates
-	} else if isOffer && o.Fixtures {
-		protocol = withFixtures
-	}
-	return &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {protocol}}, Data: data}, err
+	return &nats.Msg{Subject: subject, Header: nats.Header{protocolHeader: {strconv.Itoa(Protocol)}}, Data: data}, err
 }
 
 func checkProtocol(header nats.Header) error {
-	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) && theirs != withCandidates && theirs != withFixtures {
+	if theirs := header.Get(protocolHeader); theirs != strconv.Itoa(Protocol) {
 		return fmt.Errorf("it uses worker protocol %.20q, not %d", theirs, Protocol)
 	}
 	return nil

@@ -86,13 +86,13 @@ func TestWorkerRefusesAnotherProtocol(t *testing.T) {
 	worker, _ := startWorker(t, hub, "old", 2)
 	worker.awaitNote(t, "is ready")
 	check(t, worker.nats.Flush())
-	future := connect(t, hub).nats
-	answers := testkit.Must(future.SubscribeSync("answers"))
+	other := connect(t, hub).nats
+	answers := testkit.Must(other.SubscribeSync("answers"))
 	for _, body := range []string{`garbage`, `{"run":"a.>"}`, `{"run":"AAAAAAAAAAAAAAAA","lease_ns":9000000000,"novelty":1}`} {
-		check(t, future.PublishMsg(rawMessage("ludus.offers", "answers", "2", body)))
+		check(t, other.PublishMsg(rawMessage("ludus.offers", "answers", "1", body)))
 	}
 	answer := testkit.Must(answers.NextMsg(patience))
-	if want := `"name":"old","jobs":2,"problem":"it uses worker protocol \"2\", not 1"}`; !bytes.HasSuffix(answer.Data, []byte(want)) {
+	if want := `"name":"old","jobs":2,"problem":"it uses worker protocol \"1\", not 2"}`; !bytes.HasSuffix(answer.Data, []byte(want)) {
 		t.Errorf("the worker answered %s", answer.Data)
 	}
 }
@@ -102,19 +102,19 @@ func TestCoordinatorNamesAWorkerOfAnotherProtocol(t *testing.T) {
 	hub := natstest.Start(t)
 	run := startContest(t, hub, admit(t, "1", duel(2, lightFuel)), 0)
 	s := joinByHand(t, hub)
-	check(t, s.conn.nats.PublishMsg(rawMessage(s.id.subject(statusTopic), "", "2", `{"id":"x","name":"new\u001b[2J\n","jobs":4}`)))
-	run.awaitNote(t, `Worker new\x1b[2J\x0a refuses this work: it uses worker protocol "2", not 1`)
+	check(t, s.conn.nats.PublishMsg(rawMessage(s.id.subject(statusTopic), "", "1", `{"id":"x","name":"new\u001b[2J\n","jobs":4}`)))
+	run.awaitNote(t, `Worker new\x1b[2J\x0a refuses this work: it uses worker protocol "1", not 2`)
 }
 
 // Workers and coordinators of different releases meet, so a change here needs a new Protocol.
-func TestMessagesOfProtocol1(t *testing.T) {
+func TestMessagesOfProtocol2(t *testing.T) {
 	const id = runID("AAAAAAAAAAAAAAAA")
 	batch := play.Span{From: 3, To: 4}
 	block := &play.Block{Game: "g", Number: 3, Digest: []byte{1}, Bots: []play.Totals{{Scores: []float64{0.1}, Usage: rank.Usage{Moves: 2, Fuel: 9, MaxFuel: 5}}}}
 	var got strings.Builder
 	for _, msg := range []*nats.Msg{
 		testkit.Must(newMessage(helloSubject, status{ID: "i", Name: "n", Jobs: 2})),
-		testkit.Must(newMessage(offerSubject, offer{Run: id, Lease: time.Second, Over: true})),
+		testkit.Must(newMessage(offerSubject, offer{Run: id, Lease: time.Second, Over: true, Candidates: 3, Fixtures: true})),
 		testkit.Must(newMessage(id.subject(statusTopic), status{ID: "i", Name: "n", Jobs: 2, Problem: "p", Left: true})),
 		testkit.Must(newMessage(id.subject(batchTopic), batch)),
 		testkit.Must(newMessage(id.subject(outcomeTopic), outcome{Worker: "n", Batch: batch, Took: 7, Blocks: []*play.Block{block}, Object: "o"})),
@@ -122,24 +122,15 @@ func TestMessagesOfProtocol1(t *testing.T) {
 		fmt.Fprintf(&got, "%s %v %s\n", msg.Subject, msg.Header, msg.Data)
 	}
 	fmt.Fprintln(&got, id.subject(probeTopic), id.stream(), contestObject)
-	const want = `ludus.hello map[Ludus-Protocol:[1]] {"id":"i","name":"n","jobs":2}
-ludus.offers map[Ludus-Protocol:[1]] {"run":"AAAAAAAAAAAAAAAA","lease_ns":1000000000,"over":true}
-ludus.run.AAAAAAAAAAAAAAAA.workers map[Ludus-Protocol:[1]] {"id":"i","name":"n","jobs":2,"problem":"p","left":true}
-ludus.run.AAAAAAAAAAAAAAAA.batches map[Ludus-Protocol:[1]] {"from":3,"to":4}
-ludus.run.AAAAAAAAAAAAAAAA.outcomes map[Ludus-Protocol:[1]] {"worker":"n","batch":{"from":3,"to":4},"took_ns":7,` +
+	const want = `ludus.hello map[Ludus-Protocol:[2]] {"id":"i","name":"n","jobs":2}
+ludus.offers map[Ludus-Protocol:[2]] {"run":"AAAAAAAAAAAAAAAA","lease_ns":1000000000,"over":true,"candidates":3,"fixtures":true}
+ludus.run.AAAAAAAAAAAAAAAA.workers map[Ludus-Protocol:[2]] {"id":"i","name":"n","jobs":2,"problem":"p","left":true}
+ludus.run.AAAAAAAAAAAAAAAA.batches map[Ludus-Protocol:[2]] {"from":3,"to":4}
+ludus.run.AAAAAAAAAAAAAAAA.outcomes map[Ludus-Protocol:[2]] {"worker":"n","batch":{"from":3,"to":4},"took_ns":7,` +
 		`"blocks":[{"game":"g","block":3,"digest":"AQ==","bots":[{"scores":[0.1],"moves":2,"fuel":9,"max_fuel":5}]}],"object":"o"}
 ludus.run.AAAAAAAAAAAAAAAA.alive ludus-run-AAAAAAAAAAAAAAAA contest.json
 `
 	if got.String() != want {
 		t.Errorf("got\n%swant\n%s", &got, want)
-	}
-}
-
-// A worker of the first release takes only the header "1", and would play candidates as a contest.
-func TestAnOfferOfCandidatesHasAProtocolOfItsOwn(t *testing.T) {
-	msg := testkit.Must(newMessage(offerSubject, offer{Run: "AAAAAAAAAAAAAAAA", Candidates: 3}))
-	var o offer
-	if check(t, decode(msg.Header, msg.Data, &o)); msg.Header.Get(protocolHeader) != "1+candidates" || o.Candidates != 3 {
-		t.Errorf("got %v %s", msg.Header, msg.Data)
 	}
 }

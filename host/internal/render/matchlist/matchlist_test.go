@@ -88,7 +88,7 @@ func table(t *testing.T, g *play.Game, q matches.Query) [][]string {
 }
 
 func rank(t testing.TB, g *play.Game) results.Game {
-	return testkit.Must(g.Rank(t.Context(), play.Options{}, func(int) bool { return true }))
+	return testkit.Must(g.Rank(t.Context(), play.Options{}))
 }
 
 func TestTotalsEqualTheResults(t *testing.T) {
