@@ -1,6 +1,8 @@
 package manual_test
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,6 +20,10 @@ func TestEveryLinkLeadsToAPageAndAHeading(t *testing.T) {
 				t.Errorf("%s has no title, or something that the site cannot show", page.Name)
 			}
 		}
+	}
+	// The site's own pages link here too.
+	for _, file := range testkit.Must(filepath.Glob(testkit.Path(t, "host/internal/server/web/templates/*.html"))) {
+		pages[filepath.Base(file)] = strings.Join(regexp.MustCompile(`href="/manual/[^"{]+"`).FindAllString(string(testkit.Must(os.ReadFile(file))), -1), " ")
 	}
 	links := 0
 	for name, body := range pages {
