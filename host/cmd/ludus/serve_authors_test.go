@@ -42,6 +42,7 @@ func TestTheSiteGivesAStrangerAllThatTheyNeed(t *testing.T) {
 		wantWords(t, get("/"), `href="/start"`, `href="/editor"`, `href="/manual"`, `&lt;b&gt;Ada&lt;/b&gt;, <a href="mailto:ada@example.org">`)
 		start := get("/start")
 		wantWords(t, start, "7,000,000", "JavaScript gets 12.5 times", ">25%<", "macOS, Apple silicon", "--server "+s.URL)
+		wantWords(t, start, "a compiled bot has 7 ms by its own clock", "a JavaScript bot has 88 ms by its own clock, which is about 67 µs of Node.js", "a bank of <b>10</b>")
 		wantWords(t, start, "becomes public with its results")
 		wantWords(t, s.Do("GET", "/account", "", "Cookie", s.SignIn(s.AddEntrant("newcomer")).Cookie).Body, `href="/games/weakest-link/editor">Write your first bot`)
 		starters := 0

@@ -153,6 +153,7 @@ func TestAQuizFollowsTheSeedAndNotTheEntrants(t *testing.T) {
 func TestACostlyBotsFingerprintEndsEarly(t *testing.T) {
 	testkit.OnlyInCI(t)
 	d := entered("weakest-link")
+	d.Limits.FuelBank = 0 // so that each match costs one move
 	quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 	costly := fingerprint(t, quiz, d, hostileBot(t, "endless-loop"))
 	want, all := quiz.MovesIn(int(audit.FuelBudget/d.Limits.FuelPerMove)), quiz.MovesIn(math.MaxInt)

@@ -132,6 +132,7 @@ func TestEveryHostileModuleGetsAVerdictWithinTheBudget(t *testing.T) {
 			}
 			defer loader.Close()
 			d, bot := entered("weakest-link"), contest.NewBot(module.Name, module.Binary)
+			d.Limits.FuelBank = 0 // some are made to overdraw one move's fuel
 			report := testkit.Must(check.Run(t.Context(), &loader, bot, check.Options{}, d))
 			explanation := findings.Check(report)
 			for line := range strings.SplitSeq(explanation, "\n") {

@@ -161,8 +161,8 @@ type fuelUse struct {
 	Most, Limit int64
 }
 
-// Share returns the part of the limit that was used.
-func (u fuelUse) Share() float64 { return min(1, float64(u.Most)/float64(u.Limit)) }
+// Share returns the part of the limit that was used: above 1 for a move that drew on the bank.
+func (u fuelUse) Share() float64 { return float64(u.Most) / float64(u.Limit) }
 
 // Percent writes Share, and never rounds a little down to nothing.
 func (u fuelUse) Percent() string {
