@@ -1,8 +1,8 @@
 // Gladiators: pass a strategy to play, and export ludus_buffer and gladiators_v1 from the bot.
 
-import { buffer } from "./guest";
+import { buffer } from "./ffi";
 
-export { ludus_buffer } from "./guest";
+export { ludus_buffer } from "./ffi";
 
 /** The field's width and height. The entrance is at (0, 0). */
 export const SIDE = 10;

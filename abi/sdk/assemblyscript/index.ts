@@ -1,10 +1,10 @@
 // What every game offers a bot: random numbers, parameters, a log and its fuel gauge.
 
-import * as guest from "./guest";
+import * as ffi from "./ffi";
 
 /** The next number of the seat's own stream, which differs from match to match. */
 export function random(): u64 {
-  return guest.random();
+  return ffi.random();
 }
 
 /** A random number from 0 to n - 1, for an n above 0. */
@@ -20,16 +20,16 @@ export function randomFloat(): f64 {
 /** The number that is set as in fox.wasm:depth=3, or else the default. It never changes, so read it once. */
 export function param(name: string, byDefault: f64): f64 {
   const bytes = String.UTF8.encode(name);
-  return guest.param(bytes, bytes.byteLength, byDefault);
+  return ffi.param(bytes, bytes.byteLength, byDefault);
 }
 
 /** The fuel left in this move. */
 export function fuel(): i64 {
-  return guest.fuel();
+  return ffi.fuel();
 }
 
 /** Adds a line to the seat's log. So do console.log and trace. */
 export function log(line: string): void {
   const bytes = String.UTF8.encode(line);
-  guest.log(bytes, bytes.byteLength);
+  ffi.log(bytes, bytes.byteLength);
 }

@@ -1,8 +1,8 @@
 // Water Balloon Wars: pass a strategy to play, and export ludus_buffer and water_balloon_v1 from the bot.
 
-import { buffer } from "./guest";
+import { buffer } from "./ffi";
 
-export { ludus_buffer } from "./guest";
+export { ludus_buffer } from "./ffi";
 
 /** The most that speed, strength and luck may add up to. */
 export const STAT_POINTS: f64 = 10;

@@ -1,9 +1,9 @@
 // Weakest Link: pass a strategy to play, and export ludus_buffer and weakest_link_v1 from the bot.
 // Players are known by their smartness, from 1 to 9.
 
-import { buffer } from "./guest";
+import { buffer } from "./ffi";
 
-export { ludus_buffer } from "./guest";
+export { ludus_buffer } from "./ffi";
 
 /** The number of players that a match begins with. */
 export const PLAYERS = 9;

@@ -1,6 +1,6 @@
 //! Gladiators.
 
-const guest = @import("guest.zig");
+const ffi = @import("ffi.zig");
 
 /// The field's width and height. The entrance is at (0, 0).
 pub const side = 10;
@@ -17,9 +17,9 @@ pub fn play(comptime Bot: type) void {
 
         fn move(_: usize) callconv(.c) usize {
             reply.route_length = 0;
-            reply.step = bot.step(guest.message(Field));
+            reply.step = bot.step(ffi.message(Field));
             const unused = reply.route.len - reply.route_length;
-            return guest.reply(Reply, reply) - unused;
+            return ffi.reply(Reply, reply) - unused;
         }
     }.move, .{ .name = "gladiators_v1" });
 }

@@ -4,7 +4,7 @@
 //! A bot starts every match as `.{}`, so its fields need default values.
 
 const std = @import("std");
-const host = @import("guest.zig").host;
+const host = @import("ffi.zig").host;
 
 pub const testing = @import("testing.zig");
 

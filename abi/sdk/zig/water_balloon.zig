@@ -1,6 +1,6 @@
 //! Water Balloon Wars.
 
-const guest = @import("guest.zig");
+const ffi = @import("ffi.zig");
 const testing = @import("testing.zig");
 
 /// The most that speed, strength and luck may add up to.
@@ -18,9 +18,9 @@ pub fn play(comptime Bot: type) void {
         var bot: Bot = .{};
 
         fn move(_: usize) callconv(.c) usize {
-            const message = guest.message(Message);
-            if (message.kind == .setup) return guest.reply(Stats, bot.stats(message.setup));
-            return guest.reply(Action, bot.act(&message.state()));
+            const message = ffi.message(Message);
+            if (message.kind == .setup) return ffi.reply(Stats, bot.stats(message.setup));
+            return ffi.reply(Action, bot.act(&message.state()));
         }
     }.move, .{ .name = "water_balloon_v1" });
 }

@@ -1,6 +1,6 @@
 //! Weakest Link.
 
-const guest = @import("guest.zig");
+const ffi = @import("ffi.zig");
 
 /// A player, known by its smartness: from 1 to 9.
 pub const Player = u32;
@@ -17,7 +17,7 @@ pub fn play(comptime Bot: type) void {
         var bot: Bot = .{};
 
         fn move(_: usize) callconv(.c) usize {
-            return guest.reply(Player, bot.vote(guest.message(Turn)));
+            return ffi.reply(Player, bot.vote(ffi.message(Turn)));
         }
     }.move, .{ .name = "weakest_link_v1" });
 }

@@ -3,7 +3,7 @@ package gladiators
 
 import (
 	layout "ludus/abi/gladiators"
-	"ludus/abi/sdk/go/internal/guest"
+	"ludus/abi/sdk/go/internal/ffi"
 )
 
 // Side is the field's width and height. The entrance is at (0, 0) and the exit at (Side-1, Side-1).
@@ -99,12 +99,12 @@ var _ = move // the host calls it, which linters cannot see
 //go:wasmexport gladiators_v1
 func move(length int32) int32 {
 	if strategy == nil {
-		panic(guest.NoStrategy)
+		panic(ffi.NoStrategy)
 	}
-	if !current.Decode(guest.Buffer[:length]) {
+	if !current.Decode(ffi.Buffer[:length]) {
 		return 0
 	}
 	reply.RouteLength = 0
 	reply.Step = strategy(&current)
-	return int32(reply.Encode(guest.Buffer[:]))
+	return int32(reply.Encode(ffi.Buffer[:]))
 }

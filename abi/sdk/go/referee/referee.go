@@ -13,7 +13,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"ludus/abi/sdk/go/internal/guest"
+	"ludus/abi/sdk/go/internal/ffi"
 	"ludus/abi/sdk/go/ludus"
 )
 
@@ -35,7 +35,7 @@ func (*Match) Ask(seat int, message []byte) (reply []byte, ok bool) {
 	if length < 0 {
 		return nil, false
 	}
-	return guest.Buffer[:length], true
+	return ffi.Buffer[:length], true
 }
 
 // Illegal charges a seat for its last reply, which the rules forbid.
@@ -82,14 +82,14 @@ func playMatch(int32) int32 {
 	if referee == nil {
 		panic("Play was not called: call it from init, because a referee's main never runs")
 	}
-	order, start := binary.LittleEndian, guest.Buffer[:]
+	order, start := binary.LittleEndian, ffi.Buffer[:]
 	rules := make([]float64, order.Uint32(start[4:]))
 	for i := range rules {
 		rules[i] = math.Float64frombits(order.Uint64(start[8+8*i:]))
 	}
 	scores := referee(&Match{Seats: int(order.Uint32(start)), Rand: ludus.Rand}, rules)
 	for seat, score := range scores {
-		order.PutUint64(guest.Buffer[8*seat:], math.Float64bits(score))
+		order.PutUint64(ffi.Buffer[8*seat:], math.Float64bits(score))
 	}
 	return int32(8 * len(scores))
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"unsafe"
 
-	"ludus/abi/sdk/go/internal/guest"
+	"ludus/abi/sdk/go/internal/ffi"
 	layout "ludus/abi/waterballoon"
 )
 
@@ -105,16 +105,16 @@ var _ = move // the host calls it, which linters cannot see
 //go:wasmexport water_balloon_v1
 func move(length int32) int32 {
 	if strategy == nil {
-		panic(guest.NoStrategy)
+		panic(ffi.NoStrategy)
 	}
-	switch received := (*message)(unsafe.Pointer(&guest.Buffer)); {
+	switch received := (*message)(unsafe.Pointer(&ffi.Buffer)); {
 	case received.kind == layout.KindState && int(length) >= layout.StateSize(int(received.setup.PlayerCount)):
 		current = State{received.setup, received.step, received.balloon, received.players[:received.setup.PlayerCount]}
 		action := strategy.Act(&current)
-		return int32(action.Encode(guest.Buffer[:]))
+		return int32(action.Encode(ffi.Buffer[:]))
 	case received.kind == layout.KindSetup && length >= layout.SetupSize:
 		stats := strategy.Stats(received.setup)
-		return int32(stats.Encode(guest.Buffer[:]))
+		return int32(stats.Encode(ffi.Buffer[:]))
 	default:
 		return 0
 	}

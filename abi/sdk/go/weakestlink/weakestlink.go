@@ -5,7 +5,7 @@ package weakestlink
 import (
 	"slices"
 
-	"ludus/abi/sdk/go/internal/guest"
+	"ludus/abi/sdk/go/internal/ffi"
 	layout "ludus/abi/weakestlink"
 )
 
@@ -82,11 +82,11 @@ var _ = move // the host calls it, which linters cannot see
 //go:wasmexport weakest_link_v1
 func move(length int32) int32 {
 	if strategy == nil {
-		panic(guest.NoStrategy)
+		panic(ffi.NoStrategy)
 	}
-	if !current.Decode(guest.Buffer[:length]) {
+	if !current.Decode(ffi.Buffer[:length]) {
 		return 0
 	}
 	reply := layout.Reply{Vote: strategy(&current)}
-	return int32(reply.Encode(guest.Buffer[:]))
+	return int32(reply.Encode(ffi.Buffer[:]))
 }

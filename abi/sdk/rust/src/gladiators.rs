@@ -1,6 +1,6 @@
 //! Gladiators: implement [`Bot`], and name the type in [`play_gladiators!`](crate::play_gladiators).
 
-use crate::guest;
+use crate::ffi;
 use crate::wire::get;
 use std::array::from_fn;
 use std::cell::RefCell;
@@ -256,12 +256,12 @@ struct Reply {
 /// The buffer must hold this game's message.
 #[doc(hidden)]
 pub unsafe fn answer(bot: &mut impl Bot) -> usize {
-    let step = bot.step(guest::message());
+    let step = bot.step(ffi::message());
     let shown = ROUTE.take();
     let mut route = [0; CELLS];
     route[..shown.len()].copy_from_slice(&shown);
     let unused = CELLS - shown.len();
-    guest::reply(Reply {
+    ffi::reply(Reply {
         step,
         route_length: shown.len(),
         route,

@@ -8,7 +8,7 @@ pub mod water_balloon;
 pub mod weakest_link;
 
 #[allow(dead_code)] // each game uses a part of it
-mod guest;
+mod ffi;
 pub mod referee;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod testing;
@@ -17,7 +17,7 @@ pub mod wire;
 
 /// The next number of the seat's own stream, which differs from match to match.
 pub fn random() -> u64 {
-    guest::host::random()
+    ffi::host::random()
 }
 
 /// A random number from 0 to `n - 1`. Panics if `n` is 0.
@@ -39,17 +39,17 @@ pub fn random_fill(bytes: &mut [u8]) {
 
 /// The number that is set as in `fox.wasm:depth=3`, or else the default. It never changes.
 pub fn param(name: &str, default: f64) -> f64 {
-    guest::host::param(name, default)
+    ffi::host::param(name, default)
 }
 
 /// The fuel left in this move.
 pub fn fuel() -> u64 {
-    guest::host::fuel()
+    ffi::host::fuel()
 }
 
 /// Adds a line to the seat's log. A panic's message goes there too.
 pub fn log(line: &str) {
-    guest::host::log(line)
+    ffi::host::log(line)
 }
 
 /// Adds a line to the seat's log, formatted as by `println!`, which itself prints nothing here.

@@ -4,7 +4,7 @@
 //! `Match` has all that [`Match`] has, and adds the rules and a typed method for each message.
 //! [`random`](crate::random) and its kin draw from the match's own stream.
 
-use crate::guest;
+use crate::ffi;
 use std::fmt::Write;
 
 /// One match, as its referee sees it. Seats count from 0.
@@ -19,7 +19,7 @@ impl Match {
     pub fn ask(&mut self, seat: usize, message: &[u8]) -> Option<&[u8]> {
         let length = usize::try_from(host::ask(seat, message)).ok()?;
         // SAFETY: the host has put the reply there, and only the next ask overwrites it.
-        Some(unsafe { std::slice::from_raw_parts(guest::bytes().as_ptr(), length) })
+        Some(unsafe { std::slice::from_raw_parts(ffi::bytes().as_ptr(), length) })
     }
 
     /// Charges a seat for its last reply, which the rules forbid.
@@ -144,7 +144,7 @@ impl<T: Json + ?Sized> Json for &T {
 #[doc(hidden)]
 pub unsafe fn play(referee: impl FnOnce(Match, &[f64]) -> Vec<f64>) -> usize {
     const MOST_SEATS: usize = 64;
-    let numbers = guest::bytes().as_mut_ptr().cast::<f64>();
+    let numbers = ffi::bytes().as_mut_ptr().cast::<f64>();
     let [seats, count] = numbers.cast::<[u32; 2]>().read().map(|n| n as usize);
     let rules = std::slice::from_raw_parts(numbers.add(1), count).to_vec();
     let scores = referee(Match { seats }, &rules);

@@ -1,6 +1,6 @@
 //! Water Balloon Wars: implement [`Bot`], and name the type in [`play_water_balloon!`](crate::play_water_balloon).
 
-use crate::guest;
+use crate::ffi;
 use crate::wire::get;
 
 /// The most that speed, strength and luck may add up to.
@@ -185,11 +185,11 @@ struct Message {
 /// The buffer must hold this game's message.
 #[doc(hidden)]
 pub unsafe fn answer(bot: &mut impl Bot) -> usize {
-    let message: &Message = guest::message();
+    let message: &Message = ffi::message();
     if message.kind == KIND_SETUP {
-        return guest::reply(bot.stats(&message.setup));
+        return ffi::reply(bot.stats(&message.setup));
     }
-    guest::reply(bot.act(&State {
+    ffi::reply(bot.act(&State {
         step: message.step,
         steps: message.setup.steps,
         balloon: message.balloon,

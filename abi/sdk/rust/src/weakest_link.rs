@@ -1,6 +1,6 @@
 //! Weakest Link: implement [`Bot`], and name the type in [`play_weakest_link!`](crate::play_weakest_link).
 
-use crate::guest;
+use crate::ffi;
 use crate::wire::get;
 
 /// A player, known by its smartness: from 1 to 9.
@@ -134,5 +134,5 @@ impl Turn {
 /// The buffer must hold this game's message.
 #[doc(hidden)]
 pub unsafe fn answer(bot: &mut impl Bot) -> usize {
-    guest::reply(bot.vote(guest::message()))
+    ffi::reply(bot.vote(ffi::message()))
 }

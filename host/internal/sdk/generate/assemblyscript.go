@@ -19,7 +19,7 @@ func newAssemblyScript(m *manifest.Manifest) *assemblyCode {
 	const contextual = "abstract as async constructor declare from get is keyof module namespace of override readonly set type"
 	member := styled(camel, reserve(scriptKeywords, contextual))
 	a := &assemblyCode{newNames(m, reserve(sharedTypes, "Array ArrayBuffer String Object Function Error Math Strategy NaN Infinity"), pascal, member, member)}
-	a.module = moduleName(m.Name, "-game", reserve("index guest builtins entry wire"))
+	a.module = moduleName(m.Name, "-game", reserve("index ffi builtins entry wire"))
 	return a
 }
 
@@ -39,8 +39,8 @@ func (a *assemblyCode) messages() []byte {
 	c := &code{indent: "  "}
 	c.line("// %s\n", notice)
 	c.comment("//", fmt.Sprintf("%s Pass a strategy to play, and export ludus_buffer and %s from the bot.", sentences(a.m.Title), a.m.Export))
-	c.line("\nimport { buffer } from \"./guest\";\nimport * as wire from \"./wire\";\nimport { XY } from \"./wire\";\n")
-	c.line("export { ludus_buffer } from \"./guest\";\nexport { XY } from \"./wire\";")
+	c.line("\nimport { buffer } from \"./ffi\";\nimport * as wire from \"./wire\";\nimport { XY } from \"./wire\";\n")
+	c.line("export { ludus_buffer } from \"./ffi\";\nexport { XY } from \"./wire\";")
 	for _, t := range enums(a.m) {
 		c.blank()
 		a.enum(c, t)

@@ -23,7 +23,7 @@ func (g *goCode) play() []byte {
 	if !g.isSingle() {
 		c.line(`"ludus/abi/sdk/go/wire"`)
 	}
-	c.line("\"ludus/abi/sdk/go/internal/guest\"\n)\n")
+	c.line("\"ludus/abi/sdk/go/internal/ffi\"\n)\n")
 	strategy := fmt.Sprintf("func(*%s) %s", g.asks[0], g.result(0, ""))
 	if !g.isSingle() {
 		strategy = "Bot"
@@ -40,7 +40,7 @@ func (g *goCode) play() []byte {
 		c.line("%s", g.asks[i])
 	}
 	c.line("}\n\nvar _ = move // the host calls it, which linters cannot see\n\n//go:wasmexport %s", g.m.Export)
-	c.line("func move(length int32) int32 {\nif strategy == nil {\npanic(guest.NoStrategy)\n}\nmessage := guest.Buffer[:length]")
+	c.line("func move(length int32) int32 {\nif strategy == nil {\npanic(ffi.NoStrategy)\n}\nmessage := ffi.Buffer[:length]")
 	if g.isSingle() {
 		g.answer(&c, 0, "strategy")
 	} else {
@@ -60,7 +60,7 @@ func (g *goCode) answer(c *code, i int, function string) {
 	if isEmpty(g.m.Messages[i].Reply) {
 		c.line("%s(&current.%s)\nreturn 0", function, g.asks[i])
 	} else {
-		c.line("reply := %s(&current.%s)\nreturn int32(reply.Encode(guest.Buffer[:]))", function, g.asks[i])
+		c.line("reply := %s(&current.%s)\nreturn int32(reply.Encode(ffi.Buffer[:]))", function, g.asks[i])
 	}
 }
 

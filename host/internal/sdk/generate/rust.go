@@ -18,7 +18,7 @@ func newRust(m *manifest.Manifest) *rustCode {
 	member := styled(snake, reserve(rustKeywords))
 	global := reserve(sharedTypes, "Self String Vec Option Some None Ok Err Default Strategy")
 	r := &rustCode{newNames(m, global, pascal, member, member)}
-	r.module = moduleName(snake(m.Name), "_game", reserve(rustKeywords, "guest wire referee testing lib main std core alloc"))
+	r.module = moduleName(snake(m.Name), "_game", reserve(rustKeywords, "ffi wire referee testing lib main std core alloc"))
 	return r
 }
 

@@ -50,7 +50,7 @@ macro_rules! play_%[2]s {
 #[doc(hidden)]
 #[rustfmt::skip]`, "`", r.module, r.m.Export)
 	c.open("pub unsafe fn answer(bot: &mut impl Bot) -> usize {")
-	c.line("let b = crate::guest::bytes();")
+	c.line("let b = crate::ffi::bytes();")
 	if r.isSingle() {
 		c.line("%s", r.answer(0))
 	} else {

@@ -28,7 +28,7 @@ func newZig(m *manifest.Manifest) *zigCode {
 	method := func(name string) string { return declared(camel(name), "_", reserve("game ludus message self")) }
 	z := &zigCode{newNames(m, reserve(sharedTypes, "List Text Wide"), pascal, method, zigField)}
 	// ludus.zig has these as declarations, parameters or variables.
-	z.module = declared(snake(m.Name), "_game", reserve("ludus guest wire std random fill fuel log bytes rest count format arguments line writer param name default host testing"))
+	z.module = declared(snake(m.Name), "_game", reserve("ludus ffi wire std random fill fuel log bytes rest count format arguments line writer param name default host testing"))
 	return z
 }
 
@@ -48,7 +48,7 @@ func (z *zigCode) messages() []byte {
 	c := &code{indent: "    "}
 	c.line("// %s\n", notice)
 	c.comment("//!", sentences(z.m.Title)+" The next move overwrites a message. wire.zig describes lists, texts, sets and cells.")
-	c.line("\nconst std = @import(\"std\");\nconst guest = @import(\"guest.zig\");\nconst wire = @import(\"wire.zig\");")
+	c.line("\nconst std = @import(\"std\");\nconst ffi = @import(\"ffi.zig\");\nconst wire = @import(\"wire.zig\");")
 	for _, t := range enums(z.m) {
 		c.blank()
 		z.enum(c, t)
@@ -145,7 +145,7 @@ func (z *zigCode) play(c *code) {
 	if z.isSingle() {
 		z.answer(c, 0)
 	} else {
-		c.open("switch (guest.message(i32).*) {")
+		c.open("switch (ffi.message(i32).*) {")
 		for i := range z.m.Messages {
 			c.open("%d => {", i)
 			z.answer(c, i)
@@ -161,16 +161,16 @@ func (z *zigCode) play(c *code) {
 
 func (z *zigCode) answer(c *code, i int) {
 	reply := z.m.Messages[i].Reply
-	call := fmt.Sprintf("bot.%s(guest.message(%s))", z.methods[i], z.asks[i])
+	call := fmt.Sprintf("bot.%s(ffi.message(%s))", z.methods[i], z.asks[i])
 	switch {
 	case isEmpty(reply):
 		c.line("%s;", call)
 		c.line("return 0;")
 	case reply.Tail == nil:
-		c.line("return guest.reply(%s, %s);", z.replies[i], call)
+		c.line("return ffi.reply(%s, %s);", z.replies[i], call)
 	default:
 		c.line("const reply = %s;", call)
-		c.line("_ = guest.reply(%s, reply);", z.replies[i])
+		c.line("_ = ffi.reply(%s, reply);", z.replies[i])
 		c.line("return %s;", record{Type: reply.Type, tail: reply.Tail}.length(func(tail *field) string {
 			return "@as(usize, @intCast(" + z.count("reply", tail) + "))"
 		}))

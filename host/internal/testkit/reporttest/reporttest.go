@@ -21,14 +21,14 @@ import (
 	"ludus/host/internal/testkit/browsertest"
 )
 
-// Admit loads a contest of a few blocks of each game, among its house bots and some guests.
-func Admit(t testing.TB, played []game.Game, guests ...contest.Bot) *play.Contest {
+// Admit loads a contest of a few blocks of each game, among its house bots and some others.
+func Admit(t testing.TB, played []game.Game, others ...contest.Bot) *play.Contest {
 	t.Helper()
 	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
 	c := &contest.Contest{Seed: "1"}
 	for _, g := range played {
 		d := contest.NewGame(g)
-		d.Bots = append(contest.HouseBots(g), guests...)
+		d.Bots = append(contest.HouseBots(g), others...)
 		d.MatchesPerBot = 2 * d.Seats()
 		c.Games = append(c.Games, d)
 	}

@@ -1,5 +1,5 @@
-// Package guest is the bot's side of the ABI: the shared buffer and the host's functions.
-package guest
+// Package ffi is the bot's side of the ABI: the shared buffer and the host's functions.
+package ffi
 
 // Buffer holds the message when a move begins, and the reply when it ends.
 // It has the most room that any game may ask for.

@@ -1,6 +1,6 @@
 //go:build !wasm
 
-package guest
+package ffi
 
 import (
 	"fmt"
