@@ -52,6 +52,15 @@ func TestAScriptsPackageHoldsWhatItsBotNeeds(t *testing.T) {
 	}
 }
 
+func TestAFolderWithMainPyIsAPythonBot(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "main.py", "import search")
+	writeFile(t, dir, "search.py", "")
+	if got := packed(t, build(t, dir)); got != "main.py search.py" {
+		t.Errorf("the package holds %s", got)
+	}
+}
+
 func TestAModuleIsPackedWithItsData(t *testing.T) {
 	t.Parallel()
 	dir := newProject(t, findLanguage(t, "c"), "weakest-link")
