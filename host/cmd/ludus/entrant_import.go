@@ -21,7 +21,7 @@ import (
 
 func newImportCommand(games game.Catalog) *cobra.Command {
 	var server string
-	var dryRun bool
+	var options service.ImportOptions
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Create entrants from a roster, and print a sign-in link for each",
@@ -32,7 +32,8 @@ Prints CSV with a sign-in link for each person.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	addLinkServerFlag(cmd, &server)
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print who would be added, and change nothing")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print who would be added, and change nothing")
+	cmd.Flags().StringSliceVar(&options.HandOver, "hand-over", nil, "give the accounts with these `names`, from open sign-up, to the roster's people, and sign out whoever has them")
 	return dataFolder{games: games, create: true}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
 		people, err := readRoster(cmd, args[0])
 		if err != nil {
@@ -42,14 +43,14 @@ Prints CSV with a sign-in link for each person.`,
 		if err != nil {
 			return err
 		}
-		invitations, err := s.Import(people, dryRun)
+		invitations, err := s.Import(people, options)
 		if errors.As(err, new(*denial.Error)) {
 			return fmt.Errorf("%s: %w; nobody was added", text.Printable(args[0]), err)
 		} else if err != nil {
 			return err
 		}
 		noteIfUnopened(cmd, s)
-		if dryRun {
+		if options.DryRun {
 			notef(cmd, "Nothing has changed. Without --dry-run: %s.", roster.Summary(invitations))
 		} else {
 			notef(cmd, "%s. Send each person their own link only: it signs in as them.", roster.Summary(invitations))

@@ -14,9 +14,9 @@ func (s *Service) AddEntrant(n Newcomer) (Newcomer, error) {
 	return s.store.Add(n, s.Games.HouseNames()...)
 }
 
-// Import gives each of a roster's people an account, unless they have one, and a sign-in link: all or none. A dry run changes nothing.
-func (s *Service) Import(people []roster.Person, dryRun bool) ([]roster.Invitation, error) {
-	return s.store.Import(people, dryRun, s.Games.HouseNames()...)
+// Import gives each of a roster's people an account, unless they have one, and a sign-in link: all or none.
+func (s *Service) Import(people []roster.Person, options ImportOptions) ([]roster.Invitation, error) {
+	return s.store.Import(people, options, s.Games.HouseNames()...)
 }
 
 // Invite gives an entrant one more sign-in link.

@@ -23,16 +23,17 @@ import (
 
 // These are handed out as they are stored.
 type (
-	Account    = store.Account
-	Copies     = store.Copies
-	Draft      = store.Draft
-	Entrant    = store.Entrant
-	Entry      = store.Entry
-	Figure     = store.Figure
-	Newcomer   = store.Newcomer
-	Phase      = store.Phase
-	Ranking    = store.Ranking
-	Submission = store.Submission
+	Account       = store.Account
+	Copies        = store.Copies
+	Draft         = store.Draft
+	Entrant       = store.Entrant
+	Entry         = store.Entry
+	Figure        = store.Figure
+	ImportOptions = store.ImportOptions
+	Newcomer      = store.Newcomer
+	Phase         = store.Phase
+	Ranking       = store.Ranking
+	Submission    = store.Submission
 )
 
 // Limits that callers tell their users of.

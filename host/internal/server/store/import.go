@@ -14,11 +14,19 @@ import (
 
 var errDryRun = errors.New("a dry run changes nothing")
 
+// ImportOptions say how to import a roster.
+type ImportOptions struct {
+	// DryRun says what would happen, and gives no links.
+	DryRun bool
+	// HandOver names the accounts from open sign-up that may go to the roster's people. Whoever has one is signed out for good.
+	HandOver []string
+}
+
 // Import gives each of a roster's people an account, unless they have one, and a sign-in link.
-// It does so for all or for none. A dry run says what would happen, and gives no links.
-func (s *Store) Import(people []roster.Person, dryRun bool, houseBots ...string) (invitations []roster.Invitation, err error) {
+// It does so for all or for none.
+func (s *Store) Import(people []roster.Person, options ImportOptions, houseBots ...string) (invitations []roster.Invitation, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		run := importer{Store: s, tx: tx, lines: map[string]int{}}
+		run := importer{Store: s, ImportOptions: options, tx: tx, lines: map[string]int{}}
 		if run.taken, err = namesInUse(tx, houseBots); err != nil {
 			return err
 		}
@@ -32,7 +40,7 @@ func (s *Store) Import(people []roster.Person, dryRun bool, houseBots ...string)
 				if (p.Name != "") != chosen {
 					continue
 				}
-				invitations[i], err = run.invite(p, dryRun)
+				invitations[i], err = run.invite(p)
 				if denied, ok := errors.AsType[*denial.Error](err); ok {
 					denied.Message = fmt.Sprintf("line %d: %s", p.Line, denied.Message)
 				}
@@ -41,7 +49,7 @@ func (s *Store) Import(people []roster.Person, dryRun bool, houseBots ...string)
 				}
 			}
 		}
-		if dryRun {
+		if options.DryRun {
 			return errDryRun
 		}
 		return nil
@@ -55,17 +63,21 @@ func (s *Store) Import(people []roster.Person, dryRun bool, houseBots ...string)
 // importer is one import, under way.
 type importer struct {
 	*Store
+	ImportOptions
 	tx    *sql.Tx
 	taken takenNames
 	known []Entrant      // from before it
 	lines map[string]int // of the accounts that it has found, by name
 }
 
-func (r importer) invite(p roster.Person, dryRun bool) (_ roster.Invitation, err error) {
+func (r importer) invite(p roster.Person) (_ roster.Invitation, err error) {
 	if p.DisplayName, err = cleanDisplayName(p.DisplayName); err != nil {
 		return roster.Invitation{}, err
 	}
 	e, err := r.find(p)
+	if err == nil && e.SignedUp {
+		err = r.handOver(e, p)
+	}
 	if err != nil {
 		return roster.Invitation{}, err
 	}
@@ -78,14 +90,26 @@ func (r importer) invite(p roster.Person, dryRun bool) (_ roster.Invitation, err
 		e.Name, invitation.Status = n.Name, roster.Added
 	}
 	invitation.Name, r.lines[e.Name] = e.Name, p.Line
-	_, err = r.tx.Exec(`UPDATE entrants SET display_name = ?, email = ?, roster_id = ? WHERE name = ?`,
+	_, err = r.tx.Exec(`UPDATE entrants SET signed_up = 0, display_name = ?, email = ?, roster_id = ? WHERE name = ?`,
 		cmp.Or(unlessSame(p.DisplayName, e.Name), e.DisplayName), cmp.Or(p.Email, e.Email), cmp.Or(p.ID, e.RosterID), e.Name)
 	if e.Revoked {
 		invitation.Status = roster.Revoked
-	} else if err == nil && !dryRun {
+	} else if err == nil && !r.DryRun {
 		invitation.Key, err = r.newLink(r.tx, e.Name)
 	}
 	return invitation, err
+}
+
+// handOver takes an account from whoever signed up for it. Nobody vouches for them, and they would read the person's address and drafts.
+func (r importer) handOver(e Entrant, p roster.Person) error {
+	if !slices.Contains(r.HandOver, e.Name) {
+		return denial.New(denial.NameTaken, "%s would get the account %s, which someone made by open sign-up and may not be theirs; give them another bot name, "+
+			"or sign that someone out with 'ludus entrant import --hand-over %[2]s'", quoted(p.DisplayName), e.Name)
+	} else if e.Revoked {
+		return nil
+	}
+	_, hash := newKey(tokenPrefix)
+	return setToken(r.tx, e.Name, &hash, "")
 }
 
 // find returns a person's account, if they have one. The surest thing that the roster says of them decides.

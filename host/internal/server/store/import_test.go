@@ -16,7 +16,7 @@ func (s *Store) SignUp(name string, most int, houseBots ...string) (Newcomer, er
 }
 
 func importRoster(s *Store, file string) (outcomes []string, invitations []roster.Invitation, err error) {
-	invitations, err = s.Import(must(roster.Read([]byte(file))), false, "sniper")
+	invitations, err = s.Import(must(roster.Read([]byte(file))), ImportOptions{}, "sniper")
 	for _, i := range invitations {
 		outcomes = append(outcomes, fmt.Sprint(must(s.Account(i.Name)).Label(), " ", i.Status))
 	}
@@ -94,8 +94,48 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
-	if dry := must(s.Import([]roster.Person{{DisplayName: "Dry"}}, true)); dry[0].Status != roster.Added || dry[0].Key != "" || len(must(s.Accounts())) != before {
+	if dry := must(s.Import([]roster.Person{{DisplayName: "Dry"}}, ImportOptions{DryRun: true})); dry[0].Status != roster.Added || dry[0].Key != "" || len(must(s.Accounts())) != before {
 		t.Errorf("a failed import or a dry run added somebody, or gave %+v", dry)
+	}
+}
+
+func TestARosterOpensNoStrangersAccount(t *testing.T) {
+	const file = "name,bot name,email,id\nStudent One,one,one@example.org,77001\n"
+	for name, before := range map[string]string{
+		"by its bot name": "",
+		// An earlier release's import may have put the student's details on the account.
+		"by its ID":      `UPDATE entrants SET roster_id = '77001', display_name = 'Student One' WHERE name = 'one'`,
+		"by its address": `UPDATE entrants SET email = 'one@example.org' WHERE name = 'one'`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := opened(t)
+			stranger := must(s.SignUp("one", 10))
+			session, people := must(s.StartSession(stranger.Token)), must(roster.Read([]byte(file)))
+			if before != "" {
+				check(s.exec(before))
+				people[0].Name = ""
+			}
+			unchanged := must(s.Account("one")).Entrant
+			for _, options := range []ImportOptions{{}, {DryRun: true}, {HandOver: []string{"alice"}}} {
+				if _, err := s.Import(people, options); !denial.Is(err, denial.NameTaken) || !strings.Contains(err.Error(), `line 2: "Student One" would get the account one, which someone made by open sign-up`) {
+					t.Errorf("with %+v, the import gave %v", options, err)
+				}
+			}
+			must(s.Import(people, ImportOptions{DryRun: true, HandOver: []string{"one"}}))
+			if now := must(s.Session(session)); now != unchanged {
+				t.Errorf("the stranger's account became %+v", now)
+			}
+
+			link := must(s.Import(people, ImportOptions{HandOver: []string{"one"}}))[0].Key
+			_, byToken := s.Authenticate(stranger.Token)
+			_, bySession := s.Session(session)
+			wantDenial(t, byToken, denial.Unauthorised)
+			wantDenial(t, bySession, denial.Unauthorised)
+			wantImported(t, s, file, "Student One (one) known")
+			if student := must(s.Session(must(s.StartSession(link)))); student.Email != "one@example.org" {
+				t.Errorf("the link signs in %+v", student)
+			}
+		})
 	}
 }
 
@@ -141,8 +181,8 @@ func BenchmarkImportAFullRoster(b *testing.B) {
 	}
 	for b.Loop() {
 		s := must(Create(b.TempDir()))
-		must(s.Import(people, false))
-		must(s.Import(people, false))
+		must(s.Import(people, ImportOptions{DryRun: false}))
+		must(s.Import(people, ImportOptions{DryRun: false}))
 		s.Close()
 	}
 }

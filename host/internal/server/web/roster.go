@@ -9,6 +9,7 @@ import (
 
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/roster"
+	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
@@ -57,7 +58,7 @@ func (s *site) rosterForm(x *exchange) error {
 	if err != nil {
 		return denial.New(denial.Invalid, "%s: %v", name, err)
 	}
-	invitations, err := s.Import(people, false)
+	invitations, err := s.Import(people, service.ImportOptions{})
 	if err != nil {
 		return err
 	}
