@@ -81,8 +81,9 @@ func TestServeWarnsOfACrashingUpload(t *testing.T) {
 		s.Submit(token, good)
 		s.Expect(http.StatusBadRequest, "POST", servertest.Uploads+"?crashing=maybe", string(bad), servertest.Bearer(token)...)
 		wantWords(t, s.Expect(http.StatusUnprocessableEntity, "POST", servertest.Uploads+"?crashing=hold", string(bad), servertest.Bearer(token)...).Body, `"code":"crashing"`)
+		wantWords(t, s.Expect(http.StatusUnprocessableEntity, "POST", servertest.Uploads, string(bad), servertest.Bearer(token)...).Body, `"code":"crashing"`, "?crashing=enter")
 		var receipt api.Receipt
-		if err := json.Unmarshal([]byte(s.Expect(http.StatusCreated, "POST", servertest.Uploads, string(bad), servertest.Bearer(token)...).Body), &receipt); err != nil {
+		if err := json.Unmarshal([]byte(s.Expect(http.StatusCreated, "POST", servertest.Uploads+"?crashing=enter", string(bad), servertest.Bearer(token)...).Body), &receipt); err != nil {
 			t.Fatal(err)
 		} else if !receipt.Active || !receipt.Crashing || receipt.Version != 6 || !strings.HasPrefix(receipt.Warning, "crashed in") {
 			t.Errorf("the receipt is %+v", receipt)

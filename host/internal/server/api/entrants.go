@@ -4,8 +4,8 @@ import "time"
 
 // What to do with an upload that crashes, if it would replace one that does not.
 const (
-	EnterCrashing = "enter" // the default
-	HoldCrashing  = "hold"
+	EnterCrashing = "enter"
+	HoldCrashing  = "hold" // the default
 )
 
 // Receipt is an accepted upload.

@@ -43,8 +43,8 @@ type Upload struct {
 	// FileName says whether it is a lone script, and is what messages call it. It may be empty.
 	FileName string
 	Body     io.Reader
-	// HoldCrashing keeps a working bot in play if this one crashes too often to be ranked. The file is held, and Submit returns a denial.
-	HoldCrashing bool
+	// EnterCrashing lets a bot that crashes too often to be ranked replace a working one. Otherwise its file is held, and Submit returns a denial.
+	EnterCrashing bool
 	// Repeatable is for a form, which may be sent twice: the upload waits for the one before it, and the bot that plays makes no new version.
 	Repeatable bool
 }
@@ -108,7 +108,7 @@ func (s *Service) take(ctx context.Context, u Upload) (_ Submission, counts bool
 	if err != nil {
 		return Submission{}, true, err
 	}
-	account, err := s.store.Account(u.Entrant)
+	account, err := s.Account(u.Entrant)
 	if err != nil {
 		return Submission{}, true, err
 	}

@@ -47,7 +47,7 @@ func (s *Service) judge(ctx context.Context, c candidate) (Submission, error) {
 
 	played := report.Games[0]
 	trial := store.Trial{Matches: played.Matches, Crashes: played.Faults.Crashes(), Illegal: played.Faults.Illegal, Crashing: played.Disqualified}
-	if trial.Crashing && c.HoldCrashing && c.playing.Active && !c.playing.Crashing {
+	if trial.Crashing && !c.EnterCrashing && c.playing.Active && !c.playing.Crashing {
 		log.Info("upload held back, because it crashes")
 		return Submission{}, s.keepOut(c, denial.Crashing, trial.Warning(), explanation)
 	}
@@ -92,7 +92,7 @@ func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Game, s
 	if err != nil {
 		return Submission{}, err
 	}
-	return s.Submit(ctx, Upload{Entrant: entrant, Game: g, FileName: entry.NotEntered.FileName, Body: bytes.NewReader(file), Repeatable: true})
+	return s.Submit(ctx, Upload{Entrant: entrant, Game: g, FileName: entry.NotEntered.FileName, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
 }
 
 // Restore enters an entrant's earlier version again, as an upload of the same bytes would. Asked twice, it does so once.
@@ -103,7 +103,7 @@ func (s *Service) Restore(ctx context.Context, entrant string, g *contest.Game, 
 	}
 	file, err := s.File(earlier.SHA256)
 	if err == nil {
-		_, err = s.Submit(ctx, Upload{Entrant: entrant, Game: g, Body: bytes.NewReader(file), Repeatable: true})
+		_, err = s.Submit(ctx, Upload{Entrant: entrant, Game: g, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -39,7 +40,11 @@ func (s *site) postSubmission(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	added, err := s.submit(x, service.Upload{FileName: name, Body: file, HoldCrashing: ifCrashing == api.HoldCrashing})
+	added, err := s.submit(x, service.Upload{FileName: name, Body: file, EnterCrashing: ifCrashing == api.EnterCrashing})
+	if denial.Is(err, denial.Crashing) && ifCrashing == "" {
+		held, _ := errors.AsType[*denial.Error](err)
+		held.Message += "; to enter it anyway, send it with ?crashing=enter"
+	}
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (s *site) submitForm(x *exchange) error {
 
 // submitFromPage enters a file in the game that the path names, and leads to its receipt, or to the warning that it crashes.
 func (s *site) submitFromPage(x *exchange, fileName string, file io.Reader) error {
-	added, err := s.submit(x, service.Upload{FileName: fileName, Body: file, HoldCrashing: true, Repeatable: true})
+	added, err := s.submit(x, service.Upload{FileName: fileName, Body: file, Repeatable: true})
 	if denial.Is(err, denial.Crashing) {
 		return x.redirect("/games/" + x.r.PathValue("game") + "/held")
 	}
