@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -207,10 +206,10 @@ func newReopenCommand(games game.Catalog) *cobra.Command {
 		Example: "  ludus round reopen --deadline 2031-05-03T18:00:00Z --data data",
 		Args:    cobra.NoArgs,
 	}
-	addDeadlineFlag(cmd, &deadline, "none")
+	addDeadlineFlag(cmd, &deadline, "as it is if the round is open, or none")
 	cmd.Flags().BoolVar(&keep, "keep-commitment", false, "keep the secret, if you are sure that it was never published")
 	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, _ []string) error {
-		if err := s.Reopen(*cmp.Or(deadline, new(time.Time)), keep); err != nil {
+		if err := s.Reopen(deadline, keep); err != nil {
 			return err
 		}
 		record, err := s.Record(0)

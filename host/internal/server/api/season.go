@@ -10,7 +10,7 @@ import (
 // RoundFacts is what Contest says of its place in the season.
 type RoundFacts struct {
 	Round int `json:"round"`
-	// Held says that the round was restored from a copy after its close, and waits for the organiser.
+	// Held says that the round was restored from a copy, has closed, and waits for the organiser.
 	Held bool `json:"held,omitempty"`
 	// FirstCommitment is set if the round was restored, and reopened with a new secret.
 	FirstCommitment string `json:"first_commitment,omitempty"`

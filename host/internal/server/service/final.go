@@ -24,7 +24,7 @@ func (r *Round) stepFinal(ctx context.Context) error {
 	phase, err := r.store.Phase()
 	if err == nil && phase.Closed() && !phase.Frozen && !phase.Held {
 		// A new stamp tells this folder from any copy that was made before the secret comes out.
-		if _, err = r.store.Claim(); err == nil {
+		if err = r.store.Claim(); err == nil {
 			phase, err = r.store.Phase()
 		}
 	}

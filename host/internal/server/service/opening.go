@@ -116,8 +116,7 @@ func (s *Service) begin(ctx context.Context, launch Launch) error {
 
 // claim finds out whether the folder is a restored copy, and then moves the deadline.
 func (s *Service) claim(launch Launch) error {
-	wasCopy, err := s.store.Claim()
-	if err != nil {
+	if err := s.store.Claim(); err != nil {
 		return err
 	}
 	phase, err := s.Phase()
@@ -130,11 +129,6 @@ func (s *Service) claim(launch Launch) error {
 		} else if err != nil {
 			return fmt.Errorf("cannot move the deadline: %w", err)
 		}
-	}
-	if phase.Held {
-		s.log.Warn("this folder is a restored copy, and its round has closed; the final waits for 'ludus close' or 'ludus round reopen', or the organiser's page", "round", phase.Round)
-	} else if wasCopy && phase.Restored {
-		s.log.Warn("this folder is a restored copy; if the original has published this round's secret, draw a new one with 'ludus round reopen'", "round", phase.Round)
 	}
 	return nil
 }

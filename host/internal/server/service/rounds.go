@@ -90,10 +90,16 @@ func (s *Service) run(round *Round) {
 	var ctx context.Context
 	ctx, s.stopCurrent = context.WithCancel(s.ctx)
 	s.repeat(ctx, "looking for copies", (&copyFinder{Round: round, quizzes: map[string]*quiz{}}).step)
+	var warned store.Phase
 	s.repeat(ctx, "ranking", func(ctx context.Context) error {
-		if phase, err := round.store.Phase(); err != nil {
+		phase, err := round.store.Phase()
+		if err != nil {
 			return err
-		} else if phase.Closed() {
+		} else if phase.MayReopen() && phase != warned {
+			warned = phase
+			s.log.Warn("this folder is a restored copy, so the final waits for 'ludus close' or 'ludus round reopen', or the organiser's page", "round", phase.Round, "closed", phase.Closed())
+		}
+		if phase.Closed() {
 			return round.stepFinal(ctx)
 		}
 		return round.runLive(ctx)

@@ -64,7 +64,7 @@ type Phase struct {
 	ClosedAt time.Time
 	// Frozen says that the entries are final: uploads from before the close have been judged.
 	Frozen bool
-	// Restored says that the round comes from a copy of the folder. If it had closed, it is Held: its final waits for the organiser.
+	// Restored says that the round comes from a copy of the folder. Once it has closed it is Held: its final waits for the organiser.
 	Restored, Held bool
 	PublishedAt    time.Time // zero until the final is published
 	// CodePublic says that anyone may have the bots of the final.
@@ -87,7 +87,7 @@ func (p Phase) CheckOpen() error {
 
 // Begin opens round 1.
 func (s *Store) Begin(terms *Terms, deadline time.Time) error {
-	return s.claiming(func(tx *sql.Tx, _ bool) error {
+	return s.claiming(func(tx *sql.Tx) error {
 		if err := s.checkDeadline(deadline); err != nil {
 			return err
 		}
@@ -156,7 +156,7 @@ func (s *Store) phase(q querier) (Phase, error) {
 		return []any{&p.Round, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Restored, &p.Held, instant{&p.PublishedAt}, &p.CodePublic}
 	}, `SELECT id, deadline, closed_at, frozen, restored, held, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
 	if !p.Closed() && !p.Deadline.After(s.now()) {
-		p.ClosedAt = p.Deadline
+		p.ClosedAt, p.Held = p.Deadline, p.Restored && !p.Deadline.IsZero()
 	}
 	return p, err
 }

@@ -213,6 +213,9 @@ func (s *Store) openPlanned(tx *sql.Tx) error {
 	if err := s.addRound(tx, last.Round+1, next); err != nil {
 		return err
 	}
+	if _, err := tx.Exec(`UPDATE rounds SET restored = (SELECT restored FROM rounds WHERE id = ?1) WHERE id = ?1 + 1`, last.Round); err != nil {
+		return err
+	}
 	if err := carryDisqualifications(tx, last.Round); err != nil {
 		return err
 	}

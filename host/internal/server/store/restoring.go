@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,7 +16,7 @@ import (
 
 // A server that was down over its deadline should play its final, and a restored copy must not: it may lack
 // uploads, and the original may have published the secret. Their databases can be the same to the byte. So the database
-// names a stamp, an empty file beside it, and records when that file's entry last changed, which no copy can keep.
+// names a stamp, an empty file beside it, and records something of that file's that no copy can keep: see identify.
 // Each start and each close makes a new stamp, so that an older database put back into the folder names one that has gone.
 const (
 	stampPrefix = "stamp-"
@@ -35,14 +35,12 @@ func (s *Store) isCopy(q querier) (bool, error) {
 	}
 	if stamp == "" {
 		// Earlier releases left no stamp, but made the lock before they opened the contest, and never changed it.
-		changed, err := changedAt(filepath.Join(s.dir, lockFile))
+		_, changed, err := identify(filepath.Join(s.dir, lockFile))
 		return err != nil || changed.After(openedAt), nil
 	}
-	changed, err := changedAt(filepath.Join(s.dir, file))
-	return err != nil || stampOf(changed) != stamp, nil
+	found, _, err := identify(filepath.Join(s.dir, file))
+	return err != nil || found != stamp, nil
 }
-
-func stampOf(changed time.Time) string { return fmt.Sprint(changed.UnixNano()) }
 
 // isBackup reports whether a database has not been opened since Backup, of any release, wrote it: that alone leaves no write-ahead log.
 func isBackup(path string) bool {
@@ -55,18 +53,12 @@ func isBackup(path string) bool {
 	return backup
 }
 
-// Claim takes the folder for the original from now on. If it was a copy, and the current round has
-// closed without a published final, that round is held until the organiser closes or reopens it.
-func (s *Store) Claim() (wasCopy bool, err error) {
-	err = s.claiming(func(_ *sql.Tx, isCopy bool) error {
-		wasCopy = isCopy
-		return nil
-	})
-	return wasCopy, err
-}
+// Claim takes the folder for the original from now on. If it was a copy, it publishes
+// no final, of this round or a later one, until the organiser closes or reopens a round.
+func (s *Store) Claim() error { return s.claiming(func(*sql.Tx) error { return nil }) }
 
 // claiming makes a change in the transaction that claims the folder.
-func (s *Store) claiming(change func(tx *sql.Tx, wasCopy bool) error) error {
+func (s *Store) claiming(change func(tx *sql.Tx) error) error {
 	var old, made string
 	err := s.write(func(tx *sql.Tx) error {
 		wasCopy, err := s.isCopy(tx)
@@ -74,7 +66,7 @@ func (s *Store) claiming(change func(tx *sql.Tx, wasCopy bool) error) error {
 			err = s.markRestored(tx)
 		}
 		if err == nil {
-			err = change(tx, wasCopy)
+			err = change(tx)
 		}
 		if err != nil {
 			return err
@@ -96,8 +88,8 @@ func (s *Store) claiming(change func(tx *sql.Tx, wasCopy bool) error) error {
 
 func (s *Store) markRestored(tx *sql.Tx) error {
 	p, err := s.InRound(0).phase(tx)
-	if err == nil && !p.Published() {
-		_, err = tx.Exec(`UPDATE rounds SET restored = 1, held = ? WHERE id = ?`, p.Closed(), p.Round)
+	if err == nil {
+		_, err = tx.Exec(`UPDATE rounds SET restored = 1, held = ? WHERE id = ?`, p.Closed() && !p.Published(), p.Round)
 	}
 	return err
 }
@@ -108,9 +100,9 @@ func (s *Store) stamp(tx *sql.Tx, name string) error {
 		return err
 	}
 	files.SyncDir(s.dir)
-	changed, err := changedAt(path)
+	stamp, _, err := identify(path)
 	if err == nil {
-		_, err = tx.Exec(`UPDATE season SET stamp_file = ?, stamp = ?`, name, stampOf(changed))
+		_, err = tx.Exec(`UPDATE season SET stamp_file = ?, stamp = ?`, name, stamp)
 	}
 	return err
 }
@@ -118,7 +110,7 @@ func (s *Store) stamp(tx *sql.Tx, name string) error {
 // CloseRound closes the entries of the current round, for good. For a round that is held, it is the organiser's word to play the final.
 // Unless round is 0 it must be the current one, so that a late request closes no later round.
 func (s *Store) CloseRound(round int) error {
-	return s.claiming(func(tx *sql.Tx, _ bool) error {
+	return s.claiming(func(tx *sql.Tx) error {
 		p, err := s.phase(tx)
 		switch {
 		case err != nil:
@@ -132,20 +124,23 @@ func (s *Store) CloseRound(round int) error {
 		case !p.Held:
 			return p.CheckOpen()
 		}
-		_, err = tx.Exec(`UPDATE rounds SET closed_at = ?, held = 0 WHERE id = ?`, millis(p.ClosedAt), p.Round)
+		_, err = tx.Exec(`UPDATE rounds SET closed_at = ?, held = 0, restored = 0 WHERE id = ?`, millis(p.ClosedAt), p.Round)
 		return err
 	})
 }
 
-// Reopen takes entries again in a restored round, until a deadline or the zero time. Unless
-// keepSecret, it draws a new secret, since the original folder may have published the old one.
-func (s *Store) Reopen(deadline time.Time, keepSecret bool) error {
-	return s.claiming(func(tx *sql.Tx, _ bool) error {
+// Reopen takes entries again in a restored round, until a deadline or the zero time. With nil, an open round
+// keeps its own. Unless keepSecret, it draws a new secret, since the original folder may have published the old one.
+func (s *Store) Reopen(deadline *time.Time, keepSecret bool) error {
+	return s.claiming(func(tx *sql.Tx) error {
 		p, err := s.phase(tx)
 		if err != nil {
 			return err
 		} else if !p.MayReopen() {
 			return denial.New(denial.Closed, "round %d cannot be reopened: only a round that was restored from a copy can, and only before its final begins", p.Round)
+		}
+		if p.Closed() {
+			p.Deadline = time.Time{}
 		}
 		o, err := s.opening(tx)
 		if err != nil {
@@ -163,7 +158,7 @@ func (s *Store) Reopen(deadline time.Time, keepSecret bool) error {
 			DELETE FROM entries WHERE round = ?1;
 			UPDATE rounds SET secret = ?2, first_commitment = nullif(?3, ''), opened_at = ?4, closed_at = NULL, frozen = 0, held = 0, restored = 0 WHERE id = ?1`,
 			p.Round, o.Secret, o.FirstCommitment, millis(s.now()))
-		return errors.Join(err, s.setDeadline(tx, p.Round, deadline))
+		return errors.Join(err, s.setDeadline(tx, p.Round, *cmp.Or(deadline, &p.Deadline)))
 	})
 }
 

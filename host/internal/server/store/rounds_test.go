@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -203,25 +204,68 @@ func TestOnlyACopyIsHeldAfterItsDeadline(t *testing.T) {
 		"a plain copy's database, put back": {func(t *testing.T, s *Store, spare string) *Store {
 			check(errors.Join(s.Close(), os.CopyFS(spare, os.DirFS(s.Dir()))))
 			s = reopened(t, s, s.Dir())
-			must(s.Claim())
+			check(s.Claim())
 			check(s.Close())
 			putBack(spare, s.Dir())
 			return reopened(t, s, s.Dir())
 		}, true},
 	} {
-		t.Run(name, func(t *testing.T) {
-			s, now := opened(t)
-			s = c.restore(t, s, filepath.Join(t.TempDir(), "spare"))
-			*now = now.Add(time.Hour)
-			for range 2 { // a restart lifts no hold
-				must(s.Claim())
-				if held := must(s.Phase()).Held; held != c.held || (s.Freeze() != nil) != held {
-					t.Fatalf("held is %t", held)
+		for _, servedWhileOpen := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", served while open: ", servedWhileOpen), func(t *testing.T) {
+				s, now := opened(t)
+				if s = c.restore(t, s, filepath.Join(t.TempDir(), "spare")); servedWhileOpen {
+					check(s.Claim())
+					must(submit(s, "alice", "a1"))
 				}
-			}
-		})
+				*now = now.Add(time.Hour)
+				for range 2 { // a restart lifts no hold
+					check(s.Claim())
+					if held := must(s.Phase()).Held; held != c.held || (s.Freeze() != nil) != held {
+						t.Fatalf("held is %t", held)
+					}
+				}
+			})
+		}
 	}
 }
+
+// servedBackup returns a backup of a store, on which a server has started.
+func servedBackup(t *testing.T, s *Store) *Store {
+	spare := t.TempDir()
+	check(s.Backup(spare))
+	s = reopened(t, s, spare)
+	check(s.Claim())
+	return s
+}
+
+func TestACopyHoldsItsPlannedRoundsUntilTheOrganiserSpeaks(t *testing.T) {
+	s, now := opened(t)
+	check(s.Schedule([]time.Time{now.Add(time.Hour), now.Add(2 * time.Hour), now.Add(3 * time.Hour)}))
+	finish(s)
+	s = servedBackup(t, s)
+	for i, held := range []bool{true, false} {
+		openPlanned(s)
+		*now = must(s.Phase()).Deadline
+		if p := must(s.Phase()); p.Round != i+2 || p.Held != held {
+			t.Fatalf("at its deadline, the round is %+v", p)
+		} else if held {
+			check(s.CloseRound(0))
+			finish(s)
+		}
+	}
+}
+
+func TestACopyThatIsMadeTheRealOneKeepsItsDeadline(t *testing.T) {
+	s, now := opened(t)
+	s = servedBackup(t, s)
+	check(s.Reopen(nil, true))
+	*now = now.Add(time.Hour)
+	if p := must(s.Phase()); !p.Closed() || p.Held || s.Freeze() != nil {
+		t.Errorf("at its deadline, the round is %+v", p)
+	}
+}
+
+func openPlanned(s *Store) { check(s.OpenPlanned()) }
 
 // awaitTick returns when a new file gets a later time than any before: the file system's clock is coarse.
 func awaitTick(dir string) {
@@ -241,15 +285,15 @@ func TestReopening(t *testing.T) {
 		s, now := opened(t)
 		must(submit(s, "alice", "a1"))
 		must(submit(s, "bob", "b1"))
-		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
+		wantDenial(t, s.Reopen(nil, keep), denial.Closed)
 		check(errors.Join(s.CloseRound(0), s.Freeze(), s.Disqualify("bob", "", "too slow")))
-		wantDenial(t, s.Reopen(time.Time{}, keep), denial.Closed)
+		wantDenial(t, s.Reopen(nil, keep), denial.Closed)
 		before, spare := must(s.Opening()), t.TempDir()
 		check(s.Backup(spare))
 		s = reopened(t, s, spare)
 
-		wantDenial(t, s.Reopen(now.Add(-time.Hour), keep), denial.Invalid)
-		check(s.Reopen(now.Add(time.Hour), keep))
+		wantDenial(t, s.Reopen(new(now.Add(-time.Hour)), keep), denial.Invalid)
+		check(s.Reopen(new(now.Add(time.Hour)), keep))
 		if after := must(s.Opening()); (after.Secret == before.Secret) != keep || (after.FirstCommitment == before.Commitment()) == keep {
 			t.Errorf("with keep %t, %+v became %+v", keep, before, after)
 		}

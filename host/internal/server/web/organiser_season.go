@@ -159,7 +159,7 @@ func (s *site) reopenForm(x *exchange) error {
 		if phase, err := s.Phase(); err != nil || !phase.Closed() && !phase.Restored {
 			return err // or it was sent twice
 		}
-		return s.Reopen(deadline, x.r.PostForm.Get("keep") != "")
+		return s.Reopen(api.Time(deadline), x.r.PostForm.Get("keep") != "")
 	})
 }
 

@@ -95,5 +95,5 @@ func (s *site) postReopen(x *exchange) error {
 	if err := x.readJSON(&asked); err != nil {
 		return err
 	}
-	return x.noContent(s.Reopen(asked.Deadline, asked.KeepCommitment))
+	return x.noContent(s.Reopen(api.Time(asked.Deadline), asked.KeepCommitment))
 }

@@ -1,0 +1,18 @@
+//go:build unix
+
+package store
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// identify returns what tells a file from its copies, and when its inode last changed. Unlike its other times, no program can set that.
+func identify(path string) (identity string, changed time.Time, _ error) {
+	var status unix.Stat_t
+	err := unix.Stat(path, &status)
+	changed = time.Unix(status.Ctim.Unix())
+	return fmt.Sprint(changed.UnixNano()), changed, err
+}

@@ -1,0 +1,21 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+)
+
+// identify returns what tells a file from its copies: its volume, and its number there. A program
+// such as robocopy can set all of a file's times, so for all that is known it has just changed.
+func identify(path string) (identity string, changed time.Time, _ error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", time.Time{}, err
+	}
+	defer file.Close()
+	var info syscall.ByHandleFileInformation
+	err = syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info)
+	return fmt.Sprint(info.VolumeSerialNumber, info.FileIndexHigh, info.FileIndexLow, info.CreationTime.Nanoseconds()), time.Now(), err
+}
