@@ -42,7 +42,7 @@ func addDeadlineFlag(cmd *cobra.Command, deadline **time.Time, otherwise string)
 }
 
 func addPublishCodeFlag(cmd *cobra.Command, when *string) {
-	addChoiceFlag(cmd, "publish-code", "", "publish the entrants' bots after each round, or only after the season (default: as last given, or round)",
+	addChoiceFlag(cmd, "publish-code", "", "publish the entrants' bots after each round, or only after the season (default: as last given, or season if there are several rounds)",
 		[]string{api.AfterEachRound, api.AfterTheSeason}, func(choice string) { *when = choice })
 }
 
@@ -183,6 +183,8 @@ func newSetSeasonCommand(games game.Catalog) *cobra.Command {
 		code := "The entrants' bots are published with each final from now on."
 		if about.PublishCode == api.AfterTheSeason {
 			code = "From now on the entrants' bots are withheld until 'ludus round end'. Until then, only you can play a final again."
+		} else if !about.CodeChosen {
+			code = "The entrants' bots are published with the final, unless another round is planned by then."
 		}
 		return tell(cmd, err, "%s\n%s", about.Rule, code)
 	})

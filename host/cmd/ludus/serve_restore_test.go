@@ -254,6 +254,8 @@ func TestAReleasesSeasonKeepsItsPastRoundAndItsFailedMatches(t *testing.T) {
 		get := func(path string) string {
 			return s.Expect(http.StatusOK, "GET", api.Prefix+path, "", servertest.Bearer(secrets.Organiser)...).Body
 		}
+		wantWords(t, get("/contest"), `"code_withheld":true`) // until the organiser asks for the earlier default
+		onData(s, "round", "set", "--publish-code", "round")
 		release.Keeps(t, "season.json", get("/season"))
 		release.Keeps(t, "replays/failed.json", get("/rounds/1/games/chat/matches/1"))
 		if chat := servertest.Get[api.Standings](s, "", "/rounds/1/games/chat/standings"); !chat.Final || chat.Failed == 0 {

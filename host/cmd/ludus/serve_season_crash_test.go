@@ -116,6 +116,7 @@ func TestASeasonSurvivesKills(t *testing.T) {
 	onData(s, "round", "schedule", "none")
 	s.Do("POST", "/api/v1/close", "", servertest.Bearer(boss)...)
 	last := s.AwaitFinal()
+	onData(s, "round", "end")
 	t.Logf("%d kills in %d rounds: %d uploads were acknowledged, and %d stored", kills, last.Round, book.count(), book.audit(t, s))
 	for round := 1; round <= last.Round; round++ {
 		about, dir := servertest.Get[api.Contest](s, "", fmt.Sprintf("/rounds/%d/contest", round)), downloadRound(t, s, round)

@@ -56,7 +56,7 @@ func TestASeasonOfThreeRounds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const rosterSize, houseBots = 30, 3
 		entering := testkit.SampleSize(6, rosterSize-1)
-		s := inProcess(t, servertest.Contest(18)).Start()
+		s := inProcess(t, servertest.Contest(18)).Start("--publish-code", "round")
 		roster := "Name,Email\nJosé Díaz,jose@example.org\n=1+1,sum@example.org\n"
 		for i := range rosterSize - 2 {
 			roster += fmt.Sprintf("Student %d,s%[1]d@example.org\n", 20+i)

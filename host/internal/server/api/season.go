@@ -35,6 +35,8 @@ const (
 // Season is the rounds, and the table that adds them up.
 type Season struct {
 	SeasonChoices
+	// CodeChosen says that PublishCode is the organiser's choice. Otherwise it follows from the number of rounds.
+	CodeChosen bool `json:"publish_code_chosen"`
 	// Rule says in words how the table is made.
 	Rule    string      `json:"rule"`
 	EndedAt *time.Time  `json:"ended_at"`

@@ -43,7 +43,7 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 		return about, nil, store.ErrNotOpened
 	}
 	about = api.Season{SeasonChoices: api.SeasonChoices{PublishCode: api.AfterEachRound, BestRounds: &season.BestRounds}, Rule: Rule(season.BestRounds), EndedAt: api.Time(season.EndedAt)}
-	if season.WithholdCode {
+	if about.CodeChosen = season.CodeChosen; season.WithholdCode {
 		about.PublishCode = api.AfterTheSeason
 	}
 	if about.Rounds, err = b.rounds(season.Current); err != nil {

@@ -119,7 +119,7 @@ func (s *Service) Choose(asked api.SeasonChoices) error {
 	}
 	return s.store.Choose(func(c *store.Choices) {
 		if asked.PublishCode != "" {
-			c.WithholdCode = asked.PublishCode == api.AfterTheSeason
+			c.WithholdCode, c.CodeChosen = asked.PublishCode == api.AfterTheSeason, true
 		}
 		if asked.BestRounds != nil {
 			c.BestRounds = *asked.BestRounds

@@ -103,7 +103,7 @@ func (s *Store) Publish(removed []commitment.Removal, rankings []*Ranking, files
 				return err
 			}
 		}
-		_, err = tx.Exec(`UPDATE rounds SET published_at = ?, held = 0, code_public = NOT (SELECT withhold_code FROM season)
+		_, err = tx.Exec(`UPDATE rounds SET published_at = ?, held = 0, code_public = NOT (SELECT `+withholdsCode+` FROM season)
 			WHERE published_at IS NULL AND id = `+s.thisRound(), millis(s.now()))
 		return err
 	})

@@ -151,7 +151,7 @@ func TestAnUnchangedDeadlineFlagLeavesLaterRoundsAlone(t *testing.T) {
 
 func TestWithheldCodeStaysSoUntilTheSeasonEnds(t *testing.T) {
 	s, _ := opened(t)
-	check(s.Choose(func(c *Choices) { c.WithholdCode = true }))
+	check(s.Choose(func(c *Choices) { c.WithholdCode, c.CodeChosen = true, true }))
 	entered := must(submit(s, "alice", "a1"))
 	wantDenial(t, s.EndSeason(), denial.Invalid)
 	finish(s)
@@ -161,6 +161,42 @@ func TestWithheldCodeStaysSoUntilTheSeasonEnds(t *testing.T) {
 	}
 	if check(s.EndSeason()); !must(s.IsPublic(entered.ID)) {
 		t.Error("the season's end published nothing")
+	}
+}
+
+func TestCodeIsWithheldInASeasonUnlessTheOrganiserChooses(t *testing.T) {
+	publish := func(c *Choices) { c.WithholdCode, c.CodeChosen = false, true }
+	other := func(c *Choices) { c.BestRounds = 3 }
+	for name, c := range map[string]struct {
+		choose  func(*Choices)
+		planned bool
+		public  [2]bool // after each round
+	}{
+		"a second round, planned":    {other, true, [2]bool{false, false}},
+		"a second round, added late": {other, false, [2]bool{true, false}},
+		"the organiser's choice":     {publish, true, [2]bool{true, true}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := opened(t)
+			if check(s.Choose(c.choose)); c.planned {
+				check(s.PlanNext(NextRound{Later: true}))
+			}
+			var entered [2]Submission
+			for i, want := range c.public {
+				if i > 0 {
+					check(s.PlanNext(NextRound{}))
+					openPlanned(s)
+				}
+				entered[i] = must(submit(s, "alice", fmt.Sprint("a", i)))
+				promised := !must(s.Season()).WithholdCode
+				if finish(s); promised != want || must(s.IsPublic(entered[i].ID)) != want || must(s.Phase()).CodePublic != want {
+					t.Errorf("round %d promised to publish: %t, and is %+v", i+1, promised, must(s.Phase()))
+				}
+			}
+			if check(s.EndSeason()); !must(s.IsPublic(entered[0].ID)) || !must(s.IsPublic(entered[1].ID)) {
+				t.Error("the season's end left a bot withheld")
+			}
+		})
 	}
 }
 

@@ -18,10 +18,14 @@ type Season struct {
 // Choices are the organiser's.
 type Choices struct {
 	// WithholdCode keeps the entrants' bots out of each published final until the season ends.
-	WithholdCode bool
+	// Unless CodeChosen, it holds as soon as there is a round besides the first, in which one could enter another's bot.
+	WithholdCode, CodeChosen bool
 	// BestRounds is how many of an entrant's rounds count, or 0 for all.
 	BestRounds int
 }
+
+// withholdsCode is SQL for the season's WithholdCode.
+const withholdsCode = `iif(code_chosen, withhold_code, EXISTS (SELECT 1 FROM plans UNION ALL SELECT 1 FROM rounds WHERE id > 1))`
 
 // Ended reports whether the last round has been played.
 func (s Season) Ended() bool { return !s.EndedAt.IsZero() }
@@ -31,8 +35,8 @@ func (s *Store) Season() (Season, error) { return s.season(s.db) }
 
 func (s *Store) season(q querier) (Season, error) {
 	return one(q, nil, func(s *Season) []any {
-		return []any{&s.WithholdCode, &s.BestRounds, instant{&s.EndedAt}, &s.Current, &s.Planned}
-	}, `SELECT withhold_code, best_rounds, ended_at, coalesce(`+currentRound+`, 0), EXISTS (SELECT 1 FROM plans) FROM season`)
+		return []any{&s.WithholdCode, &s.CodeChosen, &s.BestRounds, instant{&s.EndedAt}, &s.Current, &s.Planned}
+	}, `SELECT `+withholdsCode+`, code_chosen, best_rounds, ended_at, coalesce(`+currentRound+`, 0), EXISTS (SELECT 1 FROM plans) FROM season`)
 }
 
 // Choose changes the organiser's choices. What a published final has withheld stays so until the season ends.
@@ -49,7 +53,7 @@ func (s *Store) Choose(change func(*Choices)) error {
 		case season.Ended() && chosen.BestRounds != season.BestRounds:
 			return denial.New(denial.Closed, "the season has ended, and its table is final")
 		}
-		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, best_rounds = ?`, chosen.WithholdCode, chosen.BestRounds)
+		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, code_chosen = ?, best_rounds = ?`, chosen.WithholdCode, chosen.CodeChosen, chosen.BestRounds)
 		return err
 	})
 }
