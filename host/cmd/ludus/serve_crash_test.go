@@ -181,12 +181,18 @@ func TestServeNeverAcknowledgesAFailedWrite(t *testing.T) {
 	}
 	_, spoolErr := servertest.Upload(t.Context(), s.Client(book.tokens["alice"]), servertest.Game, servertest.Padded(1_100_000, ""))
 	for _, err := range []error{err, spoolErr} {
-		if failure, ok := errors.AsType[*api.Failure](err); !ok || failure.Code != "internal" || strings.Contains(failure.Message, "/") {
-			t.Fatalf("a failed write gave %v, want an internal error that names no path", err)
+		if failure, ok := errors.AsType[*api.Failure](err); !ok || failure.Code != "unavailable" || !strings.Contains(failure.Message, "disk is full") || strings.Contains(failure.Message, "/") {
+			t.Fatalf("a failed write gave %v, want to hear of a full disk, and of no path", err)
 		}
 	}
 	s.Expect(http.StatusOK, "GET", "/", "")
+	wantWords(t, s.Expect(http.StatusServiceUnavailable, "GET", "/healthz", "").Body, "disk is full")
+	wantWords(t, s.Log(), "the disk that holds data is full")
 	s.Kill()
+
+	// With no room at all, SQLite cannot even open the database.
+	opening, _ := s.Command("sh", "-c", `ulimit -f 1 && exec ludus entrant list --data data`).CombinedOutput()
+	wantWords(t, string(opening), "the disk that holds data is full")
 
 	s.Wrapper = nil
 	if stored := book.audit(t, s.Start()); stored != book.count() || stored == 0 {

@@ -6,6 +6,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -16,6 +17,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/arena"
+	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/gate"
 	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/store"
@@ -75,7 +77,6 @@ type Transactions interface {
 	File(sha256 string) ([]byte, error)
 	Address() (string, error)
 	IsCopy() (bool, error)
-	Ping(ctx context.Context) error
 	Backup(dir string) error
 	Dir() string
 	FinalDir(round int) string
@@ -111,6 +112,12 @@ type Service struct {
 	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
 	// judging is read-locked from the moment that an upload is whole until its verdict.
 	judging sync.RWMutex
+
+	room struct {
+		sync.Mutex
+		checked time.Time
+		err     error
+	}
 }
 
 // Settings are how a server runs.
@@ -155,4 +162,29 @@ func (s *Service) Close() error {
 		defer s.unlock() //nolint:errcheck // the lock ends with the process at the latest
 	}
 	return s.store.Close()
+}
+
+// Health returns why the server could not take an upload, if it could not.
+func (s *Service) Health(ctx context.Context) error {
+	const checkEvery = 5 * time.Second // anyone may ask
+	s.room.Lock()
+	defer s.room.Unlock()
+	if time.Since(s.room.checked) >= checkEvery {
+		// The largest upload waits in a file while it is written to the database.
+		s.room.err, s.room.checked = s.store.CheckRoom(2*s.settings.Limits.UploadBytes), time.Now()
+	}
+	return cmp.Or(s.room.err, s.store.Ping(ctx))
+}
+
+// Explain returns what a stranger may know of a failure: only that the disk is full, if it is.
+func (s *Service) Explain(failure error) *denial.Error {
+	if !store.IsDiskFull(failure) {
+		return denial.New(denial.Internal, "the server failed, and did not carry out your request; try again, or tell the organiser")
+	}
+	s.room.Lock()
+	defer s.room.Unlock()
+	if s.room.err == nil {
+		s.room.err, s.room.checked = failure, time.Now()
+	}
+	return denial.New(denial.Unavailable, "the server's disk is full, so it can store nothing; tell the organiser").After(time.Minute)
 }

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+var noRoom = []error{unix.ENOSPC, unix.EDQUOT, unix.EFBIG}
+
 // identify returns what tells a file from its copies, and when its inode last changed. Unlike its other times, no program can set that.
 func identify(path string) (identity string, changed time.Time, _ error) {
 	var status unix.Stat_t

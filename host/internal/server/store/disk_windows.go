@@ -5,7 +5,11 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/windows"
 )
+
+var noRoom = []error{windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL, windows.ERROR_DISK_QUOTA_EXCEEDED}
 
 // identify returns what tells a file from its copies: its volume, and its number there. A program
 // such as robocopy can set all of a file's times, so for all that is known it has just changed.

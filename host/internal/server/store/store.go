@@ -74,7 +74,7 @@ func Open(dir string) (*Store, error) {
 	}
 	if err != nil {
 		db.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, explain(dir, err))
 	}
 	return s, nil
 }
@@ -130,8 +130,8 @@ func (s *Store) Backup(dir string) error {
 		return err
 	}
 	if _, err := s.db.Exec(`VACUUM INTO ?`, path); err != nil {
-		os.Remove(path)
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		defer os.Remove(path) // only once explain has seen the disk as it is
+		return fmt.Errorf("cannot write %s: %w", path, explain(dir, err))
 	}
 	return nil
 }
@@ -142,13 +142,13 @@ func (s *Store) write(change func(tx *sql.Tx) error) error {
 	defer s.writing.Unlock()
 	tx, err := s.db.Begin()
 	if err != nil {
-		return err
+		return explain(s.dir, err)
 	}
 	if err := change(tx); err != nil {
 		_ = tx.Rollback() // SQLite may have done so already
-		return err
+		return explain(s.dir, err)
 	}
-	return tx.Commit()
+	return explain(s.dir, tx.Commit())
 }
 
 // exec is write for one statement.

@@ -227,3 +227,13 @@ func TestBackupIsPrivateAndReplacesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAFullDatabaseIsCalledAFullDisk(t *testing.T) {
+	s, _ := opened(t)
+	s.db.SetMaxOpenConns(1) // the bound is a connection's
+	check(s.exec(`PRAGMA max_page_count = 1`))
+	if _, err := submit(s, "alice", strings.Repeat("a", 1<<20)); !IsDiskFull(err) || !strings.Contains(err.Error(), s.Dir()+" is full") {
+		t.Errorf("the write gave %v", err)
+	}
+	wantEntries(t, s)
+}

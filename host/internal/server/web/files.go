@@ -3,6 +3,7 @@ package web
 import (
 	"embed"
 	"io/fs"
+	"log/slog"
 	"net/http"
 	"path"
 
@@ -26,10 +27,12 @@ func (s *site) noRoute(x *exchange) error {
 }
 
 func (s *site) health(x *exchange) error {
-	if err := s.Ping(x.r.Context()); err != nil {
-		return err
+	status, words := http.StatusOK, "ok"
+	if err := s.Health(x.r.Context()); err != nil {
+		s.logRequest(x, slog.LevelError, "unhealthy", "error", err)
+		status, words = http.StatusServiceUnavailable, s.Explain(err).Message
 	}
-	x.send(http.StatusOK, "text/plain; charset=utf-8", []byte("ok\n"))
+	x.send(status, "text/plain; charset=utf-8", []byte(words+"\n"))
 	return nil
 }
 

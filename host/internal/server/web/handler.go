@@ -98,7 +98,7 @@ func (s *site) fail(x *exchange, err error) {
 		denied = denial.New(denial.Unavailable, "the request was abandoned")
 	default:
 		s.logRequest(x, slog.LevelError, "failed", "error", err)
-		denied = denial.New(denial.Internal, "the server failed, and did not carry out your request; try again, or tell the organiser")
+		denied = s.Explain(err)
 	}
 	if denied.RetryAfter > 0 {
 		x.w.Header().Set("Retry-After", strconv.Itoa(int(denied.RetryAfter.Seconds())))
