@@ -18,12 +18,12 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 		Use:   "entrant",
 		Short: "Add, import, list, revoke and disqualify a served contest's entrants",
 		Example: `  ludus entrant add alice --data data
-  ludus entrant import class.csv --data data > links.csv
+  ludus entrant import class.csv --csv links.csv --data data
   ludus entrant disqualify bob --reason "a copy of alice" --data data`,
 	}
 	cmd.AddCommand(
 		newAddEntrantCommand(games),
-		newImportCommand(games),
+		withCSVFlag(newImportCommand(games)),
 		newLinkCommand(games),
 		dataFolder{games: games}.on(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, renameEntrant),
 		newListEntrantsCommand(games),

@@ -28,7 +28,7 @@ func newImportCommand(games game.Catalog) *cobra.Command {
 		Long: `Create an entrant for each row of FILE, a spreadsheet saved as CSV, or - for stdin. It needs a column "name",
 or "first name" and "last name", and may have "email", "id" and "bot name". People who have an account keep it.
 Prints CSV with a sign-in link for each person.`,
-		Example: "  ludus entrant import class.csv --data data > links.csv",
+		Example: "  ludus entrant import class.csv --csv links.csv --data data",
 		Args:    cobra.ExactArgs(1),
 	}
 	addLinkServerFlag(cmd, &server)

@@ -84,10 +84,10 @@ func newRootCommand(games game.Catalog) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		newInitCommand(games), newRunCommand(games), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
+		newInitCommand(games), withCSVFlag(newRunCommand(games)), newReplayCommand(games), newVerifyCommand(games), newAuditCommand(games),
 		newNewCommand(games), newBuildCommand(), newPlayCommand(games), newCheckCommand(games), newCompareCommand(games), newSubmitCommand(games),
 		newServeCommand(games), newEntrantCommand(games), newCloseCommand(games), newBackupCommand(games), newWorkerCommand(games),
-		newTuneCommand(games), newMatchesCommand(games), newEnvCommand(games), newStandingsCommand(games), newRoundCommand(games),
+		newTuneCommand(games), withCSVFlag(newMatchesCommand(games)), newEnvCommand(games), withCSVFlag(newStandingsCommand(games)), newRoundCommand(games),
 		newGameCommand(games), newRuntimeCommand(), newVersionCommand(games),
 	)
 	addVersionFlag(root, games)

@@ -23,10 +23,10 @@ func newRoundCommand(games game.Catalog) *cobra.Command {
 		Short: "Open, schedule and add up the rounds of a served contest",
 		Example: `  ludus round next week2.toml --data data
   ludus round schedule 2031-05-01T18:00:00Z --every 7d --rounds 10 --data data
-  ludus round standings --format csv --data data`,
+  ludus round standings --csv season.csv --data data`,
 	}
 	cmd.AddCommand(
-		newNextRoundCommand(games), newScheduleCommand(games), newListRoundsCommand(games), newRoundStandingsCommand(games),
+		newNextRoundCommand(games), newScheduleCommand(games), newListRoundsCommand(games), withCSVFlag(newRoundStandingsCommand(games)),
 		newSetSeasonCommand(games), newEndSeasonCommand(games), newReopenCommand(games),
 	)
 	return cmd

@@ -49,7 +49,7 @@ func newRoundStandingsCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "standings [ROUND]",
 		Short:   "Print the season table, or what became of every entrant in one round",
-		Example: "  ludus round standings --data data\n  ludus round standings 2 --format csv --data data > week2.csv",
+		Example: "  ludus round standings --data data\n  ludus round standings 2 --csv week2.csv --data data",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	addChoiceFlag(cmd, "format", format, "how to print them", []string{"text", "csv", "json"}, func(name string) { format = name })

@@ -55,6 +55,9 @@ func Quote(word string) string {
 	return strconv.Quote(Shorten(word, longest))
 }
 
+// ExcelMark begins a CSV file for people: without it, Excel misreads José.
+const ExcelMark = "\ufeff"
+
 // Cell keeps a spreadsheet from taking text for a formula, by an apostrophe
 // before it. Where semicolons divide cells, each piece could start one.
 func Cell(s string) string {

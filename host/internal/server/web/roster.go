@@ -90,7 +90,7 @@ func (s *site) linkForm(x *exchange) error {
 
 // sendLinks puts the spreadsheet into the page, because the server keeps no link to make it from later.
 func (s *site) sendLinks(x *exchange, summary string, invitations []roster.Invitation) error {
-	sheet := bytes.NewBufferString("\ufeff") // by which Excel knows UTF-8
+	sheet := bytes.NewBufferString(text.ExcelMark)
 	if err := roster.WriteLinks(sheet, s.address(x), invitations); err != nil {
 		return err
 	}

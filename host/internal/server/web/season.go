@@ -9,6 +9,7 @@ import (
 
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/text"
 )
 
 type seasonBody struct {
@@ -48,7 +49,7 @@ func (s *site) roundCSV(x *exchange) error {
 func sendSheet(x *exchange, name string, write func(io.Writer) error) error {
 	var sheet bytes.Buffer
 	if !x.isAPI {
-		sheet.WriteString("\ufeff") // without which Excel misreads José
+		sheet.WriteString(text.ExcelMark)
 	}
 	if err := write(&sheet); err != nil {
 		return err
