@@ -130,7 +130,7 @@ func newScheduleCommand(games game.Catalog) *cobra.Command {
 		if err != nil {
 			return usageErrorf("%w", err)
 		}
-		if err := s.Schedule(deadlines); err != nil {
+		if err := s.Schedule(cmd.Context(), deadlines); err != nil {
 			return err
 		}
 		return listRounds(cmd, s)

@@ -15,11 +15,14 @@ import (
 	"testing/synctest"
 	"time"
 
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/releasetest"
 	"ludus/host/internal/testkit/servertest"
+	"ludus/host/internal/wasm/pack"
 )
 
 // editDatabase changes a data folder as time, or an earlier release, would have.
@@ -265,4 +268,32 @@ func TestAReleasesSeasonKeepsItsPastRoundAndItsFailedMatches(t *testing.T) {
 		wantWords(t, get("/entrants"), "José Díaz", "jose@example.org")
 		wantWords(t, s.Do("GET", "/games/chat/editor/javascript", "", "Cookie", s.SignIn(secrets.Alice).Cookie).Body, "what alice had not yet entered")
 	})
+}
+
+func TestTheRoundAfterAReleasesIsInTodaysFormat(t *testing.T) {
+	for name, plan := range map[string][]string{
+		"by command":  {"round", "next", "--later"},
+		"by schedule": {"round", "schedule", "2131-01-01T00:00:00Z", "2131-02-01T00:00:00Z"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				s := released(t, releasetest.Seasons).Start()
+				terms := func() *stored.Contest {
+					return testkit.Must(stored.Decode([]byte(s.Do("GET", api.Prefix+"/terms", "").Body)))
+				}
+				before := terms()
+				onData(s, plan...)
+				onData(s, "close")
+				s.Await("round 3", func(about api.Contest) bool { return about.Round == 3 })
+				after := terms()
+				if before.ResultsFormat() != results.FirstFormat || after.ResultsFormat() != results.Format {
+					t.Errorf("format %d is followed by %d", before.ResultsFormat(), after.ResultsFormat())
+				}
+				old, now := before.Games[0].Runtimes, after.Games[0].Runtimes
+				if len(now) != len(old) || now[pack.JavaScript] == old[pack.JavaScript] {
+					t.Errorf("the runtimes %v are followed by %v", old, now)
+				}
+			})
+		})
+	}
 }

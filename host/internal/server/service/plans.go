@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/commitment"
@@ -21,22 +22,43 @@ import (
 
 // Upcoming returns the next round as it stands: with the terms that are planned, or else the current round's.
 func (s *Service) Upcoming() (*contest.Contest, error) {
-	opening, err := s.store.Opening()
+	next, _, err := s.store.Upcoming()
 	if err != nil {
 		return nil, err
 	}
-	plans, err := s.store.Plans()
-	if err != nil {
-		return nil, err
-	}
-	if len(plans) > 0 && plans[0].Terms != nil {
-		opening.Name, opening.Terms = cmp.Or(plans[0].Name, opening.Name), plans[0].Terms
-	}
-	c, err := commitment.Restore(s.Games, opening.Terms, s.File)
+	c, err := commitment.Restore(s.Games, next.Terms, s.File)
 	if err == nil {
-		c.Name = opening.Name
+		c.Name = next.Name
 	}
 	return c, err
+}
+
+// openPlanned opens the next round, if one is planned and the current one's final is published.
+// Terms that it would inherit from an earlier release are first brought to today's format.
+func (s *Service) openPlanned(ctx context.Context) error {
+	next, due, err := s.store.Upcoming()
+	if err != nil || !due {
+		return err
+	}
+	c, err := commitment.Restore(s.Games, next.Terms, s.File)
+	if err != nil {
+		return err
+	}
+	terms := &store.Terms{Encoded: next.Terms}
+	if before := c.Games[0].With(); c.Games[0].Upgrade() {
+		if terms, err = s.prepare(ctx, c, before); err != nil {
+			return err
+		}
+	}
+	return s.store.OpenPlanned(next.Terms, terms)
+}
+
+// Schedule sets the deadlines from now on: first the current round's if it is open, and then one for each round to come.
+func (s *Service) Schedule(ctx context.Context, deadlines []time.Time) error {
+	if err := s.store.Schedule(deadlines); err != nil {
+		return err
+	}
+	return s.openPlanned(ctx)
 }
 
 // Offer returns the games that a round can be given without a contest file: those of
@@ -56,6 +78,9 @@ func (s *Service) Offer(c *contest.Contest) []*contest.Game {
 func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
 	offer := &contest.Contest{Games: s.Offer(c)}
 	c.Games = nil
+	for _, g := range offer.Games {
+		g.Upgrade() // first, so that it moves no limit that the organiser sets
+	}
 	for _, change := range changes {
 		g, err := offer.Game(change.Game)
 		if err != nil {
@@ -88,28 +113,36 @@ func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
 
 // PlanNext opens the next round, at once if the current one's final is published, and otherwise
 // as soon as it is. It has the terms of a contest file, unless that is nil, or else those that asked changes.
-func (s *Service) PlanNext(ctx context.Context, asked api.NextRound, file *contest.Contest) error {
+func (s *Service) PlanNext(ctx context.Context, asked api.NextRound, file *contest.Contest) (err error) {
 	next := store.NextRound{After: asked.After, Deadline: asked.Deadline, Later: asked.Later}
-	if file == nil && asked.Games == nil && asked.Name == "" {
-		return s.store.PlanNext(next)
-	}
-	c, err := s.Upcoming()
-	if err != nil {
-		return err
-	}
-	before := c.Games[0].Runtimes
-	if c = cmp.Or(file, c); asked.Games != nil {
-		if err := s.amend(c, asked.Games); err != nil {
+	if file != nil || asked.Games != nil || asked.Name != "" {
+		if next.Terms, err = s.newTerms(ctx, asked, file); err != nil {
 			return err
 		}
 	}
-	c.Name = cmp.Or(asked.Name, c.Name)
-	if next.Terms, err = s.prepare(ctx, c, before); file == nil && errors.As(err, new(*play.RefusedError)) {
-		return denial.New(denial.Invalid, "the round's own bots cannot play under these rules and limits: %v", err)
-	} else if err != nil {
+	if err := s.store.PlanNext(next); err != nil {
 		return err
 	}
-	return s.store.PlanNext(next)
+	return s.openPlanned(ctx)
+}
+
+func (s *Service) newTerms(ctx context.Context, asked api.NextRound, file *contest.Contest) (*store.Terms, error) {
+	c, err := s.Upcoming()
+	if err != nil {
+		return nil, err
+	}
+	before := c.Games[0].With()
+	if c = cmp.Or(file, c); asked.Games != nil {
+		if err := s.amend(c, asked.Games); err != nil {
+			return nil, err
+		}
+	}
+	c.Name = cmp.Or(asked.Name, c.Name)
+	terms, err := s.prepare(ctx, c, before)
+	if file == nil && errors.As(err, new(*play.RefusedError)) {
+		return nil, denial.New(denial.Invalid, "the round's own bots cannot play under these rules and limits: %v", err)
+	}
+	return terms, err
 }
 
 // Choose stores those of the organiser's choices that are given.

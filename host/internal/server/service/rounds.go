@@ -35,9 +35,9 @@ func (s *Service) Numbered(number int) (*Round, error) {
 }
 
 // advance opens a planned round, once the last one's final is shown and so has its folder.
-func (s *Service) advance(context.Context) (err error) {
+func (s *Service) advance(ctx context.Context) (err error) {
 	if s.current.Load().Status().Reveal != nil {
-		err = s.store.OpenPlanned()
+		err = s.openPlanned(ctx)
 	}
 	return errors.Join(err, s.follow())
 }

@@ -70,7 +70,6 @@ type Transactions interface {
 	Phase() (Phase, error)
 	CloseRound(round int) error
 	Reopen(deadline *time.Time, keepSecret bool) error
-	Schedule(deadlines []time.Time) error
 	EndSeason() error
 	RoundOfRanking(id int) (int, error)
 

@@ -18,8 +18,11 @@ import (
 )
 
 // prepare makes a contest into a round's terms, once all its bots have been admitted: after the opening they cannot be
-// changed. Scripts go on running on the runtimes of the round before, if any, which their authors have installed.
-func (s *Service) prepare(ctx context.Context, c *contest.Contest, before contest.Runtimes) (_ *store.Terms, err error) {
+// changed. before is a game of the round before, or zero.
+func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *contest.Game) (_ *store.Terms, err error) {
+	for _, g := range c.Games {
+		g.Upgrade()
+	}
 	if err := s.fixRuntimes(ctx, c, before); err != nil {
 		return nil, err
 	}
@@ -55,16 +58,21 @@ func (s *Service) prepare(ctx context.Context, c *contest.Contest, before contes
 }
 
 // fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
-func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before contest.Runtimes) error {
+// Scripts go on running on those of the round before, which their authors have installed, unless that was in an earlier format.
+func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *contest.Game) error {
 	runtimes := contest.Runtimes{}
 	for _, language := range contest.Languages {
+		earlier, wasTaken := before.Runtimes[language]
 		if !c.Games[0].TakesScripts() {
 			break
-		} else if runtime, ok := before[language]; ok {
-			runtimes[language] = runtime
+		} else if wasTaken && before.Format == c.Games[0].Format {
+			runtimes[language] = earlier
 			continue
 		}
 		switch runtime, err := s.Arena.Runtime(ctx, language); {
+		case errors.As(err, new(*script.Missing)) && wasTaken:
+			s.Warn(fmt.Sprintf("bots in %s go on running on an earlier release's runtime, since %v", language, err))
+			runtimes[language] = earlier
 		case errors.As(err, new(*script.Missing)) && !needs(c, language):
 			s.Warn(fmt.Sprintf("this contest will never take bots in %s, since %v. Then open it in a new data folder, or give its next round a contest file", language, err))
 		case err != nil:

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"database/sql"
 	"slices"
@@ -51,7 +52,7 @@ func (s *Store) plans(q querier) (plans []Plan, missed Plan, _ error) {
 	return plans, missed, err
 }
 
-// replan lets change rewrite the plans, of which it gets at least one, and then opens the next round if it is due.
+// replan lets change rewrite the plans, of which it gets at least one.
 func (s *Store) replan(change func(tx *sql.Tx, p Phase, plans []Plan) ([]Plan, error)) error {
 	return s.write(func(tx *sql.Tx) error {
 		p, err := s.InRound(0).phase(tx)
@@ -72,10 +73,7 @@ func (s *Store) replan(change func(tx *sql.Tx, p Phase, plans []Plan) ([]Plan, e
 		if plans, err = change(tx, p, plans); err != nil {
 			return err
 		}
-		if err := setPlans(tx, plans); err != nil {
-			return err
-		}
-		return s.openPlanned(tx)
+		return setPlans(tx, plans)
 	})
 }
 
@@ -102,7 +100,7 @@ type NextRound struct {
 	Later bool
 }
 
-// PlanNext opens the next round, at once if the current one's final is published, and otherwise as soon as it is.
+// PlanNext plans the next round, for OpenPlanned.
 func (s *Store) PlanNext(next NextRound) error {
 	err := s.replan(func(tx *sql.Tx, p Phase, plans []Plan) ([]Plan, error) {
 		switch {
@@ -180,46 +178,46 @@ func (s *Store) Schedule(deadlines []time.Time) error {
 	})
 }
 
-// OpenPlanned opens the next round, if one is planned and the current one's final is published.
-func (s *Store) OpenPlanned() error {
-	if plans, err := s.duePlans(s.db); err != nil || len(plans) == 0 {
-		return err // without waiting for other writers
-	}
-	return s.write(s.openPlanned)
-}
+// Upcoming returns the next round as it stands, with the current one's name and terms where it has
+// none of its own. It is due if it is planned, and the current one's final is published.
+func (s *Store) Upcoming() (next Plan, due bool, _ error) { return s.upcoming(s.db) }
 
-// duePlans returns the plans, if the first may open now.
-func (s *Store) duePlans(q querier) ([]Plan, error) {
-	if published, err := one(q, nil, column[bool], `SELECT EXISTS (SELECT 1 FROM published_files WHERE round = `+currentRound+`)`); err != nil || !published {
-		return nil, err
+func (s *Store) upcoming(q querier) (next Plan, due bool, err error) {
+	next, err = one(q, ErrNotOpened, func(p *Plan) []any { return []any{&p.Name, &p.Terms, &due} },
+		`SELECT name, terms, EXISTS (SELECT 1 FROM published_files WHERE round = id) FROM rounds WHERE id = `+currentRound)
+	if err != nil {
+		return next, false, err
 	}
 	plans, _, err := s.plans(q)
-	return plans, err
+	if len(plans) == 0 {
+		return next, false, err
+	} else if plans[0].Terms != nil {
+		next.Terms = plans[0].Terms
+	}
+	return Plan{plans[0].Deadline, cmp.Or(plans[0].Name, next.Name), next.Terms}, due, nil
 }
 
-func (s *Store) openPlanned(tx *sql.Tx) error {
-	plans, err := s.duePlans(tx)
-	if err != nil || len(plans) == 0 {
+// OpenPlanned opens the upcoming round under some terms, if it is due and was still to have the planned ones.
+func (s *Store) OpenPlanned(planned []byte, terms *Terms) error {
+	return s.write(func(tx *sql.Tx) error {
+		next, due, err := s.upcoming(tx)
+		if err != nil || !due || !bytes.Equal(next.Terms, planned) {
+			return err
+		}
+		last, err := s.phase(tx)
+		if err != nil {
+			return err
+		}
+		plans, _, err := s.plans(tx)
+		if next.Terms = terms.Encoded; err != nil || len(plans) == 0 { // its deadline may just have passed
+			return err
+		}
+		if err := cmp.Or(addListed(tx, terms), s.addRound(tx, last.Round+1, next), carryDisqualifications(tx, last.Round), setPlans(tx, plans[1:])); err != nil {
+			return err
+		}
+		_, err = tx.Exec(`UPDATE rounds SET restored = ? WHERE id > ?`, last.Restored, last.Round)
 		return err
-	}
-	last, err := s.InRound(0).opening(tx)
-	if err != nil {
-		return err
-	}
-	next := plans[0]
-	if next.Name = cmp.Or(next.Name, last.Name); next.Terms == nil {
-		next.Terms = last.Terms
-	}
-	if err := s.addRound(tx, last.Round+1, next); err != nil {
-		return err
-	}
-	if _, err := tx.Exec(`UPDATE rounds SET restored = (SELECT restored FROM rounds WHERE id = ?1) WHERE id = ?1 + 1`, last.Round); err != nil {
-		return err
-	}
-	if err := carryDisqualifications(tx, last.Round); err != nil {
-		return err
-	}
-	return setPlans(tx, plans[1:])
+	})
 }
 
 // carryDisqualifications keeps out of the new round's games whoever was out of all of the last one's, and the bots of revoked entrants.

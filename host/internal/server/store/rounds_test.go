@@ -50,6 +50,7 @@ func TestARemovalKeepsTheSeedAndEndsWithTheRound(t *testing.T) {
 	}
 
 	check(s.PlanNext(NextRound{}))
+	openPlanned(s)
 	wantEntries(t, s, "b1")
 	if second := must(submit(s, "alice", "a2")); !second.Active || second.Version != 2 || second.Round != 2 {
 		t.Errorf("her next bot is %+v", second)
@@ -65,6 +66,7 @@ func TestALateCloseLeavesTheNextRoundOpen(t *testing.T) {
 	check(s.CloseRound(1))
 	finish(s)
 	check(s.PlanNext(NextRound{}))
+	openPlanned(s)
 	wantDenial(t, s.CloseRound(1), denial.Closed)
 	if must(s.Phase()).Closed() {
 		t.Fatal("closing round 1 again closed round 2")
@@ -87,6 +89,7 @@ func TestWhatIsCarriedIntoARound(t *testing.T) {
 	check(s.Revoke("carol"))
 	for range 2 {
 		check(s.PlanNext(NextRound{After: 1, Terms: termsOf("water-balloon")}))
+		openPlanned(s)
 	}
 	wantEntries(t, s)
 	wantDenial(t, s.CheckEligible("bob", "water-balloon"), denial.Forbidden)
@@ -95,6 +98,7 @@ func TestWhatIsCarriedIntoARound(t *testing.T) {
 
 	finish(s)
 	check(s.PlanNext(NextRound{Terms: termsOf(testGame)}))
+	openPlanned(s)
 	wantEntries(t, s, "alice")
 	if third := must(s.Opening()); third.Round != 3 || third.Secret == must(s.InRound(2).Opening()).Secret {
 		t.Errorf("the current round is %+v", third)
@@ -107,7 +111,7 @@ func TestAScheduleOpensRounds(t *testing.T) {
 	day := func(n int) time.Time { return start.AddDate(0, 0, n) }
 	wantRound := func(number int, deadline time.Time) {
 		t.Helper()
-		check(s.OpenPlanned())
+		openPlanned(s)
 		if p := must(s.Phase()); p.Round != number || !p.Deadline.Equal(deadline) {
 			t.Fatalf("the phase is %+v, want round %d until %s", p, number, deadline)
 		}
@@ -141,6 +145,7 @@ func TestAnUnchangedDeadlineFlagLeavesLaterRoundsAlone(t *testing.T) {
 	*now = flag
 	finish(s)
 	check(s.PlanNext(NextRound{Deadline: new(flag.Add(time.Hour))}))
+	openPlanned(s)
 	for given, want := range []time.Time{flag.Add(time.Hour), {}} {
 		check(s.FollowDeadlineFlag([]time.Time{flag, {}}[given]))
 		if got := must(s.Phase()).Deadline; !got.Equal(want) {
@@ -301,7 +306,10 @@ func TestACopyThatIsMadeTheRealOneKeepsItsDeadline(t *testing.T) {
 	}
 }
 
-func openPlanned(s *Store) { check(s.OpenPlanned()) }
+func openPlanned(s *Store) {
+	next, _, err := s.Upcoming()
+	check(errors.Join(err, s.OpenPlanned(next.Terms, &Terms{Encoded: next.Terms})))
+}
 
 // awaitTick returns when a new file gets a later time than any before: the file system's clock is coarse.
 func awaitTick(dir string) {

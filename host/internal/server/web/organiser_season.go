@@ -165,7 +165,7 @@ func (s *site) reopenForm(x *exchange) error {
 
 func (s *site) scheduleForm(x *exchange) error {
 	if x.r.PostForm.Has("cancel") {
-		return s.act(x, func() error { return s.Schedule(nil) })
+		return s.act(x, func() error { return s.Schedule(x.r.Context(), nil) })
 	}
 	first, err := formDeadline(x)
 	if err != nil {
@@ -176,7 +176,7 @@ func (s *site) scheduleForm(x *exchange) error {
 	if first.IsZero() || days < 1 || days > season.MostDays || count < 1 || count > service.MaxPlans {
 		return denial.New(denial.Invalid, "a schedule needs a first deadline, 1 to %d rounds, and 1 to %d days between them", service.MaxPlans, season.MostDays)
 	}
-	return s.act(x, func() error { return s.Schedule(season.Repeat(first, days, count)) })
+	return s.act(x, func() error { return s.Schedule(x.r.Context(), season.Repeat(first, days, count)) })
 }
 
 func (s *site) choicesForm(x *exchange) error {

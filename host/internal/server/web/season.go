@@ -86,7 +86,7 @@ func (s *site) putSchedule(x *exchange) error {
 	} else if asked.Deadlines == nil {
 		return denial.New(denial.Invalid, `the body lacks "deadlines"; an empty list cancels them all`)
 	}
-	return x.noContent(s.Schedule(asked.Deadlines))
+	return x.noContent(s.Schedule(x.r.Context(), asked.Deadlines))
 }
 
 func (s *site) postEnd(x *exchange) error { return x.noContent(s.EndSeason()) }
