@@ -52,26 +52,35 @@ type Pass struct {
 
 // Enter waits for a slot, or returns a denial at once if the queue is full. A free slot is taken even if ctx has ended.
 func (g *Gate) Enter(ctx context.Context, caller string) (*Pass, error) {
-	p := &Pass{gate: g, caller: caller}
-	if err := g.admit(p); err != nil {
+	p, err := g.Join(caller)
+	if err != nil {
 		return nil, err
 	}
 	return p, p.wait(ctx)
 }
 
-func (g *Gate) admit(p *Pass) error {
+// IsEmpty reports whether every request has left.
+func (g *Gate) IsEmpty() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return len(g.passes) == 0
+}
+
+// Join is Enter without the wait, which the first Yield makes.
+func (g *Gate) Join(caller string) (*Pass, error) {
+	p := &Pass{gate: g, caller: caller}
 	const usualWait = 5 * time.Second
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	own := g.count(func(other *Pass) bool { return other.caller == p.caller })
 	switch p.outside = own >= g.Each.AtOnce; {
 	case own >= g.Each.AtOnce+g.Each.Waiting:
-		return denial.New(denial.OverLimit, "too many %s are waiting for your address", g.Work).After(time.Second)
+		return nil, denial.New(denial.OverLimit, "too many %s are waiting for your address", g.Work).After(time.Second)
 	case !p.outside && g.count(func(other *Pass) bool { return !other.outside }) >= g.All.AtOnce+g.All.Waiting:
-		return denial.New(denial.OverLimit, "the server is busy with other %s", g.Work).After(usualWait)
+		return nil, denial.New(denial.OverLimit, "the server is busy with other %s", g.Work).After(usualWait)
 	}
 	g.passes = append(g.passes, p)
-	return nil
+	return p, nil
 }
 
 func (g *Gate) count(holds func(*Pass) bool) (n int) {

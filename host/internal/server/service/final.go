@@ -48,7 +48,11 @@ func (r *Round) stepFinal(ctx context.Context) error {
 // stopped anywhere: the next call goes on from the saved blocks, to the same bytes.
 func (r *Round) playFinal(ctx context.Context) error {
 	r.showActivity(api.Waiting)
-	r.service.awaitVerdicts()
+	for !r.service.checking.IsEmpty() { // uploads from before the close count
+		if !sleep(ctx, stepEvery/10) {
+			return ctx.Err()
+		}
+	}
 	if err := r.store.Freeze(); err != nil {
 		return err
 	}

@@ -109,8 +109,6 @@ type Service struct {
 	uploading, checking, trying, replaying  *gate.Gate
 	signingUp                               sync.Mutex
 	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
-	// judging is read-locked from the moment that an upload is whole until its verdict.
-	judging sync.RWMutex
 
 	room struct {
 		sync.Mutex

@@ -22,12 +22,6 @@ import (
 // spool is the folder that holds uploads until their turn, so that slow or waiting ones take no memory.
 func (s *Service) spool() string { return filepath.Join(s.Dir(), "incoming") }
 
-// awaitVerdicts returns when every upload that is already whole has its verdict.
-func (s *Service) awaitVerdicts() {
-	s.judging.Lock()
-	defer s.judging.Unlock()
-}
-
 // CheckSize returns a denial for a bot past the limit.
 func (s *Service) CheckSize(bytes int64) error {
 	if bytes <= s.settings.Limits.UploadBytes {
@@ -93,17 +87,18 @@ func (s *Service) take(ctx context.Context, u Upload) (_ Submission, counts bool
 		return Submission{}, true, err
 	}
 
-	s.judging.RLock()
-	defer s.judging.RUnlock()
-	receivedAt := time.Now()
-	if err := s.checkOpen(); err != nil {
-		return Submission{}, true, err
-	}
-	pass, err := s.checking.Enter(ctx, u.Entrant)
+	// It takes its place before it takes its time, so that the final, which waits for all places, misses none from before the close.
+	pass, err := s.checking.Join(u.Entrant)
 	if err != nil {
 		return Submission{}, false, err
 	}
 	defer pass.Leave()
+	receivedAt := time.Now()
+	if err := s.checkOpen(); err != nil {
+		return Submission{}, true, err
+	} else if err := pass.Yield(ctx); err != nil {
+		return Submission{}, false, err
+	}
 	file, err := os.ReadFile(path)
 	if err != nil {
 		return Submission{}, true, err
