@@ -114,11 +114,6 @@ func revokeEntrant(cmd *cobra.Command, s *service.Service, args []string) error 
 	return tell(cmd, nil, "The token of %s is revoked, and their bots are withdrawn.", args[0])
 }
 
-// gameOrAll returns a game's name for the store, and for a message.
-func gameOrAll(only gameFlag) (name, phrase string) {
-	return only.name(), cmp.Or(only.name(), "every game")
-}
-
 func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 	var only gameFlag
 	var reason string
@@ -126,11 +121,12 @@ func newDisqualifyCommand(games game.Catalog) *cobra.Command {
 	addGameFlag(cmd, games, &only, "only from this game")
 	cmd.Flags().StringVar(&reason, "reason", "", "what the entrant is told")
 	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
-		name, phrase := gameOrAll(only)
-		if err := s.Disqualify(args[0], name, reason); err != nil {
-			return err
+		err, from := s.Disqualify(args[0], only.name(), reason), cmp.Or(only.name(), "every game")
+		if phase, _ := s.Phase(); phase.Closed() {
+			return tell(cmd, err, "%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
+				"The bot is not carried over, and its author may enter a new one in the next round.", args[0], phase.Round, from)
 		}
-		return tell(cmd, nil, "%s", disqualifiedMessage(s, args[0], phrase))
+		return tell(cmd, err, "%s is disqualified from %s.", args[0], from)
 	})
 }
 
@@ -139,16 +135,6 @@ func newReinstateCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{Use: "reinstate NAME", Short: "Undo a disqualification", Args: cobra.ExactArgs(1)}
 	addGameFlag(cmd, games, &only, "only in this game")
 	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
-		name, phrase := gameOrAll(only)
-		return tell(cmd, s.Reinstate(args[0], name), "%s may play in %s.", args[0], phrase)
+		return tell(cmd, s.Reinstate(args[0], only.name()), "%s may play in %s.", args[0], cmp.Or(only.name(), "every game"))
 	})
-}
-
-// disqualifiedMessage says what disqualifying an entrant from some games has done.
-func disqualifiedMessage(s *service.Service, name, games string) string {
-	if phase, err := s.Phase(); err == nil && phase.Closed() {
-		return fmt.Sprintf("%s is removed from the final of round %d, in %s. The seed stays as it was, and the removal and its reason are public.\n"+
-			"The bot is not carried over, and its author may enter a new one in the next round.", name, phase.Round, games)
-	}
-	return fmt.Sprintf("%s is disqualified from %s.", name, games)
 }

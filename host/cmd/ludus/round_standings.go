@@ -11,7 +11,6 @@ import (
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/render"
-	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/season"
 	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
@@ -25,14 +24,10 @@ func newListRoundsCommand(games game.Catalog) *cobra.Command {
 
 func listRounds(cmd *cobra.Command, s *service.Service) error {
 	about, err := s.Season(true)
-	if err != nil {
-		return err
-	}
-	isCopy, err := s.IsCopy()
 	rows := [][]string{{"Round", "State", "Closes", "Games", "Commitment"}}
 	for _, round := range about.Rounds {
 		state, closes := round.State, ""
-		if round.Held || isCopy && state == api.Closed {
+		if round.Held {
 			state = "held"
 			notef(cmd, "Note: this folder is a restored copy, so round %d waits for 'ludus close' or 'ludus round reopen'.", round.Round)
 		}

@@ -15,7 +15,6 @@ import (
 	"runtime"
 	"time"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/arena"
@@ -29,15 +28,10 @@ const stopGrace = 10 * time.Second
 // Options says what to serve, and how.
 type Options struct {
 	// Loader has the games and runtimes on offer.
-	Loader *play.Loader
-	// Contest is the contest file. If it is nil, the data folder's contest is served as it was opened.
-	Contest *contest.Contest
+	Loader  *play.Loader
 	DataDir string
-	// Deadline, unless nil, replaces the stored one. The zero time is none.
-	Deadline *time.Time
-	// PublishCode, unless empty, replaces the stored choice.
-	PublishCode string
-	Site        web.Settings
+	service.Launch
+	Site web.Settings
 	// Executor plays the standings and the final.
 	Executor play.Executor
 	// LiveTime is how long a bot may think over all its live matches without being slow.
@@ -72,8 +66,8 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 	defer s.Close()
 	s.Warn = func(message string) { options.Log.Warn(message) }
 	site := options.Site
-	launch := service.Launch{Contest: options.Contest, Deadline: options.Deadline, PublishCode: options.PublishCode, Address: "http://" + listener.Addr().String()}
-	if site.PublicURL != nil {
+	launch := options.Launch
+	if launch.Address = "http://" + listener.Addr().String(); site.PublicURL != nil {
 		launch.Address = site.PublicURL.String()
 	}
 	local, _ := options.Executor.(play.Local)

@@ -105,12 +105,7 @@ func (c Client) download(ctx context.Context, path, sha256 string) ([]byte, erro
 	return file, nil
 }
 
-// Submit uploads a bot, and checks that the receipt is for those bytes.
-func (c Client) Submit(ctx context.Context, game string, wasm []byte) (Receipt, error) {
-	return c.SubmitFile(ctx, game, "", EnterCrashing, wasm)
-}
-
-// SubmitFile is Submit with the file's name, for messages, and a choice of what to do if the bot crashes.
+// SubmitFile uploads a bot, and checks that the receipt is for those bytes. The name is for messages.
 func (c Client) SubmitFile(ctx context.Context, game, name, ifCrashing string, wasm []byte) (receipt Receipt, err error) {
 	query := url.Values{"file": {name}, "crashing": {ifCrashing}}
 	err = c.Call(ctx, http.MethodPost, "/games/"+url.PathEscape(game)+"/submissions?"+query.Encode(), wasm, &receipt)

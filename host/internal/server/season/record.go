@@ -2,7 +2,6 @@
 package season
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -111,29 +110,17 @@ func (b *Book) Record(round int) (_ *Record, err error) {
 // entrantLines returns the entrants' lines by game and name, as they stand before the final.
 func entrantLines(s *store.Store) (map[string][]Line, error) {
 	parts, err := s.Parts()
-	if err != nil {
-		return nil, err
-	}
-	removals, err := s.Removals()
-	if err != nil {
-		return nil, err
-	}
-	removed := map[[2]string]string{}
-	for _, removal := range removals {
-		removed[[2]string{removal.Game, removal.Bot}] = removal.Reason
-	}
-	slices.SortFunc(parts, func(a, b store.Part) int { return cmp.Compare(a.Entrant, b.Entrant) })
 	lines := map[string][]Line{}
 	for _, part := range parts {
-		line := Line{Game: part.Game, Name: part.Entrant, Kind: Entrant, Status: Entered, SHA256: part.Submission.SHA256, Submission: part.Submission}
-		if reason, ok := removed[[2]string{part.Game, part.Entrant}]; ok {
-			line.Status, line.Reason = Removed, reason
-		} else if part.Disqualified != "" {
-			line.Status, line.Reason = Disqualified, part.Disqualified
+		line := Line{Game: part.Game, Name: part.Entrant, Kind: Entrant, Status: Entered, Reason: part.Reason, SHA256: part.Submission.SHA256, Submission: part.Submission}
+		if part.Submission.ID == 0 {
+			line.Status = Disqualified
+		} else if part.Reason != "" {
+			line.Status = Removed
 		}
 		lines[part.Game] = append(lines[part.Game], line)
 	}
-	return lines, nil
+	return lines, err
 }
 
 func listedLines(g *contest.Game) (lines []Line) {

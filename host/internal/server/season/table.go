@@ -66,6 +66,10 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 
 // rounds lists those up to the current one, and then the planned ones.
 func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
+	isCopy, err := b.store.IsCopy() // and no server has started on it yet
+	if err != nil {
+		return nil, err
+	}
 	var name string
 	var terms *stored.Contest
 	add := func(round api.Round, newName string, newTerms []byte) (err error) {
@@ -93,7 +97,7 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		round := api.Round{State: stateOf(phase), Held: phase.Held, Commitment: opening.Commitment(), Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt)}
+		round := api.Round{State: stateOf(phase), Held: phase.Held || isCopy && stateOf(phase) == api.Closed, Commitment: opening.Commitment(), Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt)}
 		if err := add(round, opening.Name, opening.Terms); err != nil {
 			return nil, err
 		}

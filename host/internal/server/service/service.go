@@ -75,7 +75,6 @@ type Transactions interface {
 
 	File(sha256 string) ([]byte, error)
 	Address() (string, error)
-	IsCopy() (bool, error)
 	Backup(dir string) error
 	Dir() string
 	FinalDir(round int) string

@@ -13,11 +13,8 @@ func (s *Store) QuizSeed(offered string) (seed string, err error) {
 
 // Fingerprint returns what SetFingerprint was given, if it was.
 func (s *Store) Fingerprint(game, quiz, bot string) (marks []byte, found bool, err error) {
-	all, err := list(s.db, column[[]byte], `SELECT marks FROM fingerprints WHERE game = ? AND quiz = ? AND bot = ?`, game, quiz, bot)
-	if len(all) == 0 {
-		return nil, false, err
-	}
-	return all[0], true, err
+	marks, err = one(s.db, nil, func(marks *[]byte) []any { return []any{marks, &found} }, `SELECT marks, 1 FROM fingerprints WHERE game = ? AND quiz = ? AND bot = ?`, game, quiz, bot)
+	return marks, found, err
 }
 
 // SetFingerprint keeps a bot's replies to a game's quiz.

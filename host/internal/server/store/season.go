@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
+	"slices"
 	"time"
 
 	"ludus/host/internal/server/denial"
@@ -80,11 +82,11 @@ func (s *Store) RoundOfRanking(id int) (int, error) {
 type Part struct {
 	Game, Entrant string
 	// Submission is zero if the entrant was disqualified. Its Active and State speak of the current round.
-	Submission   Submission
-	Disqualified string // the reason, if so
+	Submission Submission
+	Reason     string // if they were disqualified, or their submission was removed
 }
 
-// Parts lists who had a bot in the round at its close, or has one now if it has not frozen, and who is disqualified.
+// Parts lists who had a bot in the round at its close, or has one now if it has not frozen, and who is disqualified, by name.
 func (s *Store) Parts() ([]Part, error) {
 	p, err := s.Phase()
 	if err != nil {
@@ -96,15 +98,10 @@ func (s *Store) Parts() ([]Part, error) {
 		entered = `WHERE id IN (SELECT submission FROM entries WHERE round = ` + s.thisRound() + `)`
 		barred = `SELECT game, entrant, disqualified FROM entries WHERE submission IS NULL AND round = ` + s.thisRound()
 	}
-	submissions, err := list(s.db, (*Submission).fields, selectSubmissions+entered)
-	if err != nil {
-		return nil, err
-	}
-	parts, err := list(s.db, func(p *Part) []any { return []any{&p.Game, &p.Entrant, &p.Disqualified} }, barred)
-	for _, submission := range submissions {
-		parts = append(parts, Part{Game: submission.Game, Entrant: submission.Entrant, Submission: submission})
-	}
-	return parts, err
+	parts, err := list(s.db, func(p *Part) []any { return append(p.Submission.fields(), &p.Game, &p.Entrant, &p.Reason) }, `SELECT `+submissionColumns+`, game, entrant,
+		coalesce((SELECT reason FROM removals r WHERE (r.game, r.entrant, r.round) = (s.game, s.entrant, ?)), '')`+fromSubmissions+entered, p.Round)
+	out, failed := list(s.db, func(p *Part) []any { return []any{&p.Game, &p.Entrant, &p.Reason} }, barred)
+	return slices.SortedFunc(slices.Values(append(parts, out...)), func(a, b Part) int { return cmp.Compare(a.Entrant, b.Entrant) }), cmp.Or(err, failed)
 }
 
 // Competitors lists everyone but the organisers, by name.

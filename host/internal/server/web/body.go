@@ -66,3 +66,12 @@ func (x *exchange) readJSON(value any) error {
 	}
 	return denial.New(denial.Invalid, "the body is not the JSON that this route takes: %s", shortened(err.Error()))
 }
+
+// change answers a request whose JSON asks for a change, and which has nothing to tell but whether that failed.
+func change[T any](x *exchange, apply func(asked T) error) error {
+	var asked T
+	if err := x.readJSON(&asked); err != nil {
+		return err
+	}
+	return x.noContent(apply(asked))
+}

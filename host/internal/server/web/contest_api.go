@@ -42,11 +42,9 @@ func (s *site) getMatch(x *exchange) error {
 }
 
 func (s *site) putDisqualification(x *exchange) error {
-	var asked api.Disqualification
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	}
-	return x.noContent(s.Disqualify(x.r.PathValue("name"), x.r.PathValue("game"), asked.Reason))
+	return change(x, func(asked api.Disqualification) error {
+		return s.Disqualify(x.r.PathValue("name"), x.game.Name(), asked.Reason)
+	})
 }
 
 func (s *site) deleteDisqualification(x *exchange) error {

@@ -134,18 +134,21 @@ func (x *exchange) readField(name string, limit int) (string, error) {
 }
 
 // readDraft reads the fields that begin each of the editor's forms.
-func (x *exchange) readDraft(w workbench) (draft service.Draft, err error) {
+func (s *site) readDraft(x *exchange) (w workbench, draft service.Draft, err error) {
 	const longestNumber = 20
+	if w, err = s.workbench(x); err != nil {
+		return w, draft, err
+	}
 	draft = service.Draft{Entrant: x.viewer.Name, Game: w.Game.Name(), Language: w.Starter.Language}
 	revision, err := x.readField("revision", longestNumber)
 	if err != nil {
-		return draft, err
+		return w, draft, err
 	}
 	if draft.Revision, err = number("revision", revision); err != nil {
-		return draft, err
+		return w, draft, err
 	}
 	draft.Source, err = x.readField("source", maxDraftBytes)
-	return draft, err
+	return w, draft, err
 }
 
 // savedDraft answers a save. Source is there only if another tab has saved first, and is that tab's.
@@ -155,11 +158,7 @@ type savedDraft struct {
 }
 
 func (s *site) draftForm(x *exchange) error {
-	w, err := s.workbench(x)
-	if err != nil {
-		return err
-	}
-	draft, err := x.readDraft(w)
+	_, draft, err := s.readDraft(x)
 	if err != nil {
 		return err
 	}
@@ -175,11 +174,7 @@ func (s *site) draftForm(x *exchange) error {
 
 // enterForm uploads what the editor holds. If that is denied, the editor comes back with it.
 func (s *site) enterForm(x *exchange) error {
-	w, err := s.workbench(x)
-	if err != nil {
-		return err
-	}
-	draft, err := x.readDraft(w)
+	w, draft, err := s.readDraft(x)
 	if err != nil {
 		return err
 	}

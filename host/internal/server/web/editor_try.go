@@ -35,11 +35,7 @@ type tryLine struct {
 // tryForm answers in lines of JSON, each sent as soon as it is known. So the server keeps
 // nothing of a try, and one whose author has gone stops at once.
 func (s *site) tryForm(x *exchange) error {
-	w, err := s.workbench(x)
-	if err != nil {
-		return err
-	}
-	request, err := s.readTry(x, w)
+	request, err := s.readTry(x)
 	if err != nil {
 		return err
 	}
@@ -58,7 +54,7 @@ func (s *site) tryForm(x *exchange) error {
 		return errors.Join(err, http.NewResponseController(x.w).Flush())
 	}
 	err = s.Try(x.r.Context(), request, func(update arena.Update) error {
-		line, err := s.drawUpdate(w.Game, update)
+		line, err := s.drawUpdate(x.game, update)
 		if err != nil {
 			return err
 		}
@@ -79,9 +75,9 @@ func (s *site) tryForm(x *exchange) error {
 }
 
 // readTry reads the draft, the seed, and then any number of opponents.
-func (s *site) readTry(x *exchange, w workbench) (request service.Try, err error) {
+func (s *site) readTry(x *exchange) (request service.Try, err error) {
 	const longestWord = 1 << 10
-	draft, err := x.readDraft(w)
+	w, draft, err := s.readDraft(x)
 	if err != nil {
 		return request, err
 	}

@@ -98,12 +98,10 @@ func (s *site) formIsStale(x *exchange) bool {
 
 // act makes the change that a form of the organiser's asks for, unless the form is stale, and shows the page again.
 func (s *site) act(x *exchange, change func() error) error {
-	if !s.formIsStale(x) {
-		if err := change(); err != nil {
-			return err
-		}
+	if s.formIsStale(x) {
+		return x.redirect("/organiser")
 	}
-	return x.redirect("/organiser")
+	return x.leadTo("/organiser", change())
 }
 
 func checkSure(x *exchange, what string) error {

@@ -134,12 +134,3 @@ var routes = []route{
 	{"GET /static/{file}", anyone, (*site).staticAsset},
 	{"/", anyone, (*site).noRoute},
 }
-
-// Patterns lists the routes, as net/http writes them.
-func Patterns() []string {
-	patterns := make([]string, len(routes))
-	for i, r := range routes {
-		patterns[i] = r.pattern
-	}
-	return patterns
-}

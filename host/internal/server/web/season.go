@@ -71,30 +71,19 @@ func (s *site) postRound(x *exchange) error {
 	return s.getSeason(x)
 }
 
-func (s *site) patchSeason(x *exchange) error {
-	var asked api.SeasonChoices
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	}
-	return x.noContent(s.Choose(asked))
-}
+func (s *site) patchSeason(x *exchange) error { return change(x, s.Choose) }
 
 func (s *site) putSchedule(x *exchange) error {
-	var asked api.Schedule
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	} else if asked.Deadlines == nil {
-		return denial.New(denial.Invalid, `the body lacks "deadlines"; an empty list cancels them all`)
-	}
-	return x.noContent(s.Schedule(x.r.Context(), asked.Deadlines))
+	return change(x, func(asked api.Schedule) error {
+		if asked.Deadlines == nil {
+			return denial.New(denial.Invalid, `the body lacks "deadlines"; an empty list cancels them all`)
+		}
+		return s.Schedule(x.r.Context(), asked.Deadlines)
+	})
 }
 
 func (s *site) postEnd(x *exchange) error { return x.noContent(s.EndSeason()) }
 
 func (s *site) postReopen(x *exchange) error {
-	var asked api.Reopening
-	if err := x.readJSON(&asked); err != nil {
-		return err
-	}
-	return x.noContent(s.Reopen(api.Time(asked.Deadline), asked.KeepCommitment))
+	return change(x, func(asked api.Reopening) error { return s.Reopen(api.Time(asked.Deadline), asked.KeepCommitment) })
 }
