@@ -53,7 +53,7 @@ func newNextRoundCommand(games game.Catalog) *cobra.Command {
 		Short: "Open the next round, with the same accounts and their bots",
 		Long: "Open the next round, as soon as the current one's final is published. It has the games, rules and bots of\n" +
 			"the contest FILE, or else those of the current round. Entrants keep their accounts, and their bots play on.",
-		Example: "  ludus close --data data\n  ludus round next week2.toml --deadline 2031-05-08T18:00:00Z --data data",
+		Example: "  ludus round next week2.toml --later --deadline 2031-05-08T18:00:00Z --data data\n  ludus close --data data",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	addDeadlineFlag(cmd, &asked.Deadline, "as scheduled, or none")
