@@ -102,7 +102,7 @@ func unzip(data []byte, maxSize int, maxUnpacked uint64) (map[string][]byte, err
 				return nil, fmt.Errorf("holds %s both as a file and as a folder", text.Quote(dir))
 			}
 		}
-		if files[name[len(top):]], err = extract(entries[name]); err != nil {
+		if files[name[len(top):]], err = extract(entries[name], data); err != nil {
 			return nil, fmt.Errorf("holds %s, which %w", text.Quote(name), err)
 		}
 	}
@@ -171,7 +171,8 @@ func topFolder(entries map[string]*zip.File) string {
 
 var errDamaged = errors.New("is damaged: its size or checksum is not what the zip says")
 
-func extract(f *zip.File) ([]byte, error) {
+// extract returns a part of the zip itself for a file that is not compressed, since a runtime's are large.
+func extract(f *zip.File, whole []byte) ([]byte, error) {
 	const flagEncrypted = 1
 	if f.Flags&flagEncrypted != 0 {
 		return nil, errors.New("has a password; zip it without one")
@@ -183,6 +184,13 @@ func extract(f *zip.File) ([]byte, error) {
 		return nil, errDamaged
 	}
 	defer r.Close()
+	if start, err := f.DataOffset(); err == nil && f.Method == zip.Store && f.UncompressedSize64 > 0 {
+		size, err := io.Copy(io.Discard, r) // which checks it
+		if err != nil {
+			return nil, errDamaged
+		}
+		return whole[start : start+size : start+size], nil
+	}
 	// The reader fails as soon as it has more than the size that the directory gave.
 	data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
 	if _, err := io.Copy(data, r); err != nil {

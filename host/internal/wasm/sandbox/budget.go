@@ -271,8 +271,9 @@ func (b *budget) borrow(m *Image, p *Pool) *Instance {
 		}
 	}
 	// Passing an instance between cores slows both. So each core gets its own, while there is room.
+	// But that matters little to a patched bot, whose memory does not go with its instance.
 	inBytes, inSpace := b.over(m.seatUsage(m.leastFootprint()))
-	if !inBytes && !inSpace && len(m.instances) < b.machine.cores {
+	if m.patch == nil && !inBytes && !inSpace && len(m.instances) < b.machine.cores {
 		return nil
 	}
 	for range m.instances {
