@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,9 @@ var errReported = errors.New("already reported")
 
 func main() {
 	sandbox.ServeAdmission()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // a large field's instances live on Go's heap, which would otherwise grow to twice their size
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	os.Exit(execute(ctx, builtin.Games(), os.Args[1:], os.Stdout, os.Stderr))
