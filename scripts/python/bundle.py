@@ -1,4 +1,4 @@
-"""Packs what `ludus runtime install python` makes the runtime from: the module, the library, the prices of bulk work and the notices."""
+"""Packs what `ludus runtime install python` makes the full runtime from."""
 
 import importlib.util
 import io

@@ -6,7 +6,7 @@ from edits import Tree
 
 tree = Tree(Path("cpython"))
 
-# Calls and loads are dear in the sandbox. So the usual allocator is called directly, and knows that there is one interpreter.
+# Calls and loads are dear in the sandbox. So the usual allocator is called directly, and knows of one interpreter.
 ALLOCATOR = "Objects/obmalloc.c"
 for name in ("malloc", "calloc", "realloc", "free"):
     own = f"_PyObject_{name.title()}"
@@ -16,7 +16,7 @@ tree.sub(ALLOCATOR, r"^(?=void \*?\n_PyObject_(Malloc|Free)\()", "__attribute__(
 tree.sub(ALLOCATOR, r"^static inline (?=\w+ ?\*?\npymalloc_(alloc|free)\()", r"\g<0>__attribute__((always_inline)) ")
 tree.sub(ALLOCATOR, r"^get_state\(void\)\n\{", r"\g<0> return &obmalloc_state_main;")
 
-# Ludus has malloc collect garbage before it fails. The pools cannot change while an arena is being added, so there it is put off.
+# Ludus has malloc collect garbage before it fails. That is put off while an arena is added, when pools must not change.
 tree.sub(
     ALLOCATOR,
     r"usable_arenas = new_arena\(state\);",
@@ -35,7 +35,7 @@ tree.sub(
     failed &= !ptr;""",
 )
 
-# Long integers have their own copy of the multiplication and the division, which bulk.txt names. Hashes and bitboards use the other.
+# Long integers get their own multiplication and division, which bulk.txt names, so that hashes and bitboards pay less.
 INTEGERS = "Objects/longobject.c"
 for name, more, passed in ("x_mul", "", ""), ("x_divrem", ", PyLongObject **r", ", r"):
     head = f"(PyLongObject *a, PyLongObject *b{more})"

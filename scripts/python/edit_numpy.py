@@ -21,7 +21,9 @@ tree.sub("_core/meson.build", r"(?<=INTP', )'size_t'", "'long long'")
 tree.sub("__init__*.pxd", r"signed long(?= npy_u?intp$)", "signed long long")
 tree.sub(ARRAY + "arraytypes.c.src", r"(?<=NPY_SIZEOF_PY_INTPTR_T == )NPY_SIZEOF_INTP", "4")
 tree.sub("fft/_pocketfft_umath.cpp", r"ptrdiff_t(?= const \*steps)", "npy_intp")
-tree.sub("fft/_pocketfft_umath.cpp", r"^#define POCKETFFT_NO", r'#pragma clang diagnostic ignored "-Wc++11-narrowing"\n\g<0>')
+tree.sub(
+    "fft/_pocketfft_umath.cpp", r"^#define POCKETFFT_NO", r'#pragma clang diagnostic ignored "-Wc++11-narrowing"\n\g<0>'
+)
 tree.sub(ARRAY + "alloc.h", r"(PyDataMem_User.*)npy_uintp", r"\1size_t")
 tree.sub(ARRAY + "array_method.c", r"Py_ssize_t(?= (subloopsize|length = -1|strides\[))", "npy_intp")
 tree.sub(ARRAY + "buffer.c", r"(?<=shape = \()npy_intp", "Py_ssize_t")
@@ -52,12 +54,16 @@ for file, before in (
     tree.sub(file, rf"((?:{before}) ?)%z?d", r"\1%lld")
 # An array too large for a pointer is refused, and not cut down to its low 32 bits.
 for file in ("ctors.c", "shape.c"):
-    tree.sub(ARRAY + file, r"(PyDataMem_User\w*NEW\w*\([^;]*?)\b((new)?nbytes)(?=,)", r"\1PyArray_MIN(\2, PY_SSIZE_T_MAX)")
+    tree.sub(
+        ARRAY + file, r"(PyDataMem_User\w*NEW\w*\([^;]*?)\b((new)?nbytes)(?=,)", r"\1PyArray_MIN(\2, PY_SSIZE_T_MAX)"
+    )
 
 # An iterator keeps pointers and strides in slots of one size.
 tree.sub(ARRAY + "nditer_impl.h", r"NPY_SIZEOF_PY_INTPTR_T", "NPY_SIZEOF_INTP")
 tree.sub(ARRAY + "nditer_impl.h", r"Py_intptr_t", "npy_intp")
 tree.sub(ARRAY + "nditer_*.c*", r"(memcpy\(.*NAD_PTRS.*)NPY_SIZEOF_INTP", r"\1sizeof(char *)")
+tree.sub(ARRAY + "nditer_api.c", r"(?<=return \(npy_intp\*\))NAD_PTRS.*nop", r"(\g<0>)")
+tree.sub(ARRAY + "nditer_pywrap.c", r"\*(?=NpyIter_GetIndexPtr)", "*(intptr_t *)")
 
 # The legacy generator counts in C's long, which has 64 bits on a desktop too.
 tree.sub("_core/include/numpy/random/distributions.h", r"#ifdef NP_RANDOM_LEGACY", "#if 0")
@@ -76,10 +82,18 @@ tree.sub(FILES, r"handle = fdopen", "FILE *borrow_file(int, const char *); handl
 
 def tell_launcher(file: str, method: str, call: str) -> None:
     """Ends a method with a call of _ludus_numpy.py, which makes generators follow the match."""
-    tree.sub(f"random/{file}.pyx", rf"^    def {method}.*\n(?:(?: {{8}}.*)?\n)+", rf"\g<0>        import _ludus_numpy; _ludus_numpy.{call}\n\n")
+    tree.sub(
+        f"random/{file}.pyx",
+        rf"^    def {method}.*\n(?:(?: {{8}}.*)?\n)+",
+        rf"\g<0>        import _ludus_numpy; _ludus_numpy.{call}\n\n",
+    )
 
 
-tree.sub("random/bit_generator.pxd", r"^cdef class BitGenerator.*", r"\g<0>\n    cdef object __weakref__\n    cdef public object _ludus")
+tree.sub(
+    "random/bit_generator.pxd",
+    r"^cdef class BitGenerator.*",
+    r"\g<0>\n    cdef object __weakref__\n    cdef public object _ludus",
+)
 tell_launcher("mtrand", r"__init__\(", "wrapped(self, <size_t>&self._aug_state.has_gauss)")
 SPARE_HALF = "<size_t>&self.rng_state.has_uint32, 0"
 # The part of a state that any bytes are good for, and the words that must be reset with it.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from . import testing
-from ._host import IN_SANDBOX, host
+from ._host import IN_SANDBOX
 from ._record import DECODER, ENCODER, Record
 
 Strategy = TypeVar("Strategy", bound=Callable[[Any], object])
@@ -79,13 +79,14 @@ def _json_messages() -> Iterator[Record]:
 
 def _binary_messages() -> Iterator[Record] | None:
     """The full runtime has a module in C that makes the same objects from a message's binary form."""
-    table = "_ludus_message" in sys.builtin_module_names and host.binary_messages()
+    table = "_ludus_message" in sys.builtin_module_names and __import__("_ludus_host").binary_messages()
     if not table:
         return None
     decoder = __import__("_ludus_message")
     forms = tuple(_forms.get(tuple(names), Record) for names in table["fields"])
     rows, names = array.array("i", table["rows"]).tobytes(), tuple(map(sys.intern, table["names"]))
-    decoder.prepare(rows, names, Record, forms, bytearray(table["size"] + 1))  # the host ends a message as it does a line
+    buffer = bytearray(table["size"] + 1)  # the host ends a message as it does a line
+    decoder.prepare(rows, names, Record, forms, buffer)
     return iter(decoder.read, None)
 
 

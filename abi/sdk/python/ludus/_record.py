@@ -51,6 +51,8 @@ def _simplify(value: object) -> object:
         return value.value
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return value.tolist()
     if isinstance(value, Iterable):
         return list(value)
     raise TypeError(f"a reply cannot hold a {type(value).__name__}")

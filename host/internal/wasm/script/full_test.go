@@ -84,6 +84,13 @@ func TestNumPysGeneratorsFollowTheMatch(t *testing.T) {
 	}
 }
 
+func TestAReplyMayHoldNumPysValues(t *testing.T) {
+	bot := botOf(py, "import ludus, numpy as np\n@ludus.bot\ndef move(_): return [np.argmax([1, 5]), np.float32(0.5), np.True_, np.eye(2, dtype='u1')]")
+	if got := play(t, loadOn(t, scripttest.FullPython(t), bot, specFor(py)), 1, turn).Moves[0]; got != "[1,0.5,true,[[1,0],[0,1]]]" {
+		t.Error(got)
+	}
+}
+
 func TestOnlyItsUsersPayForNumPy(t *testing.T) {
 	start := func(first string) sandbox.StartUp {
 		return loadOn(t, scripttest.FullPython(t), botOf(py, inPython(first, "print(1)"), "helper.py", ""), specFor(py)).StartUp()

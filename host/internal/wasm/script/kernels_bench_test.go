@@ -17,7 +17,7 @@ import (
 	"ludus/host/internal/wasm/script"
 )
 
-var kernels = []string{"fill", "search", "integers", "parse", "playouts", "patterns"}
+var kernels = []string{"fill", "search", "integers", "parse", "playouts", "patterns", "routes", "bitboards"}
 
 // BenchmarkKernels times the same Python on the quick runtime, on the full one, and natively.
 // Each figure is the least of its rounds, since a busy machine only ever adds time.
@@ -48,15 +48,17 @@ func BenchmarkKernels(b *testing.B) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	var gain, slowdown float64
+	var gain, slowdown, dearer float64
 	b.Log(strings.TrimSpace(string(testkit.Must(nativePython(b, "-V").Output()))), "is the native one. Times are in ms, and fuel in millions")
 	for _, kernel := range kernels {
 		quick, full, native := milliseconds(slices.Min(watch["quick"+kernel])), milliseconds(slices.Min(watch["full"+kernel])), nativeTime(b, kernel, answers[kernel])
 		b.Logf("%-9s quick %6.1f  full %5.1f  native %4.1f  fuel %5d and %4d", kernel, quick, full, native, fuel["quick"+kernel]/1e6, fuel["full"+kernel]/1e6)
+		dearer += math.Log(full / float64(fuel["full"+kernel]) / (quick / float64(fuel["quick"+kernel])))
 		gain, slowdown = gain+math.Log(quick/full), slowdown+math.Log(full/native)
 	}
 	b.ReportMetric(math.Exp(gain/float64(len(kernels))), "x-quicker")
 	b.ReportMetric(math.Exp(slowdown/float64(len(kernels))), "x-native")
+	b.ReportMetric(math.Exp(dearer/float64(len(kernels))), "x-time-per-fuel")
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1e3 }

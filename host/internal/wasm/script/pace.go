@@ -21,6 +21,9 @@ type Pace struct {
 func PaceOf(language pack.Language, runtime *Runtime) Pace {
 	switch language {
 	case pack.Python:
+		if runtime != nil && runtime.HasNumPy() {
+			return Pace{"a Python bot", "native Python", 70_000_000}
+		}
 		return Pace{"a Python bot", "native Python", 300_000_000}
 	case pack.JavaScript:
 		return Pace{"a JavaScript bot", "Node.js", 1_300_000_000}

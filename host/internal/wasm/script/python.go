@@ -35,6 +35,7 @@ type cpython struct {
 	module          *wasm.Module
 	runSimpleString uint32 // the function PyRun_SimpleStringFlags
 	stackTop        int    // of a bot's stack. The commands lie above it, and the boot's calls in progress elsewhere
+	notices         []byte // go wherever the runtime is handed on
 	library         map[string][]byte
 	bulk            []byte // see meter.Bulk
 	afterBoot       func(memory []byte)
@@ -52,7 +53,7 @@ const (
 )
 
 // pythonSteps is to be raised with any change to what buildPython does, so that installed runtimes are built again.
-const pythonSteps = 5
+const pythonSteps = 6
 
 //go:embed launchers/*.py
 var pythonLauncher embed.FS
@@ -94,6 +95,9 @@ func (c *cpython) build(ctx context.Context) (*Runtime, error) {
 	}
 	a := about{Language: pack.Python, Title: c.title, Recipe: recipe}
 	parts := map[string][]byte{moduleFile: module, bulkFile: c.bulk}
+	if c.notices != nil {
+		parts[noticesFile] = c.notices
+	}
 	for name, data := range c.library {
 		parts[filesFolder+name] = data
 	}

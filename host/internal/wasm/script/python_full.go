@@ -11,10 +11,11 @@ import (
 	"ludus/host/internal/wasm"
 )
 
-// The full runtime is made from what scripts/build-python builds: a zip of these, and of licence notices.
+// The full runtime is made from what scripts/build-python builds: a zip of these, of bulkFile and of tests.
 const (
 	fullModule  = "python.wasm"
 	fullLibrary = "python313.zip"
+	noticesFile = "NOTICES.txt"
 	fullTitle   = "CPython 3.13.5 with NumPy 2.2.4"
 )
 
@@ -37,7 +38,7 @@ func fullPython(file []byte, parts map[string][]byte) (*cpython, error) {
 	top := int(m.Globals[stackPointer].Init.Bits) - bootStack
 	return &cpython{
 		kind: full, file: file, title: fullTitle, module: m, runSimpleString: run, stackTop: top,
-		library: map[string][]byte{"usr/local/lib/" + fullLibrary: parts[fullLibrary]}, bulk: parts[bulkFile],
+		library: map[string][]byte{"usr/local/lib/" + fullLibrary: parts[fullLibrary]}, bulk: parts[bulkFile], notices: parts[noticesFile],
 		afterBoot: func(memory []byte) { clear(memory[:top+commandsSize]) },
 	}, nil
 }

@@ -61,7 +61,7 @@ var measuredFrames = map[string]int64{
 	"b443c3d2492afec0d3fdeb221b797983d8945d4931dc489251af4790a5383765": pythonFrame,
 	"2a29a1a921bb7370bd10c50902d282acef9a68a1da0bb5069c7834724af165db": quickJSFrame,
 	"79e45335b8a2d06e242c2b852ea7bea995a5b72d9ab20e93990841cf0c95e811": pythonFrame,
-	"503a7e256b41635d9219e4bab244b64dc87b8e87b8060a7d3496de3877d2e645": pythonFrame, // the full runtime
+	"7c10ae3ee738c689216c2a899fb11657406367ce3db097efa74626c7ecc7e1f6": pythonFrame, // the full runtime
 }
 
 const quickJSFrame, pythonFrame = 12 << 10, 16 << 10

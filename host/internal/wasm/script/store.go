@@ -17,10 +17,10 @@ import (
 const DirVariable = "LUDUS_RUNTIME_DIR"
 
 // A runtime's file is named LANGUAGE-RECIPE-HASH.runtime. One that came with a contest has
-// guestRecipe there, so that it is found only by its hash, whatever it claims to be.
+// foreignRecipe there, so that it is found only by its hash, whatever it claims to be.
 const (
-	extension   = ".runtime"
-	guestRecipe = "guest"
+	extension     = ".runtime"
+	foreignRecipe = "guest"
 )
 
 // Store is the runtimes on this machine. JavaScript's is always there.
@@ -129,18 +129,18 @@ func (s Store) find(prefix, suffix string) *Runtime {
 }
 
 // Add keeps a runtime that came with a contest, for Find. It never becomes a Default.
-func (s Store) Add(r *Runtime) error { return s.keep(r, guestRecipe) }
+func (s Store) Add(r *Runtime) error { return s.keep(r, foreignRecipe) }
 
-// keep makes a runtime the only one under its recipe. An earlier one stays, as a guest.
+// keep makes a runtime the only one under its recipe. An earlier one stays, as a foreign one.
 func (s Store) keep(r *Runtime, recipe string) error {
-	prefix, guest := prefixOf(r.Language, recipe), prefixOf(r.Language, guestRecipe)
+	prefix, foreign := prefixOf(r.Language, recipe), prefixOf(r.Language, foreignRecipe)
 	if err := s.write(prefix+r.Hash+extension, r.blob); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(s.Dirs[0])
 	for _, entry := range entries {
 		if rest, rival := strings.CutPrefix(entry.Name(), prefix); rival && rest != r.Hash+extension && strings.HasSuffix(rest, extension) {
-			err = errors.Join(err, os.Rename(filepath.Join(s.Dirs[0], entry.Name()), filepath.Join(s.Dirs[0], guest+rest)))
+			err = errors.Join(err, os.Rename(filepath.Join(s.Dirs[0], entry.Name()), filepath.Join(s.Dirs[0], foreign+rest)))
 		}
 	}
 	return err

@@ -138,8 +138,8 @@ def describe(error: BaseException) -> str:
         return f"{name}: {error} ({_ludus_numpy.HOW_TO_GET})"
     if isinstance(error, ModuleNotFoundError):
         return (
-            f"{name}: {error} (a bot can import ludus, {'numpy, ' * _ludus_numpy.IS_THERE}its package's .py files, and the "
-            f"standard library of Python 3.{sys.version_info.minor} apart from processes, threads and networks)"
+            f"{name}: {error} (a bot can import ludus, {'numpy, ' * _ludus_numpy.IS_THERE}its package's .py files, "
+            f"and the standard library of Python 3.{sys.version_info.minor} apart from processes, threads and networks)"
         )
     return f"{name}: {error}" if str(error) else name
 

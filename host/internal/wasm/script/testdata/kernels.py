@@ -1,4 +1,5 @@
 # Work of the kinds that bots do. Each line of stdin names a kernel.
+import heapq
 import json
 import math
 import random
@@ -77,6 +78,34 @@ def patterns():
         for i in range(len(HISTORY) - length):
             seen[HISTORY[i : i + length] + ":" + HISTORY[i + length]] += 1
     return seen.most_common(1)[0][1]
+
+
+# The last two were written after the runtime had been tuned.
+COSTS = [[1 + (x * 7 + y * 13) % 9 for x in range(48)] for y in range(48)]
+
+
+def routes():
+    best, heap = [[math.inf] * 48 for _ in range(48)], [(0, 0, 0)]
+    while heap:
+        cost, x, y = heapq.heappop(heap)
+        if cost < best[y][x]:
+            best[y][x] = cost
+            for a, b in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
+                if 0 <= a < 48 and 0 <= b < 48:
+                    heapq.heappush(heap, (cost + COSTS[b][a], a, b))
+    return best[-1][-1]
+
+
+def bitboards():
+    def won(stones):
+        return any((pairs := stones & stones >> step) & pairs >> 2 * step for step in (1, 6, 7, 8))
+
+    def count(mine, both, depth):
+        if depth == 0 or won(mine ^ both):
+            return 1
+        return sum(count(mine ^ both, both | both + (1 << 7 * column), depth - 1) for column in range(7))
+
+    return count(0, 0, 5)
 
 
 for line in sys.stdin:

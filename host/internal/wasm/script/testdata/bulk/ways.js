@@ -5,6 +5,7 @@ const padded = numbers.map((x) => String(x).padStart(5, "0"));
 const doubles = Float64Array.from(numbers);
 const integers = Int32Array.from(numbers);
 
+/** @type {Record<string, (n: number) => ArrayLike<number | string>>} */
 const ways = {
   sort: (n) => numbers.slice(0, n).sort((a, b) => a - b),
   "sort-text": (n) => padded.slice(0, n).sort(),
