@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// InCI reports whether CI is set. Every test then runs, at its full size. Without it, the whole run takes about five minutes.
+// InCI reports whether CI is set. Every test then runs, at its full size.
 func InCI() bool { return os.Getenv("CI") != "" }
 
 // OnlyInCI skips a slow test in a plain run.
