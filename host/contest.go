@@ -27,12 +27,12 @@ type Entries struct {
 	Rules, Limits []string
 }
 
-func (h *Host) gameOf(e Entries) (*contest.Game, error) {
+func (h *Host) gameOf(e Entries) (*contest.Division, error) {
 	found, err := h.loader.Games.Find(e.Game)
 	if err != nil {
 		return nil, err
 	}
-	g := contest.NewGame(found).With(e.Bots...)
+	g := contest.NewDivision(found).With(e.Bots...)
 	g.MatchesPerBot = e.MatchesPerBot
 	err = cmp.Or(game.CheckRange("MatchesPerBot", e.MatchesPerBot, 0, contest.MaxMatchesPerBot), contestfile.SetRules(g, e.Rules), contestfile.SetLimits(g, e.Limits))
 	if err != nil {

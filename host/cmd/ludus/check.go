@@ -78,7 +78,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		notef(cmd, "To explore the profile: go tool pprof -http=localhost: %s", c.pprof)
 	}
 	c.noteReplays(cmd, report, args[0])
-	if len(report.Games) > 1 && !slices.ContainsFunc(report.Games, func(t check.Game) bool { return t.Moves > t.Faults.Total() }) {
+	if len(report.Games) > 1 && !slices.ContainsFunc(report.Games, func(t check.Trial) bool { return t.Moves > t.Faults.Total() }) {
 		notef(cmd, "\nIt made no legal move in any of these games. If it is for another, give that game's folder or zip with --game.")
 	}
 	if len(report.Refusals) > 0 {

@@ -75,7 +75,7 @@ func (e *envCommand) run(cmd *cobra.Command, args []string) error {
 	return env.Serve(cmd.InOrStdin(), cmd.OutOrStdout())
 }
 
-func (e *envCommand) opponents(args []string) (*contest.Game, error) {
+func (e *envCommand) opponents(args []string) (*contest.Division, error) {
 	chosen, err := e.game.findIn(e.settings.file)
 	if err != nil {
 		return nil, err

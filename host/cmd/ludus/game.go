@@ -79,7 +79,7 @@ func newGamePackCommand() *cobra.Command {
 }
 
 // saveGame writes a game's zip, over nothing but an earlier one, and prints its path.
-func saveGame(cmd *cobra.Command, g *plugin.Game, path string) error {
+func saveGame(cmd *cobra.Command, g *plugin.Plugin, path string) error {
 	path = cmp.Or(path, g.Info().Name+".zip")
 	if _, err := plugin.Read(path); err != nil && files.Exists(path) {
 		return fmt.Errorf("%s exists, and is not a game; choose another name with --out", path)

@@ -92,7 +92,7 @@ func (s *settingsFlags) add(cmd *cobra.Command, games game.Catalog, what string)
 }
 
 // of returns a game under the flags' rules and limits.
-func (s *settingsFlags) of(chosen game.Game) (*contest.Game, error) {
+func (s *settingsFlags) of(chosen game.Game) (*contest.Division, error) {
 	g, err := contestfile.Settings(s.games, s.file, chosen)
 	if err != nil {
 		return nil, err

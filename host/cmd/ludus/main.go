@@ -19,7 +19,6 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/play"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // Exit codes.
@@ -40,7 +39,6 @@ func usageErrorf(format string, args ...any) error {
 var errReported = errors.New("already reported")
 
 func main() {
-	sandbox.ServeAdmission()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50) // a large field's instances live on Go's heap, which would otherwise grow to twice their size
 	}

@@ -83,7 +83,7 @@ func (m *matchesCommand) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (m *matchesCommand) findBots(g *contest.Game, hasBot bool) error {
+func (m *matchesCommand) findBots(g *contest.Division, hasBot bool) error {
 	if hasBot {
 		bot, err := findEntry(g, m.bot)
 		if err != nil {

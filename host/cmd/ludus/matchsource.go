@@ -31,7 +31,7 @@ func (s *matchSource) addFlags(cmd *cobra.Command, games game.Catalog) {
 }
 
 // open returns the chosen game, settled, and its contest's seed.
-func (s *matchSource) open(cmd *cobra.Command, path string) (_ *contest.Game, seed string, _ error) {
+func (s *matchSource) open(cmd *cobra.Command, path string) (_ *contest.Division, seed string, _ error) {
 	c, err := s.openContest(cmd, path)
 	if err != nil {
 		return nil, "", err
@@ -94,7 +94,7 @@ func cutParams(name string) (base, params string) {
 }
 
 // findEntry returns the index of one of a game's bots.
-func findEntry(g *contest.Game, typed string) (int, error) {
+func findEntry(g *contest.Division, typed string) (int, error) {
 	var names []string
 	for _, bot := range g.Bots {
 		names = append(names, bot.Name)

@@ -54,7 +54,7 @@ func newForServer(cmd *cobra.Command, games game.Catalog, dir string, language s
 }
 
 // fetchServedGame returns one game of a contest's terms, or the only one.
-func fetchServedGame(cmd *cobra.Command, client api.Client, games game.Catalog, name string) (*contest.Game, error) {
+func fetchServedGame(cmd *cobra.Command, client api.Client, games game.Catalog, name string) (*contest.Division, error) {
 	var file []byte
 	if err := client.Call(cmd.Context(), http.MethodGet, "/terms", nil, &file); err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func fetchServedGame(cmd *cobra.Command, client api.Client, games game.Catalog, 
 	for _, listed := range terms.Games {
 		names = append(names, text.Printable(listed.Game))
 	}
-	terms.Games = slices.DeleteFunc(terms.Games, func(g stored.Game) bool { return name != "" && g.Game != name })
+	terms.Games = slices.DeleteFunc(terms.Games, func(g stored.Division) bool { return name != "" && g.Game != name })
 	if len(terms.Games) != 1 {
 		return nil, usageErrorf("choose one of the contest's games with --game: %s", joinWords(names))
 	}

@@ -54,7 +54,7 @@ func (f *opponentFlags) open(cmd *cobra.Command, args []string) (field *play.Opp
 	}, nil
 }
 
-func (f *opponentFlags) opponents(chosen game.Game, candidates []contest.Bot) (*contest.Game, error) {
+func (f *opponentFlags) opponents(chosen game.Game, candidates []contest.Bot) (*contest.Division, error) {
 	g, err := f.settings.of(chosen)
 	if err != nil {
 		return nil, err

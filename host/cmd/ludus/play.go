@@ -89,7 +89,7 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // chosenGame returns the game under the flags' rules and limits, with no bots.
-func (p *playCommand) chosenGame() (*contest.Game, error) {
+func (p *playCommand) chosenGame() (*contest.Division, error) {
 	chosen, err := p.game.findIn(p.settings.file)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func (p *playCommand) chosenGame() (*contest.Game, error) {
 }
 
 // record plays a match of the processes, the game's bots, and house bots.
-func (p *playCommand) record(ctx context.Context, cmd *cobra.Command, g *contest.Game) (*replay.Replay, error) {
+func (p *playCommand) record(ctx context.Context, cmd *cobra.Command, g *contest.Division) (*replay.Replay, error) {
 	seated, order, err := g.With(slices.Concat(p.processes.bots(), g.Bots)...).SingleMatch(p.seed, p.shuffle)
 	if err != nil {
 		return nil, usageError{err}
@@ -122,7 +122,7 @@ type fedMoves struct {
 	Moves  []replay.Move `json:"moves"`
 }
 
-func (p *playCommand) feedMessages(cmd *cobra.Command, g *contest.Game) error {
+func (p *playCommand) feedMessages(cmd *cobra.Command, g *contest.Division) error {
 	bots := slices.Concat(p.processes.bots(), g.Bots)
 	if len(bots) != 1 {
 		return usageErrorf("--feed takes one bot, or one --exec, and not %d", len(bots))

@@ -88,7 +88,7 @@ func newWatchedBot(games game.Catalog, chosen game.Game, argument string) (watch
 	return b, nil
 }
 
-func (p *playCommand) sources(g *contest.Game, bots []watchedBot) *watch.Sources {
+func (p *playCommand) sources(g *contest.Division, bots []watchedBot) *watch.Sources {
 	sources := new(watch.Sources)
 	for _, bot := range bots {
 		if bot.project != "" {

@@ -111,7 +111,7 @@ func (r *replayCommand) swap(single play.Single) (play.Single, error) {
 }
 
 // splitSwap reads NAME=BOT. With parameters either side may hold "=", so it takes the longest name that is an entry's.
-func splitSwap(g *contest.Game, swap string) (name, argument string, err error) {
+func splitSwap(g *contest.Division, swap string) (name, argument string, err error) {
 	err = fmt.Errorf("write NAME=BOT, such as fox=fixed.wasm, not %s", text.Quote(swap))
 	for at := strings.LastIndex(swap, "="); at > 0 && at < len(swap)-1; at = strings.LastIndex(swap[:at], "=") {
 		var entry int

@@ -154,7 +154,7 @@ func forewarn(c *contest.Contest, wait time.Duration, note func(format string, a
 	}
 }
 
-func hasStrangers(g *contest.Game) bool {
+func hasStrangers(g *contest.Division) bool {
 	return slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return !bot.IsHouse(g) })
 }
 

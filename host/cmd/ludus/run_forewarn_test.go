@@ -13,7 +13,7 @@ func TestALongRunSaysWhatAStrangersBotCouldCost(t *testing.T) {
 	stranger := contest.NewBot("fox", []byte("fox"))
 	withStranger, cheap := contesttest.Game("gladiators", stranger, stranger), contesttest.Game("weakest-link", stranger, stranger)
 	cheap.MatchesPerBot = 9
-	c := &contest.Contest{Games: []*contest.Game{contesttest.Game("water-balloon", contesttest.House("water-balloon")...), cheap, withStranger}}
+	c := &contest.Contest{Games: []*contest.Division{contesttest.Game("water-balloon", contesttest.House("water-balloon")...), cheap, withStranger}}
 	notes := make(chan string, len(c.Games))
 	note := func(format string, args ...any) { notes <- fmt.Sprintf(format, args...) }
 

@@ -40,7 +40,7 @@ func newStandingsCommand(games game.Catalog) *cobra.Command {
 			if _, err := f.Contest.Game(name); err != nil {
 				return err
 			}
-			f.Results.Games = slices.DeleteFunc(f.Results.Games, func(g results.Game) bool { return g.Game != name })
+			f.Results.Games = slices.DeleteFunc(f.Results.Games, func(g results.Division) bool { return g.Game != name })
 		}
 		reveal, err := commitment.Read(f.Dir)
 		switch {

@@ -58,7 +58,7 @@ func contestFacts(c, other *stored.Contest) facts {
 	var games []string
 	for _, d := range c.Games {
 		games = append(games, d.Game)
-		if !slices.ContainsFunc(other.Games, func(o stored.Game) bool { return o.Game == d.Game }) {
+		if !slices.ContainsFunc(other.Games, func(o stored.Division) bool { return o.Game == d.Game }) {
 			continue
 		}
 		f[d.Game+": the version"] = strconv.Itoa(d.Version)

@@ -22,7 +22,7 @@ const (
 func fixtureReplay(game string) string { return "testdata/format-1/" + game + ".json" }
 
 // replayJSON leaves out the reasons for faults, whose wording may change.
-func replayJSON(t *testing.T, f *ResultFolder, d *contest.Game) []byte {
+func replayJSON(t *testing.T, f *ResultFolder, d *contest.Division) []byte {
 	recorded := testkit.Must(loader.Replay(t.Context(), d, f.Contest.Seed, 1))
 	for _, event := range recorded.Events {
 		for _, move := range event.Moves {

@@ -112,7 +112,7 @@ func readJSON(dir, name string) ([]byte, error) {
 func claimedContest(r *results.Results) *stored.Contest {
 	claimed := &stored.Contest{Format: stored.FormatFor(r.Format), Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
-		d := stored.Game{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Matches * g.Seats / max(1, len(g.Standings))}
+		d := stored.Division{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Matches * g.Seats / max(1, len(g.Standings))}
 		for _, s := range g.Standings {
 			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}, Params: s.Params})
 		}

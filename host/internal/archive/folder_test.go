@@ -51,7 +51,7 @@ const smallBlocks = 24
 // countingExecutor plays on one core, and is interrupted after limit blocks unless that is 0.
 type countingExecutor struct{ played, limit int }
 
-func (e *countingExecutor) Play(ctx context.Context, field *play.Game, spans []play.Span, deliver func(*play.Block) error) error {
+func (e *countingExecutor) Play(ctx context.Context, field *play.Loaded, spans []play.Span, deliver func(*play.Block) error) error {
 	return play.Local{Jobs: 1}.Play(ctx, field, spans, func(block *play.Block) error {
 		if e.limit > 0 && e.played == e.limit {
 			return context.Canceled
@@ -106,7 +106,7 @@ func TestAReportNamesTheMatchesThatAreTooLongForIt(t *testing.T) {
 	d.MatchesPerBot, d.Bots = 1, contest.HouseBots(d)[:6]
 	check(contestfile.SetRules(d, []string{"steps=100_000"}))
 	dir := t.TempDir()
-	testkit.Must(write(t, Output{Dir: dir}, &contest.Contest{Seed: "1", Games: []*contest.Game{d}}, 0))
+	testkit.Must(write(t, Output{Dir: dir}, &contest.Contest{Seed: "1", Games: []*contest.Division{d}}, 0))
 	page := string(testkit.Must(os.ReadFile(filepath.Join(dir, ReportFile))))
 	if want := "Too large for this report: match 0, 3, 5."; !strings.Contains(page, want) {
 		t.Errorf("the report lacks %q", want)

@@ -74,18 +74,18 @@ func TestResumingNothingOrEverything(t *testing.T) {
 func TestAChangedContestIsRefusedByName(t *testing.T) {
 	unfinished, complete := interrupted(t, 3), finished(t)
 	before := []map[string]string{contents(unfinished), contents(complete)}
-	for want, change := range map[string]func(*contest.Contest, *contest.Game){
-		`the seed is "1"`:        func(c *contest.Contest, _ *contest.Game) { c.Seed = "2" },
-		"the list of games":      func(c *contest.Contest, _ *contest.Game) { c.Games = c.Games[:1] },
-		"matches_per_bot is 180": func(_ *contest.Contest, d *contest.Game) { d.MatchesPerBot = 900 },
-		"limit fuel_per_move":    func(_ *contest.Contest, d *contest.Game) { d.Limits.FuelPerMove++ },
-		"weakest-link: rule tie": func(_ *contest.Contest, d *contest.Game) {
+	for want, change := range map[string]func(*contest.Contest, *contest.Division){
+		`the seed is "1"`:        func(c *contest.Contest, _ *contest.Division) { c.Seed = "2" },
+		"the list of games":      func(c *contest.Contest, _ *contest.Division) { c.Games = c.Games[:1] },
+		"matches_per_bot is 180": func(_ *contest.Contest, d *contest.Division) { d.MatchesPerBot = 900 },
+		"limit fuel_per_move":    func(_ *contest.Contest, d *contest.Division) { d.Limits.FuelPerMove++ },
+		"weakest-link: rule tie": func(_ *contest.Contest, d *contest.Division) {
 			check(contestfile.SetRules(d, []string{"tie=remove-smarter"}))
 		},
-		`bot "sniper" is module`: func(_ *contest.Contest, d *contest.Game) {
+		`bot "sniper" is module`: func(_ *contest.Contest, d *contest.Division) {
 			d.Bots[0] = contest.NewBot("sniper", contesttest.File(d.Bots[1]))
 		},
-		`bot "newcomer" is absent`: func(_ *contest.Contest, d *contest.Game) { d.Bots[0].Name = "newcomer" },
+		`bot "newcomer" is absent`: func(_ *contest.Contest, d *contest.Division) { d.Bots[0].Name = "newcomer" },
 	} {
 		c := smallContest()
 		change(c, c.Games[0])

@@ -16,7 +16,7 @@ import (
 func (o Output) renderReport(ctx context.Context, c *play.Contest, outcome *results.Results, found []*company.Findings) ([]byte, error) {
 	contents := report.Contents{Games: c.Settled.Catalog(), Results: outcome, Company: found}
 	contents.Record = func(game string, number int) (*replay.Replay, error) {
-		g := c.Games[slices.IndexFunc(c.Games, func(g *play.Game) bool { return g.Name() == game })]
+		g := c.Games[slices.IndexFunc(c.Games, func(g *play.Loaded) bool { return g.Name() == game })]
 		recorded, err := g.Replay(ctx, number)
 		if err == nil && o.EditReplay != nil {
 			o.EditReplay(recorded)

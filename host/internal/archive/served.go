@@ -67,6 +67,6 @@ func keepUnchangedGames(path string, c *stored.Contest) error {
 
 func onlyGame(c *stored.Contest, name string) *stored.Contest {
 	only := *c
-	only.Games = slices.DeleteFunc(slices.Clone(c.Games), func(g stored.Game) bool { return g.Game != name })
+	only.Games = slices.DeleteFunc(slices.Clone(c.Games), func(g stored.Division) bool { return g.Game != name })
 	return &only
 }

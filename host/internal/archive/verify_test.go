@@ -30,7 +30,7 @@ func copyOf(t *testing.T, dir string) string {
 	return copied
 }
 
-func editResults(change func(*results.Game)) func(string) {
+func editResults(change func(*results.Division)) func(string) {
 	return func(dir string) {
 		r := testkit.Must(Open(builtin.Games(), dir)).Results
 		change(&r.Games[0])
@@ -54,12 +54,12 @@ func TestVerifyNamesWhatDiffers(t *testing.T) {
 		want  string
 		forge func(dir string)
 	}{
-		{": total is", editResults(func(g *results.Game) { g.Standings[1].Total++ })},
-		{": rank is 1 in results.json, and 3 when played again", editResults(func(g *results.Game) { g.Standings[2].Rank = new(1) })},
-		{": row is 1", editResults(func(g *results.Game) { slices.Reverse(g.Standings) })},
-		{"is absent in results.json", editResults(func(g *results.Game) { g.Standings = g.Standings[1:] })},
-		{"in results.json, and module", editResults(func(g *results.Game) { g.Standings = append(g.Standings, g.Standings[0]) })},
-		{`digest is "0"`, editResults(func(g *results.Game) { g.Digest = "0" })},
+		{": total is", editResults(func(g *results.Division) { g.Standings[1].Total++ })},
+		{": rank is 1 in results.json, and 3 when played again", editResults(func(g *results.Division) { g.Standings[2].Rank = new(1) })},
+		{": row is 1", editResults(func(g *results.Division) { slices.Reverse(g.Standings) })},
+		{"is absent in results.json", editResults(func(g *results.Division) { g.Standings = g.Standings[1:] })},
+		{"in results.json, and module", editResults(func(g *results.Division) { g.Standings = append(g.Standings, g.Standings[0]) })},
+		{`digest is "0"`, editResults(func(g *results.Division) { g.Digest = "0" })},
 		{`the seed is "2" in results.json, and "1" in contest.json`, editing(`"seed": "1"`, `"seed": "2"`, ResultsFile)},
 		{`the seed is "1" in results.json, and "2" in contest.json`, editing(`"seed": "1"`, `"seed": "2"`, ContestFile)},
 		{`rule tie is "keep-smarter" in results.json, and "remove-smarter"`, editing("keep-smarter", "remove-smarter", ContestFile)},

@@ -1,7 +1,7 @@
 // Package contest is the model of a contest: its seed, and each game's rules,
 // limits and bots. It reads no file and plays nothing.
 //
-// Start with Contest and Game. Package contestfile makes one from what people
+// Start with Contest and Division. Package contestfile makes one from what people
 // write, package stored keeps one as JSON, and package play plays one.
 package contest
 
@@ -24,7 +24,7 @@ var ErrNoSuchGame = errors.New("the contest has no game")
 type Contest struct {
 	Name  string
 	Seed  string
-	Games []*Game
+	Games []*Division
 	// NamesPrices says that the organiser chose the price table. Otherwise a contest that has begun keeps its own.
 	NamesPrices bool
 	// File is where the contest was read from, for messages. It may be empty.
@@ -41,7 +41,7 @@ func (c *Contest) Catalog() game.Catalog {
 }
 
 // Game returns one of the contest's games.
-func (c *Contest) Game(name string) (*Game, error) {
+func (c *Contest) Game(name string) (*Division, error) {
 	for _, g := range c.Games {
 		if g.Name() == name {
 			return g, nil

@@ -36,7 +36,7 @@ func DefaultLimits(info game.Info) results.Limits {
 }
 
 // CheckLimits returns a *game.RuleError for the first limit that is out of range.
-func (g *Game) CheckLimits() error {
+func (g *Division) CheckLimits() error {
 	limits := g.Limits
 	for _, fuel := range []struct {
 		key   string

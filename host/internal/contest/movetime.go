@@ -11,7 +11,7 @@ import (
 var paces sync.Map
 
 // Pace returns that of a language, on the game's runtime for it.
-func (g *Game) Pace(language pack.Language) script.Pace {
+func (g *Division) Pace(language pack.Language) script.Pace {
 	named, taken := g.Runtimes[language]
 	if !taken {
 		return script.PaceOf(language, nil)
@@ -28,7 +28,7 @@ func (g *Game) Pace(language pack.Language) script.Pace {
 }
 
 // MoveTime says how long a move may be in a language, as in "a Python bot has 1 s by its own clock, …".
-func (g *Game) MoveTime(language pack.Language) string {
+func (g *Division) MoveTime(language pack.Language) string {
 	pace := g.Pace(language)
 	return pace.Bot + " has " + pace.Tell(g.Limits.For(language).FuelPerMove)
 }

@@ -26,7 +26,7 @@ func (r Runtimes) Hashes() (hashes map[pack.Language]string) {
 }
 
 // TakesScripts reports whether the game's price table has programs, scripts and packages.
-func (g *Game) TakesScripts() bool { return g.Prices > 1 }
+func (g *Division) TakesScripts() bool { return g.Prices > 1 }
 
 // LanguageOf returns what a bot's file is written in: nothing if it is compiled, or unreadable.
 func LanguageOf(file []byte) pack.Language {
@@ -37,7 +37,7 @@ func LanguageOf(file []byte) pack.Language {
 }
 
 // ScriptLanguages returns the languages of the game's referee and of all that was entered: only their runtimes can decide a result.
-func (g *Game) ScriptLanguages() (map[pack.Language]bool, error) {
+func (g *Division) ScriptLanguages() (map[pack.Language]bool, error) {
 	languages := map[pack.Language]bool{}
 	if own := g.Plugin(); own != nil {
 		languages[own.Referee.Language] = true

@@ -9,7 +9,7 @@ import (
 
 // SingleMatch returns the bot in each seat of one match: the game's bots and then
 // house bots, or all of them shuffled by the seed. The order says which went where.
-func (g *Game) SingleMatch(seed string, shuffle bool) (seated []Bot, order []int, err error) {
+func (g *Division) SingleMatch(seed string, shuffle bool) (seated []Bot, order []int, err error) {
 	stream := dice.Source{Seed: seed, Game: g.Name(), Scope: dice.Match}.Stream("lineup", 0)
 	reserves := g.reserves(stream)
 	entered := len(g.Bots)
@@ -37,7 +37,7 @@ func (g *Game) SingleMatch(seed string, shuffle bool) (seated []Bot, order []int
 
 // reserves returns the house bots that fill empty seats, in order, without
 // those already entered unless that leaves none.
-func (g *Game) reserves(stream *dice.Stream) (reserves []Bot) {
+func (g *Division) reserves(stream *dice.Stream) (reserves []Bot) {
 	for _, name := range g.Info().Lineup {
 		bot, _ := HouseBot(g, name) // a game lists its own
 		reserves = append(reserves, bot)

@@ -12,7 +12,6 @@ import (
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/game"
-	"ludus/host/internal/play/match"
 )
 
 // Block is the outcome of one block of matches. Its JSON loses nothing, and is
@@ -53,7 +52,7 @@ type CandidateTotals struct {
 	AllScores []float64 `json:"all_scores,omitempty"`
 }
 
-func newBlock(g *Game, number int) *Block {
+func newBlock(g *Loaded, number int) *Block {
 	block, each := &Block{Game: g.Name(), Number: number}, g.Shape.SeatsEach()
 	if g.Candidates > 0 {
 		block.Candidates = make([]CandidateTotals, g.Candidates)
@@ -71,7 +70,7 @@ func newBlock(g *Game, number int) *Block {
 }
 
 // add counts a match. Matches must come in order.
-func (b *Block) add(g *Game, places places, number int, lineup []int, outcomes []match.Outcome) {
+func (b *Block) add(g *Loaded, places places, number int, lineup []int, outcomes []rank.Outcome) {
 	var candidate *CandidateTotals
 	if g.Candidates > 0 {
 		candidate = &b.Candidates[slices.Max(lineup)-(g.Shape.Bots-1)] // they are listed after the field
@@ -90,7 +89,7 @@ func (b *Block) add(g *Game, places places, number int, lineup []int, outcomes [
 	}
 }
 
-func (t *CandidateTotals) addAnySeat(block int, o *match.Outcome) {
+func (t *CandidateTotals) addAnySeat(block int, o *rank.Outcome) {
 	t.AllMoves += o.Moves
 	t.AllFuel += o.Fuel
 	if block < stats.FewestLooks {
@@ -104,7 +103,7 @@ type places struct {
 	held  []int // by bot and seat, so far
 }
 
-func (g *Game) newPlaces() places {
+func (g *Loaded) newPlaces() places {
 	return places{g.Shape.Seats, make([]int, len(g.Bots)*g.Shape.Seats)}
 }
 
@@ -125,14 +124,14 @@ type Scored struct {
 // BlockReader takes a game's blocks apart into matches, for one goroutine. The schedule says
 // who sat where, so workers and checkpoints carry only the scores.
 type BlockReader struct {
-	game    *Game
+	game    *Loaded
 	seating schedule.Seating
 	places  places
 	scores  []float64
 }
 
 // NewBlockReader returns a reader for a game without candidates.
-func (g *Game) NewBlockReader() *BlockReader {
+func (g *Loaded) NewBlockReader() *BlockReader {
 	return &BlockReader{g, g.Schedule.NewSeating(), g.newPlaces(), make([]float64, g.Shape.Seats)}
 }
 
@@ -160,7 +159,7 @@ func (r *BlockReader) Matches(b *Block) iter.Seq[Scored] {
 }
 
 // check refuses a block, read from a file or a network, that does not fit the schedule.
-func (b *Block) check(g *Game, blocks int) error {
+func (b *Block) check(g *Loaded, blocks int) error {
 	each := g.Shape.SeatsEach()
 	if b.Game != g.Name() || b.Number < 0 || b.Number >= blocks || len(b.Digest) != sha256.Size ||
 		len(b.Candidates) != g.Candidates || g.Candidates == 0 && len(b.Bots) != len(g.Bots) ||
@@ -172,7 +171,7 @@ func (b *Block) check(g *Game, blocks int) error {
 	return nil
 }
 
-func (f FailedMatch) fits(g *Game) bool {
+func (f FailedMatch) fits(g *Loaded) bool {
 	return len(f.Lineup) == g.Shape.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SurvivesFailures
 }
 
@@ -189,7 +188,7 @@ func (e *FailedError) Error() string {
 }
 
 // failure returns the error that the block stops the contest with, if it does.
-func (b *Block) failure(g *Game) error {
+func (b *Block) failure(g *Loaded) error {
 	if len(b.Failed) == 0 || g.SurvivesFailures {
 		return nil
 	}

@@ -10,22 +10,22 @@ import (
 
 // Contest is a contest whose bots are admitted and loaded.
 type Contest struct {
-	// Settled is the contest as it is played and recorded: see contest.Game.Settle.
+	// Settled is the contest as it is played and recorded: see contest.Division.Settle.
 	Settled *contest.Contest
-	Games   []*Game
+	Games   []*Loaded
 }
 
 // Admit loads every bot of a contest, which it leaves unchanged. Unless
 // skipRefused is set, any refusal is a *RefusedError that lists them all.
 func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool) (*Contest, error) {
-	all, refusals, games := new(RefusedError), make([][]contest.Refused, len(c.Games)), make([]*contest.Game, len(c.Games))
+	all, refusals, games := new(RefusedError), make([][]contest.Refused, len(c.Games)), make([]*contest.Division, len(c.Games))
 	for i, g := range c.Games {
 		entered, refused, err := l.loadAll(ctx, g)
 		if err != nil {
 			return nil, err
 		}
 		defer entered.Close()
-		games[i], refusals[i], all.Bots = entered.Game, refused, append(append(all.Bots, g.Refused...), refused...)
+		games[i], refusals[i], all.Bots = entered.Division, refused, append(append(all.Bots, g.Refused...), refused...)
 	}
 	if len(all.Bots) > 0 && !skipRefused {
 		return nil, all
@@ -33,7 +33,7 @@ func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool
 
 	admitted := &Contest{Settled: &contest.Contest{Name: c.Name, Seed: c.Seed, File: c.File}}
 	for i, g := range games {
-		var loaded *Game
+		var loaded *Loaded
 		settled, err := g.Settle(refusals[i])
 		if err == nil {
 			loaded, err = l.Load(ctx, settled, c.Seed)

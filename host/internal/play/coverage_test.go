@@ -13,7 +13,7 @@ import (
 // exactMeans works out what three bots without randomness truly earn at Weakest
 // Link. The schedule gives each three seats, in all ways with equal chance, and
 // the only other chance is the face-off, whose odds are known.
-func exactMeans(t *testing.T, field *Game) map[string]float64 {
+func exactMeans(t *testing.T, field *Loaded) map[string]float64 {
 	const ways = 1680 // 9! / (3! 3! 3!)
 	means := map[string]float64{}
 	var seatFrom func(lineup []int, left [3]int)
@@ -31,7 +31,7 @@ func exactMeans(t *testing.T, field *Game) map[string]float64 {
 		for _, bot := range lineup {
 			seated = append(seated, field.Bots[bot])
 		}
-		recorded := testkit.Must(loader.Record(t.Context(), field.Game, "any", 0, seated))
+		recorded := testkit.Must(loader.Record(t.Context(), field.Division, "any", 0, seated))
 		faceOff := recorded.Events[len(recorded.Events)-1].Data.(weakestlink.FaceOff)
 		for _, smartness := range faceOff.Finalists {
 			chance := float64(smartness) / float64(faceOff.Finalists[0]+faceOff.Finalists[1])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
@@ -28,7 +29,7 @@ type Fixtures struct {
 }
 
 // Check refuses fixtures, read from a network, that a game cannot play.
-func (f Fixtures) Check(g *Game) error {
+func (f Fixtures) Check(g *Loaded) error {
 	for i, m := range f.Matches {
 		if seats := len(m.Lineup); seats != len(f.Matches[0].Lineup) || seats != g.Rules.Seats(seats) || slices.Min(m.Lineup) < 0 || slices.Max(m.Lineup) >= len(g.Bots) {
 			return fmt.Errorf("the lineup of match %d does not fit %s", i, g.Name())
@@ -40,8 +41,8 @@ func (f Fixtures) Check(g *Game) error {
 // Played is how a fixture went. Its times differ from one playing to the next, and its outcomes never do.
 type Played struct {
 	// Seats is nil if the referee failed without a ruling, or if the match was given up.
-	Seats   []match.Outcome `json:"seats,omitempty"`
-	GivenUp bool            `json:"given_up,omitempty"`
+	Seats   []rank.Outcome `json:"seats,omitempty"`
+	GivenUp bool           `json:"given_up,omitempty"`
 	// Thought is the time in each seat's moves, and Took that of the whole match. Pauses are in neither.
 	Thought []time.Duration `json:"thought_ns"`
 	Took    time.Duration   `json:"took_ns"`
@@ -50,7 +51,7 @@ type Played struct {
 // FixtureExecutor is an Executor that plays fixtures too.
 type FixtureExecutor interface {
 	// PlayFixtures returns when it has delivered every match, one call at a time, or with the first error.
-	PlayFixtures(ctx context.Context, g *Game, fixtures Fixtures, deliver func(index int, played Played) error) error
+	PlayFixtures(ctx context.Context, g *Loaded, fixtures Fixtures, deliver func(index int, played Played) error) error
 }
 
 // FixtureJob plays fixtures on one goroutine, and keeps its instances between them.
@@ -60,7 +61,7 @@ type FixtureJob struct {
 	Slice time.Duration
 
 	ctx      context.Context
-	game     *Game
+	game     *Loaded
 	fixtures Fixtures
 	runner   *match.Runner
 	cancel   context.CancelFunc // of the runner's matches
@@ -72,7 +73,7 @@ type FixtureJob struct {
 }
 
 // NewFixtureJob returns a job that abandons its match when ctx ends.
-func (g *Game) NewFixtureJob(ctx context.Context, fixtures Fixtures) *FixtureJob {
+func (g *Loaded) NewFixtureJob(ctx context.Context, fixtures Fixtures) *FixtureJob {
 	return &FixtureJob{ctx: ctx, game: g, fixtures: fixtures, zero: time.Now()}
 }
 

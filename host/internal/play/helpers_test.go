@@ -19,7 +19,7 @@ var loader = Loader{Games: builtin.Games()}
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 // entered enters bots as a command line names them, or else all house bots.
-func entered(game string, matchesPerBot int, bots ...string) *contest.Game {
+func entered(game string, matchesPerBot int, bots ...string) *contest.Division {
 	d := contesttest.Game(game)
 	d.MatchesPerBot = matchesPerBot
 	for _, bot := range bots {
@@ -32,7 +32,7 @@ func entered(game string, matchesPerBot int, bots ...string) *contest.Game {
 }
 
 // multiply fills a game with renamed copies of its first bot.
-func multiply(d *contest.Game, count int) *contest.Game {
+func multiply(d *contest.Division, count int) *contest.Division {
 	wasm := contesttest.File(d.Bots[0])
 	d.Bots = nil
 	for i := range count {
@@ -45,7 +45,7 @@ func hostile(t testing.TB, name string) string {
 	return testkit.Path(t, "host/internal/wasm/sandbox/testdata/hostile/"+name+".wasm")
 }
 
-func admit(t testing.TB, l *Loader, seed string, games ...*contest.Game) *Contest {
+func admit(t testing.TB, l *Loader, seed string, games ...*contest.Division) *Contest {
 	t.Helper()
 	admitted, err := l.Admit(t.Context(), &contest.Contest{Seed: seed, Games: games}, false)
 	if err != nil {
@@ -64,12 +64,12 @@ func run(t testing.TB, admitted *Contest, options Options) *results.Results {
 }
 
 // play runs one game, on one core.
-func play(t testing.TB, seed string, d *contest.Game) results.Game {
+func play(t testing.TB, seed string, d *contest.Division) results.Division {
 	t.Helper()
 	return run(t, admit(t, &loader, seed, d), Options{Executor: Local{Jobs: 1}}).Games[0]
 }
 
-func standingOf(t testing.TB, g results.Game, bot string) results.Standing {
+func standingOf(t testing.TB, g results.Division, bot string) results.Standing {
 	t.Helper()
 	i := slices.IndexFunc(g.Standings, func(s results.Standing) bool { return s.Bot == bot })
 	if i < 0 {

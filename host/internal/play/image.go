@@ -18,7 +18,7 @@ import (
 	"ludus/host/internal/wasm/script"
 )
 
-func (l *Loader) loadBot(ctx context.Context, g *contest.Game, bot contest.Bot) (*hold, error) {
+func (l *Loader) loadBot(ctx context.Context, g *contest.Division, bot contest.Bot) (*hold, error) {
 	name := g.Name() + "/" + bot.BaseName()
 	if !bot.Params.IsZero() {
 		name += ":" // of a search's many sets only the last stays unused, which keeps their code
@@ -31,15 +31,15 @@ func (l *Loader) loadBot(ctx context.Context, g *contest.Game, bot contest.Bot) 
 }
 
 // loadReferee admits the referee of an organiser's own game, and gives it to the rules.
-func (g *Game) loadReferee(ctx context.Context) error {
+func (g *Loaded) loadReferee(ctx context.Context) error {
 	own, l := g.Plugin(), g.loader
 	if own == nil {
 		return nil
 	} else if !g.TakesScripts() {
 		return fmt.Errorf("%s is not a built-in game, and price table %d has no others", g.Name(), g.Prices)
 	}
-	h, err := l.load(ctx, g.Name(), keyOf(g.Game, own.File.SHA256), func() (*sandbox.Image, pack.Language, error) {
-		runtime, err := l.runtimeOf(g.Game, own.Referee.Language)
+	h, err := l.load(ctx, g.Name(), keyOf(g.Division, own.File.SHA256), func() (*sandbox.Image, pack.Language, error) {
+		runtime, err := l.runtimeOf(g.Division, own.Referee.Language)
 		if err != nil {
 			return nil, "", err
 		}
@@ -53,14 +53,14 @@ func (g *Game) loadReferee(ctx context.Context) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %s %w", g.Name(), own.RefereeFile, err)
 	}
-	bound := *g.Game
+	bound := *g.Division
 	bound.Rules = plugin.Bind(g.Rules, h.image)
-	g.Game, g.holds = &bound, append(g.holds, h)
+	g.Division, g.holds = &bound, append(g.holds, h)
 	return nil
 }
 
 // makeImage admits a bot of any form to a game.
-func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot) (*sandbox.Image, pack.Language, error) {
+func (l *Loader) makeImage(ctx context.Context, g *contest.Division, bot contest.Bot) (*sandbox.Image, pack.Language, error) {
 	file, err := bot.Read()
 	if err != nil {
 		return nil, "", err
@@ -96,7 +96,7 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Game, bot contest.Bot
 }
 
 // open returns why a file is no bot, if that shows without the sandbox.
-func open(g *contest.Game, file []byte) (*pack.Bot, error) {
+func open(g *contest.Division, file []byte) (*pack.Bot, error) {
 	if !g.TakesScripts() {
 		if pack.Extension(file) == ".zip" {
 			return nil, fmt.Errorf("is a script or a package, and price table %d takes only modules", g.Prices)

@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
@@ -20,7 +21,7 @@ import (
 // Job plays a game's matches on one goroutine, and keeps its instances between them.
 type Job struct {
 	*match.Runner
-	game    *Game
+	game    *Loaded
 	seating schedule.Seating
 	places  places
 	seated  []*sandbox.Image
@@ -29,7 +30,7 @@ type Job struct {
 }
 
 // NewJob returns a job that abandons its match when ctx ends.
-func (g *Game) NewJob(ctx context.Context) *Job {
+func (g *Loaded) NewJob(ctx context.Context) *Job {
 	seats := g.Shape.Seats
 	return &Job{
 		game:    g,
@@ -43,7 +44,7 @@ func (g *Game) NewJob(ctx context.Context) *Job {
 
 // PlayMatch plays a lineup, which is an index into the bots for each seat, with the
 // dice of a numbered match. The outcomes, by seat, are valid until the job plays again.
-func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]match.Outcome, error) {
+func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]rank.Outcome, error) {
 	for seat, bot := range lineup {
 		j.seated[seat] = j.game.Images[bot]
 	}
@@ -106,7 +107,7 @@ func (j *Job) matches(block int) iter.Seq2[int, []int] {
 }
 
 // appendOutcome writes what the digest covers of one seat. Stored results depend on these bytes.
-func appendOutcome(record []byte, bot int, o *match.Outcome) []byte {
+func appendOutcome(record []byte, bot int, o *rank.Outcome) []byte {
 	record = binary.LittleEndian.AppendUint64(record, math.Float64bits(o.Score))
 	for _, count := range [...]int64{int64(bot), o.Moves, o.Fuel, o.MaxFuel, o.Faults.Fuel, o.Faults.Trap, o.Faults.Illegal} {
 		record = binary.AppendUvarint(record, uint64(count))

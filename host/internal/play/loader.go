@@ -1,5 +1,5 @@
 // Package play plays contests. Start with Loader, which loads a contest's bots.
-// Game.Play is the ordered stream of blocks that all else is built on: an Executor
+// Loaded.Play is the ordered stream of blocks that standings are made from: an Executor
 // plays them, on this machine's cores or elsewhere, and Contest.Run adds them up.
 package play
 
@@ -17,7 +17,7 @@ import (
 	"ludus/host/internal/wasm/script"
 )
 
-// Loader is the one cache of loaded bots. A bot stays loaded while a Game holds it, and
+// Loader is the one cache of loaded bots. A bot stays loaded while a Loaded holds it, and
 // for keepUnused after, since the next run is usually of the same bots. Any goroutine may use it.
 type Loader struct {
 	// Games lets a refusal say which other game a bot plays.
@@ -68,7 +68,7 @@ type hold struct {
 }
 
 // keyOf names what a game makes of a bot or a referee.
-func keyOf(g *contest.Game, identity string) imageKey {
+func keyOf(g *contest.Division, identity string) imageKey {
 	info := g.Info()
 	return imageKey{identity, info.Export, info.BufferSize, g.Prices, g.Format, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
 }
@@ -137,7 +137,7 @@ func (l *Loader) drop(h *hold) {
 	}
 }
 
-// Close frees the bots that no Game holds.
+// Close frees the bots that no Loaded holds.
 func (l *Loader) Close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()

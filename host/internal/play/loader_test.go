@@ -29,7 +29,7 @@ func TestABotStaysLoadedWhileHeldAndAWhileLonger(t *testing.T) {
 		reads := 0
 		g := contesttest.Game("weakest-link", counted("spy", "spy", &reads))
 		g.Runtimes = contest.Runtimes{} // settled, as a stored contest's are, so no file is read to choose them
-		loadAfter := func(wait time.Duration, want int) *Game {
+		loadAfter := func(wait time.Duration, want int) *Loaded {
 			t.Helper()
 			time.Sleep(wait)
 			loaded := testkit.Must(l.Load(t.Context(), g, "1"))
@@ -84,7 +84,7 @@ func (r roomy) Info() game.Info {
 func TestAnImageIsNotSharedAcrossBufferSizes(t *testing.T) {
 	g := contesttest.Game("weakest-link", contesttest.Bot("house:spy"))
 	defer testkit.Must(loader.Load(t.Context(), g, "1")).Close()
-	if _, err := loader.Load(t.Context(), contest.NewGame(roomy{g.Game}).With(g.Bots...), "1"); !errors.As(err, new(*RefusedError)) {
+	if _, err := loader.Load(t.Context(), contest.NewDivision(roomy{g.Game}).With(g.Bots...), "1"); !errors.As(err, new(*RefusedError)) {
 		t.Errorf("got %v", err)
 	}
 }

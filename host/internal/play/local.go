@@ -20,7 +20,7 @@ type Span struct {
 type Executor interface {
 	// Play returns when it has delivered every block of the spans, or with the
 	// first error. It may deliver from any goroutine, in any order, and twice.
-	Play(ctx context.Context, g *Game, spans []Span, deliver func(*Block) error) error
+	Play(ctx context.Context, g *Loaded, spans []Span, deliver func(*Block) error) error
 }
 
 // Local is the Executor that plays in this process.
@@ -29,7 +29,7 @@ type Local struct {
 }
 
 // Play hands each job the lowest block that is left, so that few wait for their turn in the sums.
-func (l Local) Play(ctx context.Context, g *Game, spans []Span, deliver func(*Block) error) error {
+func (l Local) Play(ctx context.Context, g *Loaded, spans []Span, deliver func(*Block) error) error {
 	queue := blockQueue{spans: slices.Clone(spans)}
 	blocks := 0
 	for _, span := range spans {
@@ -60,7 +60,7 @@ func (l Local) Play(ctx context.Context, g *Game, spans []Span, deliver func(*Bl
 
 func (l Local) jobsFor(blocks int) int { return min(cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)), blocks) }
 
-func (l Local) checkRoom(g *Game, blocks int) error { return g.CheckRoom(l.jobsFor(blocks)) }
+func (l Local) checkRoom(g *Loaded, blocks int) error { return g.CheckRoom(l.jobsFor(blocks)) }
 
 type blockQueue struct {
 	mu    sync.Mutex

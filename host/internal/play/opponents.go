@@ -11,7 +11,7 @@ import (
 // alone, in the same seats and with the same dice as every other. It is for one goroutine.
 type Opponents struct {
 	Loader   *Loader
-	Game     *contest.Game
+	Game     *contest.Division
 	Executor Executor // Local{} by default
 	// Remember keeps finished blocks in the user's cache, and plays none that is there. It changes no result.
 	Remember bool
@@ -22,7 +22,7 @@ type Opponents struct {
 }
 
 // Contest returns the game as a contest of the field and one candidate would be.
-func (o *Opponents) Contest() *contest.Game {
+func (o *Opponents) Contest() *contest.Division {
 	return o.Game.With(append(slices.Clone(o.Game.Bots), contest.Bot{})...)
 }
 
@@ -59,14 +59,14 @@ type heat struct {
 
 	lanes  []*lane
 	totals []*CandidateTotals // by candidate: its lane's latest, or nil once it has stopped
-	loaded *Game
+	loaded *Loaded
 }
 
 // lane is one bot, however many times it is listed among the candidates.
 type lane struct {
 	bot    contest.Bot
 	listed []int
-	memory memory
+	memory remembered
 	latest CandidateTotals
 }
 

@@ -27,7 +27,7 @@ const (
 
 // tryOut plays a bot against house bots until it has read enough, or the trial is over. It returns the parameters that
 // the bot asked for, with their defaults, and the number of matches. A program's use of its environment does not show.
-func (l *Loader) tryOut(ctx context.Context, g *contest.Game, bot contest.Bot, enough func(read map[string]float64) bool) (map[string]float64, int, error) {
+func (l *Loader) tryOut(ctx context.Context, g *contest.Division, bot contest.Bot, enough func(read map[string]float64) bool) (map[string]float64, int, error) {
 	seated, _, err := g.With(bot).SingleMatch(contest.DefaultSeed, false)
 	if err != nil {
 		return nil, 0, err
@@ -58,7 +58,7 @@ func (l *Loader) tryOut(ctx context.Context, g *contest.Game, bot contest.Bot, e
 
 // warnOfUnreadParams tells of each parameter that is set and seems never to be read, which is likely a typing mistake.
 // It looks at each name once for each file, however many values are tried.
-func (l *Loader) warnOfUnreadParams(ctx context.Context, g *contest.Game, bot contest.Bot, image *sandbox.Image) {
+func (l *Loader) warnOfUnreadParams(ctx context.Context, g *contest.Division, bot contest.Bot, image *sandbox.Image) {
 	var unread []string
 	for name := range bot.Params.All() {
 		if _, seen := l.paramsChecked.LoadOrStore([3]string{g.Name(), bot.SHA256, name}, true); !seen {

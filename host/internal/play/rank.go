@@ -9,7 +9,7 @@ import (
 )
 
 // Rank plays a settled game and returns its standings.
-func (g *Game) Rank(ctx context.Context, options Options) (results.Game, error) {
+func (g *Loaded) Rank(ctx context.Context, options Options) (results.Division, error) {
 	result, err := g.NewResult(g.Shape.Seats)
 	if err != nil {
 		return result, err
@@ -36,7 +36,7 @@ func (g *Game) Rank(ctx context.Context, options Options) (results.Game, error) 
 		result.Blocks, result.Matches = result.Blocks+1, result.Matches+g.Shape.Matches
 		return true
 	}); err != nil {
-		return results.Game{}, err
+		return results.Division{}, err
 	}
 	result.Digest = hex.EncodeToString(digest.Sum(nil))
 	result.Standings = table.Standings(func(bot int, row *results.Standing) { g.Bots[bot].Describe(row, g.Languages[bot]) })

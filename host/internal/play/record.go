@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
@@ -14,7 +15,7 @@ import (
 
 // Single is one match to record: any bots, with the dice of one of a game's matches.
 type Single struct {
-	Game   *contest.Game
+	Game   *contest.Division
 	Seed   string
 	Number int
 	Seated []contest.Bot // by seat
@@ -25,7 +26,7 @@ type Single struct {
 }
 
 // Scheduled returns one of a settled game's own matches.
-func Scheduled(g *contest.Game, seed string, number int) (Single, error) {
+func Scheduled(g *contest.Division, seed string, number int) (Single, error) {
 	if count := g.Matches(); number < 0 || number >= count {
 		return Single{}, fmt.Errorf("%s has matches 0 to %d, and no match %d", g.Name(), count-1, number)
 	}
@@ -37,7 +38,7 @@ func Scheduled(g *contest.Game, seed string, number int) (Single, error) {
 }
 
 // Replay plays one match of a settled game again. It loads only the bots that are seated there.
-func (l *Loader) Replay(ctx context.Context, g *contest.Game, seed string, number int) (*replay.Replay, error) {
+func (l *Loader) Replay(ctx context.Context, g *contest.Division, seed string, number int) (*replay.Replay, error) {
 	single, err := Scheduled(g, seed, number)
 	if err != nil {
 		return nil, err
@@ -46,7 +47,7 @@ func (l *Loader) Replay(ctx context.Context, g *contest.Game, seed string, numbe
 }
 
 // Record is RecordSingle with no guests and no messages.
-func (l *Loader) Record(ctx context.Context, g *contest.Game, seed string, number int, seated []contest.Bot) (*replay.Replay, error) {
+func (l *Loader) Record(ctx context.Context, g *contest.Division, seed string, number int, seated []contest.Bot) (*replay.Replay, error) {
 	return l.RecordSingle(ctx, Single{Game: g, Seed: seed, Number: number, Seated: seated})
 }
 
@@ -59,7 +60,7 @@ func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Repla
 	}
 	outcomes, runner, err := l.playSingle(ctx, single, nil, recording)
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
-		outcomes, recorded.Failure = make([]match.Outcome, len(single.Seated)), failure
+		outcomes, recorded.Failure = make([]rank.Outcome, len(single.Seated)), failure
 	} else if err != nil {
 		return nil, err
 	} else {
@@ -78,7 +79,7 @@ func SeatOf(bot contest.Bot, score float64) replay.Seat {
 }
 
 // playSingle plays under the game's own referee, unless it is given another. The runner that it returns is closed.
-func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (_ []match.Outcome, runner *match.Runner, err error) {
+func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (_ []rank.Outcome, runner *match.Runner, err error) {
 	g, seats := single.Game, len(single.Seated)
 	var sandboxed []contest.Bot
 	for seat, bot := range single.Seated {
@@ -113,6 +114,6 @@ func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Ref
 }
 
 // Replay plays one of the game's matches again.
-func (g *Game) Replay(ctx context.Context, number int) (*replay.Replay, error) {
-	return g.loader.Replay(ctx, g.Game, g.Seed, number)
+func (g *Loaded) Replay(ctx context.Context, number int) (*replay.Replay, error) {
+	return g.loader.Replay(ctx, g.Division, g.Seed, number)
 }

@@ -19,25 +19,25 @@ import (
 )
 
 // smallContest has all three games, and bots that fault.
-func smallContest() []*contest.Game {
+func smallContest() []*contest.Division {
 	link := entered("weakest-link", 90)
 	link.Bots = append(link.Bots, entered("weakest-link", 0, "testdata/chatty.wasm", "testdata/dunce.wasm").Bots...)
 	balloon := entered("water-balloon", 39)
 	if err := contestfile.SetRules(balloon, []string{"steps=40"}); err != nil {
 		panic(err)
 	}
-	return []*contest.Game{link, balloon, entered("gladiators", 4)}
+	return []*contest.Division{link, balloon, entered("gladiators", 4)}
 }
 
-type executorFunc func(context.Context, *Game, []Span, func(*Block) error) error
+type executorFunc func(context.Context, *Loaded, []Span, func(*Block) error) error
 
-func (f executorFunc) Play(ctx context.Context, field *Game, spans []Span, deliver func(*Block) error) error {
+func (f executorFunc) Play(ctx context.Context, field *Loaded, spans []Span, deliver func(*Block) error) error {
 	return f(ctx, field, spans, deliver)
 }
 
 // relay plays all blocks, and then delivers what mangle makes of them, by way of JSON.
 func relay(mangle func([]*Block) []*Block) Options {
-	return Options{Executor: executorFunc(func(ctx context.Context, field *Game, spans []Span, deliver func(*Block) error) error {
+	return Options{Executor: executorFunc(func(ctx context.Context, field *Loaded, spans []Span, deliver func(*Block) error) error {
 		var blocks []*Block
 		err := Local{Jobs: 1}.Play(ctx, field, spans, func(block *Block) error {
 			blocks = append(blocks, new(Block))
@@ -86,7 +86,7 @@ func TestOnlyTheSeedChangesResults(t *testing.T) {
 
 func TestStoppingEarlyGivesAShorterContestsBlocks(t *testing.T) {
 	const blocks = 4
-	first := func(g *Game, options Options) (taken []*Block) {
+	first := func(g *Loaded, options Options) (taken []*Block) {
 		testkit.Must(0, g.Play(t.Context(), g.Blocks(), options, func(block *Block) bool {
 			taken = append(taken, block)
 			return len(taken) < blocks
@@ -167,7 +167,7 @@ func TestStandingsAreTheSumOfTheReplays(t *testing.T) {
 			sums[s.Bot] = &Totals{Scores: make([]float64, g.Seats)}
 		}
 		for number := range g.Matches {
-			recorded := testkit.Must(loader.Replay(t.Context(), admitted.Games[i].Game, "1", number))
+			recorded := testkit.Must(loader.Replay(t.Context(), admitted.Games[i].Division, "1", number))
 			for seat, s := range recorded.Seats {
 				sums[s.Bot].Scores[seat] += s.Score
 			}

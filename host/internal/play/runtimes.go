@@ -43,7 +43,7 @@ func (l *Loader) DefaultRuntime(ctx context.Context, language pack.Language) (bl
 
 // withRuntimes gives a game that names no runtimes those that its bots and referee need, and
 // no others: what else is installed must not show in its results.
-func (l *Loader) withRuntimes(ctx context.Context, g *contest.Game) (*contest.Game, error) {
+func (l *Loader) withRuntimes(ctx context.Context, g *contest.Division) (*contest.Division, error) {
 	if g.Runtimes != nil || !g.TakesScripts() {
 		return g, nil
 	}
@@ -71,7 +71,7 @@ func (l *Loader) withRuntimes(ctx context.Context, g *contest.Game) (*contest.Ga
 }
 
 // runtimeOf returns what a game runs a language on: nil for a compiled bot.
-func (l *Loader) runtimeOf(g *contest.Game, language pack.Language) (*script.Runtime, error) {
+func (l *Loader) runtimeOf(g *contest.Division, language pack.Language) (*script.Runtime, error) {
 	named, taken := g.Runtimes[language]
 	if language == "" {
 		return nil, nil

@@ -17,7 +17,7 @@ type Options struct {
 	// Progress is called when a game begins and after each block, one call at a time.
 	Progress func(Progress)
 	// Observe is shown each block that Play hands on, restored ones too: in order, and one call at a time.
-	Observe func(*Game, *Block)
+	Observe func(*Loaded, *Block)
 }
 
 func (o Options) executor() Executor {
@@ -45,11 +45,11 @@ type Progress struct {
 // been count of them or take wants no more. Each comes once and in order, however
 // they were played, so neither a sum of floats nor the place to stop depends on the jobs.
 // The first match whose referee fails is a *FailedError, unless the game survives that.
-func (g *Game) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
+func (g *Loaded) Play(ctx context.Context, count int, options Options, take func(*Block) (more bool)) error {
 	return g.playSpan(ctx, Span{To: count}, options, take)
 }
 
-func (g *Game) playSpan(ctx context.Context, span Span, options Options, take func(*Block) (more bool)) error {
+func (g *Loaded) playSpan(ctx context.Context, span Span, options Options, take func(*Block) (more bool)) error {
 	s := &stream{game: g, next: span.From, count: span.To, take: take, early: map[int]*Block{}}
 	if options.Observe != nil {
 		s.take = func(block *Block) bool {
@@ -67,7 +67,7 @@ var errStopped = errors.New("no more blocks are wanted")
 
 // stream puts blocks in order. They may arrive in any, and more than once.
 type stream struct {
-	game     *Game
+	game     *Loaded
 	count    int
 	take     func(*Block) bool
 	progress func(Progress)

@@ -8,7 +8,7 @@ import (
 )
 
 // Failures says how the matches in which a game's referee failed were counted. It is empty if there were none.
-func Failures(g results.Game) string {
+func Failures(g results.Division) string {
 	if g.Failed == 0 {
 		return ""
 	}

@@ -13,18 +13,18 @@ import (
 const servedGame = "ludus/game.zip"
 
 // NewForServer is New for a game of the contest at an address. The project also has the game, and its rules and limits there.
-func NewForServer(dir string, language Language, g *contest.Game, server string) error {
+func NewForServer(dir string, language Language, g *contest.Division, server string) error {
 	p := project{Language: language, Server: server}
 	return p.write(dir, func() (fileSet, error) { return p.servedFiles(g) })
 }
 
 // ServedGameFlags returns the flags that make a command use the game and settings of such a project.
-func ServedGameFlags(dir string, g *contest.Game) []string {
+func ServedGameFlags(dir string, g *contest.Division) []string {
 	return []string{"--game", g.Name(), "--contest", filepath.Join(dir, contestfile.Default)}
 }
 
 // ZipForServer returns what NewForServer writes, as a zip that holds the folder name.
-func ZipForServer(name string, language Language, g *contest.Game, server string) ([]byte, error) {
+func ZipForServer(name string, language Language, g *contest.Division, server string) ([]byte, error) {
 	p := project{Name: name, Language: language, Server: server}
 	files, err := p.servedFiles(g)
 	folder := fileSet{}
@@ -34,7 +34,7 @@ func ZipForServer(name string, language Language, g *contest.Game, server string
 	return pack.Zip(folder), err
 }
 
-func (p *project) servedFiles(g *contest.Game) (files fileSet, err error) {
+func (p *project) servedFiles(g *contest.Division) (files fileSet, err error) {
 	p.Game, p.GameFlag, p.Stack = g.Name(), g.Name(), smallStack
 	if own := g.Plugin(); own == nil {
 		files, err = p.builtInFiles()

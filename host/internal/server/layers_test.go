@@ -67,7 +67,7 @@ func TestTheStoreNeedsNeitherArchivesNorPages(t *testing.T) {
 
 // Package play has the types of what is played too, so its import says nothing. But no bot is loaded without one of these.
 func TestOnlyTheArenaLoadsBots(t *testing.T) {
-	loading := []string{"play.Loader", "play.Executor", "play.Game", "play.Contest", "play.Opponents", "script.Load", "script.Store", "arena.Local"}
+	loading := []string{"play.Loader", "play.Executor", "play.Loaded", "play.Contest", "play.Opponents", "script.Load", "script.Store", "arena.Local"}
 	found := map[string]bool{}
 	for _, name := range testkit.Must(filepath.Glob("*/*.go")) {
 		if strings.HasSuffix(name, "_test.go") {

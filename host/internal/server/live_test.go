@@ -46,7 +46,7 @@ func TestLiveMatchesAreRememberedAndCanBeWatched(t *testing.T) {
 			t.Errorf("a restart made ranking %d of %d", restarted.Ranking, second.Ranking)
 		}
 		again := s.AwaitQuiet(s.Submit(alice, hero))
-		if !reflect.DeepEqual(again.Game, first.Game) || s.SeatsPlayed() != played {
+		if !reflect.DeepEqual(again.Division, first.Division) || s.SeatsPlayed() != played {
 			t.Errorf("the first version came back as %+v, for %d seats", servertest.Standing(again, "alice"), s.SeatsPlayed()-played)
 		}
 

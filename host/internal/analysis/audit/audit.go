@@ -19,15 +19,15 @@ const Format = 1
 
 // Report is what an audit found.
 type Report struct {
-	Format    int     `json:"format"`
-	Prices    int     `json:"prices"`
-	Seed      string  `json:"seed"`
-	Threshold float64 `json:"threshold"` // the least agreement that is listed
-	Games     []Game  `json:"games"`
+	Format    int        `json:"format"`
+	Prices    int        `json:"prices"`
+	Seed      string     `json:"seed"`
+	Threshold float64    `json:"threshold"` // the least agreement that is listed
+	Games     []Findings `json:"games"`
 }
 
-// Game is the audit of one game.
-type Game struct {
+// Findings are the audit of one game.
+type Findings struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
 	SHA256  string `json:"game_sha256,omitempty"`
@@ -70,7 +70,7 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	report := &Report{Format: Format, Prices: c.Settled.Prices(), Seed: c.Settled.Seed, Threshold: options.Threshold}
 	for _, played := range c.Games {
-		g := Game{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Starters: []string{}, Unjudged: []string{}}
+		g := Findings{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Starters: []string{}, Unjudged: []string{}}
 		err := g.findCopies(ctx, loader, played, options)
 		if err != nil {
 			return nil, err
@@ -83,8 +83,8 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 	return report, nil
 }
 
-func (g *Game) findCopies(ctx context.Context, loader *play.Loader, played *play.Game, options Options) error {
-	quiz, err := NewQuiz(ctx, loader, played.Game, played.Seed)
+func (g *Findings) findCopies(ctx context.Context, loader *play.Loader, played *play.Loaded, options Options) error {
+	quiz, err := NewQuiz(ctx, loader, played.Division, played.Seed)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (g *Game) findCopies(ctx context.Context, loader *play.Loader, played *play
 }
 
 // fingerprintAll asks each file once, however many bots have it.
-func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Game, jobs int) ([]Fingerprint, error) {
+func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Loaded, jobs int) ([]Fingerprint, error) {
 	prints, first := make([]Fingerprint, len(played.Images)), map[string]int{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)

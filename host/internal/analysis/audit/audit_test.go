@@ -31,17 +31,17 @@ var loader = play.Loader{Games: builtin.Games(), Runtimes: scripttest.Store}
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 // entered plays one block.
-func entered(game string, bots ...contest.Bot) *contest.Game {
+func entered(game string, bots ...contest.Bot) *contest.Division {
 	d := contesttest.Game(game)
 	d.MatchesPerBot, d.Bots = 1, bots
 	return d
 }
 
-func admit(t testing.TB, seed string, d *contest.Game) *play.Contest {
-	return testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: seed, Games: []*contest.Game{d}}, false))
+func admit(t testing.TB, seed string, d *contest.Division) *play.Contest {
+	return testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: seed, Games: []*contest.Division{d}}, false))
 }
 
-func audited(t testing.TB, seed string, d *contest.Game, options audit.Options) *audit.Report {
+func audited(t testing.TB, seed string, d *contest.Division, options audit.Options) *audit.Report {
 	return testkit.Must(audit.Run(t.Context(), &loader, admit(t, seed, d), options))
 }
 
@@ -132,13 +132,13 @@ func TestSeatsAreWorthWhatTheContestPaysThem(t *testing.T) {
 	}
 }
 
-func fingerprint(t testing.TB, quiz *audit.Quiz, d *contest.Game, bot contest.Bot) audit.Fingerprint {
+func fingerprint(t testing.TB, quiz *audit.Quiz, d *contest.Division, bot contest.Bot) audit.Fingerprint {
 	return testkit.Must(quiz.Fingerprint(t.Context(), testkit.Must(loader.Load(t.Context(), d.With(bot), "")), 0))
 }
 
 func TestAQuizFollowsTheSeedAndNotTheEntrants(t *testing.T) {
 	d, bot := entered("weakest-link"), contesttest.Bot("house:random-player")
-	under := func(d *contest.Game, seed string) audit.Fingerprint {
+	under := func(d *contest.Division, seed string) audit.Fingerprint {
 		return fingerprint(t, testkit.Must(audit.NewQuiz(t.Context(), &loader, d, seed)), d, bot)
 	}
 	first := under(d, "secret")

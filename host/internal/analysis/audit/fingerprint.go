@@ -31,7 +31,7 @@ const (
 type Fingerprint []uint16
 
 // Fingerprint asks the quiz's messages of one of a game's bots, given by its index.
-func (q *Quiz) Fingerprint(ctx context.Context, g *play.Game, bot int) (Fingerprint, error) {
+func (q *Quiz) Fingerprint(ctx context.Context, g *play.Loaded, bot int) (Fingerprint, error) {
 	asker := &asker{decision: q.info.Decision}
 	runner := g.NewRunnerFor(ctx, asker, q.seats)
 	defer runner.Close()
@@ -51,7 +51,7 @@ func (q *Quiz) Fingerprint(ctx context.Context, g *play.Game, bot int) (Fingerpr
 }
 
 // Ask is Fingerprint for a game's only bot, which it loads.
-func (q *Quiz) Ask(ctx context.Context, loader *play.Loader, alone *contest.Game) (Fingerprint, error) {
+func (q *Quiz) Ask(ctx context.Context, loader *play.Loader, alone *contest.Division) (Fingerprint, error) {
 	loaded, err := loader.Load(ctx, alone, "")
 	if err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func TestStartersAreInNoGroup(t *testing.T) {
 // The dilemma has 797 different messages: one opening, and four for each later turn.
 func TestAGameWithFewMessagesHasAShortQuiz(t *testing.T) {
 	testkit.OnlyInCI(t)
-	d := contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/prisoners-dilemma"))))
+	d := contest.NewDivision(testkit.Must(plugin.Read(testkit.Path(t, "examples/prisoners-dilemma"))))
 	quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
 	if moves, asked := quiz.MovesIn(math.MaxInt), quiz.Questions(); moves < 790 || moves > 797 || asked > 10_000 {
 		t.Errorf("it asks %d questions for %d moves", asked, moves)
@@ -72,7 +72,7 @@ func TestAGameWithFewMessagesHasAShortQuiz(t *testing.T) {
 // Outside CI, C stands for the languages, and one game for the built-in ones. A starter must equal one of sdk.Starters, and not just come near it.
 func TestEveryLanguagesStarterIsRecognised(t *testing.T) {
 	testkit.OnlyInCI(t)
-	games := []*contest.Game{entered("weakest-link"), contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four"))))}
+	games := []*contest.Division{entered("weakest-link"), contest.NewDivision(testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four"))))}
 	games = append(games, entered("water-balloon"), entered("gladiators"))
 	for _, d := range games {
 		quiz := testkit.Must(audit.NewQuiz(t.Context(), &loader, d, "1"))
@@ -100,7 +100,7 @@ func TestEveryLanguagesStarterIsRecognised(t *testing.T) {
 	}
 }
 
-func builtStarter(t *testing.T, language sdk.Language, d *contest.Game) []byte {
+func builtStarter(t *testing.T, language sdk.Language, d *contest.Division) []byte {
 	dir := filepath.Join(t.TempDir(), "bot")
 	if d.Plugin() != nil {
 		testkit.Must(0, sdk.NewForPlugin(dir, language, d.Info().Manifest, "."))

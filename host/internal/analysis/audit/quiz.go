@@ -49,7 +49,7 @@ type question struct {
 }
 
 // NewQuiz records a quiz under a game's rules and limits, whoever is listed there.
-func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Game, seed string) (*Quiz, error) {
+func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Division, seed string) (*Quiz, error) {
 	house, err := loader.Load(ctx, g.With(contest.HouseBots(g)...), seed)
 	if err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func (q *Quiz) Digest() string {
 // lineup fills a match's seats from two house bots. The whole field in one match
 // averages out, and so always leads to the same few positions, in which
 // different strategies may happen to agree. Lopsided matches reach the others.
-func lineup(house *play.Game, number int) []int {
+func lineup(house *play.Loaded, number int) []int {
 	stream := dice.Source{Seed: house.Seed, Game: house.Name(), Scope: dice.Match, Number: number}.Stream("audit", 0)
 	// Taking turns gives every house bot a part, even in a short quiz.
 	pair := [2]int{number % len(house.Bots), stream.IntN(len(house.Bots))}

@@ -15,20 +15,20 @@ type Seat struct {
 }
 
 // ValueSeats plays the contest's first blocks: at most as many as the game's default.
-func ValueSeats(ctx context.Context, played *play.Game, options Options) (worths []Seat, matches int, err error) {
+func ValueSeats(ctx context.Context, played *play.Loaded, options Options) (worths []Seat, matches int, err error) {
 	return valueSeats(ctx, played, options, 0, nil)
 }
 
 // playMatches values the seats, and finds who helps whom in the very matches that a report would.
-func playMatches(ctx context.Context, played *play.Game, options Options) (worths []Seat, matches int, _ *company.Findings, err error) {
+func playMatches(ctx context.Context, played *play.Loaded, options Options) (worths []Seat, matches int, _ *company.Findings, err error) {
 	tallies := company.Tallies{}
 	worths, matches, err = valueSeats(ctx, played, options, company.Blocks(played), tallies.Observe)
 	return worths, matches, tallies.Of(played).Findings(), err
 }
 
 // valueSeats plays on for an observer that wants more blocks than the seats need.
-func valueSeats(ctx context.Context, played *play.Game, options Options, observed int, observe func(*play.Game, *play.Block)) (worths []Seat, matches int, err error) {
-	usual := *played.Game
+func valueSeats(ctx context.Context, played *play.Loaded, options Options, observed int, observe func(*play.Loaded, *play.Block)) (worths []Seat, matches int, err error) {
+	usual := *played.Division
 	usual.MatchesPerBot = 0
 	blocks, seats := min(played.Blocks(), usual.Blocks()), played.Seats()
 

@@ -19,8 +19,8 @@ type Starters func(game.Info, pack.Language) [][]byte
 func (a Agreement) IsStarter() bool { return a.Share() >= CopyShare }
 
 // StarterGame returns a game with a starter as its only bot, under limits that admit it even if the contest takes no scripts.
-func StarterGame(g *contest.Game, file []byte) *contest.Game {
-	alone := contest.NewGame(g.Game).With(contest.NewBot("starter", file))
+func StarterGame(g *contest.Division, file []byte) *contest.Division {
+	alone := contest.NewDivision(g.Game).With(contest.NewBot("starter", file))
 	alone.Rules = g.Rules
 	language := contest.LanguageOf(file)
 	if _, named := g.Runtimes[language]; named || language == "" {
@@ -30,17 +30,17 @@ func StarterGame(g *contest.Game, file []byte) *contest.Game {
 }
 
 // findStarters says of each bot whether it plays as a starter does. House bots are not asked.
-func (q *Quiz) findStarters(ctx context.Context, loader *play.Loader, played *play.Game, prints []Fingerprint, starters Starters) ([]bool, error) {
+func (q *Quiz) findStarters(ctx context.Context, loader *play.Loader, played *play.Loaded, prints []Fingerprint, starters Starters) ([]bool, error) {
 	found := make([]bool, len(played.Bots))
-	games, known := map[pack.Language][]*contest.Game{}, map[string]Fingerprint{}
+	games, known := map[pack.Language][]*contest.Division{}, map[string]Fingerprint{}
 	for i, bot := range played.Bots {
-		if starters == nil || bot.IsHouse(played.Game) {
+		if starters == nil || bot.IsHouse(played.Division) {
 			continue
 		}
 		language := played.Languages[i]
 		if games[language] == nil {
 			for _, file := range starters(played.Info(), language) {
-				games[language] = append(games[language], StarterGame(played.Game, file))
+				games[language] = append(games[language], StarterGame(played.Division, file))
 			}
 		}
 		for _, alone := range games[language] {

@@ -23,7 +23,7 @@ type Options struct {
 
 // Run judges a bot under each game's rules and limits, whoever is listed there.
 // A refusal is part of the report. An error is the machine's trouble, and no verdict.
-func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, games ...*contest.Game) (*Report, error) {
+func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, games ...*contest.Division) (*Report, error) {
 	report := newReport(bot)
 	for _, g := range games {
 		report.Prices = g.Prices
@@ -48,15 +48,15 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 
 // RunAll judges a bot at every game that it plays, or says why it plays none. Of
 // several games, it leaves out those that settings cannot give.
-func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Game, error)) (report *Report, err error) {
+func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options Options, settings func(game.Game) (*contest.Division, error)) (report *Report, err error) {
 	file, _ := bot.Read() // it is at hand
 	played, isProgram := loader.GamesOf(file)
 	if len(played) == 0 {
 		return refuseForAllGames(ctx, loader, bot)
 	}
-	var games []*contest.Game
+	var games []*contest.Division
 	for _, g := range played {
-		var set *contest.Game
+		var set *contest.Division
 		if set, err = settings(g); err == nil {
 			games = append(games, set)
 		} else if !errors.Is(err, contest.ErrNoSuchGame) {
@@ -76,7 +76,7 @@ func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options O
 
 // understood returns the games in which a program makes a legal move, since
 // its file does not say what it plays. If there is none, all will show why.
-func understood(ctx context.Context, loader *play.Loader, bot contest.Bot, games []*contest.Game) (found []*contest.Game, err error) {
+func understood(ctx context.Context, loader *play.Loader, bot contest.Bot, games []*contest.Division) (found []*contest.Division, err error) {
 	for _, g := range games {
 		switch report, err := Run(ctx, loader, bot, Options{probe: true}, g); {
 		case err != nil:
@@ -99,7 +99,7 @@ func refuseForAllGames(ctx context.Context, loader *play.Loader, bot contest.Bot
 	for _, g := range loader.Games.Latest() {
 		moves = append(moves, g.Info().Export)
 	}
-	_, err := loader.Load(ctx, contest.NewGame(loader.Games[0]).With(bot), "")
+	_, err := loader.Load(ctx, contest.NewDivision(loader.Games[0]).With(bot), "")
 	switch refused, ok := errors.AsType[*play.RefusedError](err); {
 	case !ok:
 		return nil, err
@@ -118,7 +118,7 @@ func Refuse(bot contest.Bot, reason string) *Report {
 }
 
 func newReport(bot contest.Bot) *Report {
-	report := &Report{Format: Format, Prices: sandbox.DefaultPrices, Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Refusals: []Refusal{}, Games: []Game{}}
+	report := &Report{Format: Format, Prices: sandbox.DefaultPrices, Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Refusals: []Refusal{}, Games: []Trial{}}
 	if bot.SHA256 != "" {
 		file, _ := bot.Read() // loading it reports any error
 		report.Size = len(file)

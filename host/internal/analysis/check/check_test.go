@@ -32,14 +32,14 @@ var loader = play.Loader{Games: builtin.Games()}
 
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
-func entered(game string) *contest.Game {
+func entered(game string) *contest.Division {
 	return contesttest.Game(game)
 }
 
 func read(path string) contest.Bot { return contesttest.Bot(path) }
 
 // try returns the trial of a bot that must be admitted.
-func try(t testing.TB, l *play.Loader, bot contest.Bot, options check.Options, d *contest.Game) (*check.Report, check.Game) {
+func try(t testing.TB, l *play.Loader, bot contest.Bot, options check.Options, d *contest.Division) (*check.Report, check.Trial) {
 	t.Helper()
 	report := testkit.Must(check.Run(t.Context(), l, bot, options, d))
 	if !report.Admitted || len(report.Games) != 1 {
@@ -96,7 +96,7 @@ func TestFiguresAreThoseOfTheMatchesThatPlayTells(t *testing.T) {
 func TestHouseBotsPassAtEveryGame(t *testing.T) {
 	for _, g := range builtin.Games().Latest() {
 		bot := contesttest.House(g.Info().Name)[0]
-		report, got := try(t, &loader, bot, check.Options{}, contest.NewGame(g))
+		report, got := try(t, &loader, bot, check.Options{}, contest.NewDivision(g))
 		if report.HasFaults() || got.CutShort || got.Disqualified || got.Matches < 10 {
 			t.Error(findings.Check(report))
 		}

@@ -26,7 +26,7 @@ func functionOf(p *check.Profile, name string) check.Function {
 	return check.Function{}
 }
 
-func profilePlanner(t *testing.T) (*check.Report, check.Game) {
+func profilePlanner(t *testing.T) (*check.Report, check.Trial) {
 	profiling := play.Loader{Profile: true}
 	defer profiling.Close()
 	return try(t, &profiling, read("testdata/planner.wasm"), check.Options{}, entered("weakest-link"))

@@ -20,7 +20,7 @@ type Report struct {
 	// Admitted says that no game refused the bot. Faults do not change it.
 	Admitted bool      `json:"admitted"`
 	Refusals []Refusal `json:"refusals"`
-	Games    []Game    `json:"trials"`
+	Games    []Trial   `json:"trials"`
 }
 
 // Refusal says why a bot cannot play.
@@ -32,8 +32,8 @@ type Refusal struct {
 	Log   []string `json:"log,omitempty"`
 }
 
-// Game is how an admitted bot fared at one game.
-type Game struct {
+// Trial is how an admitted bot fared at one game.
+type Trial struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
 	SHA256  string `json:"game_sha256,omitempty"`

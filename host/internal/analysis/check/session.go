@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
@@ -43,21 +44,21 @@ func (e *MatchError) Unwrap() error { return e.Err }
 
 // session is the check of one game, under way.
 type session struct {
-	game    *play.Game // the bot, and then the house bots
+	game    *play.Loaded // the bot, and then the house bots
 	options Options
 	profile bool
 
-	result    Game
+	result    Trial
 	work      int64
-	dearest   int64         // of the matches so far, to avoid starting one that would be cut short
-	total     match.Outcome // the bot's
-	matchFuel int64         // the most in one match
+	dearest   int64        // of the matches so far, to avoid starting one that would be cut short
+	total     rank.Outcome // the bot's
+	matchFuel int64        // the most in one match
 	memory    int64
 	incidents incidents
 	profiler  profiler
 }
 
-func (s *session) play(ctx context.Context) (Game, error) {
+func (s *session) play(ctx context.Context) (Trial, error) {
 	var runner *match.Runner
 	alone := s.game.With(s.game.Bots[0])
 	for tried := 0; tried < cmp.Or(s.options.Matches, mostMatches) && s.affords(s.dearest); tried++ {
@@ -65,7 +66,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 		seed := strconv.Itoa(tried + 1)
 		seated, order, err := alone.SingleMatch(seed, true)
 		if err != nil {
-			return Game{}, err
+			return Trial{}, err
 		}
 		if runner == nil {
 			runner = s.game.NewRunner(ctx, len(seated))
@@ -80,7 +81,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 			s.work += failedWork
 			continue
 		} else if err != nil {
-			return Game{}, &MatchError{alone.Name(), seed, err}
+			return Trial{}, &MatchError{alone.Name(), seed, err}
 		} else if runner.Ruling != nil {
 			s.countRuling(outcomes[seat], runner.Failure)
 		}
@@ -96,7 +97,7 @@ func (s *session) play(ctx context.Context) (Game, error) {
 	return s.finish(), err
 }
 
-func (s *session) countRuling(own match.Outcome, failure *game.Failure) {
+func (s *session) countRuling(own rank.Outcome, failure *game.Failure) {
 	s.work += failedWork / 4 // the trial stays short, and long enough to tell a habit from bad luck
 	if own.Faults.Referee == 0 {
 		s.result.Failed++
@@ -159,7 +160,7 @@ func (s *session) watch(own int) match.Watch {
 	}
 }
 
-func (s *session) finish() Game {
+func (s *session) finish() Trial {
 	t, limits := s.result, s.game.Limits.For(s.game.Languages[0])
 	t.Language, t.Runtime = s.game.Languages[0], s.game.Runtimes[s.game.Languages[0]].SHA256
 	t.Game, t.Version, t.Limits = s.game.Name(), s.game.Info().Version, limits

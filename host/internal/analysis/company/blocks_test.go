@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 // withTwoFriends is Weakest Link among its 26 house bots, two more of those, and ann and bob.
 func withTwoFriends(t testing.TB, matchesPerBot int) *play.Contest {
-	g, friend := contest.NewGame(weakestlink.V1), testkit.Must(os.ReadFile("testdata/friend.wasm"))
+	g, friend := contest.NewDivision(weakestlink.V1), testkit.Must(os.ReadFile("testdata/friend.wasm"))
 	g.Bots, g.MatchesPerBot = contest.HouseBots(g.Game), matchesPerBot
 	for _, twin := range housetest.Game(t, g.Game, "random-player", "median-player").Bots {
 		twin.Name += "-2"
@@ -33,7 +33,7 @@ func withTwoFriends(t testing.TB, matchesPerBot int) *play.Contest {
 	return housetest.Admit(t, g, sandbox.Compiler)
 }
 
-func observe(t testing.TB, c *play.Contest, options play.Options) (results.Game, *company.Findings) {
+func observe(t testing.TB, c *play.Contest, options play.Options) (results.Division, *company.Findings) {
 	tallies := company.Tallies{}
 	options.Observe = tallies.Observe
 	outcome := testkit.Must(c.Run(t.Context(), options))
@@ -84,7 +84,7 @@ func TestFindingsDependOnNeitherJobsNorResuming(t *testing.T) {
 }
 
 func TestAFailedMatchIsLeftOut(t *testing.T) {
-	g := &play.Game{Game: contest.NewGame(weakestlink.V1).With(make([]contest.Bot, 3)...), Schedule: schedule.Shuffled{Bots: 3, Seats: 2}}
+	g := &play.Loaded{Division: contest.NewDivision(weakestlink.V1).With(make([]contest.Bot, 3)...), Schedule: schedule.Shuffled{Bots: 3, Seats: 2}}
 	g.Shape = g.Schedule.Shape()
 	block := &play.Block{Number: 1, Failed: []play.FailedMatch{{Match: 4}}, Bots: []play.Totals{{Scores: []float64{7, 7}}, {Scores: []float64{7, 7}}, {Scores: []float64{7, 7}}}}
 	for seat, bot := range g.Schedule.NewSeating().Lineup(4) {

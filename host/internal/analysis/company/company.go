@@ -71,7 +71,7 @@ type Side struct {
 func (p Pair) Gain() float64 { return min(p.Bots[0].Gain, p.Bots[1].Gain) }
 
 // Findings analyses the matches so far.
-func (t *Tally) Findings() *Findings {
+func (t *Record) Findings() *Findings {
 	count := len(t.names)
 	f := &Findings{
 		Game: t.game, AlwaysTogether: count <= t.seats, Matches: len(t.lineups) / t.seats, Possible: count * (count - 1) / 2,
@@ -80,7 +80,7 @@ func (t *Tally) Findings() *Findings {
 	if f.Matches == 0 {
 		return f
 	}
-	r := &row{Tally: t, cells: make([]cell, count)}
+	r := &row{Record: t, cells: make([]cell, count)}
 	judge := newJudge(r, f.Possible)
 	// gains holds a bot's clear gains from later bots, until their turn comes.
 	gains := map[[2]int]Side{}

@@ -40,12 +40,12 @@ func bySeat(score func(m table, seat, bot int) float64) func(table, []float64) {
 
 func name(bot int) string { return fmt.Sprint("bot", bot) }
 
-func (s simulation) tally(seed int) *company.Tally {
+func (s simulation) tally(seed int) *company.Record {
 	names := make([]string, s.bots)
 	for bot := range names {
 		names[bot] = name(bot)
 	}
-	tally := company.NewTally("game", names, s.seats)
+	tally := company.NewRecord("game", names, s.seats)
 	plan := schedule.Shuffled{Seed: fmt.Sprint(seed), Bots: s.bots, Seats: s.seats}
 	dice, scores := rand.New(rand.NewPCG(uint64(seed), 1)), make([]float64, s.seats)
 	for block := 0; block < s.blocks && tally.Wants(); block++ {
@@ -211,7 +211,7 @@ func TestTheIntervalHoldsTheTrueGain(t *testing.T) {
 }
 
 func TestAChangeIsTheMeanWithLessTheMeanWithout(t *testing.T) {
-	tally := company.NewTally("game", []string{"a", "b", "c"}, 2)
+	tally := company.NewRecord("game", []string{"a", "b", "c"}, 2)
 	for block, match := range []struct {
 		other int
 		score float64
@@ -260,7 +260,7 @@ func TestTheLargestFieldIsBounded(t *testing.T) {
 
 func TestATallyStopsAfterAWholeBlock(t *testing.T) {
 	const seats, matches = 64, 1000 // in a block
-	tally, taken := company.NewTally("game", make([]string, 100), seats), 0
+	tally, taken := company.NewRecord("game", make([]string, 100), seats), 0
 	for lineup, scores := make([]int, seats), make([]float64, seats); tally.Add(taken/matches, lineup, scores); {
 		taken++
 	}

@@ -7,7 +7,7 @@ const fewestBlocks = 5
 
 // row measures one bot at a time against all the others, so that memory does not grow with the number of pairs.
 type row struct {
-	*Tally
+	*Record
 
 	bot       int
 	mean      float64

@@ -41,22 +41,22 @@ func Run(ctx context.Context, field *play.Opponents, bots []contest.Bot, options
 		return nil, err
 	}
 	options.Seed = cmp.Or(options.Seed, contest.DefaultSeed)
-	t := newTally(field.Contest(), bots, options)
-	blocks := (cmp.Or(options.MaxMatches, contest.MaxMatchesPerBot) + t.seats - 1) / t.seats
+	j := newJudge(field.Contest(), bots, options)
+	blocks := (cmp.Or(options.MaxMatches, contest.MaxMatchesPerBot) + j.seats - 1) / j.seats
 	err := field.Play(ctx, options.Seed, bots, blocks, func(played []*play.CandidateTotals) bool {
-		if t.add(played); options.Progress != nil {
-			options.Progress(t.race())
+		if j.add(played); options.Progress != nil {
+			options.Progress(j.race())
 		}
-		return t.verdict == Undecided
+		return j.verdict == Undecided
 	})
-	if t.blocks == 0 {
+	if j.blocks == 0 {
 		return nil, err
 	}
-	return t.race(), err
+	return j.race(), err
 }
 
 // CheckField says why a game's bots are no field for someone to play against, if they are not.
-func CheckField(g *contest.Game, whom string) error {
+func CheckField(g *contest.Division, whom string) error {
 	if len(g.Refused) > 0 {
 		return &play.RefusedError{Bots: g.Refused}
 	} else if len(g.Bots) == 0 {

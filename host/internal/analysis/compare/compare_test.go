@@ -28,17 +28,17 @@ var loader = play.Loader{Games: builtin.Games()}
 
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
-func houseGame(game string) *contest.Game {
+func houseGame(game string) *contest.Division {
 	d := contesttest.Game(game)
 	d.Bots = contest.HouseBots(d)
 	return d
 }
 
-func compared(t testing.TB, d *contest.Game, oldBot, newBot string, options compare.Options) *compare.Pair {
+func compared(t testing.TB, d *contest.Division, oldBot, newBot string, options compare.Options) *compare.Pair {
 	return testkit.Must(compare.Run(t.Context(), fieldOf(d), botsOf(oldBot, newBot), options)).Pair()
 }
 
-func fieldOf(d *contest.Game) *play.Opponents { return &play.Opponents{Loader: &loader, Game: d} }
+func fieldOf(d *contest.Division) *play.Opponents { return &play.Opponents{Loader: &loader, Game: d} }
 
 func botsOf(arguments ...string) (bots []contest.Bot) {
 	for _, argument := range arguments {
@@ -106,7 +106,7 @@ func TestMeansAreThoseOfAContest(t *testing.T) {
 		for _, side := range []compare.Side{got.Old, got.New} {
 			entered := d.With(d.Bots...)
 			entered.Bots = append(entered.Bots, contest.NewBot("zz-last", contesttest.File(contesttest.Bot(contest.HousePrefix+side.Bot))))
-			admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: got.Seed, Games: []*contest.Game{entered}}, false))
+			admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: got.Seed, Games: []*contest.Division{entered}}, false))
 			for _, want := range testkit.Must(admitted.Run(t.Context(), play.Options{})).Games[0].Standings {
 				if want.Bot == "zz-last" && (side.Mean != want.Mean || side.Fuel != want.Fuel) {
 					t.Errorf("got %+v, want %+v", side, want)

@@ -22,7 +22,7 @@ type Setting struct {
 }
 
 // SettingOf describes a contest of a field and one candidate.
-func SettingOf(g *contest.Game, seed string, format int) Setting {
+func SettingOf(g *contest.Division, seed string, format int) Setting {
 	info := g.Info()
 	return Setting{Format: format, Prices: g.Prices, Game: info.Name, Version: info.Version, SHA256: info.SHA256, Seed: seed, Opponents: len(g.Bots) - 1}
 }

@@ -42,7 +42,7 @@ type Worst struct {
 }
 
 // WorstCase returns what one more bot could add to a game of this many.
-func WorstCase(g *contest.Game) Worst {
+func WorstCase(g *contest.Division) Worst {
 	fuel := float64(g.Limits.FuelPerMatch)
 	if rules, ok := g.Rules.(interface{ MostMoves() int }); ok {
 		fuel = min(fuel, float64(int64(rules.MostMoves())+g.Limits.FuelBank)*float64(g.Limits.FuelPerMove))
@@ -70,8 +70,8 @@ func roundDown(value int64) int64 {
 	return value / scale * scale
 }
 
-// Game is what a game will take if its bots go on as they have.
-type Game struct {
+// Estimate is what a game will take if its bots go on as they have.
+type Estimate struct {
 	Game    string
 	Blocks  int
 	Matches int   // that each bot plays
@@ -89,8 +89,8 @@ type Bot struct {
 }
 
 // Measured forecasts a game from what one seat of each bot takes. For a bot that is not measured, that is a lower bound.
-func Measured(g *contest.Game, perSeat func(contest.Bot) (_ time.Duration, measured bool)) Game {
-	f := Game{Game: g.Name(), Blocks: g.Blocks(), Matches: g.SeatsEach()}
+func Measured(g *contest.Division, perSeat func(contest.Bot) (_ time.Duration, measured bool)) Estimate {
+	f := Estimate{Game: g.Name(), Blocks: g.Blocks(), Matches: g.SeatsEach()}
 	for _, entered := range g.Bots {
 		bot := Bot{Name: entered.Name}
 		if bot.Each, bot.Measured = perSeat(entered); !bot.Measured {
@@ -104,6 +104,6 @@ func Measured(g *contest.Game, perSeat func(contest.Bot) (_ time.Duration, measu
 }
 
 // On returns how long the game takes on some cores, each of which plays whole blocks.
-func (g Game) On(cores int) time.Duration {
+func (g Estimate) On(cores int) time.Duration {
 	return Times(float64(g.Time)/float64(g.Blocks), (g.Blocks+cores-1)/cores)
 }

@@ -20,7 +20,7 @@ func TestTheAdviceMakesTheWorstCaseBearable(t *testing.T) {
 		}
 		lessFuel, fewerMatches := g.With(g.Bots...), g.With(g.Bots...)
 		lessFuel.Limits.FuelPerMatch, fewerMatches.MatchesPerBot = worst.FuelPerMatch, worst.MatchesPerBot
-		for _, advised := range []*contest.Game{lessFuel, fewerMatches} {
+		for _, advised := range []*contest.Division{lessFuel, fewerMatches} {
 			if now := forecast.WorstCase(advised); now.Time > time.Hour || now.Time < 50*time.Minute || now.FuelPerMatch != 0 {
 				t.Errorf("after the advice of %+v, it has %+v", worst, now)
 			}

@@ -21,8 +21,8 @@ func (s *suite) startUpDrawsNothing() error {
 		return err
 	}
 	defer other.Close()
-	changed, settings := *s.house, *s.house.Game
-	changed.Game, settings.Rules = &settings, plugin.Bind(settings.Rules, other)
+	changed, settings := *s.house, *s.house.Division
+	changed.Division, settings.Rules = &settings, plugin.Bind(settings.Rules, other)
 	return s.eachSize(s.house, func(usual *sitting) error {
 		restarted := s.sit(&changed, usual.seats)
 		defer restarted.runner.Close()

@@ -57,7 +57,7 @@ func TestADealVariesOrFails(t *testing.T) {
 			} {
 				testkit.Must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 			}
-			report := testkit.Must(gamecheck.Run(t.Context(), &scripts, contest.NewGame(testkit.Must(plugin.Read(dir)))))
+			report := testkit.Must(gamecheck.Run(t.Context(), &scripts, contest.NewDivision(testkit.Must(plugin.Read(dir)))))
 			told := findings.GameCheck(report)
 			// Ten cards that are equally likely have a mean of 4.5, and one that never changes has a whole number.
 			if mean := report.Seats[0].Mean; report.Passed != c.varies || c.varies && (mean <= 4 || mean >= 5) || !c.varies && !strings.Contains(told, "every match gets the same draws") {

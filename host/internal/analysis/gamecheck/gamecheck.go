@@ -60,7 +60,7 @@ func (p *problem) Error() string { return p.what }
 const matchesPerCase = 6
 
 // Run tests a game under its rules and limits, with its house bots.
-func Run(ctx context.Context, loader *play.Loader, g *contest.Game) (*Report, error) {
+func Run(ctx context.Context, loader *play.Loader, g *contest.Division) (*Report, error) {
 	house, err := loader.Load(ctx, g.With(contest.HouseBots(g)...), contest.DefaultSeed)
 	if err != nil {
 		return nil, err
@@ -104,8 +104,8 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Game) (*Report, er
 // valueSeats plays enough of a contest between the house bots to show an unfair seat.
 func (s *suite) valueSeats(report *Report) (err error) {
 	const fewestBlocks, enoughMatches = 10, 200
-	short, settings := *s.house, *s.house.Game
-	short.Game, settings.MatchesPerBot = &settings, max(fewestBlocks, enoughMatches/len(settings.Bots))*settings.Seats()
+	short, settings := *s.house, *s.house.Division
+	short.Division, settings.MatchesPerBot = &settings, max(fewestBlocks, enoughMatches/len(settings.Bots))*settings.Seats()
 	report.Seats, report.SeatMatches, err = audit.ValueSeats(s.ctx, &short, audit.Options{})
 	if failed, ok := errors.AsType[*play.FailedError](err); ok {
 		report.Tests = append(report.Tests, Test{

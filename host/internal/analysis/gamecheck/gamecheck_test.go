@@ -25,7 +25,7 @@ func TestMain(m *testing.M) { sandboxtest.Main(m) }
 func TestTheBuiltInGamesPass(t *testing.T) {
 	shorter := map[string][]string{"water-balloon": {"steps=50", "players=8"}, "gladiators": {"max_iterations=4"}}
 	for _, chosen := range builtin.Games() {
-		g := contest.NewGame(chosen)
+		g := contest.NewDivision(chosen)
 		testkit.Must(0, contestfile.SetRules(g, shorter[g.Name()]))
 		report := testkit.Must(gamecheck.Run(t.Context(), &loader, g))
 		// The least smart seat of Weakest Link hardly ever wins.
@@ -98,7 +98,7 @@ func TestEachFlawIsFoundByItsTest(t *testing.T) {
 			}
 		},
 	} {
-		report := testkit.Must(gamecheck.Run(t.Context(), &loader, contest.NewGame(flawed{after: after})))
+		report := testkit.Must(gamecheck.Run(t.Context(), &loader, contest.NewDivision(flawed{after: after})))
 		_, problems, _ := strings.Cut(findings.GameCheck(report), "Not so that ")
 		if report.Passed || !strings.HasPrefix(problems, want) {
 			t.Errorf("want a failure of %q first:\n%s", want, findings.GameCheck(report))

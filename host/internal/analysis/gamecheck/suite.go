@@ -25,28 +25,28 @@ import (
 type suite struct {
 	ctx    context.Context
 	loader *play.Loader
-	house  *play.Game
+	house  *play.Loaded
 
 	matches        int // of the test under way
 	fuel, mostFuel int64
 }
 
 // sizes returns the smallest and the largest match that a game has.
-func sizes(g *play.Game) []int {
+func sizes(g *play.Loaded) []int {
 	return slices.Compact([]int{g.Rules.Seats(2), g.Rules.Seats(contest.MaxBots)})
 }
 
 // sitting plays numbered matches of one size, with one referee.
 type sitting struct {
 	*suite
-	game          *play.Game
+	game          *play.Loaded
 	seats         int
 	referee       *meddler
 	runner        *match.Runner
 	faultsAllowed bool
 }
 
-func (s *suite) sit(g *play.Game, seats int) *sitting {
+func (s *suite) sit(g *play.Loaded, seats int) *sitting {
 	referee := &meddler{Referee: g.Rules.NewReferee(seats), manifest: g.Info().Manifest}
 	return &sitting{suite: s, game: g, seats: seats, referee: referee, runner: g.NewRunnerFor(s.ctx, referee, seats)}
 }
@@ -87,7 +87,7 @@ func (t *sitting) play(number int, watch match.Watch) (fingerprint string, err e
 }
 
 // eachSize runs a test with a new referee for each size of match.
-func (s *suite) eachSize(g *play.Game, test func(*sitting) error) error {
+func (s *suite) eachSize(g *play.Loaded, test func(*sitting) error) error {
 	for _, seats := range sizes(g) {
 		t := s.sit(g, seats)
 		err := test(t)
@@ -182,7 +182,7 @@ func extremesOf(rule manifest.Rule) []any {
 	return slices.DeleteFunc([]any{rule.Least, rule.Most}, func(bound any) bool { return math.Abs(bound.(float64)) > unbounded })
 }
 
-func (s *suite) playOnce(g *contest.Game) error {
+func (s *suite) playOnce(g *contest.Division) error {
 	loaded, err := s.loader.Load(s.ctx, g, contest.DefaultSeed)
 	if err != nil {
 		return err

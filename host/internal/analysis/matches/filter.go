@@ -3,7 +3,7 @@ package matches
 import (
 	"slices"
 
-	"ludus/host/internal/play/match"
+	"ludus/host/internal/contest/rank"
 )
 
 // Filter chooses matches. Bots are indices into the game's. The zero value chooses all.
@@ -29,7 +29,7 @@ func (f *Filter) ended(m *Match) bool {
 		return !f.Lost && !f.Won && !f.Faulted
 	}
 	var faulted bool
-	var own, rival *match.Outcome // the best seats
+	var own, rival *rank.Outcome // the best seats
 	for seat, bot := range m.Lineup {
 		outcome, best := &m.Outcomes[seat], &rival
 		if f.Bot == nil || bot == *f.Bot {

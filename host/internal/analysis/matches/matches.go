@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
@@ -23,9 +24,9 @@ import (
 // Match is how one match went.
 type Match struct {
 	Number   int
-	Lineup   []int           // by seat, an index into the game's bots
-	Outcomes []match.Outcome // by seat; all zero if the match has no scores
-	Moves    []replay.Move   // with their messages and replies, if the query asks for them
+	Lineup   []int          // by seat, an index into the game's bots
+	Outcomes []rank.Outcome // by seat; all zero if the match has no scores
+	Moves    []replay.Move  // with their messages and replies, if the query asks for them
 	Failure  *game.Failure
 	Ruling   *replay.Ruling
 }
@@ -62,7 +63,7 @@ const (
 var errEnough = errors.New("the limit is reached")
 
 // Stream writes the chosen matches of a settled game to w, and returns how many they were.
-func (q Query) Stream(ctx context.Context, g *play.Game, encode Encoder, w io.Writer) (written int, _ error) {
+func (q Query) Stream(ctx context.Context, g *play.Loaded, encode Encoder, w io.Writer) (written int, _ error) {
 	jobs := min(cmp.Or(q.Jobs, runtime.GOMAXPROCS(0)), g.Matches())
 	if err := g.CheckRoom(jobs); err != nil {
 		return 0, err
@@ -151,7 +152,7 @@ func (q *batchQueue) nextDone(ctx context.Context) (*batch, error) {
 // player is one job of a query.
 type player struct {
 	Query
-	game    *play.Game
+	game    *play.Loaded
 	job     *play.Job
 	seating schedule.Seating
 	encode  Encoder
@@ -195,7 +196,7 @@ func (p *player) play(number int) (chosen bool, err error) {
 	m.Outcomes, err = p.job.PlayMatch(number, m.Lineup, watch)
 	m.Failure, m.Ruling = p.job.Failure, p.job.Ruling
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
-		m.Failure, m.Outcomes = failure, make([]match.Outcome, len(m.Lineup))
+		m.Failure, m.Outcomes = failure, make([]rank.Outcome, len(m.Lineup))
 	} else if err != nil {
 		return false, err
 	}

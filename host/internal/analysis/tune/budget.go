@@ -35,7 +35,7 @@ var refereeWork = map[pack.Language]int64{pack.JavaScript: 600_000, pack.Python:
 var resetWork = map[pack.Language]int64{pack.JavaScript: 400_000, pack.Python: 2_000_000}
 
 // workOf estimates what one of a candidate's blocks took.
-func workOf(g *contest.Game, candidate pack.Language, block *play.CandidateTotals) float64 {
+func workOf(g *contest.Division, candidate pack.Language, block *play.CandidateTotals) float64 {
 	perMove, seats := int64(moveWork), int64(g.Seats())
 	if own := g.Plugin(); own != nil {
 		perMove += refereeWork[own.Referee.Language]
@@ -44,7 +44,7 @@ func workOf(g *contest.Game, candidate pack.Language, block *play.CandidateTotal
 }
 
 // defaultBudget returns the matches for a search of so many ranges and candidates, whose blocks take so much work.
-func defaultBudget(g *contest.Game, ranges, candidates int, blockWork float64) int {
+func defaultBudget(g *contest.Division, ranges, candidates int, blockWork float64) int {
 	blocks := min(int(defaultWork/fullRanges*float64(min(ranges, fullRanges))/blockWork), mostContests*g.Blocks())
 	return max(blocks, fewestBlocks*candidates*100/searchShare) * g.Seats()
 }

@@ -65,7 +65,7 @@ type Options struct {
 
 type tuner struct {
 	field   *play.Opponents
-	game    *contest.Game // as a contest with one candidate would be
+	game    *contest.Division // as a contest with one candidate would be
 	bot     contest.Bot
 	options Options
 	search  *search

@@ -20,7 +20,7 @@ import (
 
 // Enter reads into g the bots that some patterns match, less those of the excluded
 // names. Paths start at dir. An error begins with the key at fault: "bots" or "exclude".
-func Enter(g *contest.Game, dir string, patterns, excluded []string) error {
+func Enter(g *contest.Division, dir string, patterns, excluded []string) error {
 	var bots []contest.Bot
 	var names []string
 	for _, pattern := range patterns {
@@ -44,7 +44,7 @@ func Enter(g *contest.Game, dir string, patterns, excluded []string) error {
 	return nil
 }
 
-func readAll(g *contest.Game, bots []contest.Bot) error {
+func readAll(g *contest.Division, bots []contest.Bot) error {
 	_ = contest.SortBots(bots) // a bot that two patterns match is no clash
 	bots = slices.CompactFunc(bots, sameBot)
 	if len(bots) > contest.MaxBots {

@@ -108,13 +108,13 @@ func (r Reveal) Final(games game.Catalog, name string, fetch blob.Fetch) (*conte
 		return nil, errors.New("a removal names a bot that was not entered, or is listed twice")
 	}
 	for _, entry := range playing {
-		i := slices.IndexFunc(settings.Games, func(d stored.Game) bool { return d.Game == entry.Game })
+		i := slices.IndexFunc(settings.Games, func(d stored.Division) bool { return d.Game == entry.Game })
 		if i < 0 {
 			return nil, fmt.Errorf("%q is entered in %q, which the terms do not list", entry.Bot, entry.Game)
 		}
 		settings.Games[i].Bots = append(settings.Games[i].Bots, contest.Bot{Name: entry.Bot, Blob: blob.Blob{SHA256: entry.SHA256}})
 	}
-	settings.Games = slices.DeleteFunc(settings.Games, func(d stored.Game) bool { return len(d.Bots) < 2 })
+	settings.Games = slices.DeleteFunc(settings.Games, func(d stored.Division) bool { return len(d.Bots) < 2 })
 	if len(settings.Games) == 0 {
 		return &contest.Contest{Name: settings.Name, Seed: settings.Seed}, nil
 	}

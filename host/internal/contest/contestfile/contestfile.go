@@ -49,7 +49,7 @@ func Load(games game.Catalog, path string, only game.Game) (*contest.Contest, er
 		if err != nil {
 			return nil, err
 		}
-		f.Games = []*contest.Game{g}
+		f.Games = []*contest.Division{g}
 	}
 	for _, g := range f.Games {
 		if err := botfile.Enter(g, filepath.Dir(path), f.patterns[g.Name()], f.excluded[g.Name()]); err != nil {
@@ -69,9 +69,9 @@ func Games(games game.Catalog, path string) (game.Catalog, error) {
 }
 
 // Settings returns a game with a contest file's rules and limits, and no bots. With no path, it has the defaults.
-func Settings(games game.Catalog, path string, g game.Game) (*contest.Game, error) {
+func Settings(games game.Catalog, path string, g game.Game) (*contest.Division, error) {
 	if path == "" {
-		return contest.NewGame(g), nil
+		return contest.NewDivision(g), nil
 	}
 	f, err := open(games, path)
 	if err != nil {
@@ -81,7 +81,7 @@ func Settings(games game.Catalog, path string, g game.Game) (*contest.Game, erro
 }
 
 // game returns the file's settings for a game, which must be the very one that the file means.
-func (f *file) game(wanted game.Game) (*contest.Game, error) {
+func (f *file) game(wanted game.Game) (*contest.Division, error) {
 	g, err := f.Game(wanted.Info().Name)
 	if err == nil && g.Info().SHA256 != wanted.Info().SHA256 {
 		return nil, f.Explain(fmt.Errorf("its %s is not the same game as the one that was given; give --game %[1]s", g.Name()))
@@ -147,7 +147,7 @@ func (f *file) read(games game.Catalog, source string) error {
 	}
 	for _, g := range offered {
 		if own := listed.Child(g.Info().Name); own.Data != nil {
-			if err := f.readGame(contest.NewGame(g), top, own); err != nil {
+			if err := f.readGame(contest.NewDivision(g), top, own); err != nil {
 				return err
 			}
 		}
@@ -200,7 +200,7 @@ func (f *file) readSeed(given *tomlfile.Value) error {
 	return nil
 }
 
-func (f *file) readGame(g *contest.Game, top, own *tomlfile.Value) error {
+func (f *file) readGame(g *contest.Division, top, own *tomlfile.Value) error {
 	var patterns, excluded []string
 	err := cmp.Or(own.AllowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top),
 		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own),
@@ -209,13 +209,13 @@ func (f *file) readGame(g *contest.Game, top, own *tomlfile.Value) error {
 	return err
 }
 
-func (f *file) readPrices(g *contest.Game, top *tomlfile.Value) error {
+func (f *file) readPrices(g *contest.Division, top *tomlfile.Value) error {
 	number, given := g.Prices, top.Child("prices")
 	f.NamesPrices = given.Data != nil
 	return cmp.Or(given.Get(&number), explain(top, g.SetPrices(number)))
 }
 
-func readMatches(g *contest.Game, own *tomlfile.Value) error {
+func readMatches(g *contest.Division, own *tomlfile.Value) error {
 	given := own.Child("matches_per_bot")
 	if err := given.Get(&g.MatchesPerBot); err != nil || given.Data == nil {
 		return err
@@ -223,7 +223,7 @@ func readMatches(g *contest.Game, own *tomlfile.Value) error {
 	return explain(own, game.CheckRange(given.Name, g.MatchesPerBot, 1, contest.MaxMatchesPerBot))
 }
 
-func readLimits(g *contest.Game, limits *tomlfile.Value) (err error) {
+func readLimits(g *contest.Division, limits *tomlfile.Value) (err error) {
 	if factors := limits.Child("fuel_factor"); factors.Data != nil && !g.TakesScripts() {
 		return factors.Errorf("needs price table 2 or later; table %d takes no scripts", g.Prices)
 	}
@@ -236,13 +236,13 @@ func readLimits(g *contest.Game, limits *tomlfile.Value) (err error) {
 	return cmp.Or(fill(limits, &g.Limits), explain(limits, g.CheckLimits()))
 }
 
-func readRules(g *contest.Game, rules *tomlfile.Value) error {
+func readRules(g *contest.Division, rules *tomlfile.Value) error {
 	return cmp.Or(fill(rules, g.Rules), explain(rules, g.Rules.Validate()))
 }
 
 // SetRules changes rules given as KEY=VALUE, with the values written as in a
 // contest file. A word needs no quotes.
-func SetRules(g *contest.Game, settings []string) error {
+func SetRules(g *contest.Division, settings []string) error {
 	rules := map[string]any{}
 	for _, setting := range settings {
 		key, value, ok := strings.Cut(setting, "=")
@@ -259,7 +259,7 @@ func SetRules(g *contest.Game, settings []string) error {
 }
 
 // SetLimits changes limits given as KEY=VALUE, with the values written as in a contest file.
-func SetLimits(g *contest.Game, settings []string) error {
+func SetLimits(g *contest.Division, settings []string) error {
 	parsed, err := tomlfile.Parse(strings.Join(settings, "\n"))
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func storedJSON(t *testing.T, c *contest.Contest) string {
 	return string(data)
 }
 
-func botNames(d *contest.Game) (names []string) {
+func botNames(d *contest.Division) (names []string) {
 	for _, bot := range d.Bots {
 		names = append(names, bot.Name)
 	}

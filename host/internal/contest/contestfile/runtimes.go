@@ -11,7 +11,7 @@ import (
 )
 
 // readRuntimes gives a game the installed runtimes that [runtimes] names by hash, if the file has that table.
-func readRuntimes(g *contest.Game, top *tomlfile.Value) error {
+func readRuntimes(g *contest.Division, top *tomlfile.Value) error {
 	table := top.Child("runtimes")
 	if err := table.AllowOnly(string(pack.Python), string(pack.JavaScript)); err != nil {
 		return err

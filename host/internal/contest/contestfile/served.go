@@ -28,7 +28,7 @@ max_fault_rate = %v
 
 // Served returns a contest file that spells out a served game's prices, runtimes, limits and rules.
 // An organiser's own game is to be saved at gamePath, from the file's folder.
-func Served(g *contest.Game, gamePath string) (string, error) {
+func Served(g *contest.Division, gamePath string) (string, error) {
 	var runtimes, path string
 	for _, language := range contest.Languages {
 		if runtime, ok := g.Runtimes[language]; ok {

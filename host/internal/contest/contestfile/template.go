@@ -77,7 +77,7 @@ func Template(listed []game.Game, dir string, runtimes contest.Runtimes) string 
 }
 
 func moveTimes(limits results.Limits, runtimes contest.Runtimes) (lines string) {
-	g := contest.Game{Limits: limits, Runtimes: runtimes}
+	g := contest.Division{Limits: limits, Runtimes: runtimes}
 	for _, language := range append([]pack.Language{""}, contest.Languages...) {
 		lines += "#   so " + g.MoveTime(language) + "\n"
 	}
@@ -86,7 +86,7 @@ func moveTimes(limits results.Limits, runtimes contest.Runtimes) (lines string) 
 
 // pathLine says where an organiser's own game is.
 func pathLine(g game.Game, dir string) string {
-	own, ok := g.(*plugin.Game)
+	own, ok := g.(*plugin.Plugin)
 	if !ok {
 		return ""
 	}

@@ -25,15 +25,15 @@ const (
 
 // Results is the outcome of a contest.
 type Results struct {
-	Format int    `json:"format"`
-	Prices int    `json:"prices"`
-	Name   string `json:"name,omitempty"`
-	Seed   string `json:"seed,omitempty"` // left out while it is a secret
-	Games  []Game `json:"games"`
+	Format int        `json:"format"`
+	Prices int        `json:"prices"`
+	Name   string     `json:"name,omitempty"`
+	Seed   string     `json:"seed,omitempty"` // left out while it is a secret
+	Games  []Division `json:"games"`
 }
 
-// Game is the outcome of one game of a contest.
-type Game struct {
+// Division is the outcome of one game of a contest.
+type Division struct {
 	Game    string `json:"game"`
 	Version int    `json:"version"`
 	// SHA256 names an organiser's own game.
@@ -58,7 +58,7 @@ type Game struct {
 }
 
 // AddFailed counts a match in which the referee failed. They must come in order.
-func (g *Game) AddFailed(match int) {
+func (g *Division) AddFailed(match int) {
 	const listed = 20
 	if g.Failed++; g.Failed <= listed {
 		g.FirstFailed = append(g.FirstFailed, match)

@@ -17,7 +17,7 @@ func (s *Contest) Continue(c *contest.Contest) *contest.Contest {
 		if continued.Games[i] = &g; !c.NamesPrices {
 			_ = g.SetPrices(s.Prices) // an unknown table is left to show as a difference
 		}
-		j := slices.IndexFunc(s.Games, func(earlier Game) bool { return earlier.Game == g.Name() })
+		j := slices.IndexFunc(s.Games, func(earlier Division) bool { return earlier.Game == g.Name() })
 		if g.Format = min(g.Format, s.ResultsFormat()); j >= 0 && g.Format != today.Format {
 			keepDefaults(&g.Limits, contest.DefaultLimits(g.Info()), s.Games[j].Limits)
 		}
@@ -38,9 +38,9 @@ func keepDefaults(limits *results.Limits, defaults, earlier results.Limits) {
 }
 
 // HasAll reports whether all these bots' files were entered in the game.
-func (s Game) HasAll(bots []contest.Bot) bool {
+func (s Division) HasAll(bots []contest.Bot) bool {
 	entered := map[string]bool{}
-	for _, bot := range (&contest.Game{Bots: s.Bots, Refused: s.Refused}).Entered() {
+	for _, bot := range (&contest.Division{Bots: s.Bots, Refused: s.Refused}).Entered() {
 		entered[bot.SHA256] = true
 	}
 	return !slices.ContainsFunc(bots, func(bot contest.Bot) bool { return !entered[bot.SHA256] })

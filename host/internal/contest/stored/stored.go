@@ -46,15 +46,15 @@ func (s *Contest) ResultsFormat() int {
 
 // Contest has every default spelt out, and each bot given by its hash.
 type Contest struct {
-	Format int    `json:"format"`
-	Prices int    `json:"prices"`
-	Name   string `json:"name,omitempty"`
-	Seed   string `json:"seed"`
-	Games  []Game `json:"games"`
+	Format int        `json:"format"`
+	Prices int        `json:"prices"`
+	Name   string     `json:"name,omitempty"`
+	Seed   string     `json:"seed"`
+	Games  []Division `json:"games"`
 }
 
-// Game is a contest.Game as JSON.
-type Game struct {
+// Division is a contest.Division as JSON.
+type Division struct {
 	Game          string                   `json:"game"`
 	Version       int                      `json:"version"`
 	SHA256        string                   `json:"game_sha256,omitempty"` // of an organiser's own game
@@ -79,7 +79,7 @@ func Of(c *contest.Contest) (*Contest, error) {
 		if s.Format == firstFormat && slices.ContainsFunc(g.Entered(), func(bot contest.Bot) bool { return !bot.Params.IsZero() }) {
 			s.Format = firstFormatWithParams
 		}
-		s.Games = append(s.Games, Game{
+		s.Games = append(s.Games, Division{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
 			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
 		})
@@ -125,7 +125,7 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", text.Printable(listed.Game), err)
 		}
-		g := contest.NewGame(found)
+		g := contest.NewDivision(found)
 		g.Format, g.Prices = s.ResultsFormat(), s.Prices
 		if err := listed.restore(g, fetch); err != nil {
 			return nil, fmt.Errorf("%s: %w", listed.Game, err)
@@ -136,7 +136,7 @@ func (s *Contest) Restore(games game.Catalog, fetch blob.Fetch) (*contest.Contes
 }
 
 // find takes a built-in game from the catalog, and fetches an organiser's own by its hash.
-func (s Game) find(games game.Catalog, fetch blob.Fetch) (game.Game, error) {
+func (s Division) find(games game.Catalog, fetch blob.Fetch) (game.Game, error) {
 	if s.SHA256 == "" {
 		return games.Version(s.Game, s.Version), nil
 	}
@@ -153,7 +153,7 @@ func (s Game) find(games game.Catalog, fetch blob.Fetch) (game.Game, error) {
 	return own, nil
 }
 
-func (s Game) restore(g *contest.Game, fetch blob.Fetch) error {
+func (s Division) restore(g *contest.Division, fetch blob.Fetch) error {
 	g.Limits, g.MatchesPerBot, g.Bots, g.Refused = s.Limits, s.MatchesPerBot, slices.Clone(s.Bots), slices.Clone(s.Refused)
 	for i, bot := range g.Bots {
 		g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)

@@ -60,7 +60,7 @@ func TestDefaultFuelIsWellAboveAGoCollection(t *testing.T) {
 		move(0) // ends any collection that the growth began
 		collection := move(0)
 		t.Logf("a collection with %d MiB live costs %d", heap.mebibytes, collection)
-		for _, d := range []*contest.Game{contest.NewGame(waterballoon.V1), contest.NewGame(gladiators.V1)} {
+		for _, d := range []*contest.Division{contest.NewDivision(waterballoon.V1), contest.NewDivision(gladiators.V1)} {
 			if d.Limits.FuelPerMove < collection*int64(heap.margin) {
 				t.Errorf("%s allows %d a move, less than %d such collections", d.Name(), d.Limits.FuelPerMove, heap.margin)
 			}

@@ -18,7 +18,7 @@ import (
 )
 
 // example enters house bots into one of the example games, under rules that are given as JSON.
-func example(t *testing.T, name, rules string, bots ...string) *contest.Game {
+func example(t *testing.T, name, rules string, bots ...string) *contest.Division {
 	t.Helper()
 	g := housetest.Game(t, testkit.Must(plugin.Read(testkit.Path(t, "examples/"+name))), bots...)
 	if err := json.Unmarshal([]byte(rules), g.Rules); err != nil {
@@ -28,7 +28,7 @@ func example(t *testing.T, name, rules string, bots ...string) *contest.Game {
 }
 
 // recordMatch seats a game's bots in their order.
-func recordMatch(t *testing.T, loader *play.Loader, g *contest.Game, number int) *replay.Replay {
+func recordMatch(t *testing.T, loader *play.Loader, g *contest.Division, number int) *replay.Replay {
 	t.Helper()
 	recorded, err := loader.Record(t.Context(), g, "1", number, g.Bots)
 	if err != nil || recorded.Failure != nil {

@@ -32,12 +32,12 @@ func Native(files map[string][]byte, play func(*Session) (scores []float64)) (ga
 		return nil, err
 	}
 	m.MatchesPerBot = cmp.Or(m.MatchesPerBot, defaultMatchesPerBot)
-	g := &Game{info: game.Info{Manifest: m, Pages: game.Pages{Rules: string(files[rulesFile]), ViewerScript: string(files[viewerFile])}}}
+	g := &Plugin{info: game.Info{Manifest: m, Pages: game.Pages{Rules: string(files[rulesFile]), ViewerScript: string(files[viewerFile])}}}
 	return native{g, play}, g.findHouseBots(files)
 }
 
 type native struct {
-	described *Game
+	described *Plugin
 	play      func(*Session) []float64
 }
 

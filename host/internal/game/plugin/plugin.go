@@ -1,7 +1,7 @@
 // Package plugin is an organiser's own game: a manifest, a referee that runs in the
 // sandbox, and house bots. docs/referees.md has the contract.
 //
-// Read and Open give a Game, which is a game.Game like any other once its referee
+// Read and Open give a Plugin, which is a game.Game like any other once its referee
 // has been loaded and given to Bind. match.go is the host's side of a match.
 package plugin
 
@@ -34,8 +34,8 @@ const (
 
 var refereeFiles = map[string]pack.Language{"game.py": pack.Python, "game.js": pack.JavaScript, "game.wasm": ""}
 
-// Game is an organiser's own game. It never changes, and goroutines may share it.
-type Game struct {
+// Plugin is an organiser's own game. It never changes, and goroutines may share it.
+type Plugin struct {
 	// File is the game as one zip, in a fixed form. Its hash names the game.
 	File blob.Blob
 	// Path is where it was read from, for messages. It may be empty.
@@ -50,10 +50,10 @@ type Game struct {
 }
 
 // Info implements game.Game.
-func (g *Game) Info() game.Info { return g.info }
+func (g *Plugin) Info() game.Info { return g.info }
 
 // Open reads a game's zip, which may be a stranger's.
-func Open(file []byte) (*Game, error) {
+func Open(file []byte) (*Plugin, error) {
 	contents, err := pack.Unzip(file)
 	if err != nil {
 		return nil, fmt.Errorf("the game %w", err)
@@ -66,8 +66,8 @@ func Open(file []byte) (*Game, error) {
 }
 
 // assemble makes a game of its files. Errors name them as under dir.
-func assemble(dir string, contents map[string][]byte) (*Game, error) {
-	g, inDir := &Game{Path: dir}, func(name string) string { return text.Printable(path.Join(dir, name)) }
+func assemble(dir string, contents map[string][]byte) (*Plugin, error) {
+	g, inDir := &Plugin{Path: dir}, func(name string) string { return text.Printable(path.Join(dir, name)) }
 	if err := g.keepNeeded(contents); err != nil {
 		return nil, fmt.Errorf("%s %w", cmp.Or(text.Printable(dir), "the game"), err)
 	}
@@ -103,7 +103,7 @@ func assemble(dir string, contents map[string][]byte) (*Game, error) {
 }
 
 // keepNeeded finds the referee, drops what is no part of a game, and gives text one spelling.
-func (g *Game) keepNeeded(contents map[string][]byte) error {
+func (g *Plugin) keepNeeded(contents map[string][]byte) error {
 	if _, ok := contents[manifest.FileName]; !ok {
 		return fmt.Errorf("has no %s, so it is not a game; 'ludus game new' starts one", manifest.FileName)
 	}
@@ -149,7 +149,7 @@ func isBuilt(name string) bool {
 	return name == project+"/"+project+".zip" || name == project+"/"+project+".wasm"
 }
 
-func (g *Game) findHouseBots(contents map[string][]byte) error {
+func (g *Plugin) findHouseBots(contents map[string][]byte) error {
 	g.info.HouseBots = map[string][]byte{}
 	for _, file := range slices.Sorted(maps.Keys(contents)) {
 		if !strings.HasPrefix(file, botsFolder) {

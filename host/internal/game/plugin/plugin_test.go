@@ -65,12 +65,12 @@ func folderOf(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func load(t *testing.T, refereeFile, referee string, others ...contest.Bot) *contest.Game {
+func load(t *testing.T, refereeFile, referee string, others ...contest.Bot) *contest.Division {
 	g := testkit.Must(plugin.Read(folderOf(t, gameFiles(refereeFile, referee))))
-	return contest.NewGame(g).With(append(contest.HouseBots(g), others...)...)
+	return contest.NewDivision(g).With(append(contest.HouseBots(g), others...)...)
 }
 
-func record(t *testing.T, g *contest.Game) *replay.Replay {
+func record(t *testing.T, g *contest.Division) *replay.Replay {
 	t.Helper()
 	played, err := loader.Record(t.Context(), g, "1", 0, g.Bots)
 	if err != nil {
@@ -143,7 +143,7 @@ func TestOnlyRepliesThatFitReachTheReferee(t *testing.T) {
 		return [1, 2, 3];`), script("c", `while (readline() !== null) console.log('{"number": 1, "sure": 7}');`))
 	played := record(t, g)
 	wantTold(t, played, `[{"number":1,"sure":false},{"number":2,"sure":false},null]`, `FAULT of b (illegal): too \x1b high`, "FAULT of c (illegal): the reply's sure", "c: 3 (moves 1")
-	result := testkit.Must(testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{g}}, false)).Run(t.Context(), play.Options{}))
+	result := testkit.Must(testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Division{g}}, false)).Run(t.Context(), play.Options{}))
 	for _, s := range result.Games[0].Standings {
 		if want := map[bool]int{true: s.Matches, false: s.Matches * 2 / 3}[s.Bot == "c"]; s.Faults.Illegal != int64(want) {
 			t.Errorf("%s has %d illegal moves in %d matches, want %d", s.Bot, s.Faults.Illegal, s.Matches, want)
@@ -161,7 +161,7 @@ func TestARefereeStartsAfreshAndCannotTellThatItIsRecorded(t *testing.T) {
 			return [matches++ + match.dice("a", 9) * Math.random(), (fuel() + Date.now()) % 10];
 		});`)
 	g.MatchesPerBot = 10
-	loaded := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{g}}, false)).Games[0]
+	loaded := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Division{g}}, false)).Games[0]
 	job, seating, distinct := loaded.NewJob(t.Context()), loaded.Schedule.NewSeating(), map[float64]bool{}
 	defer job.Close()
 	for number := range loaded.Matches() {
@@ -183,7 +183,7 @@ func TestFailedMatchesStopAContestAndFormat1LeavesThemOut(t *testing.T) {
 		return picks;`), script("c", `while (readline() !== null) console.log(7);`))
 	g.MatchesPerBot = 12
 	run := func(jobs int) (*results.Results, error) {
-		admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{g}}, false))
+		admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Division{g}}, false))
 		return admitted.Run(t.Context(), play.Options{Executor: play.Local{Jobs: jobs}})
 	}
 	_, err := run(1)

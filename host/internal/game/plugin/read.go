@@ -17,7 +17,7 @@ import (
 )
 
 // Read reads a game from its folder or a zip of it. Both give the same hash.
-func Read(name string) (*Game, error) {
+func Read(name string) (*Plugin, error) {
 	if filepath.Base(name) == manifest.FileName {
 		name = filepath.Dir(name)
 	}

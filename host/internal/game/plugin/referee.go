@@ -24,7 +24,7 @@ const (
 )
 
 // Spec returns what the sandbox must know of the referee, less the engine and the prices.
-func (g *Game) Spec() sandbox.Spec {
+func (g *Plugin) Spec() sandbox.Spec {
 	fuel := int64(moduleFuel)
 	if g.Referee.Language != "" {
 		fuel = scriptFuel
@@ -36,7 +36,7 @@ func (g *Game) Spec() sandbox.Spec {
 }
 
 // Explain words what went wrong in the referee. A script ran under another name than its author gave it.
-func (g *Game) Explain(reason string, stack, log []string) *game.Failure {
+func (g *Plugin) Explain(reason string, stack, log []string) *game.Failure {
 	rename := strings.NewReplacer(g.Referee.Language.Entry(), g.RefereeFile, "marked @ludus.bot", "marked @ludus.game").Replace
 	failure := &game.Failure{Reason: rename(reason)}
 	for _, call := range stack {

@@ -14,13 +14,13 @@ import (
 
 // rules is a game with its settings chosen, and perhaps its referee loaded.
 type rules struct {
-	game    *Game
+	game    *Plugin
 	values  []any // a pointer for each of the manifest's rules
 	referee *sandbox.Image
 }
 
 // DefaultRules implements game.Game.
-func (g *Game) DefaultRules() game.Rules {
+func (g *Plugin) DefaultRules() game.Rules {
 	r := &rules{game: g}
 	for _, rule := range g.info.Rules {
 		r.values = append(r.values, reflect.New(reflect.TypeOf(rule.Default)).Interface())

@@ -9,6 +9,7 @@ import (
 	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/analysis/gamecheck"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
@@ -17,8 +18,8 @@ import (
 	"ludus/host/internal/testkit/buggytest"
 )
 
-func served(t *testing.T, files map[string]string) *contest.Game {
-	g := contest.NewGame(testkit.Must(plugin.Read(folderOf(t, files))))
+func served(t *testing.T, files map[string]string) *contest.Division {
+	g := contest.NewDivision(testkit.Must(plugin.Read(folderOf(t, files))))
 	g.SurvivesFailures = true
 	return g
 }
@@ -36,7 +37,7 @@ func TestNobodyGainsByAFailureAndOpponentsKeepTheirWins(t *testing.T) {
 			defer job.Close()
 			for number := range 60 {
 				seat := number % 2
-				playAs := func(bot int) []match.Outcome {
+				playAs := func(bot int) []rank.Outcome {
 					lineup := []int{opponent, opponent}
 					lineup[seat] = bot
 					return slices.Clone(testkit.Must(job.PlayMatch(number, lineup, match.Watch{})))
@@ -62,7 +63,7 @@ func TestNobodyGainsByAFailureAndOpponentsKeepTheirWins(t *testing.T) {
 func TestAHabitOfFailuresIsTreatedAsCrashing(t *testing.T) {
 	g := served(t, buggytest.Referees[0].Files())
 	g.Bots = append(contest.HouseBots(g), script("dodger", buggytest.Dodger))
-	admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{g}}, false))
+	admitted := testkit.Must(loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Division{g}}, false))
 	defer admitted.Close()
 	got := testkit.Must(admitted.Run(t.Context(), play.Options{Executor: play.Local{Jobs: 1}})).Games[0]
 	if other := testkit.Must(admitted.Run(t.Context(), play.Options{Executor: play.Local{Jobs: 3}})).Games[0]; !reflect.DeepEqual(got, other) {

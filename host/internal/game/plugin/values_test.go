@@ -52,7 +52,7 @@ func TestNaNAndInfinitiesReachScriptsAsFloats(t *testing.T) {
 	} {
 		files := gameFiles(file, referee)
 		files["game.toml"] = strings.NewReplacer(`"seen: u8[..8]"`, `"x: f32[3]", "word: text(9)"`, `"number: u8", "sure?: bool"`, `"x: f64[3]", "word: text(9)"`).Replace(files["game.toml"])
-		played := record(t, contest.NewGame(testkit.Must(plugin.Read(folderOf(t, files)))).With(bots...))
+		played := record(t, contest.NewDivision(testkit.Must(plugin.Read(folderOf(t, files)))).With(bots...))
 		if played.Seats[0].Score+played.Seats[1].Score != 2 {
 			t.Errorf("under %s: %v", file, played.TellFirstFaults())
 		}

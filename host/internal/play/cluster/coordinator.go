@@ -33,7 +33,7 @@ type Coordinator struct {
 var errLost = errors.New("NATS has lost the queued work")
 
 // Play waits for workers for as long as ctx lasts, and leaves nothing on the server.
-func (c Coordinator) Play(ctx context.Context, g *play.Game, spans []play.Span, deliver func(*play.Block) error) error {
+func (c Coordinator) Play(ctx context.Context, g *play.Loaded, spans []play.Span, deliver func(*play.Block) error) error {
 	objects, err := objectsOf(g)
 	if err != nil {
 		return err
@@ -56,8 +56,8 @@ func (c Coordinator) runAll(ctx context.Context, objects map[string]blob.Blob, c
 }
 
 // objectsOf returns, by name, all that a worker needs to play a game.
-func objectsOf(g *play.Game) (map[string]blob.Blob, error) {
-	settings, err := stored.Of(&contest.Contest{Seed: g.Seed, Games: []*contest.Game{g.With(g.Bots...)}})
+func objectsOf(g *play.Loaded) (map[string]blob.Blob, error) {
+	settings, err := stored.Of(&contest.Contest{Seed: g.Seed, Games: []*contest.Division{g.With(g.Bots...)}})
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 const fixturesObject = "fixtures.json"
 
 // PlayFixtures is Play for matches that no schedule gives.
-func (c Coordinator) PlayFixtures(ctx context.Context, g *play.Game, fixtures play.Fixtures, deliver func(index int, played play.Played) error) error {
+func (c Coordinator) PlayFixtures(ctx context.Context, g *play.Loaded, fixtures play.Fixtures, deliver func(index int, played play.Played) error) error {
 	objects, err := objectsOf(g)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ type blockJob interface {
 }
 
 // jobsFor returns what makes the run's jobs.
-func (r *joinedRun) jobsFor(streams *streams, g *play.Game) (func(context.Context) blockJob, error) {
+func (r *joinedRun) jobsFor(streams *streams, g *play.Loaded) (func(context.Context) blockJob, error) {
 	if !r.hasFixtures {
 		return func(ctx context.Context) blockJob { return g.NewJob(ctx) }, nil
 	}

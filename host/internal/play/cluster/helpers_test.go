@@ -42,14 +42,14 @@ func await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-func houseGame(game string, matchesPerBot int) *contest.Game {
+func houseGame(game string, matchesPerBot int) *contest.Division {
 	d := contesttest.Game(game)
 	d.MatchesPerBot, d.Bots = matchesPerBot, contest.HouseBots(d)
 	return d
 }
 
 // duel is Weakest Link between a house bot and a stranger that spends all of fuelPerMove.
-func duel(blocks int, fuelPerMove int64) *contest.Game {
+func duel(blocks int, fuelPerMove int64) *contest.Division {
 	d := houseGame("weakest-link", 9*blocks)
 	d.Bots = []contest.Bot{d.Bots[0], contesttest.Bot("testdata/thinker.wasm")}
 	d.Limits.FuelPerMove, d.Limits.FuelPerMatch = fuelPerMove, 7*fuelPerMove
@@ -58,7 +58,7 @@ func duel(blocks int, fuelPerMove int64) *contest.Game {
 
 const lightFuel = 100_000
 
-func admit(t testing.TB, seed string, games ...*contest.Game) *play.Contest {
+func admit(t testing.TB, seed string, games ...*contest.Division) *play.Contest {
 	t.Helper()
 	admitted, err := loader.Admit(t.Context(), &contest.Contest{Seed: seed, Games: games}, false)
 	check(t, err)

@@ -136,7 +136,7 @@ func (r *joinedRun) play() error {
 }
 
 // load fetches the run's contest, checks it, and admits its bots as any stranger's.
-func (r *joinedRun) load(streams *streams) (*play.Game, error) {
+func (r *joinedRun) load(streams *streams) (*play.Loaded, error) {
 	data, err := streams.get(r.ctx, contestObject, maxDocument)
 	if err != nil {
 		return nil, fmt.Errorf("cannot fetch its contest: %w", err)
@@ -155,7 +155,7 @@ func (r *joinedRun) load(streams *streams) (*play.Game, error) {
 	return r.Loader.LoadCandidates(r.ctx, c.Games[0], c.Seed, r.candidates)
 }
 
-func (r *joinedRun) playBatches(streams *streams, g *play.Game) error {
+func (r *joinedRun) playBatches(streams *streams, g *play.Loaded) error {
 	newJob, err := r.jobsFor(streams, g)
 	if err != nil {
 		return err

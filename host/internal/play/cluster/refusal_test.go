@@ -71,7 +71,7 @@ func TestWorkerRefusesWhatItCannotPlayAsAsked(t *testing.T) {
 				t.Errorf("the run ended with %v", err)
 			}
 			// Neither the refusal nor a wrong module stays with the worker.
-			startContest(t, hub, admit(t, "1", field.Game), 0).mustMatchLocalRun(t)
+			startContest(t, hub, admit(t, "1", field.Division), 0).mustMatchLocalRun(t)
 		})
 	}
 }

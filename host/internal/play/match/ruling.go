@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play/replay"
@@ -30,7 +31,7 @@ type inquiry struct {
 
 // rule gives scores to a match whose referee has just failed. The blamed seats get the least score, so that nobody gains
 // by a failure. The others get theirs from the match without the blamed replies, or the least too if there is none.
-func (r *Runner) rule(lineup []*sandbox.Image, source dice.Source, watch Watch, failure *game.Failure) ([]Outcome, error) {
+func (r *Runner) rule(lineup []*sandbox.Image, source dice.Source, watch Watch, failure *game.Failure) ([]rank.Outcome, error) {
 	q := &inquiry{Runner: r, lineup: lineup, source: source, hooks: Watch{Asked: watch.Asked, Moved: watch.Moved, Thinking: watch.Thinking}, failure: failure}
 	outcomes := slices.Clone(r.outcomes)
 	q.heard, _ = q.try(lineup, q.hooks, nil)

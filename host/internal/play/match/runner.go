@@ -18,9 +18,6 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Outcome is how a match went for one seat.
-type Outcome = rank.Outcome
-
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
 // A ruling plays its match several times: Asked, Thinking and Moved see them all, and Recording is left with the one that counts.
 type Watch struct {
@@ -65,7 +62,7 @@ type Runner struct {
 	pool     *sandbox.Pool
 	seats    []seat
 	match    game.Match
-	outcomes []Outcome
+	outcomes []rank.Outcome
 	watch    Watch
 	// abandoned is why the match has no result: the context ended, or the machine failed.
 	abandoned *sandbox.Fault
@@ -80,7 +77,7 @@ func NewRunner(ctx context.Context, config Config) *Runner {
 		pool:     sandbox.NewPool(ctx),
 		seats:    make([]seat, seats),
 		match:    game.Match{Seats: make([]game.Seat, seats), Scores: make([]float64, seats), Context: ctx},
-		outcomes: make([]Outcome, seats),
+		outcomes: make([]rank.Outcome, seats),
 	}
 	for i := range r.seats {
 		r.seats[i] = seat{runner: r, index: i, outcome: &r.outcomes[i]}
@@ -109,7 +106,7 @@ func (r *Runner) Invite(seat int, guest Guest) { r.seats[seat].guest = guest }
 
 // Play plays one match with a bot in each seat, or nil for a guest or for one that never
 // answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure, unless it gets a ruling.
-func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
+func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]rank.Outcome, error) {
 	r.Failure, r.Ruling = nil, nil
 	outcomes, err := r.playOnce(lineup, source, watch)
 	if err == nil || !r.Rulings || slices.Contains(lineup, nil) { // a guest's match cannot be played again
@@ -120,7 +117,7 @@ func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) 
 	return nil, err
 }
 
-func (r *Runner) playOnce(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]Outcome, error) {
+func (r *Runner) playOnce(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]rank.Outcome, error) {
 	r.watch, r.abandoned = watch, nil
 	r.match.Dice = source
 	r.match.Recorder, r.match.Err = nil, nil

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/play/replay"
@@ -11,7 +12,7 @@ import (
 type seat struct {
 	runner   *Runner
 	index    int
-	outcome  *Outcome
+	outcome  *rank.Outcome
 	instance *sandbox.Instance
 	guest    Guest
 	out      bool // the bot is not called again in this match
@@ -23,7 +24,7 @@ type seat struct {
 }
 
 func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
-	*s.outcome = Outcome{}
+	*s.outcome = rank.Outcome{}
 	if image == nil {
 		s.out, s.isProgram, s.spelling = s.guest == nil, true, nil
 		return nil

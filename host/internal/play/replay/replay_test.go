@@ -26,9 +26,9 @@ func TestMain(m *testing.M) { sandboxtest.Main(m) }
 var loader play.Loader
 
 // games have, as their first two bots, ones that play differently.
-func games(t *testing.T) []*contest.Game {
+func games(t *testing.T) []*contest.Division {
 	own := testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four")))
-	return []*contest.Game{
+	return []*contest.Division{
 		housetest.Game(t, contesttest.Game("weakest-link").Game, "spy", "coward", "random-player"),
 		housetest.Game(t, contesttest.Game("water-balloon").Game, "chaser", "statue"),
 		housetest.Game(t, contesttest.Game("gladiators").Game, "shortest", "wanderer"),
@@ -37,7 +37,7 @@ func games(t *testing.T) []*contest.Game {
 }
 
 // record plays a match in which the game's first bot has seat 0, with any bot in its place.
-func record(t *testing.T, g *contest.Game, first contest.Bot) *replay.Replay {
+func record(t *testing.T, g *contest.Division, first contest.Bot) *replay.Replay {
 	number := 0
 	for g.Plan("1").NewSeating().Lineup(number)[0] != 0 {
 		number++

@@ -23,7 +23,7 @@ const MaxMatches = 4096
 // from the seed, the number of slots and the learner's replies. It belongs to one goroutine.
 type Env struct {
 	ctx       context.Context
-	opponents *play.Game
+	opponents *play.Loaded
 	seats     int
 	jobs      int
 
@@ -58,7 +58,7 @@ type Ended struct {
 
 // New returns an Env whose opponents are a loaded game's bots, and which has that game's seed until a Reset gives
 // another. It steps on so many jobs, or with 0 on every core. Its matches stop when ctx ends.
-func New(ctx context.Context, opponents *play.Game, jobs int) *Env {
+func New(ctx context.Context, opponents *play.Loaded, jobs int) *Env {
 	return &Env{
 		ctx: ctx, opponents: opponents, seats: opponents.Rules.Seats(len(opponents.Bots) + 1),
 		jobs: cmp.Or(jobs, runtime.GOMAXPROCS(0)), seed: opponents.Seed, cancel: func() {},

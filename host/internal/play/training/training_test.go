@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
 var loader play.Loader
 
-func newEnv(ctx context.Context, t testing.TB, g *contest.Game, jobs int) *Env {
+func newEnv(ctx context.Context, t testing.TB, g *contest.Division, jobs int) *Env {
 	loaded := testkit.Must(loader.Load(ctx, g, "1"))
 	e := New(ctx, loaded, jobs)
 	t.Cleanup(func() {
@@ -37,7 +37,7 @@ func newEnv(ctx context.Context, t testing.TB, g *contest.Game, jobs int) *Env {
 	return e
 }
 
-func weakestLink() *contest.Game {
+func weakestLink() *contest.Division {
 	return contesttest.Game("weakest-link", contesttest.House("weakest-link")...)
 }
 

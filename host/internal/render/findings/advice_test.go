@@ -24,7 +24,7 @@ func TestAdviceIsGivenOnceAndOnlyWhereItFits(t *testing.T) {
 		{"", check.Incident{Kind: "trap", Reason: "unreachable", Stack: []string{"runtime.gcDrainN", "main.vote"}}, ""},
 		{pack.Python, outOfBounds, ""},
 	} {
-		told := Check(&check.Report{Games: []check.Game{{Language: c.language, Matches: 1, Incidents: []check.Incident{c.incident, c.incident}}}})
+		told := Check(&check.Report{Games: []check.Trial{{Language: c.language, Matches: 1, Incidents: []check.Incident{c.incident, c.incident}}}})
 		if c.want == "" && !strings.HasSuffix(told, incidentText(c.incident)+"\n"+incidentText(c.incident)) || c.want != "" && strings.Count(told, c.want) != 1 {
 			t.Errorf("want the advice %q in:\n%s", c.want, told)
 		}

@@ -33,7 +33,7 @@ func auditText(r *audit.Report, wholeGrid bool) string {
 }
 
 // groupsText gives the larger groups a paragraph each, and those of two bots a row of a table.
-func groupsText(g audit.Game, threshold float64) string {
+func groupsText(g audit.Findings, threshold float64) string {
 	if len(g.Groups) == 0 && len(g.Starters) > 1 {
 		return fmt.Sprintf("No two of the other bots agree on %.6g%% of moves or more.\n", 100*threshold)
 	} else if len(g.Groups) == 0 {

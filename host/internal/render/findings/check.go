@@ -44,7 +44,7 @@ func Check(r *check.Report) string {
 	return strings.Join(parts, "\n")
 }
 
-func usage(t check.Game) string {
+func usage(t check.Trial) string {
 	fuel := func(title, mean string, peak check.Peak, limit int64) []string {
 		return []string{title, mean, text.Count(peak.Max), text.Count(limit), percent(peak.Share)}
 	}
@@ -57,7 +57,7 @@ func usage(t check.Game) string {
 	}, []bool{true, false, false, false, false})
 }
 
-func summary(t check.Game) string {
+func summary(t check.Trial) string {
 	summary := fmt.Sprintf("%s, %s, %s.\n", text.Plural(t.Matches, "trial match", "trial matches"), text.Plural(t.Moves, "move", "moves"), faults(t.Faults))
 	if t.Language != "" {
 		summary += fmt.Sprintf("Its fuel limits are %v times a compiled bot's: the fuel_factor of %s.\n", t.Limits.FuelFactor.Of(t.Language), t.Language)

@@ -12,8 +12,8 @@ import (
 
 	"ludus/host/internal/analysis/matches"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/play"
-	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
 )
@@ -22,7 +22,7 @@ import (
 const Format = 1
 
 // JSONLines returns the encoder that writes each of a game's matches as one line.
-func JSONLines(g *contest.Game, withMoves bool) matches.Encoder {
+func JSONLines(g *contest.Division, withMoves bool) matches.Encoder {
 	start := fmt.Appendf(nil, `{"format":%d,"game":%s,"match":`, Format, appendJSON(nil, g.Name()))
 	upToScore := make([][]byte, len(g.Bots))
 	for i, bot := range g.Bots {
@@ -51,7 +51,7 @@ func JSONLines(g *contest.Game, withMoves bool) matches.Encoder {
 	}
 }
 
-func appendUsage(dst []byte, o *match.Outcome) []byte {
+func appendUsage(dst []byte, o *rank.Outcome) []byte {
 	dst = appendInt(append(dst, `{"moves":`...), o.Moves, `,"fuel":`)
 	dst = appendInt(dst, o.Fuel, `,"max_fuel":`)
 	dst = appendInt(dst, o.MaxFuel, `,"faults":{"fuel":`)
@@ -64,7 +64,7 @@ func appendUsage(dst []byte, o *match.Outcome) []byte {
 }
 
 // CSV returns a header, and the encoder that writes a row for each seat of a match, or else for each move.
-func CSV(g *contest.Game, withMoves bool) (header string, _ matches.Encoder) {
+func CSV(g *contest.Division, withMoves bool) (header string, _ matches.Encoder) {
 	name, bots := cell(g.Name())+",", make([]string, len(g.Bots))
 	for i, bot := range g.Bots {
 		bots[i] = cell(bot.Name) + ","

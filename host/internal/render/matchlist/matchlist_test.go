@@ -42,7 +42,7 @@ type line struct {
 	Moves json.RawMessage
 }
 
-func admit(t testing.TB, g *contest.Game, matchesPerBot int) *play.Game {
+func admit(t testing.TB, g *contest.Division, matchesPerBot int) *play.Loaded {
 	g.MatchesPerBot = matchesPerBot
 	return housetest.Admit(t, g, sandbox.Compiler).Games[0]
 }
@@ -50,18 +50,18 @@ func admit(t testing.TB, g *contest.Game, matchesPerBot int) *play.Game {
 const formula = `=1+1,"x"`
 
 // weakestLink has a bot that logs, moves illegally and traps.
-func weakestLink(t testing.TB) *play.Game {
+func weakestLink(t testing.TB) *play.Loaded {
 	faulty := contesttest.Bot(testkit.Path(t, "host/internal/play/testdata/chatty.wasm"))
 	faulty.Name = formula
 	return admit(t, contesttest.Game("weakest-link", append(contesttest.House("weakest-link")[:12], faulty)...), 90)
 }
 
-func connectFour(t testing.TB) *play.Game {
+func connectFour(t testing.TB) *play.Loaded {
 	own := testkit.Must(plugin.Read(testkit.Path(t, "examples/connect-four")))
 	return admit(t, housetest.Game(t, own, "blocker", "scatter"), 40)
 }
 
-func stream(t *testing.T, g *play.Game, q matches.Query, encode matches.Encoder) []byte {
+func stream(t *testing.T, g *play.Loaded, q matches.Query, encode matches.Encoder) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	if _, err := q.Stream(t.Context(), g, encode, &out); err != nil {
@@ -70,9 +70,9 @@ func stream(t *testing.T, g *play.Game, q matches.Query, encode matches.Encoder)
 	return out.Bytes()
 }
 
-func list(t *testing.T, g *play.Game, q matches.Query) (lines []line) {
+func list(t *testing.T, g *play.Loaded, q matches.Query) (lines []line) {
 	t.Helper()
-	for raw := range bytes.Lines(stream(t, g, q, matchlist.JSONLines(g.Game, q.Messages))) {
+	for raw := range bytes.Lines(stream(t, g, q, matchlist.JSONLines(g.Division, q.Messages))) {
 		var l line
 		if err := json.Unmarshal(raw, &l); err != nil {
 			t.Fatalf("%v: %s", err, raw)
@@ -82,12 +82,12 @@ func list(t *testing.T, g *play.Game, q matches.Query) (lines []line) {
 	return lines
 }
 
-func table(t *testing.T, g *play.Game, q matches.Query) [][]string {
-	header, encode := matchlist.CSV(g.Game, q.Messages)
+func table(t *testing.T, g *play.Loaded, q matches.Query) [][]string {
+	header, encode := matchlist.CSV(g.Division, q.Messages)
 	return testkit.Must(csv.NewReader(strings.NewReader(header + string(stream(t, g, q, encode)))).ReadAll())[1:]
 }
 
-func rank(t testing.TB, g *play.Game) results.Game {
+func rank(t testing.TB, g *play.Loaded) results.Division {
 	return testkit.Must(g.Rank(t.Context(), play.Options{}))
 }
 
@@ -99,7 +99,7 @@ func TestTotalsEqualTheResults(t *testing.T) {
 		faults               results.Faults
 	}
 	balloons := admit(t, contesttest.Game("water-balloon", contesttest.House("water-balloon")[:3]...), 6)
-	for _, g := range []*play.Game{weakestLink(t), connectFour(t), balloons} {
+	for _, g := range []*play.Loaded{weakestLink(t), connectFour(t), balloons} {
 		fromJSON, fromCSV := map[string]totals{}, map[string]totals{}
 		add := func(to map[string]totals, bot string, more totals) {
 			sum := to[bot]
@@ -135,13 +135,13 @@ func TestTotalsEqualTheResults(t *testing.T) {
 func TestLinesHoldWhatReplaysDoWithAnyJobs(t *testing.T) {
 	loader := new(play.Loader)
 	defer loader.Close()
-	for _, g := range []*play.Game{weakestLink(t), connectFour(t)} {
+	for _, g := range []*play.Loaded{weakestLink(t), connectFour(t)} {
 		lines := list(t, g, matches.Query{Messages: true, Jobs: 1})
 		if !reflect.DeepEqual(lines, list(t, g, matches.Query{Messages: true, Jobs: 7})) {
 			t.Errorf("%s: the jobs changed the lines", g.Name())
 		}
 		for _, l := range lines[:13] {
-			single := testkit.Must(play.Scheduled(g.Game, "1", l.Match))
+			single := testkit.Must(play.Scheduled(g.Division, "1", l.Match))
 			single.Messages = true
 			match := testkit.Must(loader.RecordSingle(t.Context(), single))
 			match.Spell(g.Info().Manifest)
@@ -203,7 +203,7 @@ func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
 
 func TestEndlessListStopsWithItsReader(t *testing.T) {
 	g := admit(t, contesttest.Game("weakest-link", contesttest.House("weakest-link")[:2]...), contest.MaxMatchesPerBot)
-	encode := matchlist.JSONLines(g.Game, false)
+	encode := matchlist.JSONLines(g.Division, false)
 	if _, err := (matches.Query{}).Stream(t.Context(), g, encode, writerFunc(func([]byte) (int, error) { return 0, io.ErrClosedPipe })); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("a closed pipe gave %v", err)
 	}
@@ -216,8 +216,8 @@ func TestEndlessListStopsWithItsReader(t *testing.T) {
 // BenchmarkMatchesAgainstRun lists Weakest Link, whose matches are the shortest, into a pipe. The ratio should be at most 2.
 func BenchmarkMatchesAgainstRun(b *testing.B) {
 	g := admit(b, contesttest.Game("weakest-link", contesttest.House("weakest-link")...), 18_000)
-	_, rows := matchlist.CSV(g.Game, false)
-	for name, encode := range map[string]matches.Encoder{"jsonl": matchlist.JSONLines(g.Game, false), "csv": rows} {
+	_, rows := matchlist.CSV(g.Division, false)
+	for name, encode := range map[string]matches.Encoder{"jsonl": matchlist.JSONLines(g.Division, false), "csv": rows} {
 		b.Run(name, func(b *testing.B) {
 			reader, writer, err := os.Pipe()
 			if err != nil {

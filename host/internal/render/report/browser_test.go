@@ -180,7 +180,7 @@ func TestPagesInChromium(t *testing.T) {
 }
 
 // serve puts the pieces together as a server would, and returns its address.
-func serve(t *testing.T, g results.Game, r *replay.Replay) string {
+func serve(t *testing.T, g results.Division, r *replay.Replay) string {
 	t.Helper()
 	must := func(piece template.HTML, err error) template.HTML {
 		if err != nil {
@@ -202,7 +202,7 @@ func serve(t *testing.T, g results.Game, r *replay.Replay) string {
 	return server.URL + "/"
 }
 
-func checkStandings(t *testing.T, page *browsertest.Page, within string, g results.Game) {
+func checkStandings(t *testing.T, page *browsertest.Page, within string, g results.Division) {
 	t.Helper()
 	var names, ranks []string
 	var means, intervals, ranges, faults, plotted []float64
@@ -240,7 +240,7 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 	reporttest.Near(t, "the plot", plotted, append(means, intervals[:2]...), perPercent/10)
 }
 
-func checkDetails(t *testing.T, page *browsertest.Page, within string, g results.Game, standings []results.Standing) {
+func checkDetails(t *testing.T, page *browsertest.Page, within string, g results.Division, standings []results.Standing) {
 	t.Helper()
 	var seatMeans, firstFaults, fuel []float64
 	for _, s := range standings {

@@ -65,7 +65,7 @@ func Pairs(f *company.Findings, links Links) (template.HTML, error) {
 // fitCompany gives who helps whom up to a quarter of the room.
 func (p *reportPage) fitCompany(found []*company.Findings) (err error) {
 	for _, s := range p.Sections {
-		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Game.Game }); i >= 0 {
+		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Division.Game }); i >= 0 {
 			if s.Company, err = companyWithin(found[i], Links{}, MaxSize/4/len(p.Sections), len(found[i].Bots) <= largestOpen); err != nil {
 				return err
 			}

@@ -20,7 +20,7 @@ import (
 // friendlyContest is simulated. Its first two bots gain from each other.
 func friendlyContest(names []string, blocks int) (report.Contents, *company.Findings) {
 	const seats = 4
-	tally, dice := company.NewTally("nim", names, seats), rand.New(rand.NewPCG(1, 2))
+	tally, dice := company.NewRecord("nim", names, seats), rand.New(rand.NewPCG(1, 2))
 	plan, scores := schedule.Shuffled{Bots: len(names), Seats: seats}, make([]float64, seats)
 	for block := range blocks {
 		for _, lineup := range plan.Shape().Block(plan.NewSeating(), block) {
@@ -35,7 +35,7 @@ func friendlyContest(names []string, blocks int) (report.Contents, *company.Find
 	found := tally.Findings()
 	return report.Contents{
 		Games: game.Catalog{ownGame(nimManifest, "", "")}, Company: []*company.Findings{found},
-		Results: &results.Results{Games: []results.Game{{Game: "nim", Version: 1}}},
+		Results: &results.Results{Games: []results.Division{{Game: "nim", Version: 1}}},
 	}, found
 }
 

@@ -52,7 +52,7 @@ func faultsOf(s results.Standing) []faultRow {
 	return rows
 }
 
-func newDetail(g results.Game, s results.Standing, links Links, decimals int) detail {
+func newDetail(g results.Division, s results.Standing, links Links, decimals int) detail {
 	d := detail{
 		Standing:  s,
 		Sum:       figure(s.Total, 1),

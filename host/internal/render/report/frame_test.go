@@ -185,7 +185,7 @@ func testBrokenViewers(t *testing.T, browser *browsertest.Browser) {
 		matches[i].Match = i
 	}
 	var document bytes.Buffer
-	outcome := &results.Results{Games: []results.Game{{Game: "nim", Version: 1}}}
+	outcome := &results.Results{Games: []results.Division{{Game: "nim", Version: 1}}}
 	if err := report.Write(&document, report.Contents{Games: game.Catalog{ownGame(nimManifest, "", script+"][match] });")}, Results: outcome, Replays: matches}); err != nil {
 		t.Fatal(err)
 	}

@@ -27,7 +27,7 @@ type guide struct {
 type setting struct{ Key, Value, About, Allowed string }
 
 // Guide draws a game's rules, its settings and limits in a contest, and the reference of its messages.
-func Guide(info game.Info, g results.Game) (template.HTML, error) {
+func Guide(info game.Info, g results.Division) (template.HTML, error) {
 	settings, err := settingsOf(info.Manifest, g.Rules)
 	if err != nil {
 		return "", fmt.Errorf("the rules of %s: %w", info.Name, err)
@@ -73,7 +73,7 @@ func allowedBy(rule manifest.Rule) string {
 	return "From " + strconv.FormatFloat(rule.Least, 'f', -1, 64) + " to " + strconv.FormatFloat(rule.Most, 'f', -1, 64)
 }
 
-func limitsOf(g results.Game) []setting {
+func limitsOf(g results.Division) []setting {
 	limits := []setting{
 		{Key: "fuel_per_move", Value: text.Count(g.Limits.FuelPerMove)},
 		{Key: "fuel_per_match", Value: text.Count(g.Limits.FuelPerMatch)},

@@ -16,7 +16,7 @@ import (
 
 func rulesHTML(t testing.TB, markdown string) string {
 	t.Helper()
-	guide := string(testkit.Must(report.Guide(ownGame(nimManifest, markdown, "").Info(), results.Game{})))
+	guide := string(testkit.Must(report.Guide(ownGame(nimManifest, markdown, "").Info(), results.Division{})))
 	_, rest, _ := strings.Cut(guide, `<div class="rules">`)
 	rules, _, _ := strings.Cut(rest, "</div>\n<h3>Settings")
 	return strings.ReplaceAll(rules, "\n", "")
@@ -86,7 +86,7 @@ about = "Asks for a card"
 ask = ["tricks: i16", "out: set(1..9)", "played: card[..13][2] counted by tricks  # <so far>"]
 reply = ["claim: bool as u32"]
 `
-	guide := string(testkit.Must(report.Guide(ownGame(cards, "", "").Info(), results.Game{Rules: []byte(`{"deals":5}`)})))
+	guide := string(testkit.Must(report.Guide(ownGame(cards, "", "").Info(), results.Division{Rules: []byte(`{"deals":5}`)})))
 	for _, want := range []string{
 		"deals", "Deals in a <match>", "From 1 to 200", "always trumps", "2 to 14", "Asks for a card", "<so far>", "optional",
 		"f32", "xy(7, 6)", "text(40)", "i16", "set(1..9)", "card[..13][2]", "counted by tricks", "bool", "5",
@@ -98,7 +98,7 @@ reply = ["claim: bool as u32"]
 		}
 	}
 	for _, g := range builtin.Games() {
-		guide := string(testkit.Must(report.Guide(g.Info(), results.Game{})))
+		guide := string(testkit.Must(report.Guide(g.Info(), results.Division{})))
 		if got, want := strings.Count(guide, `class="example"`), 2*len(g.Info().Messages); got != want {
 			t.Errorf("%s has %d examples, want %d", g.Info().Name, got, want)
 		}
@@ -112,7 +112,7 @@ func TestGamesCannotOverfillAReport(t *testing.T) {
 		name := fmt.Sprint("nim", i)
 		// In base64, ">" gives the most characters that an attribute must escape.
 		games = append(games, ownGame(strings.Replace(nimManifest, "nim", name, 1), strings.Repeat(`"`, 128<<10), strings.Repeat(">", 256<<10)))
-		outcome.Games = append(outcome.Games, results.Game{Game: name, Version: 1})
+		outcome.Games = append(outcome.Games, results.Division{Game: name, Version: 1})
 	}
 	var page bytes.Buffer
 	if err := report.Write(&page, report.Contents{Games: games, Results: outcome}); err != nil {
@@ -125,7 +125,7 @@ func TestGamesCannotOverfillAReport(t *testing.T) {
 
 func TestStandingsCountFailedMatches(t *testing.T) {
 	first := 1
-	g := results.Game{Matches: 9, Failed: 3, FirstFailed: []int{2, 3, 5}, Standings: []results.Standing{
+	g := results.Division{Matches: 9, Failed: 3, FirstFailed: []int{2, 3, 5}, Standings: []results.Standing{
 		{Bot: "fox", Rank: &first, Matches: 6, Mean: 0.5}, {Bot: "jinx", Failed: 3},
 	}}
 	table := string(testkit.Must(report.Standings(g, report.Links{})))

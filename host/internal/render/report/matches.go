@@ -11,7 +11,7 @@ import (
 
 // Featured returns the numbers of the matches that a report should carry: three
 // from far apart in the schedule, the first with a fault, and the first that the referee failed in.
-func Featured(g results.Game) []int {
+func Featured(g results.Division) []int {
 	if g.Matches == 0 {
 		return nil
 	}
@@ -33,7 +33,7 @@ func Featured(g results.Game) []int {
 // TooLong reports whether a game's matches have more moves than a report could
 // have room for. Recording them would only fill the memory, so Write expects
 // none, and names the featured ones as left out.
-func TooLong(g results.Game) bool {
+func TooLong(g results.Division) bool {
 	const mostMoves = 500_000 // in an average match
 	var moves int64
 	for _, s := range g.Standings {
@@ -51,7 +51,7 @@ func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _
 	}
 	for turn := range replays {
 		for _, s := range p.Sections {
-			queue := queues[s.Game.Game]
+			queue := queues[s.Division.Game]
 			if turn >= len(queue) {
 				continue
 			}
@@ -71,8 +71,8 @@ func (p *reportPage) fitFaults(record func(game string, number int) (*replay.Rep
 	const mostMisses = 3
 	queues, misses := map[*section][]int{}, map[*section]int{}
 	for _, s := range p.Sections {
-		if record != nil && !TooLong(s.Game) {
-			queues[s] = slices.DeleteFunc(faultyMatches(s.Game), func(number int) bool { return s.carries(number) || slices.Contains(s.LeftOut, number) })
+		if record != nil && !TooLong(s.Division) {
+			queues[s] = slices.DeleteFunc(faultyMatches(s.Division), func(number int) bool { return s.carries(number) || slices.Contains(s.LeftOut, number) })
 		}
 	}
 	for turn := 0; len(queues) > 0; turn++ {
@@ -81,7 +81,7 @@ func (p *reportPage) fitFaults(record func(game string, number int) (*replay.Rep
 				delete(queues, s)
 				continue
 			}
-			recorded, err := record(s.Game.Game, queues[s][turn])
+			recorded, err := record(s.Division.Game, queues[s][turn])
 			if err != nil {
 				return err
 			}
@@ -98,7 +98,7 @@ func (p *reportPage) fitFaults(record func(game string, number int) (*replay.Rep
 }
 
 // faultyMatches lists each faulty bot's first such match, from the best bot down, and then the first of its other kinds of fault.
-func faultyMatches(g results.Game) []int {
+func faultyMatches(g results.Division) []int {
 	var firsts, others []int
 	for _, s := range g.Standings {
 		if numbers := firstFaults(s); len(numbers) > 0 {
@@ -146,7 +146,7 @@ func (s *section) carries(number int) bool {
 
 // linkTo returns a match's address within the report, as web/place.js reads it.
 func (s *section) linkTo(number int) string {
-	return fmt.Sprintf("#game=%s&match=%d", s.Game.Game, number)
+	return fmt.Sprintf("#game=%s&match=%d", s.Division.Game, number)
 }
 
 // unlinkMissing takes back the links to matches that found no room.

@@ -54,12 +54,12 @@ type Links struct {
 
 // Standings draws a game's standings, with its plot and the refused bots. Rows open
 // to show each bot's detail, unless they link to pages of their own.
-func Standings(g results.Game, links Links) (template.HTML, error) {
+func Standings(g results.Division, links Links) (template.HTML, error) {
 	return piece("standings", newStandings(g, links, len(g.Standings)+len(g.Refused), links.Bot == nil))
 }
 
 // Detail draws one bot's score by seat, faults and fuel.
-func Detail(g results.Game, s results.Standing, links Links) (template.HTML, error) {
+func Detail(g results.Division, s results.Standing, links Links) (template.HTML, error) {
 	return piece("detail", newDetail(g, s, links, decimalsFor(g)))
 }
 

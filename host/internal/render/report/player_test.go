@@ -112,7 +112,7 @@ func testNextFault(t *testing.T, page *browsertest.Page, r *replay.Replay) {
 
 // faultyContest has bots of which number i first traps in match 100+i, at event 2, after its opponent's illegal move.
 func faultyContest(bots int, padding string) (contents report.Contents, recorded *int) {
-	g := results.Game{Game: "nim", Version: 1, Matches: 1000}
+	g := results.Division{Game: "nim", Version: 1, Matches: 1000}
 	name := func(bot int) string { return fmt.Sprintf("bot %d+&=é", bot) }
 	for bot := range bots {
 		g.Standings = append(g.Standings, results.Standing{
@@ -122,7 +122,7 @@ func faultyContest(bots int, padding string) (contents report.Contents, recorded
 	}
 	recorded = new(int)
 	return report.Contents{
-		Games: game.Catalog{ownGame(nimManifest, "", "")}, Results: &results.Results{Games: []results.Game{g}},
+		Games: game.Catalog{ownGame(nimManifest, "", "")}, Results: &results.Results{Games: []results.Division{g}},
 		Record: func(_ string, number int) (*replay.Replay, error) {
 			*recorded++
 			r := ownMatch(`{"padding":"`+padding+`"}`, `{}`, `{}`)

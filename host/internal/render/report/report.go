@@ -43,7 +43,7 @@ type reportPage struct {
 
 // section is one game of a report.
 type section struct {
-	results.Game
+	results.Division
 	Title    string
 	Guide    template.HTML
 	Rows     standings
@@ -92,7 +92,7 @@ func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Rep
 		if err != nil {
 			return nil, err
 		}
-		s := &section{Game: g, Title: text.Printable(info.Title), Guide: guide, Player: newPlayer(specifierPrefix, info)}
+		s := &section{Division: g, Title: text.Printable(info.Title), Guide: guide, Player: newPlayer(specifierPrefix, info)}
 		for _, match := range replays {
 			if match.Game == g.Game {
 				s.LeftOut = append(s.LeftOut, match.Match)
@@ -143,7 +143,7 @@ func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 	// markup allows for what surrounds a game's matches.
 	const markup = 1 << 10
 	for _, s := range p.Sections {
-		s.Rows = newStandings(s.Game, Links{Match: s.linkTo}, rows, detailed)
+		s.Rows = newStandings(s.Division, Links{Match: s.linkTo}, rows, detailed)
 	}
 	var page bytes.Buffer
 	err := templates.ExecuteTemplate(&page, "report", p)

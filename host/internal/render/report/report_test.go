@@ -18,13 +18,13 @@ func TestFeatured(t *testing.T) {
 		return results.Standing{FirstFaults: results.FirstFaults{Trap: &match}}
 	}
 	for _, c := range []struct {
-		game results.Game
+		game results.Division
 		want []int
 	}{
-		{results.Game{}, nil},
-		{results.Game{Matches: 2}, []int{0, 1}},
-		{results.Game{Matches: 100}, []int{0, 50, 99}},
-		{results.Game{Matches: 100, Standings: []results.Standing{faulty(70), {}, faulty(7)}}, []int{0, 7, 50, 99}},
+		{results.Division{}, nil},
+		{results.Division{Matches: 2}, []int{0, 1}},
+		{results.Division{Matches: 100}, []int{0, 50, 99}},
+		{results.Division{Matches: 100, Standings: []results.Standing{faulty(70), {}, faulty(7)}}, []int{0, 7, 50, 99}},
 	} {
 		if got := Featured(c.game); !slices.Equal(got, c.want) {
 			t.Errorf("of %d matches, %v are featured, want %v", c.game.Matches, got, c.want)
@@ -59,7 +59,7 @@ func TestTicks(t *testing.T) {
 
 func TestALoneBotOfOneBlock(t *testing.T) {
 	rank, first := 1, 0
-	g := results.Game{Standings: []results.Standing{{
+	g := results.Division{Standings: []results.Standing{{
 		Rank: &rank, Bot: "evil\u202ename", SeatMeans: []float64{0, 0},
 		Faults: results.Faults{Illegal: 1}, FirstFaults: results.FirstFaults{Illegal: &first},
 	}}}
@@ -88,7 +88,7 @@ func TestCuttingLogsLeavesTheReplayAlone(t *testing.T) {
 }
 
 func TestUnknownGame(t *testing.T) {
-	err := Write(io.Discard, Contents{Games: builtin.Games(), Results: &results.Results{Games: []results.Game{{Game: "chess"}}}})
+	err := Write(io.Discard, Contents{Games: builtin.Games(), Results: &results.Results{Games: []results.Division{{Game: "chess"}}}})
 	if err == nil || !strings.Contains(err.Error(), `unknown game "chess"`) {
 		t.Errorf("the error is %v", err)
 	}

@@ -64,11 +64,11 @@ func TestFloodedLogsStayWithinTheLimit(t *testing.T) {
 	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
 	var loader play.Loader
 	defer loader.Close()
-	flooded, err := loader.Record(t.Context(), contest.NewGame(balloons).With(flooders...), "1", 0, flooders)
+	flooded, err := loader.Record(t.Context(), contest.NewDivision(balloons).With(flooders...), "1", 0, flooders)
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome := &results.Results{Games: []results.Game{{Game: flooded.Game, Version: flooded.Version}}}
+	outcome := &results.Results{Games: []results.Division{{Game: flooded.Game, Version: flooded.Version}}}
 
 	var whole bytes.Buffer
 	if err := report.WriteMatch(&whole, balloons, flooded); err != nil {
@@ -111,13 +111,13 @@ func jsonText(t *testing.T, s string) string {
 }
 
 func TestTheLargestFieldStaysWithinTheLimit(t *testing.T) {
-	g := results.Game{Game: builtin.Games().Latest()[0].Info().Name, Version: 1}
+	g := results.Division{Game: builtin.Games().Latest()[0].Info().Name, Version: 1}
 	for i := range contest.MaxBots {
 		rank := i + 1
 		g.Standings = append(g.Standings, results.Standing{Rank: &rank, Bot: fmt.Sprint(strings.Repeat("<", 240), rank), SeatMeans: make([]float64, 2)})
 	}
 	g.Refused = []results.Refused{{Bot: "talker", Reason: strings.Repeat("<", report.MaxSize)}}
-	document := write(t, &results.Results{Name: strings.Repeat("<", report.MaxSize), Games: []results.Game{g}}, nil)
+	document := write(t, &results.Results{Name: strings.Repeat("<", report.MaxSize), Games: []results.Division{g}}, nil)
 	checkSize(t, document)
 	if !bytes.Contains(document, []byte("The detail of so many bots does not fit")) {
 		t.Error("the report does not say that it has no detail")

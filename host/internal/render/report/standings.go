@@ -36,7 +36,7 @@ type row struct {
 }
 
 // newStandings lists at most so many standings, and as many refused bots.
-func newStandings(g results.Game, links Links, limit int, detailed bool) standings {
+func newStandings(g results.Division, links Links, limit int, detailed bool) standings {
 	listed := g.Standings[:min(limit, len(g.Standings))]
 	axis, decimals := axisFor(listed), decimalsFor(g)
 	t := standings{Ticks: axis.ticks(), Detailed: detailed, Failed: render.Failures(g)}
@@ -124,6 +124,6 @@ func rankRange(s results.Standing) string {
 	}
 }
 
-func decimalsFor(g results.Game) int {
+func decimalsFor(g results.Division) int {
 	return render.MeanDecimals(g.Standings, func(s results.Standing) float64 { return s.Mean })
 }

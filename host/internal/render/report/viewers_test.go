@@ -25,7 +25,7 @@ import (
 func houseMatch(t *testing.T, g game.Game, seats int, adjust func(game.Rules), names ...string) *replay.Replay {
 	t.Helper()
 	house := slices.DeleteFunc(contest.HouseBots(g), func(bot contest.Bot) bool { return names != nil && !slices.Contains(names, bot.Name) })
-	seated, played := slices.Repeat(house, seats)[:seats], contest.NewGame(g)
+	seated, played := slices.Repeat(house, seats)[:seats], contest.NewDivision(g)
 	if adjust != nil {
 		adjust(played.Rules)
 	}

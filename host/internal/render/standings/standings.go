@@ -33,7 +33,7 @@ var columns = []struct {
 
 const botColumn = 1
 
-func newSheet(games game.Catalog, g results.Game) sheet {
+func newSheet(games game.Catalog, g results.Division) sheet {
 	s := sheet{title: text.Printable(g.Game)}
 	if found := games.Version(g.Game, g.Version); found != nil {
 		s.title = found.Info().Title
@@ -92,7 +92,7 @@ func rankRange(bot results.Standing) string {
 
 func faults(f results.Faults) string { return text.Count(f.Total()) }
 
-func notes(g results.Game) []string {
+func notes(g results.Division) []string {
 	var notes []string
 	if slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CloseToNext }) {
 		notes = append(notes, closeMark+" cannot be told apart from the next bot")

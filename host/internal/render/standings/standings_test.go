@@ -12,7 +12,7 @@ import (
 )
 
 func sample() *results.Results {
-	return &results.Results{Name: "Cup", Games: []results.Game{{
+	return &results.Results{Name: "Cup", Games: []results.Division{{
 		Game: "weakest-link", Version: 1, Seats: 9, Blocks: 1000, Matches: 4000, Limits: results.Limits{MaxFaultRate: 0.5},
 		Standings: []results.Standing{
 			{Rank: new(1), Bot: "fox", Matches: 9000, Total: 351000, Mean: 39, CI95: &[2]float64{37.5, 40.5}, RankRange: &[2]int{1, 2},

@@ -101,7 +101,7 @@ func TestOpenPageFollows(t *testing.T) {
 	defer page.Close()
 	loader := new(play.Loader)
 	defer loader.Close()
-	show := func(g *contest.Game, seed string) {
+	show := func(g *contest.Division, seed string) {
 		if err := page.Show(g.Info(), testkit.Must(loader.Replay(t.Context(), g, seed, 0))); err != nil {
 			t.Fatal(err)
 		}

@@ -78,7 +78,7 @@ type Standings struct {
 	Final      bool      `json:"final"`
 	FinishedAt time.Time `json:"finished_at"`
 	Live       *Live     `json:"live,omitempty"`
-	results.Game
+	results.Division
 }
 
 // Live says how far live standings can be relied on.

@@ -38,7 +38,7 @@ type Arena interface {
 	Quiz(ctx context.Context, quiz Job) (digest string, _ error)
 	Fingerprint(ctx context.Context, quiz, bot Job) (audit.Fingerprint, error)
 	// Final plays every block into a result folder, and goes on from those that are saved there. It shows no bot's logs.
-	Final(ctx context.Context, job Job, dir string, progress func(play.Progress)) ([]results.Game, error)
+	Final(ctx context.Context, job Job, dir string, progress func(play.Progress)) ([]results.Division, error)
 }
 
 // Job is what to play: games with their rules, a seed, and bots, referees and runtimes by their hashes.
@@ -49,9 +49,9 @@ type Job struct {
 }
 
 // JobOf returns the job of one game. The seed may be empty if it decides nothing.
-func JobOf(g *contest.Game, seed string, files ...[]byte) Job {
+func JobOf(g *contest.Division, seed string, files ...[]byte) Job {
 	job := Job{Files: map[string][]byte{}}
-	job.Contest, _ = stored.Of(&contest.Contest{Seed: cmp.Or(seed, contest.DefaultSeed), Games: []*contest.Game{g}}) // a round's rules have been JSON before
+	job.Contest, _ = stored.Of(&contest.Contest{Seed: cmp.Or(seed, contest.DefaultSeed), Games: []*contest.Division{g}}) // a round's rules have been JSON before
 	for _, file := range files {
 		job.Files[blob.Hash(file)] = file
 	}

@@ -54,7 +54,7 @@ func (l *local) Play(ctx context.Context, job Job, fixtures play.Fixtures, remot
 }
 
 // playRemotely adds what the workers play to news, and sends that once in each Slice, not match by match.
-func (l *local) playRemotely(ctx context.Context, loaded *play.Game, fixtures play.Fixtures, news *live.Report, send func()) error {
+func (l *local) playRemotely(ctx context.Context, loaded *play.Loaded, fixtures play.Fixtures, news *live.Report, send func()) error {
 	var mu sync.Mutex
 	ended := make(chan error)
 	go func() {

@@ -28,7 +28,7 @@ type local struct {
 	executor play.Executor
 	fetch    blob.Fetch
 
-	games   sync.Map // of *contest.Game, by termsOf: opening an organiser's game takes longer than a live turn
+	games   sync.Map // of *contest.Division, by termsOf: opening an organiser's game takes longer than a live turn
 	quizzes sync.Map // of madeQuiz, the last of each game
 }
 
@@ -42,7 +42,7 @@ func termsOf(job Job) (*stored.Contest, string) {
 }
 
 // game returns a job's one game, with files that can be read.
-func (l *local) game(job Job) (*contest.Game, error) {
+func (l *local) game(job Job) (*contest.Division, error) {
 	var house []contest.Bot
 	fetch := func(sha256 string) ([]byte, error) {
 		if file, sent := job.Files[sha256]; sent {
@@ -64,8 +64,8 @@ func (l *local) game(job Job) (*contest.Game, error) {
 		kept, _ = l.games.LoadOrStore(key, bare)
 	}
 	listed := job.Contest.Games[0]
-	g := kept.(*contest.Game).With(listed.Bots...)
-	house, g.Runtimes = kept.(*contest.Game).Bots, contest.Runtimes{}
+	g := kept.(*contest.Division).With(listed.Bots...)
+	house, g.Runtimes = kept.(*contest.Division).Bots, contest.Runtimes{}
 	for language, sha256 := range listed.Runtimes {
 		g.Runtimes[language] = blob.Stored(sha256, fetch)
 	}
@@ -75,7 +75,7 @@ func (l *local) game(job Job) (*contest.Game, error) {
 	return g, nil
 }
 
-func (l *local) load(ctx context.Context, job Job) (*play.Game, error) {
+func (l *local) load(ctx context.Context, job Job) (*play.Loaded, error) {
 	g, err := l.game(job)
 	if err != nil {
 		return nil, err
@@ -161,7 +161,7 @@ func (l *local) Fingerprint(ctx context.Context, quizJob, bot Job) (audit.Finger
 	return quiz.Ask(ctx, l.loader, alone)
 }
 
-func (l *local) Final(ctx context.Context, job Job, dir string, progress func(play.Progress)) ([]results.Game, error) {
+func (l *local) Final(ctx context.Context, job Job, dir string, progress func(play.Progress)) ([]results.Division, error) {
 	final, err := job.Contest.Restore(l.loader.Games, l.fetch)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ type session struct {
 	show     func(Update) error
 	hasShown bool
 
-	game   *play.Game // the draft, and then its opponents
+	game   *play.Loaded // the draft, and then its opponents
 	runner *match.Runner
 	seats  int
 
@@ -102,7 +102,7 @@ type playing struct {
 	number   int
 	lineup   []int // by seat, as indices of the game's bots
 	own      int   // the draft's seat
-	outcomes []match.Outcome
+	outcomes []rank.Outcome
 	failure  *game.Failure
 	ruling   *replay.Ruling
 }
@@ -142,7 +142,7 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 	outcomes, err := s.runner.Play(images, source, watch)
 	p.failure, p.ruling = s.runner.Failure, s.runner.Ruling
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
-		p.failure, outcomes, err = failure, make([]match.Outcome, s.seats), nil
+		p.failure, outcomes, err = failure, make([]rank.Outcome, s.seats), nil
 	}
 	if p.failure != nil {
 		s.work += workBudget / fewestMatches // the referee may have used all its fuel

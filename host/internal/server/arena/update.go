@@ -117,7 +117,7 @@ func (o *observer) attach(watch *match.Watch, own int) {
 	}
 }
 
-func (o *observer) update(g *play.Game, p playing) Update {
+func (o *observer) update(g *play.Loaded, p playing) Update {
 	info := g.Info()
 	recorded := &replay.Replay{
 		Format: replay.Format, Prices: g.Prices, Game: info.Name, Version: info.Version, GameSHA256: info.SHA256,

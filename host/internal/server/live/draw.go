@@ -42,7 +42,7 @@ func drawOf(rings []*ring) Draw {
 	return d
 }
 
-func (d Draw) rings(g *contest.Game, seed string) (all numbering) {
+func (d Draw) rings(g *contest.Division, seed string) (all numbering) {
 	for _, drawn := range d.Rings {
 		var bots []contest.Bot
 		for _, i := range drawn.Bots {
@@ -54,7 +54,7 @@ func (d Draw) rings(g *contest.Game, seed string) (all numbering) {
 }
 
 // Match returns the bot in each seat of a numbered match, and its dice as a play.Fixture has them.
-func (d Draw) Match(g *contest.Game, seed string, number int) (seated []contest.Bot, dice int) {
+func (d Draw) Match(g *contest.Division, seed string, number int) (seated []contest.Bot, dice int) {
 	r, at := d.rings(g, seed).find(number)
 	f := r.fixture(at)
 	for _, bot := range f.Lineup {

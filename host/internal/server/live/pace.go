@@ -37,14 +37,14 @@ const (
 	mostWasted = 1000 * time.Hour
 )
 
-func (g *Game) pace(identity string) *Pace {
+func (g *Ladder) pace(identity string) *Pace {
 	if g.paces[identity] == nil {
 		g.paces[identity] = new(Pace)
 	}
 	return g.paces[identity]
 }
 
-func (g *Game) measure(t *Turn, f play.Fixture, played play.Played) {
+func (g *Ladder) measure(t *Turn, f play.Fixture, played play.Played) {
 	shared := played.Took
 	for _, thought := range played.Thought {
 		shared -= thought
@@ -61,7 +61,7 @@ func (g *Game) measure(t *Turn, f play.Fixture, played play.Played) {
 }
 
 // judgePaces sets the allowance for a seat, and says who is slow by it. It reports whether that has changed for any bot.
-func (g *Game) judgePaces() (changed bool) {
+func (g *Ladder) judgePaces() (changed bool) {
 	if len(g.entered) == 0 {
 		return false
 	}
@@ -89,6 +89,6 @@ func (g *Game) judgePaces() (changed bool) {
 }
 
 // isCleared reports whether a slow bot's finished matches were quick, as after a hiccup of the machine. More of them will bring it back to the field.
-func (g *Game) isCleared(p *Pace) bool {
+func (g *Ladder) isCleared(p *Pace) bool {
 	return p.Thought/time.Duration(max(1, p.Seats)) < g.allowance/2
 }

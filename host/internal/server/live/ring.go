@@ -59,7 +59,7 @@ type seating struct {
 	seat int
 }
 
-func newRing(g *contest.Game, seed string, bots []contest.Bot, slow string) *ring {
+func newRing(g *contest.Division, seed string, bots []contest.Bot, slow string) *ring {
 	r := &ring{
 		bots:   slices.SortedFunc(slices.Values(bots), byName),
 		seats:  g.Rules.Seats(len(bots)),
@@ -203,7 +203,7 @@ const (
 )
 
 // depths returns the blocks of a first measure among so many bots, and the most that are ever played.
-func depths(g *contest.Game, bots int) (first, most int) {
+func depths(g *contest.Division, bots int) (first, most int) {
 	sized := *g
 	sized.Bots = make([]contest.Bot, bots)
 	seats, final := sized.Seats(), sized.Blocks()

@@ -24,7 +24,7 @@ type Notes struct {
 
 // Standings are a game's standings at one moment. They never change, and any goroutine may use them.
 type Standings struct {
-	Result results.Game
+	Result results.Division
 	Notes  Notes
 	Draw   Draw
 
@@ -41,7 +41,7 @@ type sample struct {
 }
 
 // Standings returns the standings, or nil while there are none. It also decides whose ranks are unsure, and so what is played next.
-func (g *Game) Standings() (*Standings, error) {
+func (g *Ladder) Standings() (*Standings, error) {
 	if g.field == nil {
 		return nil, nil
 	}
@@ -88,7 +88,7 @@ func (g *Game) Standings() (*Standings, error) {
 }
 
 // result puts ranked rows in the form of a contest's results, and counts the matches that they are made of.
-func (g *Game) result(rows []results.Standing) (_ results.Game, played int, err error) {
+func (g *Ladder) result(rows []results.Standing) (_ results.Division, played int, err error) {
 	terms, rings := g.Terms.With(), numbering(g.rings())
 	for _, bot := range g.refused { // the true reason may quote a trap
 		terms.Refused = append(terms.Refused, contest.Refused{Bot: bot, Reason: "is not admitted by this release of Ludus"})
@@ -115,7 +115,7 @@ func (g *Game) result(rows []results.Standing) (_ results.Game, played int, err 
 
 // takeFigures gives each bot the row of its present record, and says which it gave one. The rest keep
 // what they had: an earlier figure is better than one from a few matches, or none.
-func (g *Game) takeFigures() (fresh map[string]bool) {
+func (g *Ladder) takeFigures() (fresh map[string]bool) {
 	earlier, present := g.shown, g.figures()
 	g.shown, fresh = map[string]results.Standing{}, map[string]bool{}
 	for _, bot := range g.entered {
@@ -134,7 +134,7 @@ func (g *Game) takeFigures() (fresh map[string]bool) {
 }
 
 // figures returns each record's row, without a rank.
-func (g *Game) figures() map[*record]results.Standing {
+func (g *Ladder) figures() map[*record]results.Standing {
 	rings, rows := numbering(g.rings()), map[*record]results.Standing{}
 	for _, r := range rings {
 		var tallies []*rank.Tally
@@ -156,7 +156,7 @@ func (g *Game) figures() map[*record]results.Standing {
 }
 
 // seatsIn counts the seats that a row is made of.
-func (g *Game) seatsIn(row results.Standing) int {
+func (g *Ladder) seatsIn(row results.Standing) int {
 	if g.Terms.HasRulings() {
 		return row.Matches
 	}

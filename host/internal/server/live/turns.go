@@ -23,7 +23,7 @@ const (
 
 // Turn is some matches that are played in order, on one core or by workers.
 type Turn struct {
-	Game *Game
+	Game *Ladder
 	Bots []contest.Bot // the lineups are indexes into these
 	play.Fixtures
 	// Remote says that workers play it. It then needs no core.
@@ -70,9 +70,9 @@ func (f *fairShare[K]) charge(account K, spent time.Duration) {
 
 // Scheduler shares some cores among games, by the time that each has used.
 type Scheduler struct {
-	Games  []*Game
+	Games  []*Ladder
 	Cores  int
-	shares fairShare[*Game]
+	shares fairShare[*Ladder]
 }
 
 // Next returns the turn that should have a free core for a Slice: a new one, or one that has paused. It is nil if none wants it.
@@ -113,7 +113,7 @@ func (s *Scheduler) Take(t *Turn, report Report) {
 	}
 }
 
-func (g *Game) release(t *Turn) {
+func (g *Ladder) release(t *Turn) {
 	if !t.over {
 		t.over = true
 		for _, key := range t.keys {
@@ -133,7 +133,7 @@ type want struct {
 const narrowing = ""
 
 // wants returns what is left to play: first measures in the field, narrowing in the field with the least sure bot first, and either for slow bots.
-func (g *Game) wants() (measures, narrowings, ofSlow []want) {
+func (g *Ladder) wants() (measures, narrowings, ofSlow []want) {
 	for _, r := range g.rings() {
 		first, most := r.first, r.most
 		for _, c := range r.records {
@@ -160,7 +160,7 @@ func (g *Game) wants() (measures, narrowings, ofSlow []want) {
 }
 
 // next serves the account that has used the least, among those that can use a core.
-func (g *Game) next(cores int) *Turn {
+func (g *Ladder) next(cores int) *Turn {
 	measures, narrowings, ofSlow := g.wants()
 	type bid struct {
 		account string
@@ -206,14 +206,14 @@ func (g *Game) next(cores int) *Turn {
 }
 
 // pausedTurn returns a ring's turn that waits for a core, or nil. The field's bots share their matches, so they finish one before they begin another.
-func (g *Game) pausedTurn(r *ring) *Turn {
+func (g *Ladder) pausedTurn(r *ring) *Turn {
 	if i := slices.IndexFunc(g.turns, func(t *Turn) bool { return t.ring == r && t.paused }); i >= 0 {
 		return g.turns[i]
 	}
 	return nil
 }
 
-func (g *Game) hasRoom(r *ring, cores int) bool {
+func (g *Ladder) hasRoom(r *ring, cores int) bool {
 	own, ofSlow := 0, 0
 	for _, t := range g.turns {
 		if t.ring == r {
@@ -232,7 +232,7 @@ func (g *Game) hasRoom(r *ring, cores int) bool {
 	return own < cores
 }
 
-func (g *Game) newTurn(r *ring) *Turn {
+func (g *Ladder) newTurn(r *ring) *Turn {
 	t := &Turn{Game: g, ring: r, Remote: g.Remote && r == g.field}
 	if r == g.field && !slices.ContainsFunc(r.bots, g.isSlow) {
 		t.Patience = grace + g.allowance
@@ -241,7 +241,7 @@ func (g *Game) newTurn(r *ring) *Turn {
 }
 
 // fill adds wanted matches that nobody has played or claimed, up to about a Slice of them. It reports whether the turn has any.
-func (g *Game) fill(t *Turn, wants []want) bool {
+func (g *Ladder) fill(t *Turn, wants []want) bool {
 	r, room := t.ring, max(1, mostTurnSeats/t.ring.seats)
 	if !t.Remote {
 		room = min(room, max(1, int(Slice/cmp.Or(g.lastTook[r], Slice))))
@@ -273,7 +273,7 @@ func (g *Game) fill(t *Turn, wants []want) bool {
 
 // Progress counts the seats that have been played, out of those that are wanted as things stand: of the
 // first measures while there are any, and otherwise of everything. They are equal when nothing is left to play.
-func (g *Game) Progress() (played, wanted int) {
+func (g *Ladder) Progress() (played, wanted int) {
 	measures, narrowings, ofSlow := g.wants()
 	wants := slices.Concat(measures, narrowings, ofSlow)
 	for _, w := range wants {

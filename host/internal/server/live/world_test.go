@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/gladiators"
 	"ludus/host/internal/game/waterballoon"
 	"ludus/host/internal/game/weakestlink"
 	"ludus/host/internal/play"
-	"ludus/host/internal/play/match"
 	"ludus/host/internal/server/live"
 	"ludus/host/internal/testkit"
 )
@@ -80,7 +80,7 @@ type turnProgress struct {
 
 type simulatedGame struct {
 	model
-	*live.Game
+	*live.Ladder
 	world   *world
 	entered []contest.Bot
 	played  int
@@ -93,11 +93,11 @@ func newWorld(t testing.TB, seed uint64, cores int) *world {
 }
 
 func (w *world) addGame(m model, matchesPerBot int) *simulatedGame {
-	terms := contest.NewGame(m.game)
+	terms := contest.NewDivision(m.game)
 	terms.MatchesPerBot = matchesPerBot
 	g := &simulatedGame{model: m, world: w, coreTime: map[string]time.Duration{}}
-	g.Game = live.NewGame(live.Config{Terms: terms, Seed: fmt.Sprint(w.random.Uint64()), LiveTime: time.Minute})
-	w.games, w.Games = append(w.games, g), append(w.Games, g.Game)
+	g.Ladder = live.NewLadder(live.Config{Terms: terms, Seed: fmt.Sprint(w.random.Uint64()), LiveTime: time.Minute})
+	w.games, w.Games = append(w.games, g), append(w.Games, g.Ladder)
 	return g
 }
 
@@ -153,7 +153,7 @@ func (w *world) edges(bots []contest.Bot) (edges []float64) {
 }
 
 // outcomes follow from the seed, the dice and the lineup alone, as real ones do.
-func (g *simulatedGame) outcomes(seated []contest.Bot, dice int) (seats []match.Outcome) {
+func (g *simulatedGame) outcomes(seated []contest.Bot, dice int) (seats []rank.Outcome) {
 	hash := fnv.New64a()
 	fmt.Fprint(hash, g.Seed, dice)
 	ofDice := hash.Sum64()
@@ -161,7 +161,7 @@ func (g *simulatedGame) outcomes(seated []contest.Bot, dice int) (seats []match.
 		hash.Write([]byte(bot.SHA256[:8]))
 	}
 	for _, score := range g.scores(g.world.edges(seated), rand.New(rand.NewPCG(ofDice, 1)), rand.New(rand.NewPCG(hash.Sum64(), 2))) {
-		seats = append(seats, match.Outcome{Score: score, Moves: 1})
+		seats = append(seats, rank.Outcome{Score: score, Moves: 1})
 	}
 	return seats
 }

@@ -123,7 +123,7 @@ func entrantLines(s *store.Store) (map[string][]Line, error) {
 	return lines, err
 }
 
-func listedLines(g *contest.Game) (lines []Line) {
+func listedLines(g *contest.Division) (lines []Line) {
 	for _, bot := range g.Bots {
 		line := Line{Game: g.Name(), Name: bot.Name, Kind: Organiser, Status: Entered, SHA256: bot.SHA256}
 		if slices.ContainsFunc(contest.HouseBots(g.Game), func(house contest.Bot) bool { return house.SHA256 == bot.SHA256 }) {
@@ -136,7 +136,7 @@ func listedLines(g *contest.Game) (lines []Line) {
 
 // score fills in one game's lines from its final, which is nil if it was not played, and puts them in its order.
 func score(lines []Line, final *store.Ranking) {
-	var result results.Game
+	var result results.Division
 	if final != nil {
 		result = final.Result
 	}

@@ -55,7 +55,7 @@ func TestTheTableFollowsItsRule(t *testing.T) {
 }
 
 func TestEveryBotGetsAStatus(t *testing.T) {
-	final := &store.Ranking{Result: results.Game{
+	final := &store.Ranking{Result: results.Division{
 		Standings: []results.Standing{{Bot: Ranked, Rank: new(1), Matches: 9}, {Bot: Crashed, Matches: 9}, {Bot: Unscored}},
 		Refused:   []results.Refused{{Bot: Refused}},
 	}}

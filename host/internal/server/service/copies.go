@@ -75,7 +75,7 @@ type suspect struct {
 // starter returns an origin if the suspect plays as one of the starters does.
 func (s suspect) starter(ctx context.Context, starters [][]byte) (*store.Origin, error) {
 	for _, file := range starters {
-		alone := audit.StarterGame(s.quiz.Game, file)
+		alone := audit.StarterGame(s.quiz.Division, file)
 		if alone.Bots[0].SHA256 == s.SHA256 {
 			return &store.Origin{Identical: true, Agreement: 1}, nil
 		}

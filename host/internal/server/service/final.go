@@ -84,7 +84,7 @@ func (r *Round) playFinal(ctx context.Context) error {
 	return r.recall()
 }
 
-func finalRankings(reveal commitment.Reveal, played []results.Game) (rankings []*store.Ranking) {
+func finalRankings(reveal commitment.Reveal, played []results.Division) (rankings []*store.Ranking) {
 	for _, result := range played {
 		rankings = append(rankings, &store.Ranking{Final: true, Seed: reveal.Seed(), Result: result})
 	}
@@ -92,7 +92,7 @@ func finalRankings(reveal commitment.Reveal, played []results.Game) (rankings []
 }
 
 // playUnlessChanged stops with store.ErrFinalChanged, even in the middle of a match, when the removals change.
-func (r *Round) playUnlessChanged(ctx context.Context, final *contest.Contest, removed []commitment.Removal) ([]results.Game, error) {
+func (r *Round) playUnlessChanged(ctx context.Context, final *contest.Contest, removed []commitment.Removal) ([]results.Division, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
@@ -112,7 +112,7 @@ func (r *Round) playUnlessChanged(ctx context.Context, final *contest.Contest, r
 }
 
 // playIntoFolder leaves the folder empty if no game has bots enough.
-func (r *Round) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Game, error) {
+func (r *Round) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Division, error) {
 	if err := r.setAside(); err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 // Forecast is what a round's final would take with the entries as they are.
 type Forecast struct {
-	Games []forecast.Game // those with bots enough
+	Games []forecast.Estimate // those with bots enough
 	// Cores is how many play the final. It is 0 if workers do.
 	Cores int
 }

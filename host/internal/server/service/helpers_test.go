@@ -57,7 +57,7 @@ func (a *farArena) Play(ctx context.Context, job arena.Job, fixtures play.Fixtur
 	return throughJSON(last), err
 }
 
-func (a *farArena) Final(ctx context.Context, job arena.Job, dir string, progress func(play.Progress)) ([]results.Game, error) {
+func (a *farArena) Final(ctx context.Context, job arena.Job, dir string, progress func(play.Progress)) ([]results.Division, error) {
 	if err := a.beforeFinal(ctx); err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func openBench(t *testing.T, dir string, entrants ...string) *bench {
 	b.Arena, b.Warn, b.log = b.far, func(string) {}, slog.New(slog.DiscardHandler)
 	g := contesttest.Game(testGame, contesttest.Bot("house:sniper"))
 	g.MatchesPerBot = 18
-	b.launch = Launch{Contest: &contest.Contest{Seed: "1", Games: []*contest.Game{g}}}
+	b.launch = Launch{Contest: &contest.Contest{Seed: "1", Games: []*contest.Division{g}}}
 	b.settings = Settings{Limits: api.Limits{UploadBytes: 1 << 16, UploadsPerHour: 30, StoredBytes: 1 << 20, Admissions: 1, Replays: 1}, LiveTime: time.Minute, Cores: 1, Log: b.log}
 	for _, name := range entrants {
 		testkit.Must(b.AddEntrant(Newcomer{Name: name}))

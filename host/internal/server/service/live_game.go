@@ -26,12 +26,12 @@ const (
 	publishingShare = 10
 )
 
-// liveGame connects a live.Game to the database and the pages.
+// liveGame connects a live.Ladder to the database and the pages.
 type liveGame struct {
-	*contest.Game // as the terms have it
-	round         *Round
-	series        store.Series
-	state         *live.Game
+	*contest.Division // as the terms have it
+	round             *Round
+	series            store.Series
+	state             *live.Ladder
 
 	// inherited is an earlier release's standings. They stay until the entries change.
 	inherited   *store.Ranking
@@ -46,8 +46,8 @@ type liveGame struct {
 }
 
 // openGame takes up what earlier runs have saved. A new seed owes nothing to the final's secret.
-func (r *Round) openGame(terms *contest.Game) (g *liveGame, err error) {
-	g = &liveGame{Game: terms, round: r}
+func (r *Round) openGame(terms *contest.Division) (g *liveGame, err error) {
+	g = &liveGame{Division: terms, round: r}
 	if g.series, err = r.store.Series(blob.Hash(r.Opening.Terms), g.Name(), commitment.NewSecret()); err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (r *Round) openGame(terms *contest.Game) (g *liveGame, err error) {
 			return nil, err
 		}
 	}
-	g.state = live.NewGame(live.Config{Terms: terms, Seed: g.series.Seed, LiveTime: r.service.settings.LiveTime, Remote: r.service.settings.Workers})
+	g.state = live.NewLadder(live.Config{Terms: terms, Seed: g.series.Seed, LiveTime: r.service.settings.LiveTime, Remote: r.service.settings.Workers})
 	g.state.Restore(saved)
 	return g, nil
 }
@@ -91,7 +91,7 @@ func (r *Round) paces(game string) (paces map[string]live.Pace, _ error) {
 }
 
 // withEntries returns a game of the terms with the entrants' bots added, and their submissions by name.
-func (r *Round) withEntries(terms *contest.Game, entries []store.Submission) (*contest.Game, map[string]store.Submission) {
+func (r *Round) withEntries(terms *contest.Division, entries []store.Submission) (*contest.Division, map[string]store.Submission) {
 	g, submissions := terms.With(terms.Bots...), map[string]store.Submission{}
 	for _, entry := range entries {
 		if entry.Game == g.Name() {
@@ -102,7 +102,7 @@ func (r *Round) withEntries(terms *contest.Game, entries []store.Submission) (*c
 }
 
 func (g *liveGame) enter(entries []store.Submission) {
-	entered, submissions := g.round.withEntries(g.Game, entries)
+	entered, submissions := g.round.withEntries(g.Division, entries)
 	if g.inherited != nil && isOf(g.inherited.Result, entered.Bots) {
 		return
 	}
@@ -114,7 +114,7 @@ func (g *liveGame) enter(entries []store.Submission) {
 }
 
 // isOf reports whether standings are of just these bots.
-func isOf(result results.Game, bots []contest.Bot) bool {
+func isOf(result results.Division, bots []contest.Bot) bool {
 	ranked := map[string]string{}
 	for _, standing := range result.Standings {
 		ranked[standing.Bot] = standing.SHA256
@@ -206,7 +206,7 @@ func (g *liveGame) publish(standings *live.Standings) error {
 }
 
 // figures returns the rows that are of entrants' present versions, by submission.
-func (g *liveGame) figures(result results.Game) map[int64]store.Figure {
+func (g *liveGame) figures(result results.Division) map[int64]store.Figure {
 	figures := map[int64]store.Figure{}
 	for _, row := range result.Standings {
 		if submission := g.submissions[row.Bot]; submission.SHA256 == row.SHA256 {

@@ -152,7 +152,7 @@ func (r *Round) logFailures(ranking *store.Ranking) {
 }
 
 // scheduledGame returns the game of a ranking that followed a contest's schedule.
-func (r *Round) scheduledGame(ranking *store.Ranking) (*contest.Game, error) {
+func (r *Round) scheduledGame(ranking *store.Ranking) (*contest.Division, error) {
 	listed, err := r.Terms.Game(ranking.Result.Game)
 	if err != nil {
 		return nil, err
@@ -191,7 +191,7 @@ func (r *Round) Company(status GameStatus) (*company.Findings, error) {
 		places[name] = place
 	}
 	seats := ranked.Result.Seats
-	tally, lineup, scores := company.NewTally(ranked.Result.Game, names, seats), make([]int, seats), make([]float64, seats)
+	tally, lineup, scores := company.NewRecord(ranked.Result.Game, names, seats), make([]int, seats), make([]float64, seats)
 	for m := range matches {
 		for seat, outcome := range m.Seats {
 			lineup[seat], scores[seat] = places[m.Bots[seat]], outcome.Score

@@ -103,7 +103,7 @@ func (s *Service) open(ctx context.Context, launch Launch) error {
 }
 
 func (s *Service) begin(ctx context.Context, launch Launch) error {
-	terms, err := s.prepare(ctx, launch.Contest, new(contest.Game))
+	terms, err := s.prepare(ctx, launch.Contest, new(contest.Division))
 	if err != nil {
 		return err
 	}

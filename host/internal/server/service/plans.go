@@ -63,10 +63,10 @@ func (s *Service) Schedule(ctx context.Context, deadlines []time.Time) error {
 
 // Offer returns the games that a round can be given without a contest file: those of
 // c, and then the other built-in ones with their default rules and their house bots.
-func (s *Service) Offer(c *contest.Contest) []*contest.Game {
+func (s *Service) Offer(c *contest.Contest) []*contest.Division {
 	offered := slices.Clone(c.Games)
 	for _, found := range s.Games.Latest() {
-		g := contest.NewGame(found)
+		g := contest.NewDivision(found)
 		if _, err := c.Game(g.Name()); err != nil && g.SetPrices(c.Prices()) == nil {
 			offered = append(offered, g.With(contest.HouseBots(found)...))
 		}
@@ -101,13 +101,15 @@ func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
 		return denial.New(denial.Invalid, "a round needs at least one game")
 	}
 	// In the order of a contest file, so that one which says the same is taken for the same.
-	position := func(g *contest.Game) int {
+	position := func(g *contest.Division) int {
 		if i := slices.Index(s.Games.Names(), g.Name()); i >= 0 && g.Plugin() == nil {
 			return i
 		}
 		return len(s.Games)
 	}
-	slices.SortFunc(c.Games, func(a, b *contest.Game) int { return cmp.Or(position(a)-position(b), cmp.Compare(a.Name(), b.Name())) })
+	slices.SortFunc(c.Games, func(a, b *contest.Division) int {
+		return cmp.Or(position(a)-position(b), cmp.Compare(a.Name(), b.Name()))
+	})
 	return nil
 }
 

@@ -169,7 +169,7 @@ func adopt(s *store.Store) error {
 }
 
 // readArchive reports whether an archive is whole, and is the final of a reveal.
-func readArchive(zipped fs.FS, reveal commitment.Reveal) (all []store.PublishedFile, played []results.Game, whole bool) {
+func readArchive(zipped fs.FS, reveal commitment.Reveal) (all []store.PublishedFile, played []results.Division, whole bool) {
 	folder, _ := fs.Sub(zipped, archiveFolder) // the name is valid
 	revealed, err := fs.ReadFile(folder, commitment.RevealFile)
 	if err != nil || !bytes.Equal(revealed, reveal.Files()[commitment.RevealFile]) {

@@ -15,7 +15,7 @@ import (
 
 // quiz is what one game's bots are compared on.
 type quiz struct {
-	*contest.Game
+	*contest.Division
 	round  *Round
 	job    arena.Job
 	digest string
@@ -33,7 +33,7 @@ func (f *copyFinder) quiz(ctx context.Context, name string) (*quiz, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &quiz{Game: terms, round: f.Round, job: arena.JobOf(terms, seed)}
+	q := &quiz{Division: terms, round: f.Round, job: arena.JobOf(terms, seed)}
 	if q.digest, err = f.service.Arena.Quiz(ctx, q.job); err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (f *copyFinder) quiz(ctx context.Context, name string) (*quiz, error) {
 }
 
 // fingerprint returns the replies of a game's one bot, which is asked only once in a season unless the quiz changes.
-func (q *quiz) fingerprint(ctx context.Context, alone *contest.Game, files ...[]byte) (audit.Fingerprint, error) {
+func (q *quiz) fingerprint(ctx context.Context, alone *contest.Division, files ...[]byte) (audit.Fingerprint, error) {
 	bot := alone.Bots[0]
 	stored, found, err := q.round.store.Fingerprint(q.Name(), q.digest, bot.Identity())
 	if err != nil {

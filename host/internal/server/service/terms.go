@@ -19,7 +19,7 @@ import (
 
 // prepare makes a contest into a round's terms, once all its bots have been admitted: after the opening they cannot be
 // changed. before is a game of the round before, or zero.
-func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *contest.Game) (_ *store.Terms, err error) {
+func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *contest.Division) (_ *store.Terms, err error) {
 	for _, g := range c.Games {
 		g.Upgrade()
 	}
@@ -59,7 +59,7 @@ func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *conte
 
 // fixRuntimes gives every game all the runtimes that the machine has, since entrants may write in any language.
 // Scripts go on running on those of the round before, which their authors have installed, unless that was in an earlier format.
-func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *contest.Game) error {
+func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *contest.Division) error {
 	runtimes := contest.Runtimes{}
 	for _, language := range contest.Languages {
 		earlier, wasTaken := before.Runtimes[language]
@@ -90,7 +90,7 @@ func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *c
 
 // needs reports whether a contest's own referees or bots are written in a language.
 func needs(c *contest.Contest, language pack.Language) bool {
-	return slices.ContainsFunc(c.Games, func(g *contest.Game) bool {
+	return slices.ContainsFunc(c.Games, func(g *contest.Division) bool {
 		own := g.Plugin()
 		return own != nil && own.Referee.Language == language || slices.ContainsFunc(slices.Concat(g.Bots, contest.HouseBots(g)), func(bot contest.Bot) bool {
 			file, _ := bot.Read() // it is at hand

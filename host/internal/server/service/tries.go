@@ -30,7 +30,7 @@ type TryLimits struct {
 // Try says what to try.
 type Try struct {
 	Entrant   string
-	Game      *contest.Game
+	Game      *contest.Division
 	File      []byte   // the draft, as a package
 	Opponents []string // their keys
 	Seed      string
@@ -81,7 +81,7 @@ var (
 
 // WarmUp loads a starter and the house bots, so that an author's first try does not wait for the
 // interpreter to be compiled. Everyone who asks shares the one loading.
-func (s *Service) WarmUp(ctx context.Context, g *contest.Game, starter []byte) error {
+func (s *Service) WarmUp(ctx context.Context, g *contest.Division, starter []byte) error {
 	bot := contest.NewBot("starter ("+string(contest.LanguageOf(starter))+")", starter)
 	err := s.Arena.Admit(ctx, arena.JobOf(g.With(append(contest.HouseBots(g), bot)...), "", starter))
 	if errors.As(err, new(*play.RefusedError)) {
@@ -109,7 +109,7 @@ type Opponent struct {
 const quickSeats = 6
 
 // Opponents returns the house bots, and the entries of the latest standings.
-func (r *Round) Opponents(g *contest.Game) []OpponentGroup {
+func (r *Round) Opponents(g *contest.Division) []OpponentGroup {
 	house, entries := OpponentGroup{Title: "House bots"}, OpponentGroup{Title: "Ranked entries"}
 	for i, bot := range contest.HouseBots(g) {
 		isChosen := i < MostOpponents && g.Rules.Seats(i+2) <= max(quickSeats, g.Rules.Seats(2))
@@ -127,7 +127,7 @@ func (r *Round) Opponents(g *contest.Game) []OpponentGroup {
 }
 
 // findOpponents sorts them, so that their order in the standings changes no try.
-func (r *Round) findOpponents(g *contest.Game, keys []string) (bots []contest.Bot, _ error) {
+func (r *Round) findOpponents(g *contest.Division, keys []string) (bots []contest.Bot, _ error) {
 	offered := map[string]contest.Bot{}
 	for _, group := range r.Opponents(g) {
 		for _, o := range group.Bots {

@@ -33,7 +33,7 @@ func (s *Service) CheckSize(bytes int64) error {
 // Upload is a file on its way in.
 type Upload struct {
 	Entrant string
-	Game    *contest.Game
+	Game    *contest.Division
 	// FileName says whether it is a lone script, and is what messages call it. It may be empty.
 	FileName string
 	Body     io.Reader

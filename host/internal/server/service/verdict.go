@@ -75,7 +75,7 @@ func (s *Service) keepOut(c candidate, kind denial.Kind, reason, explanation str
 
 // Decide enters or drops the held file that has a hash. It returns the version with those bytes if one
 // plays, and otherwise zero. Asked again, it finds the file gone, and does nothing.
-func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Game, sha256 string, enter bool) (Submission, error) {
+func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Division, sha256 string, enter bool) (Submission, error) {
 	account, err := s.store.Account(entrant)
 	entry := account.Entry(g.Name())
 	switch held := entry.NotEntered; {
@@ -96,7 +96,7 @@ func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Game, s
 }
 
 // Restore enters an entrant's earlier version again, as an upload of the same bytes would. Asked twice, it does so once.
-func (s *Service) Restore(ctx context.Context, entrant string, g *contest.Game, id int64) error {
+func (s *Service) Restore(ctx context.Context, entrant string, g *contest.Division, id int64) error {
 	earlier, err := s.store.Submission(id)
 	if err != nil || earlier.Entrant != entrant || earlier.Game != g.Name() {
 		return cmp.Or(err, store.NoSubmission())

@@ -198,7 +198,7 @@ func (s *Store) checkDeadline(deadline time.Time) error {
 }
 
 // listedGames returns the games of the current round's terms: none before the first opens.
-func listedGames(q querier) ([]stored.Game, error) {
+func listedGames(q querier) ([]stored.Division, error) {
 	return gamesOf(q, `SELECT terms FROM rounds WHERE id = `+currentRound)
 }
 
@@ -208,9 +208,9 @@ const selectAllTerms = `SELECT terms FROM rounds UNION SELECT terms FROM plans W
 func (s *Store) AllTerms() ([][]byte, error) { return list(s.db, column[[]byte], selectAllTerms) }
 
 // seasonGames returns the games of AllTerms. No entrant may be named like their bots.
-func seasonGames(q querier) ([]stored.Game, error) { return gamesOf(q, selectAllTerms) }
+func seasonGames(q querier) ([]stored.Division, error) { return gamesOf(q, selectAllTerms) }
 
-func gamesOf(q querier, termsQuery string) (games []stored.Game, _ error) {
+func gamesOf(q querier, termsQuery string) (games []stored.Division, _ error) {
 	all, err := list(q, column[[]byte], termsQuery)
 	if err != nil {
 		return nil, err

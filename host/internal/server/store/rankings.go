@@ -21,7 +21,7 @@ type Ranking struct {
 	Final      bool
 	Seed       string // a secret for ever, unless Final
 	FinishedAt time.Time
-	Result     results.Game
+	Result     results.Division
 	// Live is nil for a final, and for the live standings of an earlier release, which follow a final's schedule.
 	Live *Notes
 }

@@ -177,9 +177,9 @@ func TestSessionsEnd(t *testing.T) {
 
 func TestOldRankingsMakeWay(t *testing.T) {
 	s, _ := opened(t)
-	check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Game{Game: "gladiators"}}}))
+	check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Division{Game: "gladiators"}}}))
 	for range RankingsKept + 1 {
-		check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Game{Game: testGame}}}))
+		check(s.SaveLive(LiveUpdate{Ranking: &Ranking{Result: results.Division{Game: testGame}}}))
 	}
 	for _, id := range []int64{1, 2} { // another game's, and the oldest
 		_, err := s.Ranking(testGame, id)

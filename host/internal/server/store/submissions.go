@@ -136,7 +136,7 @@ func checkRoom(tx *sql.Tx, u Upload) error {
 	if err != nil {
 		return err
 	}
-	switch i := slices.IndexFunc(listed, func(d stored.Game) bool { return d.Game == u.Game }); {
+	switch i := slices.IndexFunc(listed, func(d stored.Division) bool { return d.Game == u.Game }); {
 	case i < 0:
 		return denial.New(denial.Closed, "a new round has opened, and it does not play %s", u.Game)
 	case len(listed[i].Bots)+others >= contest.MaxBots:

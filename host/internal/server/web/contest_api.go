@@ -26,7 +26,7 @@ func (s *site) getStandings(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusOK, api.Standings{Ranking: ranked.ID, Final: ranked.Final, FinishedAt: ranked.FinishedAt, Live: (*api.Live)(ranked.Live), Game: ranked.Result})
+	return x.sendJSON(http.StatusOK, api.Standings{Ranking: ranked.ID, Final: ranked.Final, FinishedAt: ranked.FinishedAt, Live: (*api.Live)(ranked.Live), Division: ranked.Result})
 }
 
 func (s *site) getMatch(x *exchange) error {

@@ -23,7 +23,7 @@ const maxDraftBytes = 128 << 10
 
 // workbench is the game and language that an editor's path names.
 type workbench struct {
-	Game     *contest.Game
+	Game     *contest.Division
 	Language sdk.Language
 	Starter  sdk.Script
 }
@@ -50,7 +50,7 @@ func (s *site) findEditor(x *exchange) error {
 	}
 	games := s.Terms.Games
 	if x.game != nil {
-		games = []*contest.Game{x.game}
+		games = []*contest.Division{x.game}
 	}
 	latest := service.Draft{Game: games[0].Name(), Language: pack.Language(languages[0].Name)}
 	for _, g := range games {
@@ -70,7 +70,7 @@ func (s *site) findEditor(x *exchange) error {
 type editorBody struct {
 	workbench
 	Draft        service.Draft // with the starter's source until it is saved
-	Games        []*contest.Game
+	Games        []*contest.Division
 	Languages    []sdk.Language
 	Guide        template.HTML
 	Opponents    []service.OpponentGroup

@@ -107,7 +107,7 @@ func (s *site) readTry(x *exchange) (request service.Try, err error) {
 	return request, err
 }
 
-func (s *site) drawUpdate(g *contest.Game, update arena.Update) (line tryLine, err error) {
+func (s *site) drawUpdate(g *contest.Division, update arena.Update) (line tryLine, err error) {
 	draw := func(name string, data any) string {
 		var out strings.Builder
 		err = errors.Join(err, s.templates.ExecuteTemplate(&out, name, data))

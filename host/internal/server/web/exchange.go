@@ -22,10 +22,10 @@ type exchange struct {
 	r       *http.Request
 	timeout time.Duration
 	isAPI   bool
-	client  string          // its address, as limits count it
-	viewer  service.Entrant // zero for a stranger
-	session string          // the key that the viewer's browser showed
-	game    *contest.Game   // that the path names, if any
+	client  string            // its address, as limits count it
+	viewer  service.Entrant   // zero for a stranger
+	session string            // the key that the viewer's browser showed
+	game    *contest.Division // that the path names, if any
 	parts   *multipart.Reader
 	// again, if a handler sets it, gives the page that shows a failed form once more.
 	again func(*denial.Error) form

@@ -198,12 +198,12 @@ func (s *site) drawStandings(body *frontBody) (err error) {
 	return nil
 }
 
-func isListed(g *contest.Game, name string) bool {
+func isListed(g *contest.Division, name string) bool {
 	return slices.ContainsFunc(g.Bots, func(bot contest.Bot) bool { return bot.Name == name })
 }
 
 // tagsOf returns what the standings say beside a bot's name.
-func tagsOf(g *contest.Game, ranked *service.Ranking, name string) (tags []string) {
+func tagsOf(g *contest.Division, ranked *service.Ranking, name string) (tags []string) {
 	if isListed(g, name) {
 		tags = append(tags, "house")
 	}

@@ -73,7 +73,7 @@ func (s *site) forecastSection() (forecastSection, error) {
 	return section, nil
 }
 
-func (shown *gameForecast) addBots(g forecast.Game, names map[string]string) {
+func (shown *gameForecast) addBots(g forecast.Estimate, names map[string]string) {
 	var bots []botForecast
 	for _, bot := range g.Bots {
 		bots = append(bots, botForecast{bot.Name, names[bot.Name], text.Duration(bot.Each), text.Duration(bot.Time), float64(bot.Time) / float64(max(1, g.Time)), bot.Measured, bot.Time > 0})

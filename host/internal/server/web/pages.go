@@ -50,7 +50,7 @@ func (s *site) drawRules() (games []gameRules, _ error) {
 			return nil, err
 		}
 		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots}
-		if g.Guide, err = report.Guide(g.Info, results.Game{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
+		if g.Guide, err = report.Guide(g.Info, results.Division{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
 			return nil, err
 		}
 		games = append(games, g)

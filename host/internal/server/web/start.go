@@ -27,7 +27,7 @@ type startBody struct {
 }
 
 type startGame struct {
-	*contest.Game
+	*contest.Division
 	Factors   []factor
 	MoveTimes []string
 }
@@ -47,7 +47,7 @@ type factor struct {
 func (s *site) startPage(x *exchange) error {
 	body := startBody{Address: s.address(x), Languages: s.languages(), Scripts: s.scriptLanguages(), AuthorSettings: s.Authors, DraftKiB: maxDraftBytes >> 10}
 	for _, g := range s.Terms.Games {
-		shown := startGame{Game: g, MoveTimes: []string{g.MoveTime("")}}
+		shown := startGame{Division: g, MoveTimes: []string{g.MoveTime("")}}
 		for _, language := range body.Scripts {
 			shown.MoveTimes = append(shown.MoveTimes, g.MoveTime(pack.Language(language.Name)))
 			shown.Factors = append(shown.Factors, factor{language.Title, g.Limits.FuelFactor.Of(pack.Language(language.Name))})

@@ -9,8 +9,8 @@ import (
 )
 
 // Game returns a game with its defaults and these bots.
-func Game(name string, bots ...contest.Bot) *contest.Game {
-	return contest.NewGame(testkit.Must(builtin.Games().Find(name))).With(bots...)
+func Game(name string, bots ...contest.Bot) *contest.Division {
+	return contest.NewDivision(testkit.Must(builtin.Games().Find(name))).With(bots...)
 }
 
 // Bot reads a bot as a command line names it.

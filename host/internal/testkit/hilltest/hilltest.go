@@ -11,14 +11,14 @@ import (
 )
 
 // Game returns the game with its house bots. testdata/hill/game.wat has the rules.
-func Game(t testing.TB) *contest.Game {
-	g := contest.NewGame(testkit.Must(plugin.Read(testkit.Path(t, "host/internal/testkit/hilltest/testdata/hill"))))
+func Game(t testing.TB) *contest.Division {
+	g := contest.NewDivision(testkit.Must(plugin.Read(testkit.Path(t, "host/internal/testkit/hilltest/testdata/hill"))))
 	g.Bots = contest.HouseBots(g)
 	return g
 }
 
 // Climber returns the bot that replies with its parameters, given as "x=0.8,y=-2,n=6,salt=1" or not at all.
-func Climber(g *contest.Game, params string) contest.Bot {
+func Climber(g *contest.Division, params string) contest.Bot {
 	bot, _ := contest.HouseBot(g, "climber")
 	if params == "" {
 		return bot

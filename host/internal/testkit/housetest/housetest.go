@@ -13,9 +13,9 @@ import (
 )
 
 // Game enters house bots into a game with its default rules and limits.
-func Game(t testing.TB, g game.Game, names ...string) *contest.Game {
+func Game(t testing.TB, g game.Game, names ...string) *contest.Division {
 	t.Helper()
-	d := contest.NewGame(g)
+	d := contest.NewDivision(g)
 	for _, name := range names {
 		bot, ok := contest.HouseBot(g, name)
 		if !ok {
@@ -27,11 +27,11 @@ func Game(t testing.TB, g game.Game, names ...string) *contest.Game {
 }
 
 // Admit loads a contest of one game, with the seed 1.
-func Admit(t testing.TB, d *contest.Game, engine sandbox.Engine) *play.Contest {
+func Admit(t testing.TB, d *contest.Division, engine sandbox.Engine) *play.Contest {
 	t.Helper()
 	loader := &play.Loader{Engine: engine}
 	t.Cleanup(loader.Close)
-	admitted, err := loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Game{d}}, false)
+	admitted, err := loader.Admit(t.Context(), &contest.Contest{Seed: "1", Games: []*contest.Division{d}}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func Admit(t testing.TB, d *contest.Game, engine sandbox.Engine) *play.Contest {
 }
 
 // Run plays a game. Any fault fails the test.
-func Run(t testing.TB, d *contest.Game, engine sandbox.Engine) results.Game {
+func Run(t testing.TB, d *contest.Division, engine sandbox.Engine) results.Division {
 	t.Helper()
 	all, err := Admit(t, d, engine).Run(t.Context(), play.Options{})
 	if err != nil {
@@ -61,7 +61,7 @@ func EstimateOf(s results.Standing) gametest.Estimate {
 }
 
 // CheckMeans plays a game, and holds each bot's mean against a reference.
-func CheckMeans(t testing.TB, d *contest.Game, want map[string]gametest.Estimate) {
+func CheckMeans(t testing.TB, d *contest.Division, want map[string]gametest.Estimate) {
 	t.Helper()
 	worst := 0.0
 	for _, standing := range Run(t, d, sandbox.Compiler).Standings {
@@ -76,7 +76,7 @@ type House struct {
 	game   game.Game
 	loader *play.Loader
 	pool   *sandbox.Pool
-	loaded []*play.Game
+	loaded []*play.Loaded
 	seated []*sandbox.Instance
 }
 

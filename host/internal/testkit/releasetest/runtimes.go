@@ -91,7 +91,7 @@ func addPython(t testing.TB, parts map[string][]byte) {
 		Limits: sandbox.Limits{FuelPerMove: 1e7, FuelPerMatch: 1e9, FuelAtStart: 1e12, Memory: 64 << 20},
 		World: sandbox.World{
 			Args: []string{"python", "-B", "-X", "utf8", "-c", bootCommand}, Files: read,
-			Launcher: &sandbox.Launcher{Memory: sandbox.Memory{Size: memorySize, Pieces: map[int64][]byte{0: memory}}},
+			Launcher: &sandbox.Launcher{Memory: sandbox.Snapshot{Size: memorySize, Pieces: map[int64][]byte{0: memory}}},
 		},
 	}))
 	binary.LittleEndian.PutUint32(memory[cCallsLeft:], 2850)

@@ -27,7 +27,7 @@ func Admit(t testing.TB, played []game.Game, others ...contest.Bot) *play.Contes
 	t.Setenv("LUDUS_CACHE_DIR", t.TempDir())
 	c := &contest.Contest{Seed: "1"}
 	for _, g := range played {
-		d := contest.NewGame(g)
+		d := contest.NewDivision(g)
 		d.Bots = append(contest.HouseBots(g), others...)
 		d.MatchesPerBot = 2 * d.Seats()
 		c.Games = append(c.Games, d)

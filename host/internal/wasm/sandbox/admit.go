@@ -65,7 +65,7 @@ var caps = func(a admission) childCaps {
 	return childCaps{Time: time.Duration(seconds) * time.Second, Memory: 768<<20 + 64*int64(len(a.Binary))}
 }
 
-// ServeAdmission comes first in the main of any program that loads strangers'
+// ServeAdmission comes first in any program that loads strangers'
 // modules. If this process is the copy that Load started, it does that work and exits.
 func ServeAdmission() {
 	if len(os.Args) == 2 && os.Args[1] == childFlag {

@@ -61,7 +61,7 @@ func (m *Image) findBase() error {
 	return nil
 }
 
-func (m *Image) newBase(over Memory) (*base, error) {
+func (m *Image) newBase(over Snapshot) (*base, error) {
 	b := &base{limit: int(m.metered.MaxPages) * wasm.PageSize, mostSpares: sparesPerCore * runtime.GOMAXPROCS(0), method: m.spec.memoryMethod()}
 	if over.Size > int64(b.limit) {
 		return nil, &Refusal{Reason: fmt.Sprintf("has a runtime that starts with %s of memory; the limit is %s", text.Size(over.Size), text.Size(int64(b.limit)))}

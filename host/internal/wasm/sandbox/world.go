@@ -25,13 +25,13 @@ type Launcher struct {
 	// Files lie over the World's. They are in no folder's listing, and in no traceback.
 	Files map[string][]byte
 	// Memory is laid over the module's own before start-up. Bots whose Specs point to one Launcher share it.
-	Memory Memory
+	Memory Snapshot
 	// ModuleHash, if set, is the blob.Hash of the interpreter's module, which saves each bot working that out.
 	ModuleHash string
 }
 
-// Memory is the contents of a linear memory.
-type Memory struct {
+// Snapshot is the contents of a linear memory.
+type Snapshot struct {
 	Size int64 // in bytes
 	// Pieces holds, by address, what is not zero.
 	Pieces map[int64][]byte

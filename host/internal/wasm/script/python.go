@@ -141,7 +141,7 @@ func (c *cpython) boot(ctx context.Context, module, blank []byte, first string) 
 }
 
 // inPieces leaves out the pages that are all zero.
-func inPieces(memory []byte) sandbox.Memory {
+func inPieces(memory []byte) sandbox.Snapshot {
 	pieces, zeros := map[int64][]byte{}, make([]byte, wasm.PageSize)
 	start := 0
 	for end := 0; end <= len(memory); end += wasm.PageSize {
@@ -152,7 +152,7 @@ func inPieces(memory []byte) sandbox.Memory {
 			start = end + wasm.PageSize
 		}
 	}
-	return sandbox.Memory{Size: int64(len(memory)), Pieces: pieces}
+	return sandbox.Snapshot{Size: int64(len(memory)), Pieces: pieces}
 }
 
 // program parts the build into code and memory. The code is the same for the boot and

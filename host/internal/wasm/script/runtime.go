@@ -92,14 +92,14 @@ func Open(data []byte) (*Runtime, error) {
 	r := &Runtime{
 		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data),
 		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe,
-		launcher: sandbox.Launcher{Memory: sandbox.Memory{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
+		launcher: sandbox.Launcher{Memory: sandbox.Snapshot{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
 		bulk:     string(parts[bulkFile]),
 	}
 	r.launcher.ModuleHash = blob.Hash(r.module)
 	r.frame = measuredFrames[r.launcher.ModuleHash]
 	r.withNumPy = r.launcher
-	r.withNumPy.Memory = sandbox.Memory{Size: a.NumPyMemorySize, Pieces: map[int64][]byte{}}
-	memories := map[string]*sandbox.Memory{memoryFolder: &r.launcher.Memory, numPyFolder: &r.withNumPy.Memory}
+	r.withNumPy.Memory = sandbox.Snapshot{Size: a.NumPyMemorySize, Pieces: map[int64][]byte{}}
+	memories := map[string]*sandbox.Snapshot{memoryFolder: &r.launcher.Memory, numPyFolder: &r.withNumPy.Memory}
 	for name, data := range parts {
 		if file, isFile := strings.CutPrefix(name, filesFolder); isFile {
 			r.launcher.Files[strings.TrimSuffix(file, aliasSuffix)] = data

@@ -2,8 +2,8 @@ package company
 
 import "slices"
 
-// Tally gathers a game's matches. It takes 18 bytes for a seat, and nothing for a pair.
-type Tally struct {
+// Record gathers a game's matches. It takes 18 bytes for a seat, and nothing for a pair.
+type Record struct {
 	game  string
 	names []string
 	seats int
@@ -22,13 +22,13 @@ type held struct {
 	startsBlock bool // it is the bot's first of a block
 }
 
-// NewTally returns an empty tally for a game's bots, and matches of so many seats.
-func NewTally(game string, bots []string, seats int) *Tally {
-	return &Tally{game: game, names: bots, seats: seats, held: make([][]held, len(bots))}
+// NewRecord returns an empty record for a game's bots, and matches of so many seats.
+func NewRecord(game string, bots []string, seats int) *Record {
+	return &Record{game: game, names: bots, seats: seats, held: make([][]held, len(bots))}
 }
 
 // expect makes room for so many whole blocks.
-func (t *Tally) expect(blocks int) {
+func (t *Record) expect(blocks int) {
 	t.lineups = slices.Grow(t.lineups, blocks*len(t.names)*t.seats)
 	for bot := range t.held {
 		t.held[bot] = slices.Grow(t.held[bot], blocks*t.seats)
@@ -36,11 +36,11 @@ func (t *Tally) expect(blocks int) {
 }
 
 // Wants reports whether the tally has a use for another block.
-func (t *Tally) Wants() bool { return len(t.names) > t.seats && len(t.lineups) < MaxSeats }
+func (t *Record) Wants() bool { return len(t.names) > t.seats && len(t.lineups) < MaxSeats }
 
 // Add takes a match: the index of each seat's bot, and its score. Matches that share dice or a shuffle
 // must come together, under one block number. Add reports false if it has no use for this match or later ones.
-func (t *Tally) Add(block int, lineup []int, scores []float64) (more bool) {
+func (t *Record) Add(block int, lineup []int, scores []float64) (more bool) {
 	place := len(t.lineups)
 	if place == 0 || block != t.block {
 		if !t.Wants() {
@@ -58,4 +58,4 @@ func (t *Tally) Add(block int, lineup []int, scores []float64) (more bool) {
 }
 
 // table returns the bots of a seat's match.
-func (t *Tally) table(h held) []uint16 { return t.lineups[h.lineup:][:t.seats] }
+func (t *Record) table(h held) []uint16 { return t.lineups[h.lineup:][:t.seats] }

@@ -20,9 +20,9 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Game is a contest's game with its seed, and its bots loaded. Any goroutine may use it.
-type Game struct {
-	*contest.Game
+// Loaded is a contest's game with its seed, and its bots loaded. Any goroutine may use it.
+type Loaded struct {
+	*contest.Division
 	Seed     string
 	Schedule schedule.Schedule
 	Shape    schedule.Shape // of the schedule
@@ -52,13 +52,13 @@ func (e *RefusedError) Error() string {
 
 // Load loads a game's bots on all cores, and takes them as they are listed: unsorted,
 // and with any repeats. A refusal is a *RefusedError. Whole contests go through Admit.
-func (l *Loader) Load(ctx context.Context, g *contest.Game, seed string) (*Game, error) {
+func (l *Loader) Load(ctx context.Context, g *contest.Division, seed string) (*Loaded, error) {
 	return l.LoadCandidates(ctx, g, seed, 0)
 }
 
 // LoadCandidates is Load for a game whose last bots are candidates: each in turn
 // takes the same place among the others, and only their matches are played.
-func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Game, seed string, candidates int) (*Game, error) {
+func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Division, seed string, candidates int) (*Loaded, error) {
 	if candidates < 0 || candidates > 0 && candidates >= len(g.Bots) {
 		return nil, fmt.Errorf("%s cannot have %d candidates among %d bots", g.Name(), candidates, len(g.Bots))
 	}
@@ -75,13 +75,13 @@ func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Game, seed strin
 }
 
 // loadAll leaves a refused bot's image nil.
-func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest.Refused, error) {
+func (l *Loader) loadAll(ctx context.Context, g *contest.Division) (*Loaded, []contest.Refused, error) {
 	g, err := l.withRuntimes(ctx, g)
 	if err != nil {
 		return nil, nil, err
 	}
 	count := len(g.Bots)
-	loaded := &Game{Game: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
+	loaded := &Loaded{Division: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
 	if err := loaded.loadReferee(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -112,7 +112,7 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Game) (*Game, []contest
 }
 
 // NewRunner returns a runner for the game's matches of one size. When ctx ends, it abandons them.
-func (g *Game) NewRunner(ctx context.Context, seats int) *match.Runner {
+func (g *Loaded) NewRunner(ctx context.Context, seats int) *match.Runner {
 	runner := g.NewRunnerFor(ctx, g.Rules.NewReferee(seats), seats)
 	runner.Rulings = g.HasRulings()
 	runner.LeastScore, _ = g.Rules.ScoreRange()
@@ -120,7 +120,7 @@ func (g *Game) NewRunner(ctx context.Context, seats int) *match.Runner {
 }
 
 // NewRunnerFor is NewRunner with something else in the referee's place. It makes no rulings.
-func (g *Game) NewRunnerFor(ctx context.Context, referee game.Referee, seats int) *match.Runner {
+func (g *Loaded) NewRunnerFor(ctx context.Context, referee game.Referee, seats int) *match.Runner {
 	spellings := map[*sandbox.Image]*manifest.Spelling{}
 	for i, language := range g.Languages {
 		if language != "" {
@@ -131,7 +131,7 @@ func (g *Game) NewRunnerFor(ctx context.Context, referee game.Referee, seats int
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
-func (g *Game) CheckRoom(jobs int) error {
+func (g *Loaded) CheckRoom(jobs int) error {
 	if err := sandbox.CheckRoom(g.Images, g.Shape.Seats, jobs); err != nil {
 		return fmt.Errorf("%s: %w", g.Name(), err)
 	}
@@ -139,7 +139,7 @@ func (g *Game) CheckRoom(jobs int) error {
 }
 
 // Close lets go of the bots. None may be in a match.
-func (g *Game) Close() {
+func (g *Loaded) Close() {
 	for _, h := range g.holds {
 		if h != nil {
 			g.loader.release(h)

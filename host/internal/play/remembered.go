@@ -27,11 +27,11 @@ const (
 	leastSaveInterval = 2 * time.Second
 )
 
-// memory is what one candidate has done against one field under one seed, from block 0 on.
+// remembered is what one candidate has done against one field under one seed, from block 0 on.
 //
 // It is a chain of entries in the cache, each named by its first block. The cache seals them, bounds them and
 // lets processes share them. Where the chain breaks, play takes over and extends it. The zero value remembers nothing.
-type memory struct {
+type remembered struct {
 	name     string
 	first    int               // the number of the first block of ahead, or else of unsaved
 	ahead    []CandidateTotals // remembered, and not yet handed on
@@ -42,15 +42,15 @@ type memory struct {
 }
 
 // memoryOf names a memory by all that decides its matches. Names of bots decide nothing.
-func (o *Opponents) memoryOf(ctx context.Context, seed string, candidate contest.Bot) (_ memory, err error) {
+func (o *Opponents) memoryOf(ctx context.Context, seed string, candidate contest.Bot) (_ remembered, err error) {
 	if o.description == "" {
 		if o.description, err = o.describe(ctx, o.Game.Bots...); err != nil {
-			return memory{}, err
+			return remembered{}, err
 		}
 	}
 	own, err := o.describe(ctx, candidate)
 	now := time.Now()
-	return memory{name: o.description + own + seed, start: now, saveTime: now.Add(leastSaveInterval)}, err
+	return remembered{name: o.description + own + seed, start: now, saveTime: now.Add(leastSaveInterval)}, err
 }
 
 // describe hashes the game's settings with some bots, and the runtimes that these need.
@@ -68,10 +68,12 @@ func (o *Opponents) describe(ctx context.Context, bots ...contest.Bot) (string, 
 	return blob.Hash(description), err
 }
 
-func (m *memory) key() cache.Key { return cache.NewKey(memoryFormat, m.name, strconv.Itoa(m.first)) }
+func (m *remembered) key() cache.Key {
+	return cache.NewKey(memoryFormat, m.name, strconv.Itoa(m.first))
+}
 
 // hasNext reports whether the next block is remembered. Once one is not, no later one is.
-func (m *memory) hasNext() bool {
+func (m *remembered) hasNext() bool {
 	if len(m.ahead) == 0 && m.name != "" && !m.ended {
 		m.ahead = readEntry(m.key())
 		m.ended = len(m.ahead) == 0
@@ -91,14 +93,14 @@ func readEntry(key cache.Key) (blocks []CandidateTotals) {
 	return blocks
 }
 
-func (m *memory) next() CandidateTotals {
+func (m *remembered) next() CandidateTotals {
 	block := m.ahead[0]
 	m.ahead, m.first = m.ahead[1:], m.first+1
 	return block
 }
 
 // add takes the next block, just played, and returns it as it will be remembered.
-func (m *memory) add(block CandidateTotals) CandidateTotals {
+func (m *remembered) add(block CandidateTotals) CandidateTotals {
 	block.FirstFaults = results.FirstFaults{} // a gob cannot tell match 0 from none
 	if m.name != "" {
 		if m.unsaved = append(m.unsaved, block); len(m.unsaved) == mostBlocksInEntry || time.Now().After(m.saveTime) {
@@ -109,7 +111,7 @@ func (m *memory) add(block CandidateTotals) CandidateTotals {
 }
 
 // save does what it can: a block that is not saved is played again.
-func (m *memory) save() {
+func (m *remembered) save() {
 	if len(m.unsaved) == 0 {
 		return
 	}

@@ -22,7 +22,7 @@ import (
 	"ludus/host/internal/wasm/sandbox/cache"
 )
 
-func climbers(g *contest.Game, format string, count int) (bots []contest.Bot) {
+func climbers(g *contest.Division, format string, count int) (bots []contest.Bot) {
 	for i := range count {
 		bots = append(bots, hilltest.Climber(g, fmt.Sprintf(format, i)))
 	}
@@ -81,12 +81,12 @@ func TestCandidatesDoNotMeetEachOther(t *testing.T) {
 }
 
 // remembering returns a comparison's JSON, and the field that counted its matches.
-func remembering(t *testing.T, g *contest.Game, bots []contest.Bot, options compare.Options) (string, *play.Opponents) {
+func remembering(t *testing.T, g *contest.Division, bots []contest.Bot, options compare.Options) (string, *play.Opponents) {
 	field := &play.Opponents{Loader: &loader, Game: g, Remember: true}
 	return string(testkit.Must(json.Marshal(testkit.Must(compare.Run(t.Context(), field, bots, options))))), field
 }
 
-func afresh(t *testing.T, g *contest.Game, bots []contest.Bot, options compare.Options) string {
+func afresh(t *testing.T, g *contest.Division, bots []contest.Bot, options compare.Options) string {
 	return string(testkit.Must(json.Marshal(testkit.Must(compare.Run(t.Context(), fieldOf(g), bots, options)))))
 }
 
@@ -137,7 +137,7 @@ func TestAStoppedComparisonGoesOn(t *testing.T) {
 func TestMatchesAreRememberedByAllThatDecidesThem(t *testing.T) {
 	t.Setenv(cache.Variable, t.TempDir())
 	type comparison struct {
-		*contest.Game
+		*contest.Division
 		bots    []contest.Bot
 		options compare.Options
 	}
@@ -145,7 +145,7 @@ func TestMatchesAreRememberedByAllThatDecidesThem(t *testing.T) {
 		c := &comparison{houseGame("weakest-link"), botsOf("house:spy", "house:guard"), compare.Options{MaxMatches: 9}}
 		c.Bots = c.Bots[:3]
 		change(c)
-		_, field := remembering(t, c.Game, c.bots, c.options)
+		_, field := remembering(t, c.Division, c.bots, c.options)
 		return field.Played
 	}
 	played(func(*comparison) {})
@@ -158,7 +158,7 @@ func TestMatchesAreRememberedByAllThatDecidesThem(t *testing.T) {
 		"a file":                 {func(c *comparison) { c.bots[0].Blob = c.Bots[0].Blob }, 9},
 		"a parameter":            {func(c *comparison) { c.bots[0] = botsOf("house:spy:a=1")[0] }, 9},
 		"the seed":               {func(c *comparison) { c.options.Seed = "2" }, 18},
-		"a rule":                 {func(c *comparison) { _ = contestfile.SetRules(c.Game, []string{"tie=remove-smarter"}) }, 18},
+		"a rule":                 {func(c *comparison) { _ = contestfile.SetRules(c.Division, []string{"tie=remove-smarter"}) }, 18},
 		"a limit":                {func(c *comparison) { c.Limits.FuelPerMove = 100 }, 18},
 		"the prices":             {func(c *comparison) { c.Prices = 1 }, 18},
 		"an opponent":            {func(c *comparison) { c.Bots = c.Bots[1:] }, 18},

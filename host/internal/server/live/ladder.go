@@ -1,7 +1,7 @@
 // Package live decides which matches the live standings play, and what they show. It has no
 // clock, sandbox or database: its caller plays each Turn and says how long that took.
 //
-// Start with Game. These words are used throughout:
+// Start with Ladder. These words are used throughout:
 //
 //   - The field is all bots but the slow ones, which would hold up their opponents' figures.
 //   - A ring seats some bots, so that a change of one bot changes only that bot's matches. The field has
@@ -19,10 +19,10 @@ import (
 	"ludus/host/internal/contest/results"
 )
 
-// Config is what a Game ranks.
+// Config is what a Ladder ranks.
 type Config struct {
 	// Terms has the rules, the limits and the size of the final. Its bots are not used.
-	Terms *contest.Game
+	Terms *contest.Division
 	Seed  string
 	// LiveTime is how long a bot may think over all its live matches without being slow.
 	LiveTime time.Duration
@@ -30,8 +30,8 @@ type Config struct {
 	Remote bool
 }
 
-// Game is one game's live standings. Only one goroutine may use it at a time.
-type Game struct {
+// Ladder is one game's live standings. Only one goroutine may use it at a time.
+type Ladder struct {
 	Config
 	entered   []contest.Bot // in order of name, without the refused ones
 	refused   []contest.Bot
@@ -55,9 +55,9 @@ type Game struct {
 	lastTook map[*ring]time.Duration // the mean time of a match in each ring's latest turn
 }
 
-// NewGame returns a game with no bots.
-func NewGame(config Config) *Game {
-	return &Game{
+// NewLadder returns a ladder with no bots.
+func NewLadder(config Config) *Ladder {
+	return &Ladder{
 		Config: config, slowRings: map[string]*ring{}, known: resultSet{results: map[Key]*Result{}}, paces: map[string]*Pace{}, remeasured: map[string]bool{},
 		shown: map[string]results.Standing{}, doubts: map[string]int{}, claimed: map[Key]bool{}, lastTook: map[*ring]time.Duration{},
 	}
@@ -72,7 +72,7 @@ type Saved struct {
 }
 
 // Restore goes on from an earlier game with the same terms and seed. It comes before Enter.
-func (g *Game) Restore(saved Saved) {
+func (g *Ladder) Restore(saved Saved) {
 	for _, r := range saved.Results {
 		g.known.recall(r)
 	}
@@ -97,7 +97,7 @@ type Changes struct {
 }
 
 // TakeChanges returns the changes since it was last called.
-func (g *Game) TakeChanges() Changes {
+func (g *Ladder) TakeChanges() Changes {
 	if g.known.unswept > spareSeats {
 		g.known.sweep(g.wanted())
 	}
@@ -111,7 +111,7 @@ func (g *Game) TakeChanges() Changes {
 }
 
 // wanted returns every match that the rings could come to count.
-func (g *Game) wanted() map[Key]bool {
+func (g *Ladder) wanted() map[Key]bool {
 	keys := map[Key]bool{}
 	for _, r := range g.rings() {
 		for number := range r.most {
@@ -124,7 +124,7 @@ func (g *Game) wanted() map[Key]bool {
 }
 
 // Enter says which bots are in the game now.
-func (g *Game) Enter(bots []contest.Bot) {
+func (g *Ladder) Enter(bots []contest.Bot) {
 	bots = slices.SortedFunc(slices.Values(bots), byName)
 	g.refused = slices.DeleteFunc(g.refused, func(refused contest.Bot) bool { return !has(bots, refused) })
 	g.entered = slices.DeleteFunc(bots, func(bot contest.Bot) bool { return has(g.refused, bot) })
@@ -134,7 +134,7 @@ func (g *Game) Enter(bots []contest.Bot) {
 }
 
 // Refuse takes out a bot that cannot be loaded.
-func (g *Game) Refuse(bot contest.Bot) {
+func (g *Ladder) Refuse(bot contest.Bot) {
 	if has(g.entered, bot) {
 		g.entered = slices.DeleteFunc(g.entered, func(entered contest.Bot) bool { return entered.Name == bot.Name })
 		g.refused = append(g.refused, bot)
@@ -152,7 +152,7 @@ func has(bots []contest.Bot, bot contest.Bot) bool {
 }
 
 // rings returns the field's ring, and then the slow bots' in order of name.
-func (g *Game) rings() (all []*ring) {
+func (g *Ladder) rings() (all []*ring) {
 	if g.field != nil {
 		all = append(all, g.field)
 	}
@@ -163,7 +163,7 @@ func (g *Game) rings() (all []*ring) {
 }
 
 // update brings the rings and their records up to date.
-func (g *Game) update() {
+func (g *Ladder) update() {
 	g.outdated = g.judgePaces() || g.outdated
 	g.advance()
 	if g.outdated && !g.awaitsFirstFigure() {
@@ -174,7 +174,7 @@ func (g *Game) update() {
 	g.advance()
 }
 
-func (g *Game) advance() {
+func (g *Ladder) advance() {
 	for _, r := range g.rings() {
 		for _, c := range r.records {
 			c.advance(&g.known)
@@ -184,21 +184,21 @@ func (g *Game) advance() {
 
 // awaitsFirstFigure reports whether the field should stay as it is until each of its bots has a figure.
 // Without that, uploads that come faster than matches end would keep everyone from having one.
-func (g *Game) awaitsFirstFigure() bool {
+func (g *Ladder) awaitsFirstFigure() bool {
 	return g.field != nil && !slices.ContainsFunc(g.field.bots, g.isUnfit) && slices.ContainsFunc(g.field.records, func(c *record) bool {
 		return c.count() == 0 && has(g.entered, c.entry()) && g.shown[c.entry().Name].SHA256 != c.entry().SHA256
 	})
 }
 
 // isUnfit reports whether a bot should be nobody's opponent: it is slow, or has been taken out.
-func (g *Game) isUnfit(bot contest.Bot) bool {
+func (g *Ladder) isUnfit(bot contest.Bot) bool {
 	_, named := slices.BinarySearchFunc(g.entered, bot, byName)
 	return !named || g.isSlow(bot)
 }
 
-func (g *Game) isSlow(bot contest.Bot) bool { return g.pace(bot.Identity()).Slow }
+func (g *Ladder) isSlow(bot contest.Bot) bool { return g.pace(bot.Identity()).Slow }
 
-func (g *Game) drawField() {
+func (g *Ladder) drawField() {
 	const fewest = 2
 	field := slices.DeleteFunc(slices.Clone(g.entered), g.isSlow)
 	for _, bot := range g.entered {
@@ -219,7 +219,7 @@ func (g *Game) drawField() {
 
 // drawSlowRings gives each slow bot a ring. It keeps its opponents until its first
 // measure is done: its matches take so long that it could never keep up with the field.
-func (g *Game) drawSlowRings() {
+func (g *Ladder) drawSlowRings() {
 	isApart := func(bot contest.Bot) bool {
 		return g.field != nil && g.isSlow(bot) && has(g.entered, bot) && !has(g.field.bots, bot)
 	}
@@ -246,7 +246,7 @@ func (g *Game) drawSlowRings() {
 }
 
 // abandon drops some rings, and gives up their turns.
-func (g *Game) abandon(unwanted func(*ring) bool) {
+func (g *Ladder) abandon(unwanted func(*ring) bool) {
 	for _, r := range g.rings() {
 		if !unwanted(r) {
 			continue
@@ -265,7 +265,7 @@ func (g *Game) abandon(unwanted func(*ring) bool) {
 }
 
 // recordOf returns nil for a bot that is in no ring yet.
-func (g *Game) recordOf(bot contest.Bot) *record {
+func (g *Ladder) recordOf(bot contest.Bot) *record {
 	if r := g.slowRings[bot.Name]; r != nil && has(r.bots, bot) {
 		return r.records[0]
 	} else if g.field != nil && has(g.field.bots, bot) {

@@ -13,10 +13,10 @@ import (
 	"ludus/host/internal/play"
 )
 
-// tally adds up blocks, and judges after each.
-type tally struct {
-	game    *contest.Game // as a contest with one of the candidates would be
-	seats   int           // that a candidate holds in a block
+// judge adds up the candidates' blocks, and decides after each.
+type judge struct {
+	game    *contest.Division // as a contest with one of the candidates would be
+	seats   int               // that a candidate holds in a block
 	options Options
 
 	blocks  int
@@ -39,8 +39,8 @@ type entry struct {
 	leads []stats.Sequence
 }
 
-func newTally(g *contest.Game, bots []contest.Bot, options Options) *tally {
-	t := &tally{game: g, seats: g.Plan("").Shape().SeatsEach(), options: options, verdict: Undecided, margin: options.Margin}
+func newJudge(g *contest.Division, bots []contest.Bot, options Options) *judge {
+	j := &judge{game: g, seats: g.Plan("").Shape().SeatsEach(), options: options, verdict: Undecided, margin: options.Margin}
 	// The risk is shared as if the count were a power of two. One more candidate
 	// then seldom widens the others' intervals, which would have them all play on.
 	rounded := 1 << bits.Len(uint(len(bots)-1))
@@ -48,39 +48,39 @@ func newTally(g *contest.Game, bots []contest.Bot, options Options) *tally {
 	blank.Share(rounded * (rounded - 1) / 2)
 	// Two bots may differ so rarely that it has not shown yet: allow for one
 	// match that goes from the worst score that the game has to the best.
-	blank.Beware(t.scoreRange() / float64(t.seats))
+	blank.Beware(j.scoreRange() / float64(j.seats))
 	for i, bot := range bots {
-		t.all = append(t.all, &entry{bot: bot, listed: i, leads: slices.Repeat([]stats.Sequence{blank}, i)})
+		j.all = append(j.all, &entry{bot: bot, listed: i, leads: slices.Repeat([]stats.Sequence{blank}, i)})
 	}
-	t.left = slices.Clone(t.all)
-	return t
+	j.left = slices.Clone(j.all)
+	return j
 }
 
-func (t *tally) scoreRange() float64 {
-	least, most := t.game.Rules.ScoreRange()
+func (j *judge) scoreRange() float64 {
+	least, most := j.game.Rules.ScoreRange()
 	return most - least
 }
 
 // add takes one more block, and stops the candidates that are now beaten.
-func (t *tally) add(played []*play.CandidateTotals) {
-	if t.blocks++; t.blocks <= stats.FewestLooks && t.options.Margin == 0 {
-		t.setMargin(slices.Concat(played[0].AllScores, played[1].AllScores))
+func (j *judge) add(played []*play.CandidateTotals) {
+	if j.blocks++; j.blocks <= stats.FewestLooks && j.options.Margin == 0 {
+		j.setMargin(slices.Concat(played[0].AllScores, played[1].AllScores))
 	}
-	for _, e := range t.left {
+	for _, e := range j.left {
 		e.blocks++
 		e.totals.Add(&played[e.listed].Totals)
 		sum := played[e.listed].Sum()
 		for i, earlier := range played[:e.listed] {
 			if earlier != nil {
-				e.leads[i].Add((sum - earlier.Sum()) / float64(t.seats))
+				e.leads[i].Add((sum - earlier.Sum()) / float64(j.seats))
 			}
 		}
 	}
-	slices.SortFunc(t.left, byStanding)
-	if t.blocks*t.seats >= t.options.MinMatches {
-		t.judge()
+	slices.SortFunc(j.left, byStanding)
+	if j.blocks*j.seats >= j.options.MinMatches {
+		j.decide()
 	}
-	for _, e := range t.all {
+	for _, e := range j.all {
 		if e.beatenBy != nil {
 			played[e.listed] = nil
 		}
@@ -99,58 +99,58 @@ func between(a, b *entry) *stats.Sequence {
 	return &a.leads[b.listed]
 }
 
-// judge lets any candidate beat one below it. One that plays much like it can do so long before the leader can.
-func (t *tally) judge() {
+// decide lets any candidate beat one below it. One that plays much like it can do so long before the leader can.
+func (j *judge) decide() {
 	same := true
-	for place, e := range t.left {
-		for _, above := range t.left[:place] {
-			verdict := between(e, above).Verdict(t.margin)
+	for place, e := range j.left {
+		for _, above := range j.left[:place] {
+			verdict := between(e, above).Verdict(j.margin)
 			if verdict == stats.Better || verdict == stats.Worse {
 				e.beatenBy = above
 				break
 			}
-			same = same && (above != t.left[0] || verdict == stats.Same)
+			same = same && (above != j.left[0] || verdict == stats.Same)
 		}
 	}
-	if t.left = slices.DeleteFunc(t.left, func(e *entry) bool { return e.beatenBy != nil }); len(t.left) == 1 {
-		t.verdict = Won
+	if j.left = slices.DeleteFunc(j.left, func(e *entry) bool { return e.beatenBy != nil }); len(j.left) == 1 {
+		j.verdict = Won
 	} else if same {
-		t.verdict = Same
+		j.verdict = Same
 	}
 }
 
 // setMargin takes half the width of the 95% interval that the game's own matches would give
 // a typical bot, to two digits. If all scores so far are equal, it takes what one match could change.
-func (t *tally) setMargin(scores []float64) {
+func (j *judge) setMargin(scores []float64) {
 	for _, score := range scores {
-		t.early.Add(score)
+		j.early.Add(score)
 	}
 	const normal95 = 1.96
-	matches := float64(t.game.SeatsEach())
-	exact := cmp.Or(normal95*t.early.Spread()/math.Sqrt(matches), t.scoreRange()/matches)
-	t.margin, _ = strconv.ParseFloat(fmt.Sprintf("%.2g", exact), 64) // a number was printed
+	matches := float64(j.game.SeatsEach())
+	exact := cmp.Or(normal95*j.early.Spread()/math.Sqrt(matches), j.scoreRange()/matches)
+	j.margin, _ = strconv.ParseFloat(fmt.Sprintf("%.2g", exact), 64) // a number was printed
 }
 
 // race returns the result so far.
-func (t *tally) race() *Race {
-	r := &Race{Setting: SettingOf(t.game, t.options.Seed, Format), Verdict: t.verdict, Blocks: t.blocks, Matches: t.blocks * t.seats, Margin: t.margin}
-	if t.verdict == Won {
-		r.Winner = &t.left[0].bot.Name
+func (j *judge) race() *Race {
+	r := &Race{Setting: SettingOf(j.game, j.options.Seed, Format), Verdict: j.verdict, Blocks: j.blocks, Matches: j.blocks * j.seats, Margin: j.margin}
+	if j.verdict == Won {
+		r.Winner = &j.left[0].bot.Name
 	}
-	beaten := slices.DeleteFunc(slices.SortedFunc(slices.Values(t.all), byStanding), func(e *entry) bool { return e.beatenBy == nil })
-	for _, e := range slices.Concat(t.left, beaten) {
-		r.Candidates = append(r.Candidates, t.candidate(e))
+	beaten := slices.DeleteFunc(slices.SortedFunc(slices.Values(j.all), byStanding), func(e *entry) bool { return e.beatenBy == nil })
+	for _, e := range slices.Concat(j.left, beaten) {
+		r.Candidates = append(r.Candidates, j.candidate(e))
 	}
 	return r
 }
 
-func (t *tally) candidate(e *entry) Candidate {
-	matches := e.blocks * t.seats
+func (j *judge) candidate(e *entry) Candidate {
+	matches := e.blocks * j.seats
 	c := Candidate{Listed: e.listed, Matches: matches, Beaten: e.beatenBy != nil, Side: Side{
 		Bot: e.bot.Name, SHA256: e.bot.SHA256, Params: e.bot.Params, Mean: e.totals.Sum() / float64(matches),
-		Faults: e.totals.Faults, Fuel: e.totals.FuelUsed(), Disqualified: t.game.Limits.Disqualifies(e.totals.Faults, matches),
+		Faults: e.totals.Faults, Fuel: e.totals.FuelUsed(), Disqualified: j.game.Limits.Disqualifies(e.totals.Faults, matches),
 	}}
-	against := cmp.Or(e.beatenBy, t.left[0])
+	against := cmp.Or(e.beatenBy, j.left[0])
 	if against == e {
 		return c
 	}

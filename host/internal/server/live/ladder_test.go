@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/play"
-	"ludus/host/internal/play/match"
 	"ludus/host/internal/server/live"
 	"ludus/host/internal/testkit"
 )
@@ -63,8 +63,8 @@ func TestNothingIsPlayedTwice(t *testing.T) {
 	for _, r := range changes.Added {
 		saved.Results = append(saved.Results, testkit.Must(live.DecodeResult(r.ID, r.Encode())))
 	}
-	g.Game = live.NewGame(g.Config)
-	w.Games[0] = g.Game
+	g.Ladder = live.NewLadder(g.Config)
+	w.Games[0] = g.Ladder
 	g.Restore(saved)
 	g.enter()
 	if w.settle(); !reflect.DeepEqual(g.standings().Result, first.Result) || g.played != played {
@@ -260,8 +260,8 @@ func TestADrawGivesEveryListedMatchAgain(t *testing.T) {
 }
 
 func TestAResultSurvivesItsEncodingAndRefusesDamage(t *testing.T) {
-	seat := match.Outcome{Score: -0.1, Moves: 1000, Fuel: 1 << 50, MaxFuel: 3, Faults: results.Faults{Fuel: 1, Trap: 2, Illegal: 300}}
-	for _, seats := range [][]match.Outcome{nil, {seat, {}}, {{Score: 1, Failed: true}, {Faults: results.Faults{Referee: 1}, Failed: true}}} {
+	seat := rank.Outcome{Score: -0.1, Moves: 1000, Fuel: 1 << 50, MaxFuel: 3, Faults: results.Faults{Fuel: 1, Trap: 2, Illegal: 300}}
+	for _, seats := range [][]rank.Outcome{nil, {seat, {}}, {{Score: 1, Failed: true}, {Faults: results.Faults{Referee: 1}, Failed: true}}} {
 		r := &live.Result{ID: 7, Key: live.Key{1, 15: 2}, Seats: seats}
 		data := r.Encode()
 		if got, err := live.DecodeResult(7, data); err != nil || !reflect.DeepEqual(got, r) {

@@ -20,8 +20,8 @@ const (
 	MaxMatchesPerBot = 1_000_000_000
 )
 
-// Game is one game of a contest: a [games.NAME] section of its file.
-type Game struct {
+// Division is one game as a contest holds it, with its rules, limits and bots: a [games.NAME] section of the file.
+type Division struct {
 	game.Game
 	Rules  game.Rules
 	Limits results.Limits
@@ -37,19 +37,19 @@ type Game struct {
 	Refused          []Refused
 }
 
-// NewGame returns a game with its default rules and limits, and no bots.
-func NewGame(g game.Game) *Game {
-	return &Game{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Format: results.Format, Prices: sandbox.DefaultPrices}
+// NewDivision returns a game with its default rules and limits, and no bots.
+func NewDivision(g game.Game) *Division {
+	return &Division{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Format: results.Format, Prices: sandbox.DefaultPrices}
 }
 
 // Plugin returns the game if it is an organiser's own, and otherwise nil.
-func (g *Game) Plugin() *plugin.Game {
-	own, _ := g.Game.(*plugin.Game)
+func (g *Division) Plugin() *plugin.Plugin {
+	own, _ := g.Game.(*plugin.Plugin)
 	return own
 }
 
 // SetPrices chooses the price table. The first is there to compute old results again, so it brings their format.
-func (g *Game) SetPrices(number int) error {
+func (g *Division) SetPrices(number int) error {
 	if !sandbox.KnownPrices(number) {
 		return game.CheckRange("prices", number, 1, sandbox.DefaultPrices)
 	}
@@ -61,7 +61,7 @@ func (g *Game) SetPrices(number int) error {
 
 // Upgrade brings a game that began in an earlier format to today's, for a contest that has yet to begin.
 // It reports whether it did: the earlier runtimes should then give way too.
-func (g *Game) Upgrade() bool {
+func (g *Division) Upgrade() bool {
 	if g.Format == results.Format || !g.TakesScripts() {
 		return false
 	}
@@ -70,22 +70,22 @@ func (g *Game) Upgrade() bool {
 }
 
 // HasRulings reports whether a match whose referee fails is given scores all the same.
-func (g *Game) HasRulings() bool { return g.SurvivesFailures && g.Format != results.FirstFormat }
+func (g *Division) HasRulings() bool { return g.SurvivesFailures && g.Format != results.FirstFormat }
 
 // Name returns the game's name.
-func (g *Game) Name() string { return g.Info().Name }
+func (g *Division) Name() string { return g.Info().Name }
 
 // Seats returns the size of each match.
-func (g *Game) Seats() int { return g.Rules.Seats(len(g.Bots)) }
+func (g *Division) Seats() int { return g.Rules.Seats(len(g.Bots)) }
 
 // Plan returns the game's schedule under a seed.
-func (g *Game) Plan(seed string) schedule.Schedule {
+func (g *Division) Plan(seed string) schedule.Schedule {
 	info := g.Info()
 	return schedule.Shuffled{Seed: seed, Game: info.Name, Bots: len(g.Bots), Seats: g.Seats(), SharedDice: info.SharedDice}
 }
 
 // Blocks returns the number of blocks.
-func (g *Game) Blocks() int {
+func (g *Division) Blocks() int {
 	const fewestByDefault = 10 // intervals need some
 	each := g.Plan("").Shape().SeatsEach()
 	if g.MatchesPerBot == 0 {
@@ -95,22 +95,22 @@ func (g *Game) Blocks() int {
 }
 
 // Matches returns the number of matches.
-func (g *Game) Matches() int { return g.Blocks() * g.Plan("").Shape().Matches }
+func (g *Division) Matches() int { return g.Blocks() * g.Plan("").Shape().Matches }
 
 // SeatsEach returns how many seats each bot holds in all: its matches, rounded up to whole blocks.
-func (g *Game) SeatsEach() int { return g.Blocks() * g.Plan("").Shape().SeatsEach() }
+func (g *Division) SeatsEach() int { return g.Blocks() * g.Plan("").Shape().SeatsEach() }
 
 // Ranker returns what ranks the game's matches, which come in blocks of this shape.
-func (g *Game) Ranker(shape schedule.Shape) rank.Ranker {
+func (g *Division) Ranker(shape schedule.Shape) rank.Ranker {
 	least, most := g.Rules.ScoreRange()
 	return rank.Ranker{Format: g.Format, Limits: g.Limits, Least: least, Most: most, Shape: shape, SharedDice: g.Info().SharedDice}
 }
 
 // NewResult returns the game's results before any match. The error is that of rules which JSON cannot hold.
-func (g *Game) NewResult(seats int) (results.Game, error) {
+func (g *Division) NewResult(seats int) (results.Division, error) {
 	rules, err := json.Marshal(g.Rules)
 	info := g.Info()
-	result := results.Game{Game: info.Name, Version: info.Version, SHA256: info.SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(), Seats: seats}
+	result := results.Division{Game: info.Name, Version: info.Version, SHA256: info.SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(), Seats: seats}
 	result.Rulings = g.HasRulings()
 	for _, bot := range g.Refused {
 		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: bot.Reason})
@@ -119,14 +119,14 @@ func (g *Game) NewResult(seats int) (results.Game, error) {
 }
 
 // With returns the same game, rules and limits with other bots.
-func (g *Game) With(bots ...Bot) *Game {
+func (g *Division) With(bots ...Bot) *Division {
 	other := *g
 	other.Bots, other.Refused = slices.Clone(bots), nil
 	return &other
 }
 
 // Entered returns all the bots whose files there are, the refused ones too.
-func (g *Game) Entered() []Bot {
+func (g *Division) Entered() []Bot {
 	bots := slices.Clone(g.Bots)
 	for _, refused := range g.Refused {
 		if refused.SHA256 != "" {
@@ -139,7 +139,7 @@ func (g *Game) Entered() []Bot {
 // Settle returns the game as it is played and recorded, once it is known who is
 // refused: those bots set apart, the rest in order of name, so that the order
 // of entry changes nothing, and the matches in whole blocks.
-func (g *Game) Settle(refused []Refused) (*Game, error) {
+func (g *Division) Settle(refused []Refused) (*Division, error) {
 	settled := g.With()
 	settled.Refused = slices.Clone(g.Refused)
 	for _, bot := range g.Bots {
