@@ -42,9 +42,16 @@ type Division struct {
 	Limits Limits          `json:"limits"`
 	// Runtimes has the hash of each language's runtime, if the game takes scripts.
 	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
-	Seats    int                      `json:"seats"` // in each match
-	Blocks   int                      `json:"blocks"`
-	Matches  int                      `json:"matches"`
+	// Pairing says how the main stage chose who met whom. FirstFormat leaves it out.
+	Pairing Pairing `json:"pairing,omitempty"`
+	// Seats is the size of each match of the main stage, which Blocks and Matches count. A Swiss round counts as a block.
+	Seats   int `json:"seats"`
+	Blocks  int `json:"blocks"`
+	Matches int `json:"matches"`
+	// Adjusted says that not all bots met equally often, so each mean is an estimate of that against the whole field.
+	Adjusted bool `json:"adjusted,omitempty"`
+	// Exact says that all bots met equally often, and that other dice changed nothing. The intervals then have no width.
+	Exact bool `json:"exact,omitempty"`
 	// Failed counts the matches in which the referee failed, and FirstFailed has the first few.
 	Failed      int   `json:"failed,omitempty"`
 	FirstFailed []int `json:"first_failed,omitempty"`
@@ -55,7 +62,22 @@ type Division struct {
 	// Standings run from the highest mean down, with disqualified bots last.
 	Standings []Standing `json:"standings"`
 	Refused   []Refused  `json:"refused,omitempty"`
+	Playoff   *Playoff   `json:"playoff,omitempty"`
+	// Swiss has the matches of each Swiss round.
+	Swiss [][]Match `json:"swiss,omitempty"`
+	// HeadToHead has a file of its own, since it grows with the square of the field. It is nil for a folder that lacks it.
+	HeadToHead *HeadToHead `json:"-"`
 }
+
+// Pairing is a way to choose who meets whom.
+type Pairing string
+
+// The pairings.
+const (
+	Shuffled   Pairing = "shuffled"
+	RoundRobin Pairing = "round-robin"
+	Swiss      Pairing = "swiss"
+)
 
 // AddFailed counts a match in which the referee failed. They must come in order.
 func (g *Division) AddFailed(match int) {
@@ -122,6 +144,11 @@ type Standing struct {
 	Mean     float64       `json:"mean"`
 	// CI95 is the 95% interval of the mean; nil with a single block.
 	CI95 *[2]float64 `json:"ci95"`
+	// Rating is on Elo's scale, where the field's mean is 1500. It and its 95% interval are nil in FirstFormat.
+	Rating     *float64    `json:"rating,omitempty"`
+	RatingCI95 *[2]float64 `json:"rating_ci95,omitempty"`
+	// TieBreak names what put the bot above the next one, which has the same mean: see ByHeadToHead.
+	TieBreak string `json:"tie_break,omitempty"`
 	// RankRange is the best and the worst rank that the bot could truly hold,
 	// with 95% confidence; nil if disqualified.
 	RankRange *[2]int `json:"rank_range"`
@@ -134,6 +161,12 @@ type Standing struct {
 	Moves       int64       `json:"moves"`
 	Fuel        Fuel        `json:"fuel"`
 }
+
+// What settles equal means, in the order that they are tried.
+const (
+	ByHeadToHead = "head-to-head" // wins less losses among the tied bots
+	ByOpponents  = "opponents"    // how well the bots that it beat did
+)
 
 // Disqualified reports whether the bot crashed in too many of its matches.
 func (s Standing) Disqualified() bool { return s.Rank == nil }
