@@ -12,6 +12,7 @@ import (
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 	link, heading := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
+	code := regexp.MustCompile("(?ms)^```.*?^```$")
 	pages := []string{testkit.Path(t, "README.md")}
 	for _, pattern := range []string{"docs/*.md", "docs/*/*.md"} {
 		found, _ := filepath.Glob(testkit.Path(t, pattern))
@@ -23,7 +24,7 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, l := range link.FindAllStringSubmatch(string(source), -1) {
+		for _, l := range link.FindAllStringSubmatch(code.ReplaceAllString(string(source), ""), -1) {
 			target := page
 			if l[1] != "" {
 				target = filepath.Join(filepath.Dir(page), l[1])
