@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -15,8 +16,10 @@ var csvHeader = []string{
 	"close_to_next", "fuel_faults", "trap_faults", "illegal_faults", "fuel_mean", "fuel_max", "sha256",
 }
 
-// failureHeader ends every table. Columns are only ever added at the end, since people's formulas name them by their letters.
-var failureHeader = []string{"failed_matches", "referee_faults"}
+// laterHeader ends every table. Columns are only ever added at the end, since people's formulas name them by their letters.
+var laterHeader = []string{
+	"failed_matches", "referee_faults", "rating", "rating_ci95_low", "rating_ci95_high", "tie_break", "playoff_place", "final_rank", "pairing", "adjusted", "exact",
+}
 
 // WriteCSV writes one table for all games, with unrounded numbers.
 func WriteCSV(w io.Writer, r *results.Results) error { return WriteEntriesCSV(w, r, nil) }
@@ -30,24 +33,24 @@ type Entries struct {
 // WriteEntriesCSV is WriteCSV with a row for each removed bot, and a column that marks house bots.
 func WriteEntriesCSV(w io.Writer, r *results.Results, games map[string]Entries) error {
 	var rows [][]string
-	add := func(figures []string, house string, failures ...string) {
+	add := func(figures []string, house string, later []string) {
 		if games != nil {
 			figures = append(slices.Clone(figures), house)
 		}
-		rows = append(rows, slices.Concat(figures, failures))
+		rows = append(rows, slices.Concat(figures, later))
 	}
-	add(csvHeader, "house", failureHeader...)
+	add(csvHeader, "house", laterHeader)
 	for _, g := range r.Games {
 		entries := games[g.Game]
 		for _, bot := range g.Standings {
-			add(csvRow(g.Game, bot), strconv.FormatBool(entries.House[bot.Bot]), strconv.Itoa(bot.Failed), strconv.FormatInt(bot.Faults.Referee, 10))
+			add(csvRow(g.Game, bot), strconv.FormatBool(entries.House[bot.Bot]), laterCells(g, bot))
 		}
 		absent := func(status string, bots []results.Refused) {
 			for _, bot := range bots {
 				row := make([]string, len(csvHeader))
 				copy(row, []string{text.Cell(g.Game), "", text.Cell(bot.Bot), status})
 				row[len(row)-1] = text.Cell(bot.SHA256)
-				add(row, strconv.FormatBool(entries.House[bot.Bot]), "", "")
+				add(row, strconv.FormatBool(entries.House[bot.Bot]), make([]string, len(laterHeader)))
 			}
 		}
 		absent("refused", g.Refused)
@@ -57,8 +60,6 @@ func WriteEntriesCSV(w io.Writer, r *results.Results, games map[string]Entries) 
 }
 
 func csvRow(game string, bot results.Standing) []string {
-	number := func(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-	count := func(value int64) string { return strconv.FormatInt(value, 10) }
 	status, rank, low, high, best, worst := "disqualified", "", "", "", "", ""
 	if !bot.Disqualified() {
 		status, rank = "ranked", strconv.Itoa(*bot.Rank)
@@ -75,3 +76,27 @@ func csvRow(game string, bot results.Standing) []string {
 		number(bot.Fuel.Mean), count(bot.Fuel.Max), text.Cell(bot.SHA256),
 	}
 }
+
+func laterCells(g results.Division, bot results.Standing) []string {
+	var rating, low, high, place, final string
+	if bot.Rating != nil {
+		rating = number(*bot.Rating)
+	}
+	if bot.RatingCI95 != nil {
+		low, high = number(bot.RatingCI95[0]), number(bot.RatingCI95[1])
+	}
+	if rank := g.FinalRank(bot); rank != nil {
+		final = strconv.Itoa(*rank)
+	}
+	if g.Playoff != nil && slices.ContainsFunc(g.Playoff.Places, func(p results.Place) bool { return p.Bot == bot.Bot }) {
+		place = final
+	}
+	return []string{
+		strconv.Itoa(bot.Failed), count(bot.Faults.Referee), rating, low, high, text.Cell(bot.TieBreak), place, final,
+		text.Cell(string(cmp.Or(g.Pairing, results.Shuffled))), strconv.FormatBool(g.Adjusted), strconv.FormatBool(g.Exact),
+	}
+}
+
+func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+func count(value int64) string { return strconv.FormatInt(value, 10) }

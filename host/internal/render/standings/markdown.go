@@ -11,27 +11,29 @@ import (
 
 // WriteMarkdown writes a heading and a table for each game.
 func WriteMarkdown(w io.Writer, games game.Catalog, r *results.Results) error {
+	return writeMarkdown(w, r.Name, sheetsOf(games, r))
+}
+
+func writeMarkdown(w io.Writer, name string, sheets []sheet) error {
 	var parts []string
-	if r.Name != "" {
-		parts = append(parts, "# "+escapeMarkdown(text.Printable(r.Name))+"\n")
+	if name != "" {
+		parts = append(parts, "# "+escapeMarkdown(text.Printable(name))+"\n")
 	}
-	var header, rule []string
-	for _, column := range columns {
-		header = append(header, column.title)
-		if column.left {
-			rule = append(rule, ":---")
-		} else {
-			rule = append(rule, "---:")
+	for _, s := range sheets {
+		if s.title != "" {
+			parts = append(parts, map[bool]string{false: "## ", true: "### "}[s.minor]+escapeMarkdown(s.title)+"\n", escapeMarkdown(s.summary)+"\n")
 		}
-	}
-	for _, g := range r.Games {
-		s := newSheet(games, g)
-		table := markdownRow(header) + markdownRow(rule)
-		for _, row := range s.rows {
-			row[botColumn] = escapeMarkdown(row[botColumn])
-			table += markdownRow(row)
+		var header, rule []string
+		for _, column := range s.columns {
+			header, rule = append(header, column.title), append(rule, map[bool]string{false: "---:", true: ":---"}[column.left])
 		}
-		parts = append(parts, "## "+escapeMarkdown(s.title)+"\n", s.summary+"\n", table)
+		if header != nil {
+			table := []string{markdownRow(header), markdownRow(rule)}
+			for _, row := range s.rows {
+				table = append(table, markdownRow(row))
+			}
+			parts = append(parts, strings.Join(table, ""))
+		}
 		for _, note := range s.notes {
 			parts = append(parts, escapeMarkdown(note)+"\n")
 		}
@@ -43,7 +45,7 @@ func WriteMarkdown(w io.Writer, games game.Catalog, r *results.Results) error {
 func markdownRow(cells []string) string {
 	row := "|"
 	for _, cell := range cells {
-		row += " " + strings.Join(strings.Fields(cell), " ") + " |"
+		row += " " + escapeMarkdown(strings.Join(strings.Fields(cell), " ")) + " |"
 	}
 	return row + "\n"
 }

@@ -2,6 +2,7 @@
 package standings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,33 +18,46 @@ import (
 // closeMark follows the rank of a bot that cannot be told apart from the next.
 const closeMark = "≈"
 
-// sheet is one game's standings as people read them. Its text is printable, and not escaped.
+// sheet is a table as people read it. Its text is printable, and not escaped.
 type sheet struct {
-	title   string
+	title   string // empty if it goes on from the sheet before
+	minor   bool   // the title stands under an earlier one
 	summary string
+	columns []column
 	rows    [][]string
 	notes   []string
 }
 
-// columns heads a sheet's rows.
-var columns = []struct {
+type column struct {
 	title string
 	left  bool // its alignment
-}{{"Rank", false}, {"Bot", true}, {"Total", false}, {"Mean", false}, {"95% interval", false}, {"Could rank", false}, {"Faults", false}, {"Fuel/move", false}}
+}
 
-const botColumn = 1
+func sheetsOf(games game.Catalog, r *results.Results) (sheets []sheet) {
+	for _, g := range r.Games {
+		if sheets = append(sheets, newSheet(games, g)); g.Playoff != nil {
+			sheets = append(sheets, playoffSheets(g.Playoff)...)
+		}
+	}
+	return sheets
+}
 
 func newSheet(games game.Catalog, g results.Division) sheet {
-	s := sheet{title: text.Printable(g.Game)}
+	s := sheet{title: text.Printable(g.Game), notes: notes(g), columns: []column{
+		{"Rank", false}, {"Bot", true}, {"Total", false}, {"Mean", false}, {"95% interval", false}, {"Could rank", false}, {"Faults", false}, {"Fuel/move", false},
+	}}
 	if found := games.Version(g.Game, g.Version); found != nil {
 		s.title = found.Info().Title
 	}
-	s.summary = fmt.Sprintf("%d bots, %s matches, %s seats for each bot", len(g.Standings), text.Count(g.Matches), text.Count(g.Blocks*g.Seats))
+	s.summary = fmt.Sprintf("%d bots, %s matches, %s", len(g.Standings), text.Count(g.Matches),
+		cmp.Or(render.Pairing(g), text.Count(g.Blocks*g.Seats)+" seats for each bot"))
 
 	totalDecimals, meanDecimals, highWidth := precision(g.Standings)
 	for _, bot := range g.Standings {
 		interval := "-"
-		if bot.CI95 != nil {
+		if g.Exact {
+			interval = "exact"
+		} else if bot.CI95 != nil {
 			interval = fmt.Sprintf("%s to %*s", text.Number(bot.CI95[0], meanDecimals), highWidth, text.Number(bot.CI95[1], meanDecimals))
 		}
 		s.rows = append(s.rows, []string{
@@ -51,8 +65,23 @@ func newSheet(games game.Catalog, g results.Division) sheet {
 			rankRange(bot), faults(bot.Faults), text.Number(bot.Fuel.Mean, 0),
 		})
 	}
-	s.notes = notes(g)
+	if slices.ContainsFunc(g.Standings, func(bot results.Standing) bool { return bot.Rating != nil }) {
+		s.addRatings(g.Standings)
+	}
 	return s
+}
+
+// addRatings adds a last column: "1612 (1589 to 1635)".
+func (s *sheet) addRatings(bots []results.Standing) {
+	title := "Rating"
+	for i, bot := range bots {
+		rating, low, high := render.Rating(bot)
+		if low != "" {
+			title, rating = "Rating (95% interval)", fmt.Sprintf("%s (%4s to %4s)", rating, low, high)
+		}
+		s.rows[i] = append(s.rows[i], cmp.Or(rating, "-"))
+	}
+	s.columns = append(s.columns, column{title, false})
 }
 
 // precision chooses one layout for a game's numbers, so that their points line up.
@@ -97,7 +126,13 @@ func notes(g results.Division) []string {
 	if slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CloseToNext }) {
 		notes = append(notes, closeMark+" cannot be told apart from the next bot")
 	}
-	if !slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CI95 != nil }) {
+	if certainty := render.Certainty(g); certainty != "" {
+		notes = append(notes, certainty)
+	}
+	if settled := tieBreaks(g.Standings); settled != nil {
+		notes = append(notes, "Of equal means, "+render.List(settled, 4))
+	}
+	if !g.Exact && !slices.ContainsFunc(g.Standings, func(s results.Standing) bool { return s.CI95 != nil }) {
 		notes = append(notes, "One block gives no intervals; raise matches_per_bot")
 	}
 	if g.Failed > 0 {
@@ -112,6 +147,15 @@ func notes(g results.Division) []string {
 		notes = append(notes, text.Printable("Refused: "+bot.Bot+" "+bot.Reason))
 	}
 	return notes
+}
+
+func tieBreaks(bots []results.Standing) (settled []string) {
+	for i := 1; i < len(bots); i++ {
+		if how := render.TieBreak(bots[i-1]); how != "" {
+			settled = append(settled, text.Printable(fmt.Sprintf("%s is above %s (%s)", bots[i-1].Bot, bots[i].Bot, how)))
+		}
+	}
+	return settled
 }
 
 func faultNote(bot results.Standing, limits results.Limits) string {

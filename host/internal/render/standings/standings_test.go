@@ -56,12 +56,12 @@ Refused: junk is not WebAssembly
 }
 
 func TestCSVHasEveryBot(t *testing.T) {
-	want := strings.Join(csvHeader, ",") + `,failed_matches,referee_faults
-weakest-link,1,fox,ranked,9000,351000,39,37.5,40.5,1,2,true,0,0,0,1212.4,3400,,0,0
-weakest-link,2,狐の嫁入り,ranked,9000,342000,38,26,50,1,2,false,0,0,0,0,0,,0,0
-weakest-link,3,e` + "\u0301" + `mu,ranked,9000,-9000,-1,-2,0,3,3,false,0,0,0,0,0,,0,0
-weakest-link,,crasher,disqualified,9000,0,0,0,0,,,false,0,9000,2,0,0,,0,0
-weakest-link,,junk,refused,,,,,,,,,,,,,,,,
+	want := strings.Join(csvHeader, ",") + `,failed_matches,referee_faults,rating,rating_ci95_low,rating_ci95_high,tie_break,playoff_place,final_rank,pairing,adjusted,exact
+weakest-link,1,fox,ranked,9000,351000,39,37.5,40.5,1,2,true,0,0,0,1212.4,3400,,0,0,,,,,,1,shuffled,false,false
+weakest-link,2,狐の嫁入り,ranked,9000,342000,38,26,50,1,2,false,0,0,0,0,0,,0,0,,,,,,2,shuffled,false,false
+weakest-link,3,e` + "\u0301" + `mu,ranked,9000,-9000,-1,-2,0,3,3,false,0,0,0,0,0,,0,0,,,,,,3,shuffled,false,false
+weakest-link,,crasher,disqualified,9000,0,0,0,0,,,false,0,9000,2,0,0,,0,0,,,,,,,shuffled,false,false
+weakest-link,,junk,refused,,,,,,,,,,,,,,,,,,,,,,,,,
 `
 	if got := written(t, WriteCSV, sample()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -1,0 +1,69 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/text"
+)
+
+// Pairing says who met whom in a game's main stage. It is empty for shuffled blocks.
+func Pairing(g results.Division) string {
+	switch {
+	case g.Pairing == results.Swiss:
+		return text.Plural(g.Blocks, "Swiss round", "Swiss rounds")
+	case g.Pairing == results.RoundRobin && g.Adjusted:
+		return "partial round robin"
+	case g.Pairing == results.RoundRobin:
+		return "round robin"
+	}
+	return ""
+}
+
+// Certainty says that a game's means are exact, or adjusted. It is empty if they are neither.
+func Certainty(g results.Division) string {
+	switch {
+	case g.Exact:
+		return "The means are exact: all bots met equally often, and other dice changed nothing"
+	case g.Adjusted:
+		return "Not all bots met equally often, so each mean allows for the strength of the bot's opponents"
+	}
+	return ""
+}
+
+// TieBreak says what put a bot above the next one, which has the same mean. It is empty if nothing had to.
+func TieBreak(s results.Standing) string {
+	switch s.TieBreak {
+	case results.ByHeadToHead:
+		return "head to head"
+	case results.ByOpponents:
+		return "by how well the bots that it beat did"
+	}
+	return text.Printable(s.TieBreak)
+}
+
+// Rating returns a bot's rating and the ends of its interval in whole points. Any that it lacks is empty.
+func Rating(s results.Standing) (rating, low, high string) {
+	points := func(value float64) string { return strings.ReplaceAll(text.Count(value), ",", "") }
+	if s.Rating != nil {
+		rating = points(*s.Rating)
+	}
+	if ends := s.RatingCI95; ends != nil && ends[0] != ends[1] {
+		low, high = points(ends[0]), points(ends[1])
+	}
+	return rating, low, high
+}
+
+// PlayoffFormat describes a play-off: "knock-out of 8, best of 7".
+func PlayoffFormat(p *results.Playoff) string {
+	if p.Format == results.Knockout {
+		return fmt.Sprintf("knock-out of %d, best of %d", len(p.Places), p.BestOf)
+	}
+	return fmt.Sprintf("round robin of %d", len(p.Places))
+}
+
+// Decider says what settled a series of a knock-out that was level on wins. It is empty for any other.
+func Decider(s results.Series) string {
+	return map[string]string{results.ByScore: "on total score", results.BySeed: "as the better seed"}[s.DecidedBy]
+}
