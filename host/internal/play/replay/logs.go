@@ -2,34 +2,69 @@ package replay
 
 import "slices"
 
-// LogCutNote stands where CutLogs ended a seat's log.
-const LogCutNote = "[the rest of this log is left out of the report; `ludus replay` shows it]"
+// LogCutNote stands where CutLogs left lines out.
+const LogCutNote = "[lines are left out here; `ludus replay` shows them]"
 
 const (
-	gapNote = "[lines are left out here; `ludus replay` shows them]"
 	// faultLogBytes is kept of one faulting move's log, and of all a seat's illegal moves together.
 	faultLogBytes = 8 << 10
 	// leastFaultLogBytes is kept of each illegal move after that.
 	leastFaultLogBytes = 256
 )
 
-// CutLogs returns a copy in which each seat's log ends, with a note, at the first line that would
-// take it past limit bytes. A faulting move keeps its log whatever the limit, or if that is long, both its ends.
+// CutLogs returns a copy in which each seat keeps limit bytes of its log from the match's start, as many from before its first
+// illegal move, and as many from before a crash. A faulting move keeps its log whatever the limit, or if that is long, both its ends.
 func (r *Replay) CutLogs(limit int) *Replay {
 	cut := r.cloneMoves()
-	used := make([]struct{ sound, illegal int }, len(r.Seats))
-	for _, move := range cut.Moves() {
-		switch seat := &used[move.Seat]; {
-		case move.Fault == nil:
-			move.Logs = keepStart(move.Logs, &seat.sound, limit)
-		case move.Fault.Kind == "illegal": // which may happen in every move
-			move.Logs = keepEnds(move.Logs, max(faultLogBytes-seat.illegal, leastFaultLogBytes))
-			seat.illegal += logBytes(move.Logs)
-		default:
-			move.Logs = keepEnds(move.Logs, faultLogBytes)
+	for seat := range cut.Seats {
+		moves := cut.MovesOf(seat)
+		room, illegal, runUps := limit, 0, runUps(moves, limit)
+		inGap := false
+		for i, move := range moves {
+			switch lines := move.Logs; {
+			case move.Fault == nil:
+				head := 0
+				for ; head < len(lines) && room >= 0; head++ {
+					if room -= len(lines[head]) + 1; room < 0 {
+						break
+					}
+				}
+				tail := max(head, len(lines)-runUps[i])
+				var note []string
+				if head < tail && !inGap {
+					note, inGap = []string{LogCutNote}, true
+				}
+				move.Logs, inGap = slices.Concat(lines[:head], note, lines[tail:]), inGap && tail == len(lines)
+			case move.Fault.Kind == "illegal": // which may happen in every move
+				move.Logs = keepEnds(lines, max(faultLogBytes-illegal, leastFaultLogBytes))
+				illegal += logBytes(move.Logs)
+			default:
+				move.Logs = keepEnds(lines, faultLogBytes)
+			}
 		}
 	}
 	return cut
+}
+
+// runUps returns, for each of a seat's moves, how many of its last lines are within limit bytes of the first illegal move or of a crash.
+func runUps(moves []*Move, limit int) []int {
+	kept, room := make([]int, len(moves)), 0
+	firstFault := slices.IndexFunc(moves, func(m *Move) bool { return m.Fault != nil })
+	for i, move := range slices.Backward(moves) {
+		if move.Fault != nil {
+			if i == firstFault || move.Fault.Kind != "illegal" {
+				room = limit
+			}
+			continue
+		}
+		for _, line := range slices.Backward(move.Logs) {
+			if room -= len(line) + 1; room < 0 {
+				break
+			}
+			kept[i]++
+		}
+	}
+	return kept
 }
 
 // cloneMoves returns a copy whose moves can be changed.
@@ -40,19 +75,6 @@ func (r *Replay) cloneMoves() *Replay {
 		clone.Events[i].Moves = slices.Clone(clone.Events[i].Moves)
 	}
 	return &clone
-}
-
-func keepStart(lines []string, used *int, limit int) (kept []string) {
-	for _, line := range lines {
-		if *used > limit {
-			break
-		}
-		if *used += len(line) + 1; *used > limit {
-			line = LogCutNote
-		}
-		kept = append(kept, line)
-	}
-	return kept
 }
 
 // keepEnds drops lines from the middle: a panic's message comes last in Rust, and before its trace in Go.
@@ -67,7 +89,7 @@ func keepEnds(lines []string, limit int) []string {
 	for room := limit / 4; len(lines[head]) < room; head++ {
 		room -= len(lines[head]) + 1
 	}
-	return slices.Concat(lines[:head], []string{gapNote}, lines[tail:])
+	return slices.Concat(lines[:head], []string{LogCutNote}, lines[tail:])
 }
 
 func logBytes(lines []string) (size int) {

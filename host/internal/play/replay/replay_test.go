@@ -151,8 +151,13 @@ func TestCutLogsKeepsWhatFaultingMovesWrote(t *testing.T) {
 	for _, limit := range []int{0, 1000} {
 		cut := match.CutLogs(limit)
 		got := cut.Events[0].Moves
-		if note := got[limit/100].Logs; !slices.Equal(note, []string{replay.LogCutNote}) || got[199].Logs != nil {
-			t.Errorf("limit %d: the log ends with %q", limit, note)
+		if note := got[limit/100].Logs; !slices.Equal(note, []string{replay.LogCutNote}) || got[199-limit/100].Logs != nil {
+			t.Errorf("limit %d: the log's start ends with %q", limit, note)
+		}
+		for i := 200 - limit/100; i < 200; i++ {
+			if !slices.Equal(got[i].Logs, moves[i].Logs) {
+				t.Errorf("limit %d: move %d, shortly before the first fault, kept %q", limit, i, got[i].Logs)
+			}
 		}
 		if crash := got[300].Logs; crash[0] != "panic: why" || crash[len(crash)-1] != "last" || !strings.Contains(strings.Join(crash, ""), "left out") {
 			t.Errorf("limit %d: the crash kept %q", limit, crash)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/text"
@@ -21,6 +22,8 @@ const (
 	leastLastWords = 200
 
 	droppedNotice = "(the log is full: further lines are dropped)"
+	earlierNotice = "(the last lines of the moves before this one:)"
+	ownNotice     = "(this move:)"
 )
 
 // logger cuts what a bot writes into lines, within the limit.
@@ -32,22 +35,19 @@ type logger struct {
 	tail []byte // the end of what this call wrote after the log filled
 
 	unsaid      []byte // the previous call's tail, in case its move proves illegal
+	earlier     []byte // the end of what the calls before that one left unsaid
 	illegalRoom int
 }
 
 func (l *logger) begin(sink Log) {
 	l.sink, l.room, l.full = sink, MaxLogBytes-lastWords-len(droppedNotice), false
-	l.unsaid, l.illegalRoom = l.unsaid[:0], MaxLogBytes
+	l.unsaid, l.earlier, l.illegalRoom = l.unsaid[:0], l.earlier[:0], MaxLogBytes
 }
 
 func (l *logger) write(p []byte) {
 	for l.sink != nil && len(p) > 0 {
 		if l.full {
-			p = p[max(0, len(p)-lastWords):]
-			if len(l.tail) > 2*lastWords {
-				l.tail = append(l.tail[:0], l.tail[len(l.tail)-lastWords:]...)
-			}
-			l.tail = append(l.tail, p...)
+			l.tail = appendEnd(l.tail, p)
 			return
 		}
 		part, rest, ended := bytes.Cut(p, newline)
@@ -57,6 +57,14 @@ func (l *logger) write(p []byte) {
 		}
 		p = rest
 	}
+}
+
+// appendEnd appends to a buffer of which only the last words matter.
+func appendEnd(buffer, p []byte) []byte {
+	if len(buffer) > 2*lastWords {
+		buffer = append(buffer[:0], buffer[len(buffer)-lastWords:]...)
+	}
+	return append(buffer, p[max(0, len(p)-lastWords):]...)
 }
 
 var newline = []byte{'\n'}
@@ -91,6 +99,11 @@ func (l *logger) endCall(faulted bool) {
 	if len(l.line) > 0 {
 		l.endLine()
 	}
+	if len(l.unsaid) > 0 {
+		if l.earlier = appendEnd(l.earlier, l.unsaid); !bytes.HasSuffix(l.earlier, newline) {
+			l.earlier = append(l.earlier, '\n')
+		}
+	}
 	l.unsaid, l.tail = l.tail, l.unsaid[:0]
 	if faulted {
 		l.sayLastWords(lastWords)
@@ -102,26 +115,41 @@ func (in *Instance) LogIllegalMove() {
 	in.log.illegalRoom -= in.log.sayLastWords(min(lastWords, in.log.illegalRoom))
 }
 
-// sayLastWords passes on as many of the unsaid last lines as fit, and at least the start of one. It returns their size.
-func (l *logger) sayLastWords(room int) (size int) {
-	if len(l.unsaid) == 0 {
-		return 0
+// sayLastWords passes on as many of the move's unsaid last lines as fit, and at least the start of one.
+// Those of the moves before it get the room that is left. It returns their size.
+func (l *logger) sayLastWords(room int) int {
+	const notices = len(earlierNotice) + len(ownNotice) + 2*lineOverhead
+	own, size, whole := lastLines(l.unsaid, room)
+	if len(own) == 0 && !whole {
+		last := bytes.TrimSuffix(l.unsaid, newline)
+		own = []string{text.Shorten(presentable(last[bytes.LastIndexByte(last, '\n')+1:]), leastLastWords)}
 	}
-	raw := bytes.Split(bytes.TrimSuffix(l.unsaid, newline), newline)
-	l.unsaid = l.unsaid[:0]
-	first := len(raw)
-	for ; first > 0; first-- {
-		more := len(presentable(raw[first-1])) + lineOverhead
-		if size+more > room {
-			break
+	if before, more, _ := lastLines(l.earlier, room-size-notices); whole && len(before) > 0 {
+		if before = slices.Insert(before, 0, earlierNotice); len(own) > 0 {
+			before = append(before, ownNotice)
 		}
-		size += more
+		own, size = append(before, own...), size+more+notices
 	}
-	if first == len(raw) {
-		l.sink(text.Shorten(presentable(raw[first-1]), leastLastWords))
-	}
-	for _, line := range raw[first:] {
-		l.sink(presentable(line))
+	l.unsaid, l.earlier = l.unsaid[:0], l.earlier[:0]
+	for _, line := range own {
+		l.sink(line)
 	}
 	return size
+}
+
+// lastLines returns as many lines from the end of what was written as fit, their size, and whether they are all.
+func lastLines(written []byte, room int) (lines []string, size int, whole bool) {
+	if len(written) == 0 {
+		return nil, 0, true
+	}
+	raw := bytes.Split(bytes.TrimSuffix(written, newline), newline)
+	for _, line := range slices.Backward(raw) {
+		shown := presentable(line)
+		if size+len(shown)+lineOverhead > room {
+			break
+		}
+		lines, size = append(lines, shown), size+len(shown)+lineOverhead
+	}
+	slices.Reverse(lines)
+	return lines, size, len(lines) == len(raw)
 }

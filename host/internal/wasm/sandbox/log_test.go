@@ -66,7 +66,8 @@ func TestIllegalMovesKeepTheirLastWordsWithinABound(t *testing.T) {
 	move("two\nlines")
 	in.LogIllegalMove()
 	in.LogIllegalMove()
-	if got := lines[slices.Index(lines, droppedNotice)+1:]; !slices.Equal(got, []string{"two", "lines"}) {
+	if got := lines[slices.Index(lines, droppedNotice)+1:]; len(got) < 100 || got[0] != earlierNotice ||
+		!slices.Equal(got[len(got)-5:], []string{"chatter", "a legal move", ownNotice, "two", "lines"}) {
 		t.Errorf("the full log went on with %q", got)
 	}
 
