@@ -97,8 +97,13 @@ func (s *settingsFlags) of(chosen game.Game) (*contest.Division, error) {
 	if err != nil {
 		return nil, err
 	}
+	return g, s.change(g)
+}
+
+// change applies --rule and --prices.
+func (s *settingsFlags) change(g *contest.Division) error {
 	if err := contestfile.SetRules(g, s.rules); err != nil {
-		return nil, usageErrorf("--rule, for %s: %w", g.Name(), err)
+		return usageErrorf("--rule, for %s: %w", g.Name(), err)
 	}
-	return g, g.SetPrices(cmp.Or(s.prices, g.Prices))
+	return g.SetPrices(cmp.Or(s.prices, g.Prices))
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
@@ -35,21 +34,23 @@ func newPlayCommand(games game.Catalog) *cobra.Command {
 		Long: `Play one match and tell it move by move, with each bot's logs, fuel and faults.
 
 A BOT is a .py, .js, .zip or .wasm file, or house:NAME. The bots take the seats in order, and house bots fill the rest.
+With --contest, which takes a contest file or a result folder, a BOT may also be the name of one of its bots.
 
 --exec seats an ordinary process before them, for a debugger. It is not sandboxed, and has no limits.
 --watch plays again whenever a file is saved, and shows the match in a browser. A BOT may then be a project's folder, which it builds.`,
 		Example: `  ludus play --game weakest-link --shuffle fox.wasm
   ludus play --game water-balloon --rule steps=50 house:chaser house:lobber
   ludus play --game gladiators --html match.html
+  ludus play --contest results fox owl
   ludus play --game weakest-link --watch fox
   ludus play --game weakest-link --exec 'python3 bot.py'
   ludus play --game weakest-link --feed turn.json fox.wasm`,
 		RunE: p.run,
 	}
 	addGameFlag(cmd, games, &p.game, "the game to play")
-	requireFlags(cmd, "game")
 	addSeedFlag(cmd, &p.seed, "decides the dice, and which house bots play")
 	p.settings.add(cmd, games, "rules and limits")
+	cmd.Flag("contest").Usage = "take the rules, limits and bots' names from this contest file or result folder"
 	cmd.Flags().BoolVar(&p.shuffle, "shuffle", false, "draw the seats from the seed")
 	p.processes.add(cmd)
 	addPathFlag(cmd, &p.feed, "feed", "play no match, but give one bot the messages that --save wrote to this file")
@@ -66,6 +67,9 @@ A BOT is a .py, .js, .zip or .wasm file, or house:NAME. The bots take the seats 
 
 func (p *playCommand) run(cmd *cobra.Command, args []string) error {
 	defer p.loader.Close()
+	if p.settings.file == "" && len(args) > 0 && isContest(args[0]) { // as replay and matches take it
+		p.settings.file, args = args[0], args[1:]
+	}
 	if p.watch {
 		return p.playOnSave(cmd, args)
 	} else if p.port != 0 {
@@ -75,7 +79,7 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if g.Bots, err = botfile.ReadAll(p.loader.Games, g.Game, args); err != nil {
+	if g.Bots, err = p.readBots(g, args); err != nil {
 		return err
 	}
 	if p.feed != "" {
@@ -86,18 +90,6 @@ func (p *playCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return p.output.write(cmd, g.Game, match)
-}
-
-// chosenGame returns the game under the flags' rules and limits, with no bots.
-func (p *playCommand) chosenGame() (*contest.Division, error) {
-	chosen, err := p.game.findIn(p.settings.file)
-	if err != nil {
-		return nil, err
-	}
-	if err := p.output.check(chosen); err != nil {
-		return nil, err
-	}
-	return p.settings.of(chosen)
 }
 
 // record plays a match of the processes, the game's bots, and house bots.

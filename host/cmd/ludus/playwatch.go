@@ -27,6 +27,7 @@ type watchedBot struct {
 	named    contest.Bot // as the argument names it, with no file yet
 	source   string      // a path, or house:NAME
 	project  string      // the folder to build, if any
+	isEntry  bool        // named is one of the contest's bots, and stays as it is
 }
 
 // playOnSave is play --watch. Only a mistake in the flags or the first reading of the game ends it: any other is shown, and may be mended.
@@ -38,7 +39,11 @@ func (p *playCommand) playOnSave(cmd *cobra.Command, args []string) error {
 	bots := make([]watchedBot, len(args))
 	for i, argument := range args {
 		if bots[i], err = newWatchedBot(p.loader.Games, g.Game, argument); err != nil {
-			return err
+			entry, err := p.entryInstead(g, argument, err)
+			if err != nil {
+				return err
+			}
+			bots[i] = watchedBot{named: entry, isEntry: true}
 		}
 	}
 	if _, _, err := g.With(make([]contest.Bot, len(bots)+len(p.processes.commands))...).SingleMatch(p.seed, false); err != nil {
@@ -143,7 +148,9 @@ func (p *playCommand) buildAndPlay(ctx context.Context, cmd *cobra.Command, bots
 }
 
 func (b watchedBot) build(ctx context.Context, games game.Catalog, chosen game.Game, compiler io.Writer) (contest.Bot, error) {
-	if b.project == "" {
+	if b.isEntry {
+		return b.named, nil
+	} else if b.project == "" {
 		return botfile.Read(games, chosen, b.argument)
 	}
 	built, err := sdk.Build(ctx, b.project, compiler)
