@@ -8,6 +8,7 @@ import (
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server"
+	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/service"
 )
 
@@ -51,7 +52,14 @@ func newCloseCommand(games game.Catalog) *cobra.Command {
 		Example: "  ludus close --data data",
 		Args:    cobra.NoArgs,
 	}, func(cmd *cobra.Command, s *service.Service, _ []string) error {
-		return tell(cmd, s.CloseRound(0), "Entries are closed. The server plays the final now, or when it next starts.")
+		if err := s.CloseRound(0); err != nil {
+			return err
+		}
+		about, err := s.Season(true)
+		if about.PublishResults == api.WhenTold {
+			notef(cmd, "Note: the results are kept back until 'ludus round publish'.")
+		}
+		return tell(cmd, err, "Entries are closed. The server plays the final now, or when it next starts.")
 	})
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func newRoundCommand(games game.Catalog) *cobra.Command {
 	}
 	cmd.AddCommand(
 		newNextRoundCommand(games), newScheduleCommand(games), newListRoundsCommand(games), withCSVFlag(newRoundStandingsCommand(games)),
-		newSetSeasonCommand(games), newEndSeasonCommand(games), newReopenCommand(games),
+		newSetSeasonCommand(games), newPublishCommand(games), newEndSeasonCommand(games), newReopenCommand(games),
 	)
 	return cmd
 }
@@ -41,9 +42,11 @@ func addDeadlineFlag(cmd *cobra.Command, deadline **time.Time, otherwise string)
 	}}, "deadline", `when entries close, such as 2031-05-01T18:00:00Z, or "none" (default: `+otherwise+")")
 }
 
-func addPublishCodeFlag(cmd *cobra.Command, when *string) {
+func addPublishFlags(cmd *cobra.Command, asked *api.SeasonChoices) {
+	addChoiceFlag(cmd, "publish-results", "", "publish a final as soon as it is played, or keep it back until 'ludus round publish' (default: as last given, or auto)",
+		[]string{api.WhenPlayed, api.WhenTold}, func(choice string) { asked.PublishResults = choice })
 	addChoiceFlag(cmd, "publish-code", "", "publish the entrants' bots after each round, or only after the season (default: as last given, or season if there are several rounds)",
-		[]string{api.AfterEachRound, api.AfterTheSeason}, func(choice string) { *when = choice })
+		[]string{api.AfterEachRound, api.AfterTheSeason}, func(choice string) { asked.PublishCode = choice })
 }
 
 func newNextRoundCommand(games game.Catalog) *cobra.Command {
@@ -162,11 +165,11 @@ func newSetSeasonCommand(games game.Catalog) *cobra.Command {
 	var asked api.SeasonChoices
 	cmd := &cobra.Command{
 		Use:     "set",
-		Short:   "Choose how many rounds count, and when the entrants' bots are published",
+		Short:   "Choose how many rounds count, and when results and the entrants' bots are published",
 		Example: "  ludus round set --best 8 --publish-code season --data data",
 		Args:    cobra.NoArgs,
 	}
-	addPublishCodeFlag(cmd, &asked.PublishCode)
+	addPublishFlags(cmd, &asked)
 	cmd.Flags().Var(&parsedFlag{kind: "N", parse: func(value string) error {
 		best, err := strconv.Atoi(value)
 		if value != "all" && (err != nil || best < 1 || best > service.MaxPlans) {
@@ -186,7 +189,24 @@ func newSetSeasonCommand(games game.Catalog) *cobra.Command {
 		} else if !about.CodeChosen {
 			code = "The entrants' bots are published with the final, unless another round is planned by then."
 		}
+		if about.PublishResults == api.WhenTold {
+			code += "\nEach final is kept back until 'ludus round publish'."
+		} else if i := slices.IndexFunc(about.Rounds, func(r api.Round) bool { return r.KeptBack }); i >= 0 {
+			code += fmt.Sprintf("\nThe final of round %d stays kept back until 'ludus round publish'.", i+1)
+		}
 		return tell(cmd, err, "%s\n%s", about.Rule, code)
+	})
+}
+
+func newPublishCommand(games game.Catalog) *cobra.Command {
+	return dataFolder{games: games}.on(&cobra.Command{
+		Use: "publish", Short: "Show everyone the final that was kept back, with its secret", Args: cobra.NoArgs,
+	}, func(cmd *cobra.Command, s *service.Service, _ []string) error {
+		phase, err := s.Phase()
+		if err == nil {
+			err = s.Publish(phase.Round)
+		}
+		return tell(cmd, err, "The final of round %d is published.", phase.Round)
 	})
 }
 

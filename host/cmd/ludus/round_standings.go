@@ -31,6 +31,9 @@ func listRounds(cmd *cobra.Command, s *service.Service) error {
 			state = "held"
 			notef(cmd, "Note: this folder is a restored copy, so round %d waits for 'ludus close' or 'ludus round reopen'.", round.Round)
 		}
+		if round.KeptBack {
+			state = "kept back"
+		}
 		if at := cmp.Or(round.ClosedAt, round.Deadline); at != nil {
 			closes = at.Format(time.RFC3339)
 		}

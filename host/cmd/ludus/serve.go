@@ -55,7 +55,7 @@ func newServeCommand(games game.Catalog) *cobra.Command {
 	flags.BoolVar(&s.asOpened, "as-opened", false, "read no contest file, and serve the contest as it was opened in --data")
 	flags.BoolVar(&site.OpenSignUp, "open-sign-up", false, "let anyone create an entrant")
 	addDeadlineFlag(cmd, &s.options.Deadline, "as last given")
-	addPublishCodeFlag(cmd, &s.options.PublishCode)
+	addPublishFlags(cmd, &s.options.SeasonChoices)
 	flags.Var(&parsedFlag{kind: "URL", parse: func(value string) (err error) {
 		site.PublicURL, err = api.ParseAddress(value)
 		return err
@@ -178,6 +178,6 @@ func addAuthorFlags(cmd *cobra.Command, settings *web.AuthorSettings) {
 		settings.Downloads = dir
 		return nil
 	}}, "downloads", "offer the release archives in this folder to authors")
-	addLimitFlag(cmd, &settings.Tries.PerHour, 1, 1_000_000, "tries-per-hour", "tries that an entrant may make in an hour, in the editor")
+	addLimitFlag(cmd, &settings.Tries.PerHour, 1, 1_000_000, "tries-per-hour", "tries that an entrant may make in an hour, in the editor or as friendlies")
 	addLimitFlag(cmd, &settings.Tries.AtOnce, 1, 1024, "tries", "tries to play at once")
 }

@@ -23,6 +23,8 @@ type Single struct {
 	Guests map[int]match.Guest
 	// Messages records each move's message and reply.
 	Messages bool
+	// Moved is match.Watch's, and may be nil.
+	Moved func(seat int, fuel int64) (stay bool)
 }
 
 // Scheduled returns one of a settled game's own matches.
@@ -106,7 +108,7 @@ func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Ref
 			lineup[seat], images = images[0], images[1:]
 		}
 	}
-	outcomes, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording})
+	outcomes, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording, Moved: single.Moved})
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
 	}

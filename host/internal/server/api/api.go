@@ -15,7 +15,7 @@ const Prefix = "/api/v1"
 // The states of a contest.
 const (
 	Open     = "open"
-	Closed   = "closed" // the final is being played
+	Closed   = "closed" // the final is being played, or is kept back
 	Finished = "finished"
 )
 

@@ -19,7 +19,11 @@ type RoundFacts struct {
 	// CodeWithheld says that the entrants' bots are published only when the season ends.
 	CodeWithheld bool `json:"code_withheld,omitempty"`
 
+	// KeptBack says that the final has been played, and that the organiser has yet to publish it.
+	KeptBack bool `json:"kept_back,omitempty"`
+
 	// The rest is for pages.
+	KeepsBack    bool `json:"-"` // whether a final that ends now will be kept back
 	CurrentRound int  `json:"-"`
 	InSeason     bool `json:"-"` // whether there are, or will be, other rounds
 	// RoundEdition changes whenever a page would say something else of the round.
@@ -30,6 +34,12 @@ type RoundFacts struct {
 const (
 	AfterEachRound = "round"
 	AfterTheSeason = "season"
+)
+
+// When a final's results are published.
+const (
+	WhenPlayed = "auto"
+	WhenTold   = "manual"
 )
 
 // Season is the rounds, and the table that adds them up.
@@ -46,8 +56,9 @@ type Season struct {
 
 // SeasonChoices are the organiser's. In a request, one that is left out stays as it is.
 type SeasonChoices struct {
-	PublishCode string `json:"publish_code"`
-	BestRounds  *int   `json:"best_rounds"` // 0 for all
+	PublishCode    string `json:"publish_code"`
+	PublishResults string `json:"publish_results"`
+	BestRounds     *int   `json:"best_rounds"` // 0 for all
 }
 
 // Planned is the state of a round that has not opened yet.
@@ -55,10 +66,11 @@ const Planned = "planned"
 
 // Round is one round of a season.
 type Round struct {
-	Round int    `json:"round"`
-	Name  string `json:"name"`
-	State string `json:"state"` // a contest's, or Planned
-	Held  bool   `json:"held,omitempty"`
+	Round    int    `json:"round"`
+	Name     string `json:"name"`
+	State    string `json:"state"` // a contest's, or Planned
+	Held     bool   `json:"held,omitempty"`
+	KeptBack bool   `json:"kept_back,omitempty"`
 	// Commitment is empty while the round is planned.
 	Commitment string     `json:"commitment,omitempty"`
 	Games      []string   `json:"games"`

@@ -32,8 +32,8 @@ type Arena interface {
 	// Play plays live matches, on workers if remote. Each report gives up its core, and after one that says
 	// Paused it plays on only when report returns. It returns what it has not reported, also with an error.
 	Play(ctx context.Context, job Job, fixtures play.Fixtures, remote bool, report func(live.Report)) (live.Report, error)
-	// Replay records a match of the seated bots, with the dice of one of the game's.
-	Replay(ctx context.Context, job Job, number int, seated []contest.Bot) (*replay.Replay, error)
+	// Replay records a match of the seated bots, with the dice of one of the game's. It calls pause often, unless that is nil.
+	Replay(ctx context.Context, job Job, number int, seated []contest.Bot, pause func() error) (*replay.Replay, error)
 	// Quiz returns the digest of the messages that copies are found by, and Fingerprint one bot's replies to them.
 	Quiz(ctx context.Context, quiz Job) (digest string, _ error)
 	Fingerprint(ctx context.Context, quiz, bot Job) (audit.Fingerprint, error)

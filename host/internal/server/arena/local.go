@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -107,17 +108,25 @@ func (l *local) Check(ctx context.Context, job Job) (*check.Report, error) {
 	return check.Run(ctx, l.loader, g.Bots[0], check.Options{}, g)
 }
 
-func (l *local) Replay(ctx context.Context, job Job, number int, seated []contest.Bot) (*replay.Replay, error) {
+func (l *local) Replay(ctx context.Context, job Job, number int, seated []contest.Bot, pause func() error) (*replay.Replay, error) {
 	g, err := l.game(job)
 	if err != nil {
 		return nil, err
 	}
 	single := play.Single{Game: g, Seed: job.Contest.Seed, Number: number}
 	for _, bot := range seated {
-		bot.Blob = blob.Stored(bot.SHA256, l.fetch)
+		if i := slices.IndexFunc(g.Bots, func(listed contest.Bot) bool { return listed.SHA256 == bot.SHA256 }); i >= 0 {
+			bot.Blob = g.Bots[i].Blob // a house bot need not be in the data folder
+		} else {
+			bot.Blob = blob.Stored(bot.SHA256, l.fetch)
+		}
 		single.Seated = append(single.Seated, bot)
 	}
-	return l.loader.RecordSingle(ctx, single)
+	if pause != nil {
+		single.Moved = func(int, int64) bool { return pause() == nil } // once ctx has ended, the runner abandons the match
+	}
+	played, err := l.loader.RecordSingle(ctx, single)
+	return played, cmp.Or(err, ctx.Err())
 }
 
 type madeQuiz struct {

@@ -42,9 +42,12 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 	} else if season.Current == 0 {
 		return about, nil, store.ErrNotOpened
 	}
-	about = api.Season{SeasonChoices: api.SeasonChoices{PublishCode: api.AfterEachRound, BestRounds: &season.BestRounds}, Rule: Rule(season.BestRounds), EndedAt: api.Time(season.EndedAt)}
+	about = api.Season{SeasonChoices: api.SeasonChoices{PublishCode: api.AfterEachRound, PublishResults: api.WhenPlayed, BestRounds: &season.BestRounds}, Rule: Rule(season.BestRounds), EndedAt: api.Time(season.EndedAt)}
 	if about.CodeChosen = season.CodeChosen; season.WithholdCode {
 		about.PublishCode = api.AfterTheSeason
+	}
+	if season.KeepBack {
+		about.PublishResults = api.WhenTold
 	}
 	if about.Rounds, err = b.rounds(season.Current); err != nil {
 		return about, nil, err
@@ -97,7 +100,8 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		round := api.Round{State: stateOf(phase), Held: phase.Held || isCopy && stateOf(phase) == api.Closed, Commitment: opening.Commitment(), Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt)}
+		round := api.Round{State: stateOf(phase), KeptBack: phase.KeptBack(), Commitment: opening.Commitment(), Deadline: api.Time(phase.Deadline), ClosedAt: api.Time(phase.ClosedAt)}
+		round.Held = phase.Held || isCopy && round.State == api.Closed && !round.KeptBack
 		if err := add(round, opening.Name, opening.Terms); err != nil {
 			return nil, err
 		}

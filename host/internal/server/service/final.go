@@ -18,7 +18,9 @@ import (
 
 // stepFinal does whatever is due in a closed round. After an error, a later call tries again.
 func (r *Round) stepFinal(ctx context.Context) error {
-	if r.publication() != nil {
+	if err := r.recall(); err != nil {
+		return err
+	} else if r.publication() != nil || r.preview.Load() != nil {
 		return r.repair()
 	}
 	phase, err := r.store.Phase()
@@ -44,7 +46,7 @@ func (r *Round) stepFinal(ctx context.Context) error {
 	return err
 }
 
-// playFinal freezes the entries, plays the final and publishes it. It can be
+// playFinal freezes the entries, plays the final and stores it. It can be
 // stopped anywhere: the next call goes on from the saved blocks, to the same bytes.
 func (r *Round) playFinal(ctx context.Context) error {
 	r.showActivity(api.Waiting)
@@ -72,7 +74,7 @@ func (r *Round) playFinal(ctx context.Context) error {
 	rankings := finalRankings(reveal, played)
 	files, err := collect(os.DirFS(r.dir()), reveal)
 	if err == nil {
-		err = r.store.Publish(reveal.Removed, rankings, files)
+		err = r.store.SaveFinal(reveal.Removed, rankings, files)
 	}
 	if err != nil {
 		return err
@@ -80,8 +82,12 @@ func (r *Round) playFinal(ctx context.Context) error {
 	for _, ranked := range rankings {
 		r.logFailures(ranked)
 	}
-	r.log.Info("the final is published", "round", r.Opening.Round, "folder", r.dir())
-	return r.recall()
+	if err = r.recall(); r.preview.Load() != nil {
+		r.log.Info("the final is played, and kept back until 'ludus round publish' or the organiser's page", "round", r.Opening.Round, "folder", r.dir())
+	} else if err == nil {
+		r.log.Info("the final is published", "round", r.Opening.Round, "folder", r.dir())
+	}
+	return err
 }
 
 func finalRankings(reveal commitment.Reveal, played []results.Division) (rankings []*store.Ranking) {

@@ -62,15 +62,19 @@ func (s *Service) Replay(ctx context.Context, viewer Entrant, client string, ran
 	if err != nil {
 		return err
 	}
-	played, err := s.Arena.Replay(ctx, arena.JobOf(single.Game, single.Seed), single.Number, single.Seated)
+	played, err := s.Arena.Replay(ctx, arena.JobOf(single.Game, single.Seed), single.Number, single.Seated, nil)
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	played.Conceal(func(seat int) bool { return viewer.MayRead(played.Seats[seat].Bot) })
+	conceal(played, viewer)
 	if played.Match = number; !ranked.Final || r.Status().Reveal == nil {
 		played.Seed = ""
 	}
 	return encode(played)
+}
+
+func conceal(played *replay.Replay, viewer Entrant) {
+	played.Conceal(func(seat int) bool { return viewer.MayRead(played.Seats[seat].Bot) })
 }
 
 // drawOf returns who sits in the matches of live standings.
@@ -157,12 +161,16 @@ func (r *Round) scheduledGame(ranking *store.Ranking) (*contest.Division, error)
 	if err != nil {
 		return nil, err
 	}
-	g := listed.With()
+	g := listed.With(r.botsOf(ranking)...)
 	g.MatchesPerBot = ranking.Result.Blocks * ranking.Result.Seats
-	for _, standing := range ranking.Result.Standings {
-		g.Bots = append(g.Bots, r.bot(standing.Bot, standing.SHA256, standing.Params))
-	}
 	return g.Settle(nil)
+}
+
+func (r *Round) botsOf(ranking *store.Ranking) (bots []contest.Bot) {
+	for _, row := range ranking.Result.Standings {
+		bots = append(bots, r.bot(row.Bot, row.SHA256, row.Params))
+	}
+	return bots
 }
 
 // Company finds who helps whom in a game's latest standings. It returns nil if their matches are not at hand.

@@ -23,8 +23,8 @@ type Launch struct {
 	Contest *contest.Contest
 	// Deadline, unless nil, replaces the stored one. The zero time is none.
 	Deadline *time.Time
-	// PublishCode, unless empty, replaces the stored choice.
-	PublishCode string
+	// SeasonChoices, where they are given, replace the stored ones.
+	api.SeasonChoices
 	// Address is where the server can be reached.
 	Address string
 }
@@ -94,7 +94,7 @@ func (s *Service) open(ctx context.Context, launch Launch) error {
 	if err := s.claim(launch); err != nil {
 		return err
 	}
-	if err := s.Choose(api.SeasonChoices{PublishCode: launch.PublishCode}); err != nil {
+	if err := s.Choose(launch.SeasonChoices); err != nil {
 		return err
 	}
 	first, err := s.store.InRound(1).Opening()

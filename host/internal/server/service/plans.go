@@ -151,8 +151,13 @@ func (s *Service) newTerms(ctx context.Context, asked api.NextRound, file *conte
 func (s *Service) Choose(asked api.SeasonChoices) error {
 	if !slices.Contains([]string{"", api.AfterEachRound, api.AfterTheSeason}, asked.PublishCode) {
 		return denial.New(denial.Invalid, "publish_code must be %q or %q", api.AfterEachRound, api.AfterTheSeason)
+	} else if !slices.Contains([]string{"", api.WhenPlayed, api.WhenTold}, asked.PublishResults) {
+		return denial.New(denial.Invalid, "publish_results must be %q or %q", api.WhenPlayed, api.WhenTold)
 	}
 	return s.store.Choose(func(c *store.Choices) {
+		if asked.PublishResults != "" {
+			c.KeepBack = asked.PublishResults == api.WhenTold
+		}
 		if asked.PublishCode != "" {
 			c.WithholdCode, c.CodeChosen = asked.PublishCode == api.AfterTheSeason, true
 		}

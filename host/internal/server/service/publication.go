@@ -39,8 +39,46 @@ func (r *Round) publication() *publication {
 	return r.published
 }
 
-// recall shows the final, if the store has it. The folder is written first, for those who wait on the page.
+// recall takes up the final, if the store has it: for everyone, or only in the preview while it is kept back.
 func (r *Round) recall() error {
+	r.recalling.Lock()
+	defer r.recalling.Unlock()
+	if r.publication() != nil {
+		return nil
+	}
+	phase, err := r.store.Phase()
+	if err != nil {
+		return err
+	} else if !phase.KeptBack() {
+		if err = r.showFinal(); err == nil {
+			r.preview.Store(nil)
+		}
+		return err
+	} else if last := r.preview.Load(); last != nil && last.previewOf.Equal(phase.PlayedAt) {
+		return nil
+	}
+	preview := &Round{Opening: r.Opening, Terms: r.Terms, service: r.service, store: r.store.Previewing(), log: r.log, status: r.Status(), previewOf: phase.PlayedAt}
+	if err = preview.showFinal(); err == nil && preview.publication() != nil { // unless a removal has just undone it
+		r.showActivity(api.Idle)
+		r.preview.Store(preview)
+	}
+	return err
+}
+
+// For returns the round as a viewer may see it. A final that is kept back is in a Round of its own, the preview,
+// which only an organiser is given. The round that everyone else has cannot even read it from the store.
+func (r *Round) For(viewer Entrant) *Round {
+	if preview := r.preview.Load(); preview != nil && viewer.Organiser {
+		return preview
+	}
+	return r
+}
+
+// IsPreview reports whether the round shows a final that is kept back.
+func (r *Round) IsPreview() bool { return !r.previewOf.IsZero() }
+
+// showFinal writes the folder first, for those who wait on the page.
+func (r *Round) showFinal() error {
 	kept, err := r.store.PublishedFiles()
 	if err != nil || len(kept) == 0 {
 		return err
@@ -91,7 +129,7 @@ func (r *Round) public() (_ *publication, shown []store.PublishedFile, withheld 
 		return nil, nil, false, err
 	}
 	shown = slices.DeleteFunc(slices.Clone(p.files), func(file store.PublishedFile) bool {
-		return !phase.CodePublic && path.Dir(file.Name) == "bots" && p.entrants[file.SHA256]
+		return !phase.CodePublic && !r.IsPreview() && path.Dir(file.Name) == "bots" && p.entrants[file.SHA256]
 	})
 	return p, shown, len(shown) < len(p.files), nil
 }
@@ -112,7 +150,7 @@ func (r *Round) PublicFile(name string) (sha256 string, _ error) {
 }
 
 // resultFile matches the names of what a result folder holds.
-var resultFile = regexp.MustCompile(`^(bots/|games/|runtimes/)?[a-z0-9]+\.(json|html|wasm|zip|runtime)$`)
+var resultFile = regexp.MustCompile(`^(bots/|games/|runtimes/)?[a-z0-9-]+\.(json|html|wasm|zip|runtime)$`)
 
 // collect lists a finished result folder's files, with those of the reveal.
 func collect(folder fs.FS, reveal commitment.Reveal) (all []store.PublishedFile, _ error) {
@@ -147,7 +185,7 @@ func (r *Round) setAside() error {
 // It trusts the archive, which has checksums. If that is lost or damaged, the server plays the final again.
 func adopt(s *store.Store) error {
 	phase, err := s.Phase()
-	if err != nil || !phase.Frozen {
+	if err != nil || !phase.Frozen || phase.KeptBack() {
 		return err
 	}
 	if kept, err := s.PublishedFiles(); err != nil || len(kept) > 0 {
@@ -163,7 +201,7 @@ func adopt(s *store.Store) error {
 	}
 	defer zipped.Close()
 	if all, played, whole := readArchive(zipped, reveal); whole {
-		return s.Publish(reveal.Removed, finalRankings(reveal, played), all)
+		return s.SaveFinal(reveal.Removed, finalRankings(reveal, played), all)
 	}
 	return nil
 }

@@ -29,6 +29,8 @@ type wholeCopy struct {
 func (r *Round) repair() error {
 	if p := r.publication(); p != nil {
 		return r.writeCopies(p)
+	} else if preview := r.preview.Load(); preview != nil {
+		return preview.repair()
 	}
 	return nil
 }

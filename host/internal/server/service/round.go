@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ludus/host/internal/blob"
@@ -26,6 +27,10 @@ type Round struct {
 	store    *store.Store // which answers for this round
 	log      *slog.Logger
 	forewarn sync.Once
+
+	recalling sync.Mutex
+	preview   atomic.Pointer[Round] // nil unless the final is kept back: see For
+	previewOf time.Time             // in a preview, when its final was played
 
 	mu        sync.Mutex
 	status    Status
@@ -153,7 +158,7 @@ func (r *Round) roundFacts(phase store.Phase) (api.RoundFacts, error) {
 	}
 	facts := api.RoundFacts{
 		Round: phase.Round, Held: phase.Held, FirstCommitment: r.Opening.FirstCommitment, CodeWithheld: season.WithholdCode,
-		CurrentRound: season.Current, InSeason: season.Current > 1 || season.Planned,
+		CurrentRound: season.Current, InSeason: season.Current > 1 || season.Planned, KeptBack: phase.KeptBack(), KeepsBack: season.KeepBack,
 	}
 	if phase.Published() {
 		facts.CodeWithheld = !phase.CodePublic

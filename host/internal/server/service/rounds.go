@@ -18,10 +18,14 @@ const (
 )
 
 // Current returns the same value until a round opens, or is reopened. It looks in the database each time,
-// so that a round is served as soon as its command has returned.
+// so that a round or its final is served as soon as its command has returned.
 func (s *Service) Current() *Round {
 	_ = s.follow() // the request will meet the same failure, and advance reports it
-	return s.current.Load()
+	r := s.current.Load()
+	if r.preview.Load() != nil {
+		_ = r.recall() // it may have been published; as above, stepFinal reports a failure
+	}
+	return r
 }
 
 // Numbered returns any round, or a denial.

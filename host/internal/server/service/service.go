@@ -70,6 +70,7 @@ type Transactions interface {
 	Phase() (Phase, error)
 	CloseRound(round int) error
 	Reopen(deadline *time.Time, keepSecret bool) error
+	Publish(round int) error
 	EndSeason() error
 	RoundOfRanking(id int) (int, error)
 

@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/gate"
 	"ludus/host/internal/text"
 )
 
@@ -45,28 +46,36 @@ func (r *Round) Try(ctx context.Context, t Try, show func(arena.Update) error) e
 		return err
 	} else if count := len(opponents); count == 0 || count > MostOpponents {
 		return denial.New(denial.Invalid, "choose from 1 to %d opponents, not %d", MostOpponents, count)
-	} else if err := s.tries.Use(t.Entrant); err != nil {
+	}
+	// No entrant can bear this name, so the arena keeps the draft beside its author's ranked bot.
+	bots := append([]contest.Bot{contest.NewBot(t.Entrant+" (draft)", t.File)}, opponents...)
+	return s.asTry(ctx, t.Entrant, func(ctx context.Context, pass *gate.Pass) error {
+		return s.Arena.Try(ctx, arena.JobOf(t.Game.With(bots...), t.Seed, t.File), func() error { return pass.Yield(ctx) }, func(update arena.Update) error {
+			pass.Rest() // a reader may be slow
+			return show(update)
+		})
+	})
+}
+
+// asTry does some work for an entrant under all the limits of a try, in place of their earlier one.
+func (s *Service) asTry(ctx context.Context, entrant string, work func(context.Context, *gate.Pass) error) error {
+	if err := s.tries.Use(entrant); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, longestTry, errTooLong)
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	if earlier, ok := s.lastTries.Swap(t.Entrant, &stop); ok {
+	if earlier, ok := s.lastTries.Swap(entrant, &stop); ok {
 		(*earlier.(*context.CancelCauseFunc))(errReplaced)
 	}
-	defer s.lastTries.CompareAndDelete(t.Entrant, &stop)
-	pass, err := s.trying.Enter(ctx, t.Entrant)
+	defer s.lastTries.CompareAndDelete(entrant, &stop)
+	pass, err := s.trying.Enter(ctx, entrant)
 	if denial.Is(err, denial.OverLimit) {
-		s.tries.Refund(t.Entrant)
+		s.tries.Refund(entrant)
 	} else if err == nil {
 		defer pass.Leave()
-		// No entrant can bear this name, so the arena keeps the draft beside its author's ranked bot.
-		bots := append([]contest.Bot{contest.NewBot(t.Entrant+" (draft)", t.File)}, opponents...)
-		err = s.Arena.Try(ctx, arena.JobOf(t.Game.With(bots...), t.Seed, t.File), func() error { return pass.Yield(ctx) }, func(update arena.Update) error {
-			pass.Rest() // a reader may be slow
-			return show(update)
-		})
+		err = work(ctx, pass)
 	}
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)

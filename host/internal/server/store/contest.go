@@ -66,13 +66,17 @@ type Phase struct {
 	Frozen bool
 	// Restored says that the round comes from a copy of the folder. Once it has closed it is Held: its final waits for the organiser.
 	Restored, Held bool
-	PublishedAt    time.Time // zero until the final is published
+	// PlayedAt is zero until the final is stored, and PublishedAt until anyone may see it.
+	PlayedAt, PublishedAt time.Time
 	// CodePublic says that anyone may have the bots of the final.
 	CodePublic bool
 }
 
 // Published reports whether the round's final is out.
 func (p Phase) Published() bool { return !p.PublishedAt.IsZero() }
+
+// KeptBack reports whether the final has been played, and waits for the organiser to publish it.
+func (p Phase) KeptBack() bool { return !p.PlayedAt.IsZero() && !p.Published() }
 
 // Closed reports whether entries have closed.
 func (p Phase) Closed() bool { return !p.ClosedAt.IsZero() }
@@ -153,8 +157,8 @@ func (s *Store) Phase() (Phase, error) { return s.phase(s.db) }
 
 func (s *Store) phase(q querier) (Phase, error) {
 	p, err := one(q, s.noRound(), func(p *Phase) []any {
-		return []any{&p.Round, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Restored, &p.Held, instant{&p.PublishedAt}, &p.CodePublic}
-	}, `SELECT id, deadline, closed_at, frozen, restored, held, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
+		return []any{&p.Round, instant{&p.Deadline}, instant{&p.ClosedAt}, &p.Frozen, &p.Restored, &p.Held, instant{&p.PlayedAt}, instant{&p.PublishedAt}, &p.CodePublic}
+	}, `SELECT id, deadline, closed_at, frozen, restored, held, played_at, published_at, code_public FROM rounds WHERE id = `+s.thisRound())
 	if !p.Closed() && !p.Deadline.After(s.now()) {
 		p.ClosedAt, p.Held = p.Deadline, p.Restored && !p.Deadline.IsZero()
 	}

@@ -61,6 +61,7 @@ func (s *Store) Reinstate(name, game string) error {
 }
 
 // inGames makes a change that a published final forbids. It gives change one game or all, as a JSON array.
+// A final that is kept back must be played again if its removals change.
 func (s *Store) inGames(name, game string, change func(tx *sql.Tx, p Phase, games string) error) error {
 	return s.write(func(tx *sql.Tx) error {
 		p, err := s.phase(tx)
@@ -86,7 +87,14 @@ func (s *Store) inGames(name, game string, change func(tx *sql.Tx, p Phase, game
 			return denial.New(denial.NotFound, "the contest has no game %s; it has %s", quoted(game), strings.Join(games, ", "))
 		}
 		array, _ := json.Marshal(games) // strings always have an encoding
-		return change(tx, p, string(array))
+		before, err := s.removals(tx)
+		if err := cmp.Or(err, change(tx, p, string(array))); err != nil || !p.KeptBack() {
+			return err
+		}
+		if after, err := s.removals(tx); err != nil || slices.Equal(before, after) {
+			return err
+		}
+		return forgetFinal(tx, p.Round)
 	})
 }
 

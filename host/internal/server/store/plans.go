@@ -184,7 +184,7 @@ func (s *Store) Upcoming() (next Plan, due bool, _ error) { return s.upcoming(s.
 
 func (s *Store) upcoming(q querier) (next Plan, due bool, err error) {
 	next, err = one(q, ErrNotOpened, func(p *Plan) []any { return []any{&p.Name, &p.Terms, &due} },
-		`SELECT name, terms, EXISTS (SELECT 1 FROM published_files WHERE round = id) FROM rounds WHERE id = `+currentRound)
+		`SELECT name, terms, published_at IS NOT NULL AND EXISTS (SELECT 1 FROM published_files WHERE round = id) FROM rounds WHERE id = `+currentRound)
 	if err != nil {
 		return next, false, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest/commitment"
+	"ludus/host/internal/server/denial"
 )
 
 // ErrFinalChanged says that a final is not the one to publish: a bot has been removed or put back since it began.
@@ -74,9 +75,9 @@ type PublishedFile struct {
 	blob.Blob
 }
 
-// Publish keeps a final's rankings and files, all or none, unless its removals are no longer the
-// round's. For a final that an earlier release published, it adds what that did not keep.
-func (s *Store) Publish(removed []commitment.Removal, rankings []*Ranking, files []PublishedFile) error {
+// SaveFinal keeps a final's rankings and files, all or none, unless its removals are no longer the round's. It publishes
+// them too, unless the organiser keeps finals back. For a final that an earlier release published, it adds what that did not keep.
+func (s *Store) SaveFinal(removed []commitment.Removal, rankings []*Ranking, files []PublishedFile) error {
 	return s.write(func(tx *sql.Tx) error {
 		if now, err := s.removals(tx); err != nil {
 			return err
@@ -103,16 +104,64 @@ func (s *Store) Publish(removed []commitment.Removal, rankings []*Ranking, files
 				return err
 			}
 		}
-		_, err = tx.Exec(`UPDATE rounds SET published_at = ?, held = 0, code_public = NOT (SELECT `+withholdsCode+` FROM season)
-			WHERE published_at IS NULL AND id = `+s.thisRound(), millis(s.now()))
-		return err
+		if _, err := tx.Exec(`UPDATE rounds SET played_at = ?, held = 0 WHERE published_at IS NULL AND id = `+s.thisRound(), millis(s.now())); err != nil {
+			return err
+		}
+		if season, err := s.season(tx); err != nil || season.KeepBack {
+			return err
+		}
+		return s.publish(tx)
 	})
+}
+
+func (s *Store) publish(tx *sql.Tx) error {
+	_, err := tx.Exec(`UPDATE rounds SET published_at = ?, code_public = NOT (SELECT `+withholdsCode+` FROM season)
+		WHERE published_at IS NULL AND id = `+s.thisRound(), millis(s.now()))
+	return err
+}
+
+// Publish shows everyone a final that was kept back: that of a round, or of the current one for 0. Doing so again changes nothing.
+func (s *Store) Publish(round int) error {
+	s = s.InRound(round)
+	return s.write(func(tx *sql.Tx) error {
+		switch p, err := s.phase(tx); {
+		case err != nil, p.Published():
+			return err
+		case !p.Closed():
+			return denial.New(denial.Invalid, "round %d is still open, so it has no final to publish", p.Round)
+		case !p.KeptBack():
+			return denial.New(denial.Invalid, "the server has not finished playing the final of round %d; publish it once it has", p.Round)
+		}
+		return s.publish(tx)
+	})
+}
+
+// forgetFinal drops a final that was kept back, so that it is played again.
+func forgetFinal(tx *sql.Tx, round int) error {
+	_, err := tx.Exec(`DELETE FROM rankings WHERE final AND round = ?1; DELETE FROM published_files WHERE round = ?1;
+		UPDATE rounds SET played_at = NULL WHERE id = ?1`, round)
+	return err
+}
+
+// Previewing returns the same store, answering as if a final that is kept back were published. No other has its rankings or files.
+func (s *Store) Previewing() *Store {
+	preview := *s
+	preview.previewing = true
+	return &preview
+}
+
+// showsFinal is SQL for whether the store gives out its round's final.
+func (s *Store) showsFinal() string {
+	if s.previewing {
+		return "TRUE"
+	}
+	return `(SELECT published_at IS NOT NULL FROM rounds WHERE rounds.id = ` + s.thisRound() + `)`
 }
 
 // PublishedFiles lists the files of the round's final by name: none until it is published.
 func (s *Store) PublishedFiles() ([]PublishedFile, error) {
 	files, err := list(s.db, func(f *PublishedFile) []any { return []any{&f.Name, &f.SHA256} },
-		`SELECT name, sha256 FROM published_files WHERE round = `+s.thisRound()+` ORDER BY name`)
+		`SELECT name, sha256 FROM published_files WHERE round = `+s.thisRound()+` AND `+s.showsFinal()+` ORDER BY name`)
 	for i, file := range files {
 		files[i].Blob = blob.Stored(file.SHA256, s.File)
 	}

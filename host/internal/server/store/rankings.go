@@ -69,7 +69,8 @@ func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
 		func(r *Ranking) []any {
 			return []any{&r.ID, &r.Round, &r.Final, &r.Seed, instant{&r.FinishedAt}, &result, &notes}
 		},
-		`SELECT id, round, final, seed, finished_at, result, live FROM rankings WHERE round = `+s.thisRound()+` AND game = ?1 AND ?2 IN (0, id) ORDER BY id DESC`, game, id)
+		`SELECT id, round, final, seed, finished_at, result, live FROM rankings WHERE round = `+s.thisRound()+` AND game = ?1 AND ?2 IN (0, id)
+		AND (NOT final OR `+s.showsFinal()+`) ORDER BY id DESC`, game, id)
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +79,7 @@ func (s *Store) Ranking(game string, id int64) (*Ranking, error) {
 
 // Rankings returns each game's latest ranking in the round. Once its final is published, only that counts.
 func (s *Store) Rankings() (map[string]*Ranking, error) {
-	ids, err := byKey[string, int64](s.db, `SELECT game, max(r.id) FROM rankings r JOIN rounds ON rounds.id = round
-		WHERE (final OR published_at IS NULL) AND round = `+s.thisRound()+` GROUP BY game`)
+	ids, err := byKey[string, int64](s.db, `SELECT game, max(id) FROM rankings WHERE final = `+s.showsFinal()+` AND round = `+s.thisRound()+` GROUP BY game`)
 	rankings := map[string]*Ranking{}
 	for game, id := range ids {
 		if rankings[game], err = s.Ranking(game, id); err != nil {

@@ -89,7 +89,7 @@ func (s *Store) claiming(change func(tx *sql.Tx) error) error {
 func (s *Store) markRestored(tx *sql.Tx) error {
 	p, err := s.InRound(0).phase(tx)
 	if err == nil {
-		_, err = tx.Exec(`UPDATE rounds SET restored = 1, held = ? WHERE id = ?`, p.Closed() && !p.Published(), p.Round)
+		_, err = tx.Exec(`UPDATE rounds SET restored = 1, held = ? WHERE id = ?`, p.Closed() && !p.Published() && !p.KeptBack(), p.Round)
 	}
 	return err
 }

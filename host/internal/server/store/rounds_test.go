@@ -19,7 +19,7 @@ func finish(s *Store) {
 		check(s.CloseRound(0))
 	}
 	check(s.Freeze())
-	check(s.Publish(must(s.Removals()), nil, []PublishedFile{{"final.json", blob.Of([]byte("{}"))}}))
+	check(s.SaveFinal(must(s.Removals()), nil, []PublishedFile{{"final.json", blob.Of([]byte("{}"))}}))
 }
 
 func termsOf(game string) *Terms {
@@ -39,7 +39,7 @@ func TestARemovalKeepsTheSeedAndEndsWithTheRound(t *testing.T) {
 		t.Errorf("with the removal, the reveal is %+v, and without it %+v", removed, whole)
 	}
 	check(s.Disqualify("alice", testGame, "too slow"))
-	if err := s.Publish(whole.Removed, nil, nil); !errors.Is(err, ErrFinalChanged) {
+	if err := s.SaveFinal(whole.Removed, nil, nil); !errors.Is(err, ErrFinalChanged) {
 		t.Errorf("publishing a final that has the removed bot gave %v", err)
 	}
 	finish(s)

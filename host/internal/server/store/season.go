@@ -22,6 +22,8 @@ type Choices struct {
 	// WithholdCode keeps the entrants' bots out of each published final until the season ends.
 	// Unless CodeChosen, it holds as soon as there is a round besides the first, in which one could enter another's bot.
 	WithholdCode, CodeChosen bool
+	// KeepBack keeps each final from everyone but the organiser, until they publish it.
+	KeepBack bool
 	// BestRounds is how many of an entrant's rounds count, or 0 for all.
 	BestRounds int
 }
@@ -37,11 +39,12 @@ func (s *Store) Season() (Season, error) { return s.season(s.db) }
 
 func (s *Store) season(q querier) (Season, error) {
 	return one(q, nil, func(s *Season) []any {
-		return []any{&s.WithholdCode, &s.CodeChosen, &s.BestRounds, instant{&s.EndedAt}, &s.Current, &s.Planned}
-	}, `SELECT `+withholdsCode+`, code_chosen, best_rounds, ended_at, coalesce(`+currentRound+`, 0), EXISTS (SELECT 1 FROM plans) FROM season`)
+		return []any{&s.WithholdCode, &s.CodeChosen, &s.KeepBack, &s.BestRounds, instant{&s.EndedAt}, &s.Current, &s.Planned}
+	}, `SELECT `+withholdsCode+`, code_chosen, keep_back, best_rounds, ended_at, coalesce(`+currentRound+`, 0), EXISTS (SELECT 1 FROM plans) FROM season`)
 }
 
-// Choose changes the organiser's choices. What a published final has withheld stays so until the season ends.
+// Choose changes the organiser's choices. What a published final has withheld stays so until the season ends,
+// and a final that is kept back until it is published.
 func (s *Store) Choose(change func(*Choices)) error {
 	return s.write(func(tx *sql.Tx) error {
 		season, err := s.season(tx)
@@ -55,7 +58,8 @@ func (s *Store) Choose(change func(*Choices)) error {
 		case season.Ended() && chosen.BestRounds != season.BestRounds:
 			return denial.New(denial.Closed, "the season has ended, and its table is final")
 		}
-		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, code_chosen = ?, best_rounds = ?`, chosen.WithholdCode, chosen.CodeChosen, chosen.BestRounds)
+		_, err = tx.Exec(`UPDATE season SET withhold_code = ?, code_chosen = ?, keep_back = ?, best_rounds = ?`,
+			chosen.WithholdCode, chosen.CodeChosen, chosen.KeepBack, chosen.BestRounds)
 		return err
 	})
 }

@@ -29,9 +29,10 @@ type Store struct {
 	dir string
 	db  *sql.DB
 	// writing queues this process's writers, so that they leave the connections to readers.
-	writing *sync.Mutex
-	now     func() time.Time
-	round   int // or 0 for whichever is current
+	writing    *sync.Mutex
+	now        func() time.Time
+	round      int // or 0 for whichever is current
+	previewing bool
 }
 
 // Create opens a data folder, and makes it first if need be.

@@ -33,6 +33,7 @@ var alicesPaths = strings.NewReplacer("{$}", "", "{round}", "1", "{game}", serve
 type visitor struct {
 	name, token string
 	session     servertest.Session
+	query       string // more of it
 }
 
 // try sends a route's request, and returns its status and all that the answer shows.
@@ -42,7 +43,7 @@ func (v visitor) try(t *testing.T, s *servertest.Server, pattern string) (status
 	if !found {
 		method, path = "GET", "/data/ludus.db"
 	}
-	path = alicesPaths.Replace(path) + "?number=0&entrant=alice"
+	path = alicesPaths.Replace(path) + "?number=0&entrant=alice&bot=alice&bot=sniper&seed=1" + v.query
 	body := strings.Replace(routeTrials[pattern].body, "TOKEN", v.token, 1)
 	var headers []string
 	switch isAPI, module := strings.HasPrefix(path, "/api/"), servertest.Variant("hero", v.name); {
@@ -75,7 +76,7 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 			t.Fatalf("the routes are\n%q\nand the trials\n%q", patterns, tried)
 		}
 		s := servertest.New(t, servertest.Contest(90)).Serve(openSignUp)
-		known := func(name, token string) visitor { return visitor{name, token, s.SignIn(token)} }
+		known := func(name, token string) visitor { return visitor{name: name, token: token, session: s.SignIn(token)} }
 		alice, bob, eve := known("alice", s.AddEntrant("alice")), known("bob", s.AddEntrant("bob")), known("eve", s.AddEntrant("eve"))
 		boss := known("boss", s.AddOrganiser())
 		revoke(s, "eve")
@@ -86,7 +87,7 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 		var shownToAll strings.Builder
 		// Those with the right see what the others must not, so the search below could find it. Bob's uploads will change the seats.
 		for _, pattern := range patterns {
-			private := strings.HasSuffix(pattern, "{number}") || strings.Contains(pattern, "{id}")
+			private := strings.HasSuffix(pattern, "{number}") || strings.HasSuffix(pattern, "friendly") || strings.Contains(pattern, "{id}")
 			for _, v := range []visitor{alice, boss} {
 				if !strings.HasPrefix(pattern, "GET ") {
 					continue

@@ -30,8 +30,15 @@ func (s *site) getStandings(x *exchange) error {
 }
 
 func (s *site) getMatch(x *exchange) error {
+	return x.sendReplay(func(encode func(*replay.Replay) error) error {
+		return s.replay(x, func(_ *service.Ranking, played *replay.Replay) error { return encode(played) })
+	})
+}
+
+// sendReplay answers once play has returned, so that a slow reader keeps no other match waiting.
+func (x *exchange) sendReplay(play func(encode func(*replay.Replay) error) error) error {
 	var body []byte
-	err := s.replay(x, func(_ *service.Ranking, played *replay.Replay) (err error) {
+	err := play(func(played *replay.Replay) (err error) {
 		body, err = json.Marshal(played)
 		return err
 	})
@@ -51,10 +58,15 @@ func (s *site) deleteDisqualification(x *exchange) error {
 	return x.noContent(s.Reinstate(x.r.PathValue("name"), x.r.PathValue("game")))
 }
 
-func (s *site) postClose(x *exchange) error {
+func (s *site) postClose(x *exchange) error { return inRound(x, s.CloseRound) }
+
+func (s *site) postPublish(x *exchange) error { return inRound(x, s.Publish) }
+
+// inRound acts on the round that the query names, or on the current one.
+func inRound(x *exchange, act func(round int) error) error {
 	round, err := number("round", cmp.Or(x.r.URL.Query().Get("round"), "0"))
 	if err != nil {
 		return err
 	}
-	return x.noContent(s.CloseRound(round))
+	return x.noContent(act(round))
 }

@@ -47,13 +47,14 @@ func (s *site) answer(x *exchange, route route) (err error) {
 	if err != nil {
 		return err
 	}
-	// The current round keeps its plain paths, and so its forms, until its final is published.
-	if round != s.Opening.Round || named != "" && s.Status().Reveal != nil {
+	// The current round keeps its plain paths, and so its forms, until its final is published. Those
+	// paths never show a final that is kept back, so an organiser can leave the front page on a projector.
+	if round != s.Opening.Round || named != "" && s.For(x.viewer).Status().Reveal != nil {
 		other, err := s.Numbered(round)
 		if err != nil {
 			return err
 		}
-		s = s.siteOf(other, roundPath(round))
+		s = s.siteOf(other.For(x.viewer), roundPath(round))
 	}
 	if game != "" {
 		if x.game, err = s.Terms.Game(game); err != nil {

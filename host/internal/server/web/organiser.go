@@ -13,7 +13,7 @@ func (s *site) organiserPage(x *exchange) (err error) {
 	if body.Season, err = s.seasonSection(); err != nil {
 		return err
 	}
-	if body.Forecast, err = s.forecastSection(); err != nil {
+	if body.Forecast, err = s.forecastSection(x.viewer); err != nil {
 		return err
 	}
 	if body.Company, err = s.company.sections(s); err != nil {

@@ -22,7 +22,7 @@ type forecastSection struct {
 	CoreTime, Length     string
 	Cores                int
 	Unmeasured, Measured int
-	Games                []gameForecast // none once the final is published
+	Games                []gameForecast // none once the final is played
 }
 
 type gameForecast struct {
@@ -44,9 +44,9 @@ type botForecast struct {
 	Measured, Known   bool
 }
 
-func (s *site) forecastSection() (forecastSection, error) {
+func (s *site) forecastSection(viewer service.Entrant) (forecastSection, error) {
 	section := forecastSection{Failures: s.failures()}
-	if s.Status().Reveal != nil {
+	if s.For(viewer).Status().Reveal != nil {
 		return section, nil
 	}
 	f, err := s.Forecast()

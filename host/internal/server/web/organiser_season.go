@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -123,6 +124,14 @@ func (s *site) closeForm(x *exchange) error {
 	return x.redirect("/")
 }
 
+func (s *site) publishForm(x *exchange) error {
+	round, err := number("round", x.r.PostForm.Get("round"))
+	if err := cmp.Or(checkSure(x, "publishing"), err); err != nil {
+		return err
+	}
+	return x.leadTo(roundPath(cmp.Or(round, s.Opening.Round))+"/", s.Publish(round))
+}
+
 func (s *site) removalForm(x *exchange) error {
 	game, name, _ := strings.Cut(x.r.PostForm.Get("bot"), "/")
 	if x.r.PostForm.Has("undo") {
@@ -178,7 +187,10 @@ func (s *site) scheduleForm(x *exchange) error {
 }
 
 func (s *site) choicesForm(x *exchange) error {
-	asked := api.SeasonChoices{PublishCode: x.r.PostForm.Get("publish_code"), BestRounds: new(0)}
+	asked := api.SeasonChoices{PublishCode: x.r.PostForm.Get("publish_code"), PublishResults: x.r.PostForm.Get("publish_results")}
+	if x.r.PostForm.Has("best_rounds") {
+		asked.BestRounds = new(0)
+	}
 	if best := strings.TrimSpace(x.r.PostForm.Get("best_rounds")); best != "" {
 		var err error
 		if *asked.BestRounds, err = number("number of rounds that count", best); err != nil {

@@ -19,7 +19,7 @@ func (s *site) finalArchive(x *exchange) error {
 	defer file.Close()
 	info, err := file.Stat()
 	if err == nil {
-		sendPublished(x, ".zip", file.SHA256, file, info.Size())
+		s.sendPublished(x, ".zip", file.SHA256, file, info.Size())
 	}
 	return err
 }
@@ -36,14 +36,16 @@ func (s *site) finalFile(x *exchange) error {
 			// The report's scripts are inline, under a policy of its own. It runs apart from this site and its cookies.
 			x.w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; frame-ancestors 'none'")
 		}
-		sendPublished(x, path.Ext(name), sha256, bytes.NewReader(file), int64(len(file)))
+		s.sendPublished(x, path.Ext(name), sha256, bytes.NewReader(file), int64(len(file)))
 	})
 }
 
 // sendPublished tags a file by its hash, since the same path has another file in the next round.
-func sendPublished(x *exchange, extension, sha256 string, file io.ReadSeeker, size int64) {
+func (s *site) sendPublished(x *exchange, extension, sha256 string, file io.ReadSeeker, size int64) {
 	x.w.Header().Set("Content-Type", fileTypes[extension])
-	x.w.Header().Set("Cache-Control", "no-cache")
+	if !s.IsPreview() { // no proxy may keep what only the organiser may see
+		x.w.Header().Set("Cache-Control", "no-cache")
+	}
 	x.w.Header().Set("ETag", `"`+sha256+`"`)
 	x.allowToSend(size)
 	http.ServeContent(x.w, x.r, "", time.Time{}, file)

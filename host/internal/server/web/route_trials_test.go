@@ -78,6 +78,13 @@ var routeTrials = map[string]routeTrial{
 
 	"POST /games/{game}/submissions/{id}/restore": {"", [3]int{401, 401, 404}},
 
+	"GET /games/{game}/friendly":                       {"", [3]int{401, 401, 200}},
+	"GET /rounds/{round}/games/{game}/friendly":        {"", [3]int{401, 401, 200}},
+	"GET /api/v1/games/{game}/friendly":                {"", [3]int{401, 401, 200}},
+	"GET /api/v1/rounds/{round}/games/{game}/friendly": {"", [3]int{401, 401, 200}},
+	"POST /publish":        {"sure=on&round=1", [3]int{401, 401, 403}},
+	"POST /api/v1/publish": {"", [3]int{401, 401, 403}},
+
 	"GET /season":                                              {"", [3]int{200, 200, 200}},
 	"GET /rounds/{round}/{$}":                                  {"", [3]int{200, 200, 200}},
 	"GET /rounds/{round}/progress":                             {"", [3]int{200, 200, 200}},
