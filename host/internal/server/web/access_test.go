@@ -43,7 +43,7 @@ func (v visitor) try(t *testing.T, s *servertest.Server, pattern string) (status
 	if !found {
 		method, path = "GET", "/data/ludus.db"
 	}
-	path = alicesPaths.Replace(path) + "?number=0&entrant=alice&bot=alice&bot=sniper&seed=1" + v.query
+	path = alicesPaths.Replace(path) + "?number=0&entrant=alice&bot=alice&bot=alice&bot=sniper&seed=1" + v.query
 	body := strings.Replace(routeTrials[pattern].body, "TOKEN", v.token, 1)
 	var headers []string
 	switch isAPI, module := strings.HasPrefix(path, "/api/"), servertest.Variant("hero", v.name); {

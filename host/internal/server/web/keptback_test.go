@@ -61,9 +61,8 @@ func TestAFinalThatIsKeptBackIsOnlyTheOrganisers(t *testing.T) {
 		holdsBack := func(when string) {
 			t.Helper()
 			for asked, answer := range everyAnswer(t, s, final.Ranking, others...) {
-				answer = strings.ReplaceAll(answer, "%26ranking%3d", "") // the sign-in form repeats the address
 				for _, sign := range signs {
-					if strings.Contains(answer, sign) && !strings.Contains(asked, "/manual") && !strings.HasPrefix(answer, "401") {
+					if strings.Contains(answer, sign) && !strings.Contains(asked, "/manual") && !strings.HasPrefix(answer, "401") { // the sign-in form repeats the address
 						t.Errorf("%s, %s shows %s", when, asked, sign)
 					}
 				}
