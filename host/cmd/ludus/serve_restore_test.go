@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -234,12 +235,17 @@ func TestAReleasesOpenContestIsServedToTheSameFinal(t *testing.T) {
 			if s.Start().Commitment != secrets.Commitment {
 				t.Errorf("the commitment is %s", s.Commitment)
 			}
+			var stored api.Standings // which newer ones may follow at once
+			if err := json.Unmarshal(release.Read(t, "standings.json"), &stored); err != nil {
+				t.Fatal(err)
+			}
+			ranking := fmt.Sprint("?ranking=", stored.Ranking)
 			for file, path := range map[string]string{
-				"alice.json": "/me", "standings.json": "/games/weakest-link/standings", "final/terms.json": "/terms",
+				"alice.json": "/me", "standings.json": "/games/weakest-link/standings" + ranking, "final/terms.json": "/terms",
 			} {
 				release.Keeps(t, file, s.Do("GET", api.Prefix+path, "", servertest.Bearer(secrets.Alice)...).Body)
 			}
-			release.Keeps(t, "replays/live.json", s.Do("GET", api.Prefix+"/games/weakest-link/matches/0", "").Body)
+			release.Keeps(t, "replays/live.json", s.Do("GET", api.Prefix+"/games/weakest-link/matches/0"+ranking, "").Body)
 
 			s.Expect(http.StatusNoContent, "POST", "/api/v1/close", "", servertest.Bearer(secrets.Organiser)...)
 			s.AwaitFinal()
