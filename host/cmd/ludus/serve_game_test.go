@@ -39,7 +39,7 @@ func TestAServedGameTravelsAndOutlivesItsRefereesFailures(t *testing.T) {
 	testkit.Must(0, os.RemoveAll(s.Path("nim")))
 	wantWords(t, s.Ludus(0, "game", "fetch", "--server", s.URL), "nim.zip")
 	wantWords(t, s.Ludus(1, "check", "--game", "nim.zip", "three.js"), "tripped", "To watch it: ludus play --game nim.zip")
-	wantWords(t, s.Ludus(0, "submit", "three.js", "--server", s.URL, "--token-file", "token"), "made the referee fail: Error: tripped", "Accepted as version 1 of alice in nim")
+	wantWords(t, s.Ludus(0, "submit", "three.js", "--server", s.URL, "--token-file", "token"), "made the referee fail: Error: tripped", "Entered as version 1 of alice in nim")
 
 	s.Ludus(0, "close", "--data", "data")
 	s.AwaitFinal()

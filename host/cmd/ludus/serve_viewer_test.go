@@ -90,14 +90,14 @@ func TestServeAnOrganisersGameInChromium(t *testing.T) {
 	page.Type("[name=token]", boss+"\r")
 	page.Wait("main#organiser ~ footer")
 	inspectServedPage(t, page, "own organiser")
-	if rows := page.Texts(".failures td"); len(rows) != len(table.FirstFailed) || rows[0] != "heads, tails" && rows[0] != "tails, heads" {
+	if rows := page.Texts(".failures table:first-of-type td"); len(rows) != len(table.FirstFailed) || rows[0] != "heads, tails" && rows[0] != "tails, heads" {
 		t.Errorf("the organiser sees %q for the matches %v", rows, table.FirstFailed)
 	}
 	page.Click(".failures th a")
 	outside.CheckConfined(t, page)
 	reporttest.Same(t, "the logs that the organiser sees", page.Texts(".log"), []string{reporttest.Secret, reporttest.Secret})
 	page.Click("[name=end]")
-	if got := page.Text(".outcome"); !strings.Contains(got, "the coin stands on its edge") || !strings.Contains(got, "game.js:5") {
+	if got := page.Text(".outcome.failure"); !strings.Contains(got, "the coin stands on its edge") || !strings.Contains(got, "game.js:5") {
 		t.Errorf("the failed match ends with %q", got)
 	}
 

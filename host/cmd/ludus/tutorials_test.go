@@ -49,7 +49,7 @@ func TestTutorialsOnGames(t *testing.T) {
 	for section, wanted := range map[string]map[string]string{
 		"nim":                   {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
 		"connect-four":          {"play": `searcher.* and wins`, "check": "no faults", "run": `(?s)searcher.*blocker.*scatter`},
-		"the-prisoners-dilemma": {"play": `(?s)204 to 199.*504 to 499.*572 to 537`, "run": `3 +generous`},
+		"the-prisoners-dilemma": {"play": `(?s)204 to 199.*504 to 499.*579 to 544`, "run": `3 +generous`},
 	} {
 		t.Run(section, func(t *testing.T) {
 			a := newAuthor(t)

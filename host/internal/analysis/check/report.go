@@ -55,7 +55,7 @@ type Trial struct {
 	FuelPerMatch Usage `json:"fuel_per_match"`
 
 	// MoveTime words the limit on a move as time.
-	MoveTime string `json:"move_time"`
+	MoveTime string `json:"move_time,omitempty"`
 	// DrawsAtStart says that the bot's play depends on the clock or the random numbers of its start-up, which never vary.
 	DrawsAtStart bool `json:"draws_at_start,omitempty"`
 
