@@ -3,13 +3,16 @@
 /** Nothing is metered, so fuel runs out after this many calls of fuel(). */
 export const READINGS_PER_MOVE = 1000;
 
+/** @type {any} */
+const globals = globalThis;
+
 let state = 0n;
 let budget = 1_000_000_000;
 let left = budget;
 /** @type {Map<string, number>} */
 const params = new Map();
 /** @type {Record<string, string | undefined>} */
-const environment = /** @type {any} */ (globalThis).process?.env ?? {};
+const environment = globals.ludusHost?.locate ? {} : (globals.process?.env ?? {}); // the sandbox would load its own
 
 export const standIn = {
   /** SplitMix64, by Steele, Lea and Flood. */

@@ -57,6 +57,22 @@ func wrap(m *wasm.Module, function uint32, signature string, locals int, steps f
 	m.Funcs[function], m.Funcs[moved] = m.Funcs[moved], m.Funcs[function]
 }
 
+// insert puts steps before instructions of a function. They are chosen by the code from there on.
+func insert(m *wasm.Module, function uint32, steps func(rest code) code) error {
+	var body wasm.Body
+	if err := m.ReadBody(function, &body); err != nil {
+		return err
+	}
+	var encoded []byte
+	for i, own := range body.Instrs {
+		for _, in := range append(steps(body.Instrs[i:]), own) {
+			encoded = wasm.AppendInstr(encoded, in, body.Labels)
+		}
+	}
+	m.Funcs[function].Body = wasm.EncodeBody(body.Locals[len(m.Signature(function).Params):], encoded)
+	return nil
+}
+
 // addGlobal returns the code that gets a new i32 variable, and that which sets it.
 func addGlobal(m *wasm.Module, first int) (value, assign code) {
 	index := uint32(len(m.Globals))

@@ -1,7 +1,7 @@
 package script
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"strings"
 	"sync"
@@ -11,8 +11,8 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-//go:embed launchers/launcher.js
-var javaScriptLauncher []byte
+//go:embed launchers/javascript
+var javaScriptLauncher embed.FS
 
 // javaScript is built when it is first wanted, which takes a few milliseconds.
 var javaScript = sync.OnceValues(func() (*Runtime, error) {
@@ -24,16 +24,20 @@ var javaScript = sync.OnceValues(func() (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := map[string][]byte{moduleFile: module, bulkFile: bulk, filesFolder + ".ludus/launcher.js": javaScriptLauncher}
+	launcher, err := sourceFiles(javaScriptLauncher, "launchers/javascript", ".js")
+	if err != nil {
+		return nil, err
+	}
+	parts := map[string][]byte{moduleFile: module, bulkFile: bulk}
+	for name, source := range launcher {
+		parts[filesFolder+".ludus/"+name] = source
+	}
 	for name, source := range sdk {
 		parts[filesFolder+".ludus/sdk/"+name] = source
 		// QuickJS looks for a bare name, such as "ludus/gladiators", as a file in the working folder.
 		bare := strings.TrimSuffix("ludus/"+strings.TrimSuffix(name, ".js"), "/index")
 		parts[filesFolder+bare+aliasSuffix] = fmt.Appendf(nil,
 			"import * as all from %[1]q;\nexport * from %[1]q;\nexport default all.default ?? all;\n", "/.ludus/sdk/"+name)
-	}
-	if err := pack.CleanScripts(parts); err != nil {
-		return nil, err
 	}
 	return assemble(about{Language: pack.JavaScript, Title: "QuickJS-NG " + strings.TrimPrefix(quickjs.Version, "v")}, parts)
 })

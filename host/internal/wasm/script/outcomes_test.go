@@ -176,15 +176,14 @@ func TestJavaScriptErrorsAreInTheAuthorsTerms(t *testing.T) {
 			stack: []string{"vote at bot.js:3: return turn.y.z;"},
 		},
 		{name: "in a timer", source: "setTimeout(() => {\n  readline().y.z;\n});", want: "trap: TypeError: cannot read property 'z' of undefined, at bot.js:2: readline().y.z;"},
-		{name: "not an error", source: inJavaScript("", "throw { a: 1 };"), want: `trap: threw {"a":1}`},
+		{name: "not an error", source: inJavaScript("", "throw { a: 1 };"), want: `trap: threw {"a":1}, at bot.js:3: throw { a: 1 };`},
 		{
-			name: "import fs", source: `import fs from "node:fs";`,
-			want: `refused: cannot start: ReferenceError: could not load module filename 'node:fs' (a bot can import "ludus" and its package's files, by paths such as "./book.js")`,
+			name: "import net", source: `import net from "node:net";`,
+			want: `refused: cannot start: Error: cannot find module 'node:net' from bot.js (a bot can import "ludus" and some of Node.js's modules; npm's packages need a TypeScript project)`,
 		},
 		{
-			name: "require", source: `const readline = require("readline");`,
-			want: "refused: cannot start: ReferenceError: require is not defined (this is not Node.js or a browser: use readline() and console.log()), " +
-				`at bot.js:1: const readline = require("readline");`,
+			name: "require", source: `const book = require("./book");`,
+			want: `refused: cannot start: Error: cannot find module './book' from bot.js (a bot can import "ludus" and its package's files), at bot.js:1: const book = require("./book");`,
 		},
 		{name: "print to debug", source: inJavaScript("", "console.log('thinking'); console.log(1)"), want: printsToReply},
 		{name: "no loop", source: "console.log(1)", want: "refused: cannot start: " + ends},
@@ -233,7 +232,7 @@ func TestHostilePython(t *testing.T) {
 func TestHostileJavaScript(t *testing.T) {
 	const std = `import * as std from "qjs:std"; import * as os from "qjs:os";`
 	meet(t, js, []outcome{
-		{name: "endless loop", source: inJavaScript("function spin() { for (;;); }", "spin();"), want: outOfFuel, stack: []string{"spin", "bot.js:3: spin();"}},
+		{name: "endless loop", source: inJavaScript("function spin() { for (;;); }", "spin();"), want: outOfFuel, stack: []string{"spin at bot.js:1: function spin() { for (;;); }", "bot.js:3: spin();"}},
 		{name: "endless promises", source: "readline(); const f = () => { Promise.resolve().then(f); }; f();", want: outOfFuel},
 		{name: "endless regexp", source: inJavaScript("", `/(a*)*b/.test("a".repeat(99));`), want: outOfFuel},
 		{name: "never reads", source: "for (;;) Math.abs(1);", want: neverReads},

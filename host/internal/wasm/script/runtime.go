@@ -59,7 +59,7 @@ type Runtime struct {
 var measuredFrames = map[string]int64{
 	"5b58248dff394b69b090df92bf2dfc454d0d1102ca30738f3d1bf96c66b1e2eb": quickJSFrame,
 	"b443c3d2492afec0d3fdeb221b797983d8945d4931dc489251af4790a5383765": pythonFrame,
-	"2a29a1a921bb7370bd10c50902d282acef9a68a1da0bb5069c7834724af165db": quickJSFrame,
+	"c830f693c0b06f310d1d530c4ee2ac1cf6ef3be0ac41bc328d979e63932fc353": quickJSFrame,
 	"79e45335b8a2d06e242c2b852ea7bea995a5b72d9ab20e93990841cf0c95e811": pythonFrame,
 	"7c10ae3ee738c689216c2a899fb11657406367ce3db097efa74626c7ecc7e1f6": pythonFrame, // the full runtime
 }
@@ -128,10 +128,14 @@ func assemble(a about, parts map[string][]byte) (*Runtime, error) {
 
 // sdkFiles returns an SDK's sources, by their paths within a folder of abi.
 func sdkFiles(folder, extension string) (map[string][]byte, error) {
+	return sourceFiles(abi.Sources, folder, extension)
+}
+
+func sourceFiles(source fs.FS, folder, extension string) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	err := fs.WalkDir(abi.Sources, "sdk", func(name string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
 		if within, ok := strings.CutPrefix(name, folder+"/"); ok && err == nil && path.Ext(name) == extension {
-			files[within], err = abi.Sources.ReadFile(name)
+			files[within], err = fs.ReadFile(source, name)
 		}
 		return err
 	})

@@ -1,5 +1,7 @@
 // Node.js's hooks for loading modules. They find "ludus" for a script that is not in a project.
 
+const fs = /** @type {any} */ (globalThis).process.getBuiltinModule("fs");
+
 /** @typedef {{ url: string, format?: string }} Resolved */
 
 /**
@@ -14,9 +16,21 @@ export async function resolve(specifier, context, next) {
     return isModule(found.url) ? { ...found, format: "module" } : found;
   } catch (error) {
     const sdk = /^ludus(?:\/([\w-]+))?$/.exec(specifier);
-    if (!sdk) throw error;
-    return next(new URL(`./javascript/${sdk[1] ?? "index"}.js`, import.meta.url).href, context);
+    if (sdk) return next(new URL(`./javascript/${sdk[1] ?? "index"}.js`, import.meta.url).href, context);
+    const found = specifier.startsWith(".") && withEnding(specifier, context.parentURL);
+    if (!found) throw error;
+    return resolve(found, context, next);
   }
+}
+
+/**
+ * The sandbox takes an import without its ending, and Node.js does not.
+ * @param {string} specifier
+ * @param {string | undefined} from
+ */
+function withEnding(specifier, from) {
+  const names = [".js", ".cjs", ".mjs", "/index.js"].map((ending) => specifier + ending);
+  return names.find((name) => fs.existsSync(new URL(name, from)));
 }
 
 /**
@@ -25,6 +39,5 @@ export async function resolve(specifier, context, next) {
  */
 function isModule(url) {
   if (!url.startsWith("file:") || !url.endsWith(".js") || url.includes("/node_modules/")) return false;
-  const fs = /** @type {any} */ (globalThis).process.getBuiltinModule("fs");
   return /^\s*(import[\s{*"']|export\s)/m.test(fs.readFileSync(new URL(url), "utf8"));
 }
