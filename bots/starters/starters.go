@@ -7,5 +7,5 @@ import "embed"
 // all games share, and a folder for each game holds a strategy. A file whose
 // name ends in .tmpl is a text/template. The folder games is for "ludus game new".
 //
-//go:embed README.md.tmpl all:assemblyscript all:c all:games all:go all:javascript all:python all:rust all:zig
+//go:embed README.md.tmpl all:assemblyscript all:c all:games all:go all:javascript all:python all:rust all:typescript all:zig
 var Files embed.FS

@@ -19,6 +19,7 @@ the current folder unless given, and NAME is the folder's name.
 
 Python and JavaScript need no tools. They give DIR/NAME.zip, which holds the
 project's modules and data files, and not its tests, hidden files or SDK.
+TypeScript gives such a zip too, bundled by the project's esbuild.
 
 Other languages give DIR/NAME.wasm, or with --with a zip of that and its data.
 Their compiler is not sandboxed, and a project can make it run any program.

@@ -28,14 +28,14 @@ func newForServer(cmd *cobra.Command, games game.Catalog, dir string, language s
 	if err != nil {
 		return err
 	}
-	if _, isTaken := g.Runtimes[pack.Language(language.Name)]; language.IsScript && !isTaken {
+	if _, isTaken := g.Runtimes[language.RunsAs]; language.IsScript && !isTaken {
 		return fmt.Errorf("the contest at %s takes no bots in %s; choose another --lang", client.Address, language.Title)
 	}
 	needed, err := g.With(contest.HouseBots(g)...).ScriptLanguages()
 	if err != nil {
 		return err
 	}
-	needed[pack.Language(language.Name)] = true
+	needed[language.RunsAs] = true
 	for _, each := range contest.Languages {
 		if runtime, isTaken := g.Runtimes[each]; isTaken && needed[each] {
 			if err := fetchRuntime(cmd, client, each, runtime.SHA256); err != nil {

@@ -92,7 +92,9 @@ func detect(dir string) (Language, error) {
 		if _, err := os.Stat(filepath.Join(dir, candidate.marker)); err != nil {
 			continue
 		}
-		if language.IsScript && !candidate.IsScript {
+		if candidate.IsTranslated() && language.IsScript {
+			continue // its author translates it in another way
+		} else if language.IsScript && !candidate.IsScript {
 			found = nil // a script beside a build file is a tool or an output of that build
 		}
 		language, found = candidate, append(found, candidate.marker)

@@ -66,9 +66,13 @@ func compileZig(ctx context.Context, j *job) error {
 }
 
 func compileAssemblyScript(ctx context.Context, j *job) error {
-	compiler, err := exec.LookPath(filepath.Join(j.dir, "node_modules", ".bin", "asc"))
-	if err != nil {
-		compiler = "asc"
+	return j.run(j.command(ctx, j.npmProgram("asc"), "--config", "asconfig.json", "--outFile", j.output))
+}
+
+// npmProgram returns the project's own copy of a program, or else its bare name.
+func (j *job) npmProgram(name string) string {
+	if own, err := exec.LookPath(filepath.Join(j.dir, "node_modules", ".bin", name)); err == nil {
+		return own
 	}
-	return j.run(j.command(ctx, compiler, "--config", "asconfig.json", "--outFile", j.output))
+	return name
 }

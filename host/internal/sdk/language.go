@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/pack"
 )
 
 // Language is a language that has an SDK.
@@ -19,6 +20,8 @@ type Language struct {
 
 	// IsScript says that its bots are packages of source, which an interpreter runs.
 	IsScript bool
+	// RunsAs is the language of a script's package, which differs if it is translated.
+	RunsAs pack.Language
 
 	marker    string            // the file that tells this language's projects from others
 	sdk       map[string]string // where files and folders of abi.Sources go, under a project's ludus folder
@@ -43,18 +46,27 @@ func (l Language) Extension() string {
 	return moduleExtension
 }
 
+// IsTranslated reports whether its scripts must be built before a runtime takes them.
+func (l Language) IsTranslated() bool { return l.IsScript && string(l.RunsAs) != l.Name }
+
 // Languages returns every language that has an SDK.
 func Languages() []Language {
 	return []Language{
 		{
-			Name: "python", Title: "Python", Strategy: "bot.py", Referee: "game.py", IsScript: true, marker: "bot.py",
+			Name: "python", Title: "Python", Strategy: "bot.py", Referee: "game.py", IsScript: true, RunsAs: pack.Python, marker: "bot.py",
 			sdk:     map[string]string{"sdk/python/ludus": "."},
 			compile: packScript,
 		},
 		{
-			Name: "javascript", Title: "JavaScript", Strategy: "bot.js", Referee: "game.js", IsScript: true, marker: "bot.js",
+			Name: "javascript", Title: "JavaScript", Strategy: "bot.js", Referee: "game.js", IsScript: true, RunsAs: pack.JavaScript, marker: "bot.js",
 			sdk:     map[string]string{"sdk/javascript": "."},
 			compile: packScript,
+		},
+		{
+			Name: "typescript", Title: "TypeScript", Strategy: typeScriptEntry, IsScript: true, RunsAs: pack.JavaScript, marker: typeScriptEntry,
+			sdk:     map[string]string{"sdk/javascript": "."},
+			install: `install Node.js, then run "npm install" in the bot's folder, or "npm install --save-dev esbuild" in a project of your own`,
+			compile: bundleTypeScript,
 		},
 		{
 			Name: "go", Title: "Go", Strategy: "bot.go", marker: "go.mod",
@@ -133,8 +145,8 @@ func FindLanguage(name string) (Language, error) {
 		suggestion = `; for C++, choose "c" and rename bot.c to bot.cpp`
 	case "as":
 		suggestion = `; did you mean "assemblyscript"?`
-	case "ts", "typescript":
-		suggestion = `; choose "assemblyscript", or "javascript" and compile to bot.js`
+	case "ts":
+		suggestion = `; did you mean "typescript"?`
 	case "py":
 		suggestion = `; did you mean "python"?`
 	case "js", "node", "nodejs":

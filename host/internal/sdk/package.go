@@ -18,9 +18,9 @@ import (
 
 // What a script's project holds that its bot does not need, as patterns of names.
 var (
-	unneededAnywhere = []string{"node_modules", "*.pyc", "*~", "test_*.py", "*_test.py", "conftest.py", "*.test.js", "*.test.mjs"}
+	unneededAnywhere = []string{"node_modules", "*.pyc", "*~", "test_*.py", "*_test.py", "conftest.py", "*.test.js", "*.test.mjs", "*.test.ts"}
 	unneededAtTop    = []string{
-		"ludus", "test", "tests", "README.md", "package.json", "package-lock.json", "jsconfig.json", "pyproject.toml",
+		"ludus", "test", "tests", "README.md", "package.json", "package-lock.json", "jsconfig.json", "tsconfig.json", "pyproject.toml",
 		"*.zip", "*.wasm", "*.html", "contest.toml", // earlier builds, and what goes with trying them
 	}
 	// unneededFolders are files that mark a virtual environment or a contest's results.
@@ -32,6 +32,9 @@ func packScript(_ context.Context, j *job) error {
 	b := bundle{dir: j.dir, files: fileSet{}}
 	if err := b.add(".", b.isUnneeded); err != nil {
 		return err
+	}
+	if b.files[typeScriptEntry] != nil {
+		fmt.Fprintf(j.messages, "Note: the bot is %s as it stands. To have %s built in its place, remove it.\n", j.language.Strategy, typeScriptEntry)
 	}
 	return b.write(j)
 }

@@ -30,6 +30,9 @@ func readFile(t *testing.T, name ...string) string {
 
 func forEachLanguage(t *testing.T, test func(*testing.T, sdk.Language)) {
 	for _, language := range sdk.Languages() {
+		if language.IsTranslated() {
+			continue // it has another's SDK
+		}
 		t.Run(language.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, language)

@@ -40,6 +40,10 @@ func Bot(language string, m *manifest.Manifest) (Project, error) {
 		return newPython(m).project(), nil
 	case "javascript":
 		return newJavaScript(m).project(), nil
+	case "typescript":
+		j := newJavaScript(m)
+		j.isTyped = true
+		return j.project(), nil
 	}
 	return Project{}, fmt.Errorf("there is no generator for %q", language)
 }

@@ -105,7 +105,7 @@ func play(t *testing.T, language sdk.Language, m *manifest.Manifest, strategy st
 			reply, err = message.Reply.AppendJSON(nil, reply)
 		}
 		want := testkit.Must(message.Reply.AppendJSON(nil, testkit.Must(message.Reply.AppendBinary(nil, []byte(e.reply)))))
-		if language.Name == "javascript" { // JSON.stringify drops that sign
+		if language.RunsAs == pack.JavaScript { // JSON.stringify drops that sign
 			want = negativeZero.ReplaceAll(want, []byte("$1"))
 		}
 		if err != nil || !bytes.Equal(reply, want) {
@@ -218,7 +218,9 @@ func TestEveryLanguageReadsAndWritesTheSameValues(t *testing.T) {
 		m := manifest.MustParse([]byte(tr.source))
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			forEachLanguage(t, func(t *testing.T, language sdk.Language) {
-				play(t, language, m, generate.Probe(language.Name, m, tr.paths), tr.exchanges)
+				if !language.IsTranslated() { // whose messages are another's
+					play(t, language, m, generate.Probe(language.Name, m, tr.paths), tr.exchanges)
+				}
 			})
 		})
 	}

@@ -9,19 +9,25 @@ import (
 )
 
 // javaScriptCode writes JavaScript, in which a message is its JSON, and its types are JSDoc.
-type javaScriptCode struct{ *names }
+type javaScriptCode struct {
+	*names
+	isTyped bool // whether the starter is TypeScript
+}
 
 func newJavaScript(m *manifest.Manifest) *javaScriptCode {
 	same := func(name string) string { return name }
 	global := reserve(sharedTypes, "Array BigInt Boolean Function Null Number Object Record String T Undefined Void")
-	j := &javaScriptCode{newNames(m, global, pascal, same, same)}
+	j := &javaScriptCode{names: newNames(m, global, pascal, same, same)}
 	j.module = scriptModule
 	return j
 }
 
 func (j *javaScriptCode) project() Project {
-	messages := j.module + ".js"
-	return Project{Module: j.module, Messages: messages, Files: Files{messages: j.messages(), "bot.js": j.starter(messages)}}
+	messages, strategy := j.module+".js", "bot.js"
+	if j.isTyped {
+		strategy = "bot.ts"
+	}
+	return Project{Module: j.module, Messages: messages, Files: Files{messages: j.messages(), strategy: j.starter(messages)}}
 }
 
 func (j *javaScriptCode) messages() []byte {
@@ -180,7 +186,11 @@ func (j *javaScriptCode) play(c *code) {
 func (j *javaScriptCode) starter(messages string) []byte {
 	c := &code{indent: "  "}
 	c.comment("//", starterNote(j.m, messages))
-	c.line("\nimport { bot } from \"./%s\";\n", messages)
+	c.line("\nimport { bot } from \"./%s\";", messages)
+	if j.isTyped {
+		c.line("import type * as game from \"./%s\";", messages)
+	}
+	c.blank()
 	if !j.isSingle() {
 		c.line("// Properties added here are kept from move to move.")
 		c.open("export const strategy = bot({")
@@ -190,9 +200,13 @@ func (j *javaScriptCode) starter(messages string) []byte {
 		if readsMessage(guesses) {
 			parameter = "message"
 		}
-		head, end := fmt.Sprintf("%s(%s) {", j.methods[i], parameter), "},"
+		signature := "(" + parameter + j.annotation(j.asks[i]) + ")"
+		if !isEmpty(message.Reply) {
+			signature += j.annotation(j.replies[i])
+		}
+		head, end := j.methods[i]+signature+" {", "},"
 		if j.isSingle() {
-			head, end = "export const strategy = bot(("+parameter+") => {", "});"
+			head, end = "export const strategy = bot("+signature+" => {", "});"
 		} else if i > 0 {
 			c.blank()
 		}
@@ -208,12 +222,21 @@ func (j *javaScriptCode) starter(messages string) []byte {
 		c.close("});")
 	}
 	for _, t := range guessedStructs(j.m, func(guess) bool { return true }) {
-		c.line("\n/** @returns {import(\"./%s\").%s} */", messages, j.types[t.Name])
-		c.open("function some%s() {", pascal(t.Name))
+		if c.blank(); !j.isTyped {
+			c.line("/** @returns {import(\"./%s\").%s} */", messages, j.types[t.Name])
+		}
+		c.open("function some%s()%s {", pascal(t.Name), j.annotation(j.types[t.Name]))
 		j.literal(c, guessFields(t, nil))
 		c.close("}")
 	}
 	return c.Bytes()
+}
+
+func (j *javaScriptCode) annotation(typeName string) string {
+	if j.isTyped {
+		return ": game." + typeName
+	}
+	return ""
 }
 
 func (j *javaScriptCode) literal(c *code, guesses []guess) {

@@ -61,13 +61,13 @@ func (s *site) startPage(x *exchange) error {
 // languages returns those with an SDK, less any whose runtime the contest lacks.
 func (s *site) languages() []sdk.Language {
 	return slices.DeleteFunc(sdk.Languages(), func(l sdk.Language) bool {
-		_, hasRuntime := s.Terms.Games[0].Runtimes[pack.Language(l.Name)]
+		_, hasRuntime := s.Terms.Games[0].Runtimes[l.RunsAs]
 		return l.IsScript && !hasRuntime
 	})
 }
 
 func (s *site) scriptLanguages() []sdk.Language {
-	return slices.DeleteFunc(s.languages(), func(l sdk.Language) bool { return !l.IsScript })
+	return slices.DeleteFunc(s.languages(), func(l sdk.Language) bool { return !l.IsScript || l.IsTranslated() })
 }
 
 // languageAmong returns the language that the path names.
