@@ -16,6 +16,8 @@ type Body struct {
 	OperandUses int
 	// MaxHeight is the most values that are on its stack at once.
 	MaxHeight int
+	// UsesExceptions counts dead code and the types of locals too.
+	UsesExceptions bool
 }
 
 type validator struct {
@@ -29,7 +31,7 @@ func (m *Module) ReadBody(function uint32, body *Body) (err error) {
 	signature := m.Signature(function)
 	*body = Body{Locals: append(body.Locals[:0], signature.Params...), Instrs: body.Instrs[:0], Labels: body.Labels[:0]}
 	v := validator{m: m}
-	v.reader, v.body = reader{data: m.Funcs[function].Body, where: fmt.Sprint("function ", function), version2: m.version2}, body
+	v.reader, v.body = reader{data: m.Funcs[function].Body, where: fmt.Sprint("function ", function), dialect: m.dialect}, body
 
 	for range v.count("groups of locals in a function", 0, maxLocals) {
 		n := v.u32()
@@ -49,16 +51,21 @@ func (m *Module) ReadBody(function uint32, body *Body) (err error) {
 		}
 	}
 	v.finish()
+	body.UsesExceptions = v.usesExceptions
 	return nil
 }
 
 func (v *validator) add(in Instr) {
 	v.current = -1
-	if f := v.top(); !f.dead && (!f.unreachable || in.Op == End || in.Op == Else) {
+	if f := v.top(); !f.dead && (!f.unreachable || closes(in.Op)) {
 		v.current = int32(len(v.body.Instrs))
 		v.body.Instrs = append(v.body.Instrs, in)
 	}
 	v.check(in)
+}
+
+func closes(op Op) bool {
+	return op == End || op == Else || op == Catch || op == CatchAll || op == Delegate
 }
 
 // addTailCall adds a call and a return, so that what reads a Body needs no rules for tail calls.
@@ -88,6 +95,8 @@ func (v *validator) check(in Instr) {
 		return
 	}
 	switch {
+	case in.Op >= Try && in.Op <= ThrowRef, in.Op == Delegate, in.Op == CatchAll, in.Op == TryTable:
+		v.checkException(in)
 	case in.Op <= CallIndirect:
 		v.checkControl(in)
 	case in.Op <= GlobalSet:
@@ -102,15 +111,7 @@ func (v *validator) checkControl(in Instr) {
 	case Unreachable:
 		v.jump()
 	case Block, Loop, If:
-		if int64(in.Bits) >= 0 {
-			v.checkIndex("type", uint32(in.Bits), len(v.m.Types))
-		}
-		if in.Op == If {
-			v.pop(I32)
-		}
-		signature := v.m.BlockSignature(in)
-		v.popAll(signature.Params...)
-		v.open(in.Op, signature)
+		v.enter(in)
 	case Else:
 		if v.top().op != If {
 			v.invalid("else without if")
@@ -154,6 +155,25 @@ func (v *validator) checkControl(in Instr) {
 	}
 }
 
+func (v *validator) enter(in Instr) {
+	if int64(in.Bits) >= 0 {
+		v.checkIndex("type", uint32(in.Bits), len(v.m.Types))
+	}
+	if in.Op == If {
+		v.pop(I32)
+	}
+	signature := v.m.BlockSignature(in)
+	v.popAll(signature.Params...)
+	v.open(in.Op, signature)
+}
+
+// noteType gives the current instruction the type of its operand, which the binary leaves out.
+func (v *validator) noteType(t Type) {
+	if v.current >= 0 {
+		v.body.Instrs[v.current].A = uint32(t)
+	}
+}
+
 func (v *validator) checkVariable(in Instr) {
 	switch in.Op {
 	case Drop:
@@ -166,9 +186,7 @@ func (v *validator) checkVariable(in Instr) {
 			v.invalid("type mismatch: a select of references must give their type")
 		}
 		v.push(t)
-		if v.current >= 0 {
-			v.body.Instrs[v.current].A = uint32(t)
-		}
+		v.noteType(t)
 	case SelectTyped:
 		v.popAll(Type(in.A), Type(in.A), I32)
 		v.push(Type(in.A))
@@ -195,9 +213,11 @@ func (v *validator) checkReference(in Instr) {
 	case RefNull:
 		v.push(Type(in.A))
 	case RefIsNull:
-		if t := v.pop(unknown); t != unknown && !t.isReference() {
+		t := v.pop(unknown)
+		if t != unknown && !t.isReference() {
 			v.invalid("type mismatch: %s where a reference is expected", t)
 		}
+		v.noteType(t)
 		v.push(I32)
 	case RefFunc:
 		if !v.m.referenced[v.checkIndex("function", in.A, len(v.m.referenced))] {

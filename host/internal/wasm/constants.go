@@ -4,10 +4,10 @@ package wasm
 func (d *decoder) constant(want Type) Instr {
 	var labels []uint32
 	stack := []constant{d.operand(d.instr(&labels))}
-	if d.version2 && d.opcode() != End {
+	if d.dialect == Version2 && d.opcode() != End {
 		d.rejectFeature(featureConstants)
 	}
-	for !d.version2 {
+	for d.dialect != Version2 {
 		in := d.instr(&labels)
 		if in.Op == End {
 			break
@@ -45,7 +45,7 @@ func (d *decoder) operand(in Instr) constant {
 		return constant{in, FuncRef}
 	case GlobalGet:
 		g := d.m.Globals[d.checkIndex("global", in.A, len(d.m.Globals))]
-		if d.version2 && (g.Import == nil || g.Mutable) {
+		if d.dialect == Version2 && (g.Import == nil || g.Mutable) {
 			d.invalid("a constant may read only an imported, immutable global")
 		} else if g.Mutable {
 			d.invalid("a constant may not read a mutable global")

@@ -41,7 +41,7 @@ var sections = []section{
 	{sectionFunction, "function", (*decoder).functions},
 	{sectionTable, "table", (*decoder).tables},
 	{sectionMemory, "memory", (*decoder).memories},
-	{sectionTag, "tag", func(d *decoder) { d.rejectFeature(featureExceptions) }},
+	{sectionTag, "tag", (*decoder).tags},
 	{sectionGlobal, "global", (*decoder).globals},
 	{sectionExport, "export", (*decoder).exports},
 	{sectionStart, "start", (*decoder).start},
@@ -64,15 +64,12 @@ type decoder struct {
 // Decode reads a binary and validates all but its function bodies, which
 // Module.ReadBody does one at a time. The module points into the binary. An
 // error reads on from the file's name: "fox.wasm is truncated".
-func Decode(binary []byte) (*Module, error) { return decode(binary, false) }
+func Decode(binary []byte) (*Module, error) { return Current.Decode(binary) }
 
-// DecodeVersion2 is Decode for price table 1. It refuses tail calls and extended
-// constants too, and its words never change, since stored results hold them.
-func DecodeVersion2(binary []byte) (*Module, error) { return decode(binary, true) }
-
-func decode(binary []byte, version2 bool) (m *Module, err error) {
+// Decode is the function Decode in this dialect.
+func (dialect Dialect) Decode(binary []byte) (m *Module, err error) {
 	defer catchRejection(&err)
-	d := decoder{reader: reader{version2: version2}, m: &Module{version2: version2}}
+	d := decoder{reader: reader{dialect: dialect}, m: &Module{dialect: dialect}}
 	d.checkHeader(binary)
 	file := reader{data: binary, at: len(magic + version), where: "the file"}
 	allowed := sections
@@ -105,12 +102,13 @@ func decode(binary []byte, version2 bool) (m *Module, err error) {
 		file.invalid("%d data segments are declared and %d given", d.declaredData, len(d.m.Data))
 	}
 	d.m.Names = functionNames(d.nameSection, len(d.m.Funcs))
+	d.m.UsesExceptions = d.usesExceptions
 	d.m.noteReferences()
 	return d.m, nil
 }
 
 func (d *decoder) begin(section []byte, where string) {
-	d.reader = reader{data: section, where: where, version2: d.version2}
+	d.reader.data, d.at, d.where = section, 0, where
 }
 
 func (d *decoder) checkHeader(binary []byte) {
@@ -168,19 +166,21 @@ func (d *decoder) imports() {
 			d.memory(from)
 		case KindGlobal:
 			d.global(from)
+		case KindTag:
+			d.tag(from)
 		}
 	}
 }
 
 func (d *decoder) kind() Kind {
 	kind := Kind(d.byte())
-	if kind == KindGlobal+1 {
-		d.rejectFeature(featureExceptions)
+	if kind == KindTag {
+		d.useExceptions()
 	}
 	if kind == 0x7e || kind == 0x7f {
 		d.rejectFeature(featureCompactImports)
 	}
-	if kind > KindGlobal {
+	if kind > KindTag {
 		d.invalid("unknown kind of import or export %d", byte(kind))
 	}
 	return kind
@@ -268,7 +268,7 @@ func (d *decoder) global(from *Import) {
 }
 
 func (d *decoder) exports() {
-	sizes := [...]int{len(d.m.Funcs), len(d.m.Tables), len(d.m.Memories), len(d.m.Globals)}
+	sizes := [...]int{len(d.m.Funcs), len(d.m.Tables), len(d.m.Memories), len(d.m.Globals), len(d.m.Tags)}
 	seen := map[string]bool{}
 	for range d.count("exports", 0, maxExports) {
 		e := Export{Name: d.name(), Kind: d.kind()}
@@ -295,7 +295,7 @@ func (d *decoder) code() {
 		d.invalid("%d functions have %d bodies", len(defined), d.bodies)
 	}
 	for i := range defined {
-		defined[i].Body = d.bytes(uint32(d.count("bytes in a function", 0, maxBodySize)))
+		defined[i].Body = d.bytes(uint32(d.count("bytes in a function", 0, MaxBodySize)))
 	}
 }
 

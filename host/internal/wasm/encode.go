@@ -4,7 +4,7 @@ import "encoding/binary"
 
 // Encode returns the module's binary, with no custom sections.
 func (m *Module) Encode() []byte {
-	var lists [sectionTag]list
+	var lists [sectionTag + 1]list
 	m.encodeEntities(&lists)
 	for _, s := range m.Types {
 		lists[sectionType].add(appendTypes(appendTypes([]byte{0x60}, s.Params), s.Results))
@@ -30,7 +30,7 @@ func (m *Module) Encode() []byte {
 			out = appendBytes(append(out, s.id), appendU32(nil, *m.Start))
 		case s.id == sectionDataCount && len(m.Data) > 0:
 			out = appendBytes(append(out, s.id), appendU32(nil, uint32(len(m.Data))))
-		case s.id != sectionTag && lists[s.id].count > 0:
+		case lists[s.id].count > 0:
 			l := lists[s.id]
 			count := appendU32(nil, l.count)
 			out = appendU32(append(out, s.id), uint32(len(count)+len(l.items)))
@@ -51,8 +51,8 @@ func (l *list) add(item []byte) {
 	l.items = append(l.items, item...)
 }
 
-// encodeEntities files each function, table, memory and global under imports or its own section.
-func (m *Module) encodeEntities(lists *[sectionTag]list) {
+// encodeEntities files each function, table, memory, tag and global under imports or its own section.
+func (m *Module) encodeEntities(lists *[sectionTag + 1]list) {
 	add := func(from *Import, kind Kind, own int, description []byte) {
 		if from == nil {
 			lists[own].add(description)
@@ -72,6 +72,9 @@ func (m *Module) encodeEntities(lists *[sectionTag]list) {
 	}
 	for _, memory := range m.Memories {
 		add(memory.Import, KindMemory, sectionMemory, memory.appendTo(nil))
+	}
+	for _, tag := range m.Tags {
+		add(tag.Import, KindTag, sectionTag, appendU32([]byte{0}, tag.Type))
 	}
 	for _, g := range m.Globals {
 		description := []byte{byte(g.Type), 0}

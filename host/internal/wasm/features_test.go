@@ -25,7 +25,7 @@ func TestNewerFeaturesAreNamedWithARemedy(t *testing.T) {
 		{code("\xfc\x13"), "uses wide arithmetic", invalid + "unknown opcode 0xfc 19 (byte 3 of function 0)"},
 		{code("\xfd\xa0\x02"), "uses 16-bit floats", invalid + "unknown opcode 0xfd 288 (byte 4 of function 0)"},
 		{code("\xd0\x00\x1a"), "uses garbage collection", invalid + "unknown value type 0x00 (byte 3 of function 0)"},
-		{code("\x1f\x40\x00\x0b"), "uses exception handling" + past + "; build with -fno-exceptions", "uses exception handling" + past},
+		{code("\x1f\x40\x00\x0b"), "", "uses exception handling" + past},
 		{code("\x12\x00"), "", "uses tail calls" + past},
 		{section(sectionGlobal, "\x01\x7f\x00\x41\x01\x41\x02\x6a\x0b"), "", "uses extended constant expressions" + past},
 		{
@@ -46,7 +46,7 @@ func TestNewerFeaturesAreNamedWithARemedy(t *testing.T) {
 		if got := refusal(Decode); !strings.HasPrefix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%x: got %q, want %q", c.module, got, c.want)
 		}
-		if got := refusal(DecodeVersion2); got != c.inVersion2 {
+		if got := refusal(Version2.Decode); got != c.inVersion2 {
 			t.Errorf("%x: in version 2, got %q, want %q", c.module, got, c.inVersion2)
 		}
 	}

@@ -8,8 +8,11 @@ import "encoding/binary"
 //	load, store    A alignment, B offset, Lane
 //	constant       Bits; a v128 or shuffle goes on in A and B
 //	block type     Bits, as the signed number of the binary format
-//	select, null   A is the Type; a plain select has it only in a Body
+//	select, null   A is the Type; a plain select and ref.is_null have it only in a Body
 //	br_table       Body.Labels[A:B], with the default last
+//	try_table      Bits, and Body.Labels[A:B]; see Clauses
+//	try            Bits; in a Body, A is 1 more than the label that it delegates to, and it closes with an End
+//	catch, catch_all  in a Body, B is 1 if a rethrow names it
 type Instr struct {
 	Op   Op
 	Lane byte
@@ -48,10 +51,10 @@ func (m *Module) BlockSignature(in Instr) Signature {
 func (r *reader) opcode() Op {
 	op := Op(r.byte())
 	switch op {
-	case 0x06, 0x07, 0x08, 0x09, 0x0a, 0x18, 0x19, 0x1f:
-		r.rejectFeature(featureExceptions)
+	case Try, Catch, Throw, Rethrow, ThrowRef, Delegate, CatchAll, TryTable:
+		r.useExceptions()
 	case ReturnCall, ReturnCallIndirect:
-		if r.version2 {
+		if r.dialect == Version2 {
 			r.rejectFeature(featureTailCalls)
 		}
 	case 0xe0, 0xe1, 0xe2, 0xe3, 0xe4, 0xe5, 0xe6:
@@ -82,7 +85,7 @@ func (r *reader) opcode() Op {
 	return op
 }
 
-// instr reads an instruction, appending a br_table's labels to the list.
+// instr reads an instruction, appending a br_table's labels or a try_table's clauses to the list.
 func (r *reader) instr(labels *[]uint32) Instr {
 	in := Instr{Op: r.opcode()}
 	info := &opInfos[in.Op]
@@ -99,13 +102,17 @@ func (r *reader) instr(labels *[]uint32) Instr {
 			*labels = append(*labels, r.u32())
 		}
 		in.B = uint32(len(*labels))
+	case immClauses:
+		in.Bits, in.A = uint64(r.blockType()), uint32(len(*labels))
+		*labels = r.clauses(*labels)
+		in.B = uint32(len(*labels))
 	case immSelect:
 		if r.u32() != 1 {
 			r.invalid("select must have one result")
 		}
 		in.A = uint32(r.valueType())
 	case immReferenceType:
-		in.A = uint32(r.referenceType())
+		in.A = uint32(r.nullType())
 	case immI32:
 		in.Bits = uint64(r.signed(32))
 	case immI64:
@@ -172,7 +179,7 @@ func (r *reader) onlyMemory() {
 	}
 }
 
-// AppendInstr encodes an instruction. Only a br_table needs labels.
+// AppendInstr encodes an instruction. Only a br_table and a try_table need labels.
 func AppendInstr(out []byte, in Instr, labels []uint32) []byte {
 	if in.Op < Misc {
 		out = append(out, byte(in.Op))
@@ -191,6 +198,8 @@ func AppendInstr(out []byte, in Instr, labels []uint32) []byte {
 		for _, label := range labels[in.A:in.B] {
 			out = appendU32(out, label)
 		}
+	case immClauses:
+		out = appendClauses(appendSigned(out, int64(in.Bits)), in, labels)
 	case immSelect:
 		out = append(out, 1, byte(in.A))
 	case immF32:

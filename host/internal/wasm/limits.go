@@ -3,6 +3,7 @@ package wasm
 // Static limits. Each is far above what compilers emit; docs/sandbox.md lists them.
 const (
 	MaxModuleSize = 32 << 20
+	MaxBodySize   = 2 << 20
 	// MaxTableEntries bounds all of a module's tables together, and all of its element segments.
 	MaxTableEntries = 250_000
 
@@ -12,13 +13,13 @@ const (
 	maxFuncs        = 100_000
 	maxTables       = 32
 	maxGlobals      = 2_000
+	maxTags         = 1_000
 	maxExports      = 10_000
 	maxElements     = 10_000
 	maxDataSegments = 100_000
 	maxNameBytes    = 4_096
 	maxSections     = 1_000
 
-	maxBodySize     = 2 << 20
 	maxLocals       = 50_000
 	maxNesting      = 20_000
 	maxBranchLabels = 65_536

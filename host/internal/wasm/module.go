@@ -1,5 +1,5 @@
 // Package wasm decodes, validates and encodes WebAssembly 2.0 binaries, with tail
-// calls and extended constants. Start at Decode and Module.ReadBody.
+// calls, extended constants and exceptions. Start at Decode and Module.ReadBody.
 //
 // It is written for strangers' files: nothing is allocated from a declared
 // count before that count is checked, and any other newer feature is refused
@@ -27,15 +27,18 @@ const (
 	V128      Type = 0x7b
 	FuncRef   Type = 0x70
 	ExternRef Type = 0x6f
+	ExnRef    Type = 0x69
+
+	noException Type = 0x74 // whose only value is the null ExnRef
 )
 
 var typeNames = map[Type]string{
-	I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref",
+	I32: "i32", I64: "i64", F32: "f32", F64: "f64", V128: "v128", FuncRef: "funcref", ExternRef: "externref", ExnRef: "exnref",
 }
 
 func (t Type) String() string { return typeNames[t] }
 
-func (t Type) isReference() bool { return t == FuncRef || t == ExternRef }
+func (t Type) isReference() bool { return t == FuncRef || t == ExternRef || t == ExnRef }
 
 // Signature is the type of a function or block.
 type Signature struct {
@@ -66,9 +69,10 @@ const (
 	KindTable
 	KindMemory
 	KindGlobal
+	KindTag
 )
 
-func (k Kind) String() string { return [...]string{"function", "table", "memory", "global"}[k] }
+func (k Kind) String() string { return [...]string{"function", "table", "memory", "global", "tag"}[k] }
 
 // Module is a decoded binary. In each index space the imports come first.
 type Module struct {
@@ -76,6 +80,7 @@ type Module struct {
 	Funcs    []Func
 	Tables   []Table
 	Memories []Memory // at most one
+	Tags     []Tag
 	Globals  []Global
 	Exports  []Export
 	Start    *uint32
@@ -86,7 +91,10 @@ type Module struct {
 	// with every other custom section.
 	Names map[uint32]string
 
-	version2     bool // see DecodeVersion2
+	// UsesExceptions speaks for all but the code. See Body.UsesExceptions.
+	UsesExceptions bool
+
+	dialect      Dialect
 	hasDataCount bool
 	referenced   []bool // by function: whether code may take a reference to it
 }
@@ -122,6 +130,12 @@ type Table struct {
 type Memory struct {
 	Import *Import
 	Bounds
+}
+
+// Tag is a kind of exception. The parameters of its type are what one carries.
+type Tag struct {
+	Import *Import
+	Type   uint32
 }
 
 // Global is a global variable.
@@ -196,7 +210,7 @@ func (m *Module) Export(name string, kind Kind) (index uint32, ok bool) {
 	return 0, false
 }
 
-// Imports lists what the module imports: functions, then tables, memories and globals.
+// Imports lists what the module imports: functions, then tables, memories, globals and tags.
 func (m *Module) Imports() []*Import {
 	var imports []*Import
 	for _, f := range m.Funcs {
@@ -210,6 +224,9 @@ func (m *Module) Imports() []*Import {
 	}
 	for _, g := range m.Globals {
 		imports = append(imports, g.Import)
+	}
+	for _, tag := range m.Tags {
+		imports = append(imports, tag.Import)
 	}
 	return slices.DeleteFunc(imports, func(i *Import) bool { return i == nil })
 }

@@ -20,6 +20,11 @@ const (
 	Loop               Op = 0x03
 	If                 Op = 0x04
 	Else               Op = 0x05
+	Try                Op = 0x06
+	Catch              Op = 0x07
+	Throw              Op = 0x08
+	Rethrow            Op = 0x09
+	ThrowRef           Op = 0x0a
 	End                Op = 0x0b
 	Br                 Op = 0x0c
 	BrIf               Op = 0x0d
@@ -29,9 +34,12 @@ const (
 	CallIndirect       Op = 0x11
 	ReturnCall         Op = 0x12
 	ReturnCallIndirect Op = 0x13
+	Delegate           Op = 0x18
+	CatchAll           Op = 0x19
 	Drop               Op = 0x1a
 	Select             Op = 0x1b
 	SelectTyped        Op = 0x1c
+	TryTable           Op = 0x1f
 	LocalGet           Op = 0x20
 	LocalSet           Op = 0x21
 	LocalTee           Op = 0x22
@@ -49,8 +57,10 @@ const (
 	I32Eq              Op = 0x46
 	I32Ne              Op = 0x47
 	I32LtS             Op = 0x48
+	I32LtU             Op = 0x49
 	I32GtU             Op = 0x4b
 	I32GeU             Op = 0x4f
+	I64Eqz             Op = 0x50
 	I64Eq              Op = 0x51
 	I64LtS             Op = 0x53
 	I64LtU             Op = 0x54
@@ -67,6 +77,7 @@ const (
 	I32RemU            Op = 0x70
 	I32And             Op = 0x71
 	I32Or              Op = 0x72
+	I32Xor             Op = 0x73
 	I32Shl             Op = 0x74
 	I32ShrU            Op = 0x76
 	I64Add             Op = 0x7c
@@ -118,6 +129,7 @@ const (
 	immIndex
 	immTwoIndices
 	immLabels
+	immClauses
 	immSelect
 	immReferenceType
 	immI32
@@ -205,8 +217,10 @@ func (t *opTable) sequence(imm immediate, first Op, shorts string) {
 
 func describeOps() *opTable {
 	t := new(opTable)
-	t.contextual(immNone, Unreachable, Else, End, Return, Drop, Select, RefIsNull)
-	t.contextual(immBlock, Block, Loop, If)
+	t.contextual(immNone, Unreachable, Else, End, Return, Drop, Select, RefIsNull, ThrowRef, CatchAll)
+	t.contextual(immBlock, Block, Loop, If, Try)
+	t.contextual(immClauses, TryTable)
+	t.contextual(immIndex, Catch, Throw, Rethrow, Delegate)
 	t.contextual(immIndex, Br, BrIf, Call, ReturnCall, RefFunc, DataDrop, ElemDrop, TableGrow, TableSize, TableFill)
 	t.contextual(immIndex, Span(LocalGet, TableSet)...)
 	t.contextual(immTwoIndices, CallIndirect, ReturnCallIndirect, TableInit, TableCopy)

@@ -25,10 +25,12 @@ func reject(format string, args ...any) {
 
 // reader consumes one part of a binary.
 type reader struct {
-	data     []byte
-	at       int
-	where    string // "the type section"
-	version2 bool   // see DecodeVersion2
+	data    []byte
+	at      int
+	where   string // "the type section"
+	dialect Dialect
+
+	usesExceptions bool // so far
 }
 
 func (r *reader) invalid(format string, args ...any) {
@@ -140,8 +142,12 @@ func (r *reader) valueType() Type {
 	switch b := r.byte(); Type(b) {
 	case I32, I64, F32, F64, V128, FuncRef, ExternRef:
 		return Type(b)
-	case 0x69, 0x74:
-		r.rejectFeature(featureExceptions)
+	case ExnRef:
+		r.useExceptions()
+		return ExnRef
+	case noException:
+		r.useExceptions()
+		r.rejectFeature(featureGC)
 	case 0x63, 0x64, 0x6a, 0x6b, 0x6c, 0x6d, 0x6e, 0x71, 0x72, 0x73:
 		r.rejectFeature(featureGC)
 	default:
@@ -151,7 +157,7 @@ func (r *reader) valueType() Type {
 }
 
 func (r *reader) referenceType() Type {
-	if !r.version2 && r.peek() < 0x40 { // the index of a type
+	if r.dialect != Version2 && r.peek() < 0x40 { // the index of a type
 		r.rejectFeature(featureGC)
 	}
 	t := r.valueType()

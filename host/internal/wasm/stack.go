@@ -8,13 +8,14 @@ type operand struct {
 	producer int32 // index in Body.Instrs, or -1
 }
 
-// frame is an open block, loop, if or function.
+// frame is an open block, loop, if, try, handler or function.
 type frame struct {
 	op          Op
 	signature   Signature
 	height      int
-	unreachable bool // the rest of the frame follows a jump
-	dead        bool // the whole frame does
+	opening     int32 // index in Body.Instrs, or -1
+	unreachable bool  // the rest of the frame follows a jump
+	dead        bool  // the whole frame does
 }
 
 // labelTypes returns what a branch to the frame carries.
@@ -94,7 +95,7 @@ func (s *typeStack) apply(signature Signature) {
 }
 
 func (s *typeStack) open(op Op, signature Signature) {
-	s.frames = append(s.frames, frame{op: op, signature: signature, height: len(s.operands), dead: s.current < 0})
+	s.frames = append(s.frames, frame{op: op, signature: signature, height: len(s.operands), opening: s.current, dead: s.current < 0})
 	checkLimit("nested blocks", uint64(len(s.frames)), maxNesting)
 	s.push(signature.Params...)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ func All(t testing.TB) []Module {
 	for _, source := range sources {
 		all = append(all, Named(t, strings.TrimSuffix(filepath.Base(source), ".wat")))
 	}
-	return append(append(all, malformed()...), bombs()...)
+	return slices.Concat(all, malformed(), bombs(), exceptions())
 }
 
 // Named returns one of the modules that are written in WAT.

@@ -45,12 +45,22 @@ func (e *effort) begin(m *wasm.Module) {
 	e.limit = min(baseModuleEffort+effortPerCodeByte*m.CodeSize(), maxModuleEffort)
 }
 
+func readingEffort(body *wasm.Body) int64 {
+	return 25*int64(body.OperandUses) + 10*int64(len(body.Locals))
+}
+
+// addReading bounds a pass that only reads the code.
+func (e *effort) addReading(body *wasm.Body) error {
+	e.total += readingEffort(body)
+	return e.check()
+}
+
 func (e *effort) addFunction(index uint32, body *wasm.Body, p *plan) error {
 	if p.frame > maxFrame {
 		return fmt.Errorf("has a function, number %d, with too many values for one stack frame; split it, or build with optimisation", index)
 	}
 	s := &p.survey
-	function := 25*int64(body.OperandUses) + 10*int64(len(body.Locals)) + s.blocks*s.blocks/6 +
+	function := readingEffort(body) + s.blocks*s.blocks/6 +
 		40*(s.merged+s.moves+s.movesBack) + 5*s.lookups +
 		s.edges*(100+5*e.mutableGlobals) + // every global is looked up in every block
 		s.calls*(50+5*e.mutableGlobals) // and loaded again after a call

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"cmp"
+	"errors"
 
 	"ludus/host/internal/wasm"
 )
@@ -13,6 +14,10 @@ var Price, LandingPrice = price, landingPrice
 // Frames returns what table 2 estimates for each function that a module defines.
 func Frames(m *wasm.Module) (frames []int64) {
 	var body wasm.Body
+	if _, err := newRewriter(m, Options{Prices: PriceTable(2), MaxPages: 1024}).rewrite(nil); m.UsesExceptions || errors.Is(err, errHasExceptions) {
+		l, _ := lower(m)
+		m = l.out
+	}
 	var p plan
 	for index := uint32(m.ImportedFuncs()); int(index) < len(m.Funcs) && m.ReadBody(index, &body) == nil; index++ {
 		p.make(m, index, &body)

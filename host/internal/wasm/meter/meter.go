@@ -1,5 +1,5 @@
 // Package meter rewrites a WebAssembly module so that it counts its own fuel
-// and stack, gives only canonical NaNs, and can be put back to an earlier state.
+// and stack, gives only canonical NaNs, has no exceptions, and can be put back to an earlier state.
 //
 // A metered module keeps two i64 counters in globals. When it finds either
 // below zero it calls ImportRefuel, and the host tops them up or traps. So the
@@ -7,6 +7,7 @@
 package meter
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,8 +85,9 @@ func (o *Output) OriginalFunc(index uint32) (original uint32, ok bool) {
 // rewriter builds the metered module. Code is validated against the source,
 // never against out, so that no index can reach what the meter adds.
 type rewriter struct {
-	source, out *wasm.Module
-	options     Options
+	builder
+	source  *wasm.Module
+	options Options
 
 	imported, shift uint32 // functions that the source imports, and that the meter does
 	fuel, stack     uint32 // globals
@@ -93,7 +95,6 @@ type rewriter struct {
 	maxPages        uint32
 	grows           bool
 
-	types      map[string]uint32
 	references map[uint32]uint32 // for a function, the global that refers to it
 	helpers
 	marking
@@ -115,14 +116,33 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 	if err := source.CheckSegments(); err != nil {
 		return nil, err
 	}
-	r := newRewriter(source, options)
+	if !source.UsesExceptions {
+		if output, err := newRewriter(source, options).rewrite(nil); !errors.Is(err, errHasExceptions) {
+			return output, err
+		}
+	}
+	l, err := lower(source)
+	if err != nil {
+		return nil, err
+	}
+	options.Marks = options.Marks && l.out.CodeSize() <= MaxMarkedCode
+	r := newRewriter(l.out, options)
+	r.export(ExportThrown, wasm.KindGlobal, l.thrown)
+	return r.rewrite(l.added)
+}
+
+// rewrite takes the functions, at the end of the source's, that lowering has added.
+func (r *rewriter) rewrite(added []flatFunction) (*Output, error) {
 	if err := r.limitMemory(); err != nil {
 		return nil, err
 	}
+	source, options, own := r.source, r.options, uint32(len(r.source.Funcs)-len(added))
 	landing := landingPrice(source)
-	for index := r.imported; int(index) < len(source.Funcs); index++ {
+	for index := r.imported; index < own; index++ {
 		if err := source.ReadBody(index, &r.body); err != nil {
 			return nil, err
+		} else if r.body.UsesExceptions {
+			return nil, errHasExceptions
 		}
 		weight := options.Bulk.weight(index - r.imported)
 		r.plan.landing = landing / weight // a compiled bot would not be as large as an interpreter
@@ -141,6 +161,12 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 			return nil, fmt.Errorf("has more than %d different table and bulk memory instructions, which is the limit", maxHelpers)
 		}
 	}
+	for i, f := range added {
+		c := new(code)
+		r.pay(c, run{cost: f.price, check: f.price > maxUncheckedLeaf})
+		c.bytes = append(c.bytes, f.code...)
+		r.out.Funcs[r.moved(own)+uint32(i)].Body = c.finish()
+	}
 	r.writeHelpers()
 	r.addSaveAndRestore()
 	if options.Marks {
@@ -150,7 +176,7 @@ func Rewrite(source *wasm.Module, options Options) (*Output, error) {
 		return nil, err
 	}
 
-	output := &Output{FirstDefined: r.imported, EndDefined: uint32(len(source.Funcs)), Shift: r.shift}
+	output := &Output{FirstDefined: r.imported, EndDefined: own, Shift: r.shift}
 	if options.ForImages { // after the check, so that no module is refused for what this adds
 		r.prepareForImages()
 		output.Shell = r.shell()
@@ -199,12 +225,12 @@ func checkReservedNames(m *wasm.Module) error {
 func newRewriter(source *wasm.Module, options Options) *rewriter {
 	r := &rewriter{
 		source: source, options: options, imported: uint32(source.ImportedFuncs()),
-		types: map[string]uint32{}, references: map[uint32]uint32{}, helpers: newHelpers(),
-		out: &wasm.Module{
+		references: map[uint32]uint32{}, helpers: newHelpers(),
+		builder: builder{types: map[string]uint32{}, out: &wasm.Module{
 			Types: slices.Clone(source.Types), Funcs: slices.Clone(source.Funcs), Tables: slices.Clone(source.Tables),
 			Memories: slices.Clone(source.Memories), Globals: slices.Clone(source.Globals),
 			Exports: slices.Clone(source.Exports), Elements: slices.Clone(source.Elements), Data: source.Data,
-		},
+		}},
 	}
 	r.addImport(ImportRefuel, ">")
 	if options.Profile {
@@ -282,38 +308,4 @@ func pagesAsText(pages uint32) string {
 		return fmt.Sprintf("%d MiB", pages/16)
 	}
 	return fmt.Sprintf("%d KiB", pages*64)
-}
-
-func (r *rewriter) typeIndex(signature wasm.Signature) uint32 {
-	key := signature.String()
-	index, ok := r.types[key]
-	if !ok {
-		index = uint32(len(r.out.Types))
-		r.types[key] = index
-		r.out.Types = append(r.out.Types, signature)
-	}
-	return index
-}
-
-func (r *rewriter) addFunction(signature wasm.Signature, body []byte) uint32 {
-	r.out.Funcs = append(r.out.Funcs, wasm.Func{Type: r.typeIndex(signature), Body: body})
-	return uint32(len(r.out.Funcs) - 1)
-}
-
-func (r *rewriter) addGlobal(g wasm.Global) uint32 {
-	r.out.Globals = append(r.out.Globals, g)
-	return uint32(len(r.out.Globals) - 1)
-}
-
-// addVariable adds a mutable i32 or i64 global that starts at zero.
-func (r *rewriter) addVariable(t wasm.Type) uint32 {
-	zero := wasm.Instr{Op: wasm.I32Const}
-	if t == wasm.I64 {
-		zero.Op = wasm.I64Const
-	}
-	return r.addGlobal(wasm.Global{Type: t, Mutable: true, Init: zero})
-}
-
-func (r *rewriter) export(name string, kind wasm.Kind, index uint32) {
-	r.out.Exports = append(r.out.Exports, wasm.Export{Name: name, Kind: kind, Index: index})
 }

@@ -34,11 +34,13 @@ type specCommand struct {
 	Expected []specValue
 }
 
-// No bot can meet the first two, since it may import only functions.
+// No bot can meet the first three, since it may import only functions.
 const (
-	sharedMemory  = "another module sees the spare page that the meter declares"
-	sharedTable   = "the engine skips a segment that overruns an imported table"
-	earlierGlobal = "a constant reads an earlier global, as WebAssembly 3.0 allows"
+	sharedMemory    = "another module sees the spare page that the meter declares"
+	sharedTable     = "the engine skips a segment that overruns an imported table"
+	sharedTag       = "a tag or an exception passes from one module to another"
+	typedReferences = "the module has WasmGC's types too, which are refused"
+	earlierGlobal   = "a constant reads an earlier global, as WebAssembly 3.0 allows"
 )
 
 // specSuite is a folder of scripts under a price table. Its counts are the figures in docs/sandbox.md.
@@ -63,6 +65,12 @@ var specSuites = []specSuite{
 	}},
 	{"tail-call", 2, map[string]int{"module": 6, "assert_return": 71, "assert_trap": 7, "assert_invalid": 24, "text format": 11}, nil},
 	{"extended-const", 2, map[string]int{"module": 13, "assert_return": 55, "assert_trap": 5, "assert_invalid": 37, "assert_malformed": 4, "text format": 3}, nil},
+	{"exception-handling", 2, map[string]int{
+		"module": 9, "register": 3, "assert_return": 42, "assert_exception": 18, "assert_trap": 2, "assert_invalid": 16, "text format": 2,
+	}, map[string]string{
+		sharedTag:       "tag:60 try_table:328 try_table:329 try_table:364",
+		typedReferences: "tag:30 tag:40 tag:49 try_table:420 try_table:464 try_table:465 try_table:466 try_table:467 try_table:468",
+	}},
 }
 
 const (
@@ -180,7 +188,7 @@ func readFile(t testing.TB, path string) []byte {
 }
 
 func rewrite(binary []byte, prices *meter.Table) (*meter.Output, error) {
-	m, err := prices.Decode(binary)
+	m, err := prices.Dialect().Decode(binary)
 	if err != nil {
 		return nil, err
 	}
@@ -201,6 +209,9 @@ func (r *specRun) run(c specCommand) error {
 			got[0] ^= 1 << 63 // the suite allows either sign here, and neg flips it
 		}
 		return compareSpecValues(got, c.Expected)
+	case "assert_exception":
+		_, err := r.act(c)
+		return compareTrap(err, "uncaught exception")
 	case "assert_trap", "assert_exhaustion":
 		_, err := r.act(c)
 		if c.Type == "assert_exhaustion" && r.interprets && r.prices.Number >= 2 && compareTrap(err, "stack overflow") == nil {
@@ -217,6 +228,7 @@ func (r *specRun) run(c specCommand) error {
 	if c.Type == "assert_invalid" || c.Type == "assert_malformed" || c.Type == "assert_uninstantiable" && err != nil {
 		return mustFail(err, c.Text) // by the meter alone: the engine is not asked
 	} else if err != nil {
+		r.latest = nil
 		return err
 	}
 	compiled, err := r.runtime.CompileModule(r.ctx, metered.Binary)
@@ -272,7 +284,13 @@ func (r *specRun) act(c specCommand) ([]uint64, error) {
 	for _, argument := range c.Action.Args {
 		arguments = append(arguments, argument.words()...)
 	}
-	return r.call(m.ExportedFunction(c.Action.Field), arguments)
+	results, err := r.call(m.ExportedFunction(c.Action.Field), arguments)
+	if thrown, ok := m.ExportedGlobal(meter.ExportThrown).(api.MutableGlobal); ok && thrown.Get() != 0 {
+		reason, _, _ := meter.ReadThrown(uint32(thrown.Get()))
+		thrown.Set(0)
+		return nil, errors.New(reason)
+	}
+	return results, err
 }
 
 func (r *specRun) call(function api.Function, arguments []uint64) ([]uint64, error) {

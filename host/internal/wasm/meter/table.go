@@ -26,10 +26,10 @@ func PriceTable(number int) *Table {
 	return &tables[number-1]
 }
 
-// Decode reads a module with the features that this table has prices for.
-func (t *Table) Decode(binary []byte) (*wasm.Module, error) {
+// Dialect returns the features that this table has prices for.
+func (t *Table) Dialect() wasm.Dialect {
 	if t.Number == 1 {
-		return wasm.DecodeVersion2(binary)
+		return wasm.Version2
 	}
-	return wasm.Decode(binary)
+	return wasm.Current
 }

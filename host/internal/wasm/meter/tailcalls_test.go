@@ -23,7 +23,7 @@ func TestGeneratedTailCalls(t *testing.T) {
 				g.emit(op(wasm.GlobalGet, 0), op(wasm.Call, function), op(wasm.GlobalSet, 0))
 			}
 		})
-		m, _ := wasm.DecodeVersion2(plain)
+		m, _ := wasm.Version2.Decode(plain)
 		if m.ReadBody(2, new(wasm.Body)) == nil && m.ReadBody(3, new(wasm.Body)) == nil {
 			continue // it has none
 		}

@@ -47,6 +47,7 @@ type code struct {
 type codeKey struct {
 	module  string // its hash
 	engine  Engine
+	dialect wasm.Dialect
 	options meter.Options
 	// comparesAll is set where the system cannot help to restore a memory.
 	comparesAll bool
@@ -55,7 +56,14 @@ type codeKey struct {
 func (k codeKey) String() string {
 	options := k.options
 	options.Prices = nil // an address
-	return fmt.Sprintf("%s %d %t %d %+v", k.module, k.engine, k.comparesAll, k.options.Prices.Number, options)
+	return fmt.Sprintf("%s %d %d %t %d %+v", k.module, k.engine, k.dialect, k.comparesAll, k.options.Prices.Number, options)
+}
+
+func (s *Spec) dialect() wasm.Dialect {
+	if s.Format1 {
+		return max(s.priceTable().Dialect(), wasm.NoExceptions)
+	}
+	return s.priceTable().Dialect()
 }
 
 func (s *Spec) meterOptions() meter.Options {
@@ -72,7 +80,7 @@ var sharedCode = struct {
 
 // shareCode returns the process's one code for a module, which may not be loaded yet.
 func shareCode(binary []byte, spec *Spec) *code {
-	key := codeKey{"", spec.Engine, spec.meterOptions(), spec.memoryMethod() == memory.Compare}
+	key := codeKey{"", spec.Engine, spec.dialect(), spec.meterOptions(), spec.memoryMethod() == memory.Compare}
 	if launcher := spec.World.Launcher; launcher != nil && launcher.ModuleHash != "" {
 		key.module = launcher.ModuleHash
 	} else {
@@ -135,7 +143,7 @@ func (c *code) meter(binary []byte, spec *Spec) (*memory.Memory, error) {
 	if err := checkHeader(binary, spec); err != nil {
 		return nil, refuse(err)
 	}
-	source, err := spec.priceTable().Decode(binary)
+	source, err := c.key.dialect.Decode(binary)
 	if err != nil {
 		return nil, refuse(err)
 	}
@@ -176,7 +184,7 @@ var marksPay = func(source *wasm.Module, comparesAll bool) bool {
 func outlineOf(source *wasm.Module) *wasm.Module {
 	outline := &wasm.Module{
 		Types: source.Types, Funcs: slices.Clone(source.Funcs), Tables: source.Tables, Memories: source.Memories,
-		Globals: source.Globals, Exports: source.Exports, Start: source.Start, Names: source.Names,
+		Tags: source.Tags, Globals: source.Globals, Exports: source.Exports, Start: source.Start, Names: source.Names,
 	}
 	for i := range outline.Funcs {
 		outline.Funcs[i].Body = nil

@@ -14,15 +14,16 @@ import (
 
 // checkContract returns why a module does not keep to the ABI, if it does not.
 func checkContract(m *wasm.Module, spec *Spec) error {
-	if spec.hasWorld() {
-		if err := checkTarget(m); err != nil {
+	checks := []func(*wasm.Module, *Spec) error{checkTarget, checkImports, checkExports}
+	if spec.dialect() != wasm.Current { // stored results hold the first refusal in this order
+		checks = []func(*wasm.Module, *Spec) error{checkTarget, checkExports, checkImports}
+	}
+	for _, check := range checks {
+		if err := check(m, spec); err != nil {
 			return err
 		}
 	}
-	if err := checkExports(m, spec); err != nil {
-		return err
-	}
-	return checkImports(m, spec)
+	return nil
 }
 
 func isCommand(m *wasm.Module) bool {

@@ -57,6 +57,8 @@ func meetAll(t *testing.T, prices int) {
 
 			if prices == 1 && strings.HasSuffix(h.Name, "tail-calls") {
 				h.Outcome, h.Detail = "refused", "uses tail calls, which is not part of WebAssembly 2.0"
+			} else if prices == 1 && strings.HasPrefix(h.Name, "exceptions-") {
+				h.Outcome, h.Detail = "refused", "uses exception handling, which is not part of WebAssembly 2.0"
 			}
 			overflows := prices >= 2 && h.Detail == "stack limit reached" // and goes on to give the depth
 			if got.Kind != h.Outcome || got.Detail != h.Detail && (got.Kind != "refused" && !overflows || !strings.HasPrefix(got.Detail, h.Detail)) {

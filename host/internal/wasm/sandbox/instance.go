@@ -43,6 +43,7 @@ type Instance struct {
 	startUp    StartUp
 	startState startState
 	marks      api.MutableGlobal // nil if the code keeps none
+	thrown     api.MutableGlobal // nil if it has no exceptions
 
 	lease
 }
@@ -134,6 +135,9 @@ func (in *Instance) call(function callable, budget int64) (fuel int64, fault *Fa
 	} else if err != nil {
 		fault = in.module.explain(err)
 	}
+	if thrown := in.takeThrown(); thrown != 0 && (fault == nil || fault.Kind == FaultTrap) {
+		fault, err = in.module.explainThrown(thrown, err), nil
+	}
 	if in.profile != nil {
 		in.profile.endCall(budget-left, in.program != nil)
 	}
@@ -176,5 +180,5 @@ func (in *Instance) close() {
 	_ = in.sandboxed.Close(context.Background()) // fails only for files and sockets
 	in.freeMemory()
 	// A pool may remember it for long, and should hold nothing large by that.
-	in.sandboxed, in.move, in.marks, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, fuelTank{}, startState{}
+	in.sandboxed, in.move, in.marks, in.thrown, in.profile, in.fuelTank, in.startState = nil, nil, nil, nil, nil, fuelTank{}, startState{}
 }

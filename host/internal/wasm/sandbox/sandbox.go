@@ -62,7 +62,7 @@ type Spec struct {
 	BufferSize int
 	World      World
 	// Format1 keeps the answers that results in format 1 were played with: the clocks
-	// are the same in every match, no file can be written, and WASI is less strict.
+	// are the same in every match, no file can be written, WASI is less strict, and exceptions are refused.
 	Format1 bool
 	// InTime, if set, words an amount of fuel as time, for the reason of a fault.
 	InTime func(fuel int64) string

@@ -95,6 +95,7 @@ func (m *Image) blank(ctx context.Context) (in *Instance, err error) {
 	in.fuelCounter = in.sandboxed.ExportedGlobal(meter.ExportFuel).(api.MutableGlobal)
 	in.stackCounter = in.sandboxed.ExportedGlobal(meter.ExportStack).(api.MutableGlobal)
 	in.marks, _ = in.sandboxed.ExportedGlobal(meter.ExportMarks).(api.MutableGlobal)
+	in.thrown, _ = in.sandboxed.ExportedGlobal(meter.ExportThrown).(api.MutableGlobal)
 	in.move = in.sandboxed.ExportedFunction(m.spec.Export)
 	return in, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/meter"
 )
 
 // trap is what an import panics with to end a move. The engine turns it into an error.
@@ -42,6 +43,25 @@ func (m *Image) explain(err error) *Fault {
 		return &Fault{Kind: FaultCancelled, Reason: reasonTooDeep}
 	}
 	return &Fault{Kind: FaultTrap, Reason: text.Printable(reason), Stack: m.stackOf(err)}
+}
+
+// takeThrown returns the exception that was on its way when a call ended, or 0.
+func (in *Instance) takeThrown() uint32 {
+	if in.thrown == nil {
+		return 0
+	}
+	thrown := uint32(in.thrown.Get())
+	in.thrown.Set(0)
+	return thrown
+}
+
+func (m *Image) explainThrown(thrown uint32, err error) *Fault {
+	reason, thrower, named := meter.ReadThrown(thrown)
+	if !named {
+		return &Fault{Kind: FaultTrap, Reason: reason, Stack: m.stackOf(err)}
+	}
+	name := m.functionName(thrower)
+	return &Fault{Kind: FaultTrap, Reason: reason + ", thrown in " + name, Stack: []string{name}}
 }
 
 // stackOf returns the bot's functions that were running when a call failed, if it did.

@@ -1,9 +1,10 @@
-;; wat2wasm: --enable-exceptions
-;; Declares a tag.
-;; outcome: refused: uses exception handling, which is not part of WebAssembly 2.0
+;; wat2wasm: --enable-exceptions --debug-names
+;; Tries to catch the end of its fuel.
+;; outcome: fuel: used up the fuel for one move
 (module
   (memory (export "memory") 1)
-  (tag)
+  (tag $e (param i32))
   (func (export "ludus_buffer") (param i32) (result i32) (i32.const 1024))
   (func $move (export "weakest_link_v1") (param i32) (result i32)
+    (try (do (loop (br 0))) (catch_all))
     (i32.const 4)))
