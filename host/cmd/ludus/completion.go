@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/wasm/pack"
 )
@@ -91,7 +92,7 @@ func (c completer) bot(cmd *cobra.Command, _ []string, typed string) ([]string, 
 		for _, file := range files {
 			if file.IsDir() && !strings.HasPrefix(file.Name(), ".") {
 				words = append(words, file.Name()+"/")
-			} else if pack.IsBotName(file.Name()) {
+			} else if botfile.IsBotName(file.Name()) {
 				words = append(words, file.Name())
 			}
 		}

@@ -12,11 +12,11 @@ import (
 
 	"ludus/host"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/text"
-	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
 )
@@ -136,7 +136,7 @@ func addOutputFlag(cmd *cobra.Command, path *string, name, usage string) {
 	flag := cmd.Flag(name).Value.(*parsedFlag)
 	setPath := flag.parse
 	flag.parse = func(value string) error {
-		if pack.IsBotName(value) {
+		if botfile.IsBotName(value) {
 			return errors.New("it takes the name of a file to write, and that is a bot's")
 		}
 		return setPath(value)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,20 +13,40 @@ import (
 )
 
 func newRuntimeCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "runtime", Short: "Install and list the interpreters that scripts run on"}
+	cmd := &cobra.Command{Use: "runtime", Short: "Install, add and list the interpreters that scripts run on"}
 	cmd.AddCommand(newInstallCommand(), &cobra.Command{
+		Use: "add DIR", Short: "Add a language, from a WASI interpreter and a runtime.toml", Args: cobra.ExactArgs(1), RunE: addLanguage,
+		Long: `Add a language, from a folder that has a WASI interpreter and a runtime.toml. Its scripts then play
+wherever Python's do. The interpreter runs in the sandbox, as any bot does. Adding a language again replaces it.`,
+		Example: "  scripts/build-lua lua && ludus runtime add lua",
+	}, &cobra.Command{
+		Use: "remove LANGUAGE", Short: "Remove a language that was added", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return tell(cmd, script.DefaultStore().RemoveLanguage(pack.Language(args[0])), "%s is removed.", args[0])
+		},
+	}, &cobra.Command{
 		Use: "list", Short: "Show each language's runtime, or how to install it", Args: cobra.NoArgs, RunE: listRuntimes,
 	})
 	return cmd
+}
+
+func addLanguage(cmd *cobra.Command, args []string) error {
+	runtime, err := script.DefaultStore().AddLanguage(cmd.Context(), args[0])
+	if err != nil {
+		return err
+	}
+	return tell(cmd, nil, "%s is added, for files that end in .%s, with a fuel factor of %v.\nSHA-256 %s",
+		runtime.Title, runtime.Language, runtime.Added.FuelFactor, runtime.Hash)
 }
 
 func newInstallCommand() *cobra.Command {
 	var server string
 	cmd := &cobra.Command{
 		Use:   "install LANGUAGE [FILE]",
-		Short: "Install Python's runtime",
+		Short: "Install Python's runtime, or that of a served contest's language",
 		Long: `Install Python's runtime: the quick one through npm, that of a served contest, or one from FILE,
 which is what scripts/build-python builds, npm's package, or a .runtime file. JavaScript's is built in.
+An added language's comes from a served contest or a .runtime file.
 
 The full runtime has NumPy, and is preferred once it is installed. It comes with a release.`,
 		Example: `  ludus runtime install python
@@ -76,7 +97,7 @@ func installRuntime(cmd *cobra.Command, language pack.Language, file, server str
 
 func listRuntimes(cmd *cobra.Command, _ []string) error {
 	rows := [][]string{{"Language", "Runtime", "SHA-256"}}
-	for _, language := range contest.Languages {
+	for _, language := range slices.Concat(contest.Languages, script.DefaultStore().AddedLanguages()) {
 		switch runtime, err := script.DefaultStore().Default(cmd.Context(), language); {
 		case errors.As(err, new(*script.Missing)):
 			rows = append(rows, []string{string(language), "not installed", fmt.Sprintf("run: ludus runtime install %s", language)})

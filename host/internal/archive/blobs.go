@@ -65,9 +65,9 @@ func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) e
 				return err
 			}
 		}
-		for _, language := range contest.Languages {
-			runtime, named := g.Runtimes[language]
-			if seen[runtime.SHA256] || !named || !languages[language] {
+		for _, language := range g.Runtimes.Languages() {
+			runtime := g.Runtimes[language]
+			if seen[runtime.SHA256] || !languages[language] {
 				continue
 			}
 			seen[runtime.SHA256] = true

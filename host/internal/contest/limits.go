@@ -3,6 +3,7 @@ package contest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
@@ -61,9 +62,9 @@ func (g *Division) CheckLimits() error {
 		return &game.RuleError{Key: "memory", Problem: fmt.Sprintf("must be a whole number of 64KiB pages, such as %q, not %s",
 			text.Size(memory-memory%pageSize), text.Size(memory))}
 	}
-	for _, language := range Languages {
-		if factor := limits.FuelFactor.Of(language); g.TakesScripts() && !(factor >= 0.001 && factor <= 100_000) {
-			return outOfRange("fuel_factor."+string(language), 0.001, 100_000, factor)
+	for _, language := range slices.Concat(Languages, limits.FuelFactor.Added()) {
+		if factor := limits.FuelFactor.Of(language); g.TakesScripts() && !(factor >= script.LeastFuelFactor && factor <= script.MostFuelFactor) {
+			return outOfRange("fuel_factor."+string(language), script.LeastFuelFactor, script.MostFuelFactor, factor)
 		}
 	}
 	return game.CheckRange("max_fault_rate", limits.MaxFaultRate, 0, 1)

@@ -2,17 +2,25 @@ package contest
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/wasm/pack"
 )
 
-// Languages are those that scripts may be written in.
+// Languages are the built-in ones of scripts.
 var Languages = []pack.Language{pack.Python, pack.JavaScript}
 
 // Runtimes are what a game's scripts run on. A script in any other language is refused.
 // Nil leaves the choice open: whoever loads the bots then takes this release's own.
 type Runtimes map[pack.Language]blob.Blob
+
+// Languages returns those that have a runtime: the built-in ones first.
+func (r Runtimes) Languages() []pack.Language {
+	builtIn := slices.DeleteFunc(slices.Clone(Languages), func(l pack.Language) bool { return r[l].SHA256 == "" })
+	return append(builtIn, slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(l pack.Language) bool { return !l.IsAdded() })...)
+}
 
 // Hashes names the runtimes, as results and stored contests do. It is nil if there are none.
 func (r Runtimes) Hashes() (hashes map[pack.Language]string) {

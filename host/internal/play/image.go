@@ -103,6 +103,11 @@ func open(g *contest.Division, file []byte) (*pack.Bot, error) {
 		}
 		return &pack.Bot{Module: file}, nil
 	}
+	if g.Format == results.FirstFormat {
+		if bot, err := pack.Open(file); err == nil && bot.Language.IsAdded() {
+			return nil, pack.NoEntry(bot.Files)
+		}
+	}
 	canonical, err := pack.Canonical("", file)
 	if err != nil {
 		return nil, err

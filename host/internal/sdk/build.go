@@ -19,6 +19,7 @@ import (
 	"ludus/host/internal/files"
 	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/wasm/pack"
+	"ludus/host/internal/wasm/script"
 )
 
 // ToolchainError says that a compiler, or its support for WebAssembly, is not installed.
@@ -105,6 +106,12 @@ func detect(dir string) (Language, error) {
 			return Language{}, fmt.Errorf(`%s is a game, and only a referee in Go or Rust needs building; "ludus game pack" zips it`, dir)
 		} else if files.Exists(filepath.Join(dir, pack.OtherPythonEntry)) {
 			return Languages()[slices.Index(known, pack.Python.Entry())], nil
+		}
+		for _, added := range script.DefaultStore().AddedLanguages() {
+			if files.Exists(filepath.Join(dir, added.Entry())) {
+				return AddedLanguage(added, string(added)), nil
+			}
+			known = append(known, added.Entry())
 		}
 		return Language{}, fmt.Errorf(`%s is not a bot's folder: it has none of %s; "ludus new" starts a bot`, dir, strings.Join(known, ", "))
 	case 1:

@@ -122,6 +122,12 @@ func Languages() []Language {
 	}
 }
 
+// AddedLanguage returns one that has a runtime and no SDK of ours. Its projects can only be built.
+func AddedLanguage(language pack.Language, title string) Language {
+	entry := language.Entry()
+	return Language{Name: string(language), Title: title, Strategy: entry, IsScript: true, RunsAs: language, marker: entry, compile: packScript}
+}
+
 // LanguageNames returns the names that FindLanguage takes.
 func LanguageNames() []string {
 	var names []string

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/wasm/pack"
 )
 
 // The nanoseconds that a unit of fuel takes, from docs/performance.md: in the worst compiled code known, and in a script that keeps busy.
@@ -48,7 +47,7 @@ func WorstCase(g *contest.Division) Worst {
 		fuel = min(fuel, float64(int64(rules.MostMoves())+g.Limits.FuelBank)*float64(g.Limits.FuelPerMove))
 	}
 	unit := float64(worstFuelTime)
-	for _, language := range []pack.Language{pack.Python, pack.JavaScript} {
+	for _, language := range slices.Concat(contest.Languages, g.Limits.FuelFactor.Added()) {
 		if _, isTaken := g.Runtimes[language]; isTaken || g.Runtimes == nil {
 			unit = max(unit, scriptFuelTime*g.Limits.FuelFactor.Of(language))
 		}

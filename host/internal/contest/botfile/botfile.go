@@ -16,6 +16,7 @@ import (
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
+	"ludus/host/internal/wasm/script"
 )
 
 // ErrTooLarge is the error for a file that no sandbox would admit. The bot comes with it, named but unread.
@@ -103,10 +104,16 @@ func findHouseBot(games game.Catalog, chosen game.Game, name string) (contest.Bo
 	return contest.Bot{}, fmt.Errorf("%s house bot %q%s", lacks, name, advice)
 }
 
+// IsBotName is pack.IsBotName with CommonJS and the languages that this machine has added.
+func IsBotName(name string) bool {
+	language := pack.Language(strings.TrimPrefix(strings.ToLower(filepath.Ext(name)), "."))
+	return pack.IsBotName(name) || language == "cjs" || language.IsAdded() && slices.Contains(script.DefaultStore().AddedLanguages(), language)
+}
+
 // unread returns the bot at a path, named after its file without the extension.
 func unread(path string) contest.Bot {
 	name := filepath.Base(path)
-	if extension := filepath.Ext(name); pack.IsBotName(name) && extension != name {
+	if extension := filepath.Ext(name); IsBotName(name) && extension != name {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return contest.Bot{Name: contest.CleanName(name), Origin: path}

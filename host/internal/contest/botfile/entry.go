@@ -7,7 +7,6 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/text"
-	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/param"
 )
 
@@ -54,8 +53,8 @@ func paramsColon(written string) int {
 			continue
 		}
 		before, after := written[:i], written[i+1:]
-		if pack.IsBotName(before) || endsInHouseBot.MatchString(before) ||
-			strings.Contains(after, "=") && !strings.ContainsAny(after, `/\:`) && !pack.IsBotName(after) {
+		if IsBotName(before) || endsInHouseBot.MatchString(before) ||
+			strings.Contains(after, "=") && !strings.ContainsAny(after, `/\:`) && !IsBotName(after) {
 			return i
 		}
 	}

@@ -173,7 +173,7 @@ func expandBelow(dir string, parts []string) (found []string) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case len(parts) > 0 && entry.IsDir(), len(parts) == 0 && pack.IsBotName(name):
+		case len(parts) > 0 && entry.IsDir(), len(parts) == 0 && IsBotName(name):
 			found = append(found, expand(filepath.Join(dir, name), parts)...)
 		}
 		return nil
@@ -194,7 +194,7 @@ func matches(pattern, name string) bool {
 }
 
 func usualSpelling(name string) string {
-	if extension := path.Ext(name); pack.IsBotName(name) {
+	if extension := path.Ext(name); IsBotName(name) {
 		name = strings.TrimSuffix(name, extension) + strings.ToLower(extension)
 	}
 	return norm.NFC.String(name)
@@ -204,7 +204,7 @@ func usualSpelling(name string) string {
 func nearbyBots(dir string, parts []string, spelling string) []string {
 	var choices []string
 	for _, found := range expand(dir, append(slices.Clone(parts[:len(parts)-1]), "*")) {
-		if pack.IsBotName(found) {
+		if IsBotName(found) {
 			choices = append(choices, path.Join(spelling, filepath.Base(found)))
 		}
 	}

@@ -233,7 +233,7 @@ func readLimits(g *contest.Division, limits *tomlfile.Value) (err error) {
 			return memory.Errorf("%v", err)
 		}
 	}
-	return cmp.Or(fill(limits, &g.Limits), explain(limits, g.CheckLimits()))
+	return cmp.Or(fill(limits, &g.Limits), readFactors(g, limits.Child("fuel_factor")), explain(limits, g.CheckLimits()))
 }
 
 func readRules(g *contest.Division, rules *tomlfile.Value) error {

@@ -30,10 +30,8 @@ max_fault_rate = %v
 // An organiser's own game is to be saved at gamePath, from the file's folder.
 func Served(g *contest.Division, gamePath string) (string, error) {
 	var runtimes, path string
-	for _, language := range contest.Languages {
-		if runtime, ok := g.Runtimes[language]; ok {
-			runtimes += fmt.Sprintf("%s = %q\n", language, runtime.SHA256)
-		}
+	for _, language := range g.Runtimes.Languages() {
+		runtimes += fmt.Sprintf("%s = %q\n", language, g.Runtimes[language].SHA256)
 	}
 	if runtimes != "" {
 		runtimes = "\n[runtimes]\n" + runtimes
@@ -46,7 +44,14 @@ func Served(g *contest.Division, gamePath string) (string, error) {
 	fmt.Fprintf(&file, servedTemplate, g.Prices, runtimes, g.Name(), path, text.TOMLInteger(limits.FuelPerMove), text.TOMLInteger(limits.FuelPerMatch),
 		text.TOMLInteger(limits.FuelAtStart), text.Size(limits.Memory), limits.MaxFaultRate)
 	if g.TakesScripts() {
-		fmt.Fprintf(&file, "fuel_bank = %d\nfuel_factor = { python = %v, javascript = %v }\n", limits.FuelBank, limits.FuelFactor.Python, limits.FuelFactor.JavaScript)
+		var factors []string
+		for _, language := range g.Runtimes.Languages() {
+			if language.IsAdded() {
+				factors = append(factors, fmt.Sprintf(", %s = %v", language, limits.FuelFactor.Of(language)))
+			}
+		}
+		fmt.Fprintf(&file, "fuel_bank = %d\nfuel_factor = { python = %v, javascript = %v%s }\n",
+			limits.FuelBank, limits.FuelFactor.Python, limits.FuelFactor.JavaScript, strings.Join(factors, ""))
 	}
 	fmt.Fprintf(&file, "\n[games.%s.rules]\n", g.Name())
 	keys, fields := game.Settings(g.Rules)

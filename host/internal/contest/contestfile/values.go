@@ -22,9 +22,7 @@ func fill(table *tomlfile.Value, target any) error {
 	keys, fields := game.Settings(target)
 	err := table.AllowOnly(keys...)
 	for i, key := range keys {
-		if inner, ok := fields[i].(*results.FuelFactor); ok {
-			err = cmp.Or(err, fill(table.Child(key), inner))
-		} else {
+		if _, isReadApart := fields[i].(*results.FuelFactor); !isReadApart {
 			err = cmp.Or(err, table.Child(key).Get(fields[i]))
 		}
 	}

@@ -101,23 +101,6 @@ type Limits struct {
 	FuelFactor FuelFactor `json:"fuel_factor,omitzero"`
 }
 
-// FuelFactor is what a script's fuel limits are multiplied by, since an interpreter needs more for the same thought.
-type FuelFactor struct {
-	Python     float64 `json:"python"`
-	JavaScript float64 `json:"javascript"`
-}
-
-// Of returns a language's factor: 1 for a compiled bot.
-func (f FuelFactor) Of(language pack.Language) float64 {
-	switch language {
-	case pack.Python:
-		return f.Python
-	case pack.JavaScript:
-		return f.JavaScript
-	}
-	return 1
-}
-
 // For returns the limits that hold for a bot in a language.
 func (l Limits) For(language pack.Language) Limits {
 	for _, fuel := range []*int64{&l.FuelPerMove, &l.FuelPerMatch, &l.FuelAtStart} {

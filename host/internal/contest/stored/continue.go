@@ -18,6 +18,9 @@ func (s *Contest) Continue(c *contest.Contest) *contest.Contest {
 			_ = g.SetPrices(s.Prices) // an unknown table is left to show as a difference
 		}
 		j := slices.IndexFunc(s.Games, func(earlier Division) bool { return earlier.Game == g.Name() })
+		if j >= 0 {
+			keepAddedFactors(&g.Limits.FuelFactor, s.Games[j].Limits.FuelFactor)
+		}
 		if g.Format = min(g.Format, s.ResultsFormat()); j >= 0 && g.Format != today.Format {
 			keepDefaults(&g.Limits, contest.DefaultLimits(g.Info()), s.Games[j].Limits)
 		}
@@ -34,6 +37,14 @@ func keepDefaults(limits *results.Limits, defaults, earlier results.Limits) {
 	}
 	if limits.FuelFactor.JavaScript == defaults.FuelFactor.JavaScript {
 		limits.FuelFactor.JavaScript = earlier.FuelFactor.JavaScript
+	}
+}
+
+func keepAddedFactors(factors *results.FuelFactor, earlier results.FuelFactor) {
+	for _, language := range earlier.Added() {
+		if !slices.Contains(factors.Added(), language) {
+			factors.SetAdded(language, earlier.Of(language))
+		}
 	}
 }
 

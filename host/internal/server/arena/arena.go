@@ -23,6 +23,8 @@ import (
 type Arena interface {
 	// Runtime returns this release's runtime for a language, or a *script.Missing.
 	Runtime(ctx context.Context, language pack.Language) ([]byte, error)
+	// AddedLanguages returns those that Runtime has besides the built-in ones.
+	AddedLanguages(ctx context.Context) ([]pack.Language, error)
 	// Admit loads the bots, which then stay ready for a while.
 	Admit(ctx context.Context, job Job) error
 	// Check judges the one bot as `ludus check` does. A refusal is part of the report.

@@ -92,6 +92,10 @@ func (l *local) Runtime(ctx context.Context, language pack.Language) ([]byte, er
 	return runtime.Read()
 }
 
+func (l *local) AddedLanguages(context.Context) ([]pack.Language, error) {
+	return l.loader.Runtimes.AddedLanguages(), nil
+}
+
 func (l *local) Admit(ctx context.Context, job Job) error {
 	loaded, err := l.load(ctx, job)
 	if err == nil {

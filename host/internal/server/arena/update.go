@@ -59,7 +59,7 @@ func newProblem(kind, reason string, stack, log []string) *Problem {
 func (p *Problem) Words() string { return strings.TrimPrefix(p.Reason, "cannot start: ") }
 
 // scriptLine is how the runtimes name a line of a script's entry.
-var scriptLine = regexp.MustCompile(`(?m)(?:^\s*|\bat )bot\.(?:py|js):(\d+)`)
+var scriptLine = regexp.MustCompile(`(?m)(?:^\s*|\bat )bot\.\w+:(\d+)`)
 
 // LineIn returns the first line of a draft that some calls or reasons name, or 0.
 func LineIn(texts ...string) int {

@@ -61,7 +61,15 @@ func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *conte
 // Scripts go on running on those of the round before, which their authors have installed, unless that was in an earlier format.
 func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *contest.Division) error {
 	runtimes := contest.Runtimes{}
-	for _, language := range contest.Languages {
+	added, err := s.Arena.AddedLanguages(ctx)
+	if err != nil {
+		return err
+	}
+	languages := slices.Concat(contest.Languages, added, before.Runtimes.Languages())
+	for i, language := range languages {
+		if slices.Index(languages, language) < i {
+			continue
+		}
 		earlier, wasTaken := before.Runtimes[language]
 		if !c.Games[0].TakesScripts() {
 			break
@@ -84,6 +92,9 @@ func (s *Service) fixRuntimes(ctx context.Context, c *contest.Contest, before *c
 	for _, g := range c.Games {
 		// An entrant may find a way to trip a referee, and must not stop the contest by that.
 		g.Runtimes, g.SurvivesFailures = runtimes, g.Plugin() != nil
+		if err := g.SettleFactors(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/botfile"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
-	"ludus/host/internal/wasm/pack"
 )
 
 // candidate is an upload that has come whole.
@@ -36,7 +36,7 @@ func (s *Service) judge(ctx context.Context, c candidate) (Submission, error) {
 		return Submission{}, denial.New(denial.Unavailable, "the server could not check your bot just now, and has neither accepted nor refused it").After(time.Minute)
 	}
 	// The verdict is on the file, which is named as `ludus check` names it.
-	if report.Bot = c.label(); pack.IsBotName(report.Bot) {
+	if report.Bot = c.label(); botfile.IsBotName(report.Bot) {
 		report.Bot = strings.TrimSuffix(report.Bot, path.Ext(report.Bot))
 	}
 	explanation := findings.Check(report)

@@ -26,6 +26,7 @@ type workbench struct {
 	Game     *contest.Division
 	Language sdk.Language
 	Starter  sdk.Script
+	Comment  string // what begins one, in an added language
 }
 
 func editorPath(game, language string) string { return "/games/" + game + "/editor/" + language }
@@ -38,7 +39,13 @@ func (s *site) workbench(x *exchange) (w workbench, err error) {
 	if w.Language, err = languageAmong(x, s.scriptLanguages()); err != nil {
 		return w, err
 	}
-	w.Starter, err = sdk.NewScript(pack.Language(w.Language.Name), w.Game.Info())
+	if language := w.Language.RunsAs; language.IsAdded() {
+		d, _ := w.Game.Describe(language) // it has just been read
+		w.Starter = sdk.Script{Language: language, Source: d.Added.Starter(w.Game.Name()), Library: d.Added.SDK, LibrarySource: d.Added.SDKSource}
+		w.Comment = d.Added.Comment
+		return w, nil
+	}
+	w.Starter, err = sdk.NewScript(w.Language.RunsAs, w.Game.Info())
 	return w, err
 }
 

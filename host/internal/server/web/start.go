@@ -66,8 +66,16 @@ func (s *site) languages() []sdk.Language {
 	})
 }
 
+// scriptLanguages returns those that the editor has.
 func (s *site) scriptLanguages() []sdk.Language {
-	return slices.DeleteFunc(s.languages(), func(l sdk.Language) bool { return !l.IsScript || l.IsTranslated() })
+	g := s.Terms.Games[0]
+	languages := slices.DeleteFunc(s.languages(), func(l sdk.Language) bool { return !l.IsScript || l.IsTranslated() })
+	for _, language := range slices.DeleteFunc(g.Runtimes.Languages(), func(l pack.Language) bool { return !l.IsAdded() }) {
+		if d, err := g.Describe(language); err == nil { // loading a bot reports a runtime that cannot be read
+			languages = append(languages, sdk.AddedLanguage(language, d.Title))
+		}
+	}
+	return languages
 }
 
 // languageAmong returns the language that the path names.

@@ -18,23 +18,6 @@ import (
 	"ludus/host/internal/text"
 )
 
-// Language is what a script is written in. It is empty for a compiled bot.
-type Language string
-
-// The languages of scripts.
-const (
-	Python     Language = "python"
-	JavaScript Language = "javascript"
-)
-
-// scriptExtensions mark source files.
-var scriptExtensions = map[string]Language{".py": Python, ".js": JavaScript, ".mjs": JavaScript}
-
-// Entry returns the file that a package in this language starts from.
-func (l Language) Entry() string {
-	return map[Language]string{"": "bot.wasm", Python: "bot.py", JavaScript: "bot.js"}[l]
-}
-
 // OtherPythonEntry is where a package starts that has no other entry, or whose bot.py plays nothing.
 const OtherPythonEntry = "main.py"
 
@@ -49,7 +32,7 @@ type Bot struct {
 // script, which becomes the entry of a package. A blob is its own canonical form.
 // What may be a module is left for the sandbox to judge.
 func Canonical(name string, data []byte) ([]byte, error) {
-	language, isScript := scriptExtensions[strings.ToLower(path.Ext(name))]
+	language, isScript := languageOfScript(name, data)
 	files := map[string][]byte{language.Entry(): data}
 	switch {
 	case bytes.HasPrefix(data, []byte(moduleMagic)):
@@ -59,7 +42,7 @@ func Canonical(name string, data []byte) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = bot.Files
+		files, language = bot.Files, bot.Language
 	case isScript && len(data) > MaxUnpacked:
 		return nil, fmt.Errorf("is larger than %d MiB, which is the limit for a script", MaxUnpacked>>20)
 	case isScript:
@@ -72,20 +55,38 @@ func Canonical(name string, data []byte) ([]byte, error) {
 		}
 		return data, nil
 	}
-	if err := CleanScripts(files); err != nil {
+	if err := cleanScripts(files, language); err != nil {
 		return nil, err
 	}
 	return Zip(files), nil
+}
+
+// languageOfScript goes by a lone file's extension, and for an added language also demands text.
+func languageOfScript(name string, data []byte) (Language, bool) {
+	extension := strings.ToLower(path.Ext(name))
+	if language, isBuiltIn := scriptExtensions[extension]; isBuiltIn {
+		return language, true
+	} else if extension == commonJSExtension {
+		return JavaScript, true
+	}
+	language := Language(strings.TrimPrefix(extension, "."))
+	if !language.IsAdded() || signature(data) != "" || len(data) > MaxUnpacked {
+		return "", false
+	}
+	source, err := text.Decode(data)
+	return language, err == nil && !strings.Contains(source, "\x00")
 }
 
 var windowsLineEnd = regexp.MustCompile("\r+\n")
 
 // CleanScripts rewrites the source files among these as UTF-8 with plain line
 // ends, so that how an editor saved them changes neither their hash nor their fuel.
-func CleanScripts(files map[string][]byte) error {
+func CleanScripts(files map[string][]byte) error { return cleanScripts(files, "") }
+
+func cleanScripts(files map[string][]byte, language Language) error {
 	total := 0
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if _, isScript := scriptExtensions[path.Ext(name)]; isScript {
+		if _, isScript := scriptExtensions[path.Ext(name)]; isScript || language.IsAdded() && path.Ext(name) == "."+string(language) {
 			source, err := text.Decode(files[name])
 			if err != nil {
 				return fmt.Errorf("holds %s, which cannot be read as text: %w", text.Quote(name), err)
@@ -122,10 +123,17 @@ func Open(blob []byte) (*Bot, error) {
 	if _, found := files[OtherPythonEntry]; found && bot == nil {
 		bot = &Bot{Language: Python, Files: files}
 	}
-	if bot == nil {
-		return nil, errors.New("holds no bot.py, bot.js or bot.wasm" + entryHint(files))
+	if bot != nil {
+		return bot, nil
+	} else if language := AddedLanguageOf(slices.Collect(maps.Keys(files))); language != "" {
+		return &Bot{Language: language, Files: files}, nil
 	}
-	return bot, nil
+	return nil, NoEntry(files)
+}
+
+// NoEntry is the error for a package that is in no built-in language.
+func NoEntry(files map[string][]byte) error {
+	return errors.New("holds no bot.py, bot.js or bot.wasm" + entryHint(files))
 }
 
 // entryHint names the file that was meant to be the entry, if there is one candidate.

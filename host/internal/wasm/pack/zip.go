@@ -29,16 +29,18 @@ const (
 	maxPathBytes = 200
 
 	// MaxRuntimeSize bounds a script's runtime, packed or not.
-	MaxRuntimeSize = 64 << 20
+	MaxRuntimeSize  = 64 << 20
+	maxRuntimeFiles = 10 * MaxFiles
 
 	// maxRecords bounds the zip's directory, which also lists folders and litter.
 	maxRecords = 20 * MaxFiles
 )
 
-var (
-	errUnpacked = unpacksPast(MaxUnpacked)
-	errFiles    = fmt.Errorf("holds more than %d files, which is the limit", MaxFiles)
-)
+var errUnpacked = unpacksPast(MaxUnpacked)
+
+func holdsPast(limit int) error {
+	return fmt.Errorf("holds more than %d files, which is the limit", limit)
+}
 
 func unpacksPast(limit uint64) error {
 	return fmt.Errorf("unpacks to more than %d MiB, which is the limit", limit>>20)
@@ -72,25 +74,27 @@ func Zip(files map[string][]byte) []byte {
 
 // Unzip returns a stranger's zip as files by path. It leaves out what file
 // managers add, and any folder that holds everything else.
-func Unzip(data []byte) (map[string][]byte, error) { return unzip(data, MaxSize, MaxUnpacked) }
+func Unzip(data []byte) (map[string][]byte, error) {
+	return unzip(data, MaxSize, MaxFiles, MaxUnpacked)
+}
 
 // UnzipRuntime is Unzip with the limit for a runtime.
 func UnzipRuntime(data []byte) (map[string][]byte, error) {
-	return unzip(data, MaxRuntimeSize, MaxRuntimeSize)
+	return unzip(data, MaxRuntimeSize, maxRuntimeFiles, MaxRuntimeSize)
 }
 
-func unzip(data []byte, maxSize int, maxUnpacked uint64) (map[string][]byte, error) {
+func unzip(data []byte, maxSize, maxFiles int, maxUnpacked uint64) (map[string][]byte, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("is larger than %d MiB, which is the limit", maxSize>>20)
 	}
 	if bytes.Count(data, []byte("PK\x01\x02")) > maxRecords {
-		return nil, errFiles
+		return nil, holdsPast(maxFiles)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, errors.New("is a zip that is damaged or cut short")
 	}
-	entries, err := list(archive, maxUnpacked)
+	entries, err := list(archive, maxFiles, maxUnpacked)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +114,7 @@ func unzip(data []byte, maxSize int, maxUnpacked uint64) (map[string][]byte, err
 }
 
 // list checks all that the directory says, before anything is unpacked.
-func list(archive *zip.Reader, maxUnpacked uint64) (map[string]*zip.File, error) {
+func list(archive *zip.Reader, maxFiles int, maxUnpacked uint64) (map[string]*zip.File, error) {
 	entries := map[string]*zip.File{}
 	var total uint64
 	for _, f := range archive.File {
@@ -130,8 +134,8 @@ func list(archive *zip.Reader, maxUnpacked uint64) (map[string]*zip.File, error)
 			return nil, fmt.Errorf("holds a path of more than %d bytes, %s", maxPathBytes, text.Quote(name))
 		case entries[name] != nil:
 			return nil, fmt.Errorf("holds %s twice", text.Quote(name))
-		case len(entries) == MaxFiles:
-			return nil, errFiles
+		case len(entries) == maxFiles:
+			return nil, holdsPast(maxFiles)
 		case f.UncompressedSize64 > maxUnpacked-total:
 			return nil, unpacksPast(maxUnpacked)
 		case f.CompressedSize64 > 2*f.UncompressedSize64+1024:

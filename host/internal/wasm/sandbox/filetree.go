@@ -40,6 +40,13 @@ func newFileTree(w *World) *fileTree {
 		t.list(node{path: name, kind: typeRegular, data: w.Files[name]})
 	}
 	if w.Launcher != nil {
+		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Library)) {
+			if n := (node{path: name, kind: typeRegular, data: w.Launcher.Library[name]}); w.Files[name] == nil {
+				t.list(n)
+			} else {
+				t.nodes[t.places[name]] = n
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(w.Launcher.Files)) {
 			t.add(node{path: name, kind: typeRegular, data: w.Launcher.Files[name]})
 		}

@@ -24,6 +24,8 @@ type World struct {
 type Launcher struct {
 	// Files lie over the World's. They are in no folder's listing, and in no traceback.
 	Files map[string][]byte
+	// Library lies over them too, and is listed, since a stock interpreter may search its folders.
+	Library map[string][]byte
 	// Memory is laid over the module's own before start-up. Bots whose Specs point to one Launcher share it.
 	Memory Snapshot
 	// ModuleHash, if set, is the blob.Hash of the interpreter's module, which saves each bot working that out.

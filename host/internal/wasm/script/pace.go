@@ -28,11 +28,17 @@ func PaceOf(language pack.Language, runtime *Runtime) Pace {
 	case pack.JavaScript:
 		return Pace{"a JavaScript bot", "Node.js", 1_300_000_000}
 	}
+	if language != "" {
+		return Pace{Bot: "a ." + string(language) + " script"}
+	}
 	return Pace{"a compiled bot", "native code", 25_000_000}
 }
 
 // Tell words some fuel as time. A bot's clock shows a nanosecond for each unit.
 func (p Pace) Tell(fuel int64) string {
+	if p.native == "" {
+		return text.Duration(time.Duration(fuel)) + " by its own clock"
+	}
 	native := time.Duration(float64(fuel) / float64(p.fuelPerMillisecond) * float64(time.Millisecond))
 	return fmt.Sprintf("%s by its own clock, which is about %s of %s", text.Duration(time.Duration(fuel)), text.Duration(native), p.native)
 }

@@ -16,7 +16,7 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// A runtime's blob is a zip of these. All but the first two are optional, and format 2 added bulkFile and numPyFolder.
+// A runtime's blob is a zip of these. All but the first two are optional, and format 2 added bulkFile, numPyFolder and libraryFolder.
 const (
 	runtimeFormat = 2
 	aboutFile     = "runtime.json"
@@ -25,6 +25,7 @@ const (
 	numPyFolder   = "numpy/"  // the same, for a script that imports NumPy
 	bulkFile      = "bulk"    // the shares of meter.Bulk
 	filesFolder   = "files/"
+	libraryFolder = "library/" // an added language's files
 )
 
 // about is the contents of aboutFile.
@@ -37,7 +38,9 @@ type about struct {
 	// NumPyMemorySize is set if there is a second memory, in which NumPy has been imported.
 	NumPyMemorySize int64 `json:"numpy_memory_size,omitempty"`
 	// Recipe says what it was built from, if building takes long enough to keep the result.
-	Recipe string `json:"recipe,omitempty"`
+	Recipe string   `json:"recipe,omitempty"`
+	Env    []string `json:"env,omitempty"`
+	Added  *Added   `json:"added,omitempty"`
 }
 
 // Runtime is an interpreter with a launcher and an SDK. It never changes, and goroutines may share it.
@@ -45,9 +48,10 @@ type Runtime struct {
 	Language pack.Language
 	Title    string // such as "CPython 3.12.0"
 	Hash     string // of its blob: SHA-256, in hex
+	Added    *Added // nil for a built-in language
 
 	blob, module        []byte
-	args                []string
+	args, env           []string
 	launcher, withNumPy sandbox.Launcher
 	recipe, bulk        string
 	frame               int64 // see measuredFrames
@@ -84,15 +88,18 @@ func Open(data []byte) (*Runtime, error) {
 		return nil, errors.New("is not a runtime: it has no valid " + aboutFile)
 	} else if a.Format > runtimeFormat {
 		return nil, fmt.Errorf("is a runtime in format %d, which needs a newer ludus", a.Format)
-	} else if a.Language != pack.Python && a.Language != pack.JavaScript {
+	} else if a.Language == pack.Python || a.Language == pack.JavaScript {
+		a.Added = nil
+	} else if !a.Language.IsAdded() || !a.Added.hasValidFactor() {
 		return nil, fmt.Errorf("is a runtime for %s, which needs a newer ludus", text.Quote(string(a.Language)))
-	} else if len(parts[moduleFile]) == 0 {
+	}
+	if len(parts[moduleFile]) == 0 {
 		return nil, errors.New("is not a runtime: it has no " + moduleFile)
 	}
 	r := &Runtime{
-		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data),
-		blob: data, module: parts[moduleFile], args: a.Args, recipe: a.Recipe,
-		launcher: sandbox.Launcher{Memory: sandbox.Snapshot{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}},
+		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data), Added: a.Added,
+		blob: data, module: parts[moduleFile], args: a.Args, env: a.Env, recipe: a.Recipe,
+		launcher: sandbox.Launcher{Memory: sandbox.Snapshot{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}, Library: map[string][]byte{}},
 		bulk:     string(parts[bulkFile]),
 	}
 	r.launcher.ModuleHash = blob.Hash(r.module)
@@ -103,6 +110,8 @@ func Open(data []byte) (*Runtime, error) {
 	for name, data := range parts {
 		if file, isFile := strings.CutPrefix(name, filesFolder); isFile {
 			r.launcher.Files[strings.TrimSuffix(file, aliasSuffix)] = data
+		} else if file, isFile := strings.CutPrefix(name, libraryFolder); isFile {
+			r.launcher.Library[file] = data
 		} else if folder, number := path.Split(name); memories[folder] != nil {
 			address, err := strconv.ParseInt(number, 10, 64)
 			if err != nil || strconv.FormatInt(address, 10) != number {
@@ -110,6 +119,9 @@ func Open(data []byte) (*Runtime, error) {
 			}
 			memories[folder].Pieces[address] = data
 		}
+	}
+	if r.Added != nil {
+		r.Added.SDKSource = string(r.launcher.Library[r.Added.SDK])
 	}
 	return r, nil
 }

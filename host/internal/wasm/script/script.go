@@ -1,13 +1,14 @@
-// Package script runs Python and JavaScript bots, as programs whose module is an interpreter.
+// Package script runs bots in Python, JavaScript and added languages, as programs whose module is an interpreter.
 //
 // Start at Load. A Runtime is an interpreter with our launcher and SDK inside,
 // as one blob named by its hash. A Store finds and installs runtimes. python.go
-// and javascript.go build the ones of this release, from the files in launchers.
+// and javascript.go build the ones of this release, from the files in launchers, and plugin.go those of added languages.
 package script
 
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
@@ -24,7 +25,7 @@ func Load(ctx context.Context, bot *pack.Bot, runtime *Runtime, spec sandbox.Spe
 	if runtime == nil || runtime.Language != bot.Language {
 		return nil, fmt.Errorf("cannot be loaded without a runtime for %s", bot.Language)
 	}
-	spec.World.Args = runtime.args
+	spec.World.Args, spec.World.Env = runtime.args, slices.Concat(runtime.env, spec.World.Env)
 	spec.World.Launcher = &runtime.launcher
 	if runtime.HasNumPy() && importsNumPy(bot.Files) {
 		spec.World.Launcher = &runtime.withNumPy

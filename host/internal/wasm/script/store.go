@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/files"
@@ -21,6 +22,7 @@ const DirVariable = "LUDUS_RUNTIME_DIR"
 const (
 	extension     = ".runtime"
 	foreignRecipe = "guest"
+	addedRecipe   = "added" // that of an added language's own
 )
 
 // Store is the runtimes on this machine. JavaScript's is always there.
@@ -54,6 +56,8 @@ func (m *Missing) Error() string {
 	if m.Hash != "" {
 		return fmt.Sprintf("the runtime %s is not installed; run: ludus runtime install python, "+
 			"and name the contest's own runtime file if it is from another release", text.Shorten(text.Printable(m.Hash), 64))
+	} else if m.Language.IsAdded() {
+		return fmt.Sprintf("no runtime for %[1]s has been added; run: ludus runtime add DIR, or: ludus runtime install %[1]s --server URL", m.Language)
 	}
 	return fmt.Sprintf("the runtime for %[1]s is not installed; run: ludus runtime install %[1]s", m.Language)
 }
@@ -63,6 +67,11 @@ func (m *Missing) Error() string {
 func (s Store) Default(ctx context.Context, language pack.Language) (*Runtime, error) {
 	if language == pack.JavaScript {
 		return javaScript()
+	} else if language.IsAdded() {
+		if r := s.find(prefixOf(language, addedRecipe), extension); r != nil && r.Language == language {
+			return r, nil
+		}
+		return nil, &Missing{Language: language}
 	} else if language != pack.Python {
 		return nil, unknownLanguage(language)
 	}
@@ -71,6 +80,35 @@ func (s Store) Default(ctx context.Context, language pack.Language) (*Runtime, e
 		return s.QuickPython(ctx)
 	}
 	return r, err
+}
+
+// AddedLanguages returns those that this machine has, in order.
+func (s Store) AddedLanguages() (languages []pack.Language) {
+	for _, dir := range s.Dirs {
+		entries, _ := os.ReadDir(dir) // a folder that cannot be read has no runtimes
+		for _, entry := range entries {
+			name, _, isAdded := strings.Cut(entry.Name(), prefixOf("", addedRecipe))
+			if isAdded && pack.Language(name).IsAdded() && strings.HasSuffix(entry.Name(), extension) {
+				languages = append(languages, pack.Language(name))
+			}
+		}
+	}
+	slices.Sort(languages)
+	return slices.Compact(languages)
+}
+
+// RemoveLanguage undoes AddLanguage. Result folders and served contests keep their own copies.
+func (s Store) RemoveLanguage(language pack.Language) error {
+	if !slices.Contains(Store{Dirs: s.Dirs[:1]}.AddedLanguages(), language) {
+		return fmt.Errorf("%s is not a language that you have added", text.Quote(string(language)))
+	}
+	entries, err := os.ReadDir(s.Dirs[0])
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), string(language)+"-") && strings.HasSuffix(entry.Name(), extension) {
+			err = errors.Join(err, os.Remove(filepath.Join(s.Dirs[0], entry.Name())))
+		}
+	}
+	return err
 }
 
 // QuickPython returns the runtime that is made from npm's build, even if the full one is installed.
@@ -93,7 +131,7 @@ func (s Store) python(ctx context.Context, kind pythonKind) (*Runtime, error) {
 }
 
 func unknownLanguage(language pack.Language) error {
-	return fmt.Errorf("there is no runtime for %s; there are %s and %s", text.Quote(string(language)), pack.Python, pack.JavaScript)
+	return fmt.Errorf("there is no runtime for %s; there are %s and %s, and 'ludus runtime add' makes others", text.Quote(string(language)), pack.Python, pack.JavaScript)
 }
 
 // Find returns the runtime with this hash.

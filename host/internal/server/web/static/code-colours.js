@@ -1,4 +1,4 @@
-// Splits Python or JavaScript into lines of coloured pieces, and draws them.
+// Splits a script into lines of coloured pieces, and draws them.
 
 /** @typedef {{kind: string, text: string}} Piece */
 /** @typedef {{indent: string, comment: string, opensBlock: RegExp, endsBlock?: RegExp, tokens: RegExp}} Syntax */
@@ -20,7 +20,7 @@ const number = /\b(?:0[xob][\da-fA-F_]+|\d[\d_]*(?:\.[\d_]*)?(?:[eE][+-]?\d+)?)n
 const quoted = /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?/.source;
 
 /** @type {Record<string, Syntax>} */
-export const syntaxes = {
+const syntaxes = {
   python: {
     indent: "    ",
     comment: "#",
@@ -49,6 +49,23 @@ export const syntaxes = {
     }),
   },
 };
+
+/**
+ * An added language gets what most languages share.
+ * @param {string} language
+ * @param {string} comment what begins one
+ * @returns {Syntax}
+ */
+export function syntaxOf(language, comment) {
+  if (Object.hasOwn(syntaxes, language)) return syntaxes[language];
+  const tokens = anyOf({
+    comment: new RegExp(`${comment.replace(/[^\w\s]/g, "\\$&")}.*`),
+    string: new RegExp(quoted),
+    constant: number,
+    call: /\w+(?=\()/,
+  });
+  return { indent: "  ", comment, opensBlock: /([([{]|\b(do|then|else))\s*$/, tokens };
+}
 
 /**
  * @param {string} source

@@ -1,6 +1,6 @@
 // Brings the editor's page to life: the code, its draft, the tabs, and Try and Enter.
 
-import { createPainter, syntaxes } from "./code-colours.js";
+import { createPainter, syntaxOf } from "./code-colours.js";
 import { CodeEditor } from "./code-editor.js";
 import { Draft, reasonOf } from "./drafts.js";
 
@@ -17,7 +17,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 const form = /** @type {HTMLFormElement} */ (byId("draft"));
-const syntax = syntaxes[form.dataset.language ?? ""];
+const syntax = syntaxOf(form.dataset.language ?? "", form.dataset.comment || "#");
 const draft = new Draft(form, (state, isTrouble) => {
   byId("saving").textContent = state;
   byId("saving").classList.toggle("wrong", isTrouble);
