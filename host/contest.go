@@ -25,6 +25,8 @@ type Entries struct {
 	MatchesPerBot int
 	// Rules and Limits change the defaults. Each is written as in a contest file: `memory = "16MiB"`.
 	Rules, Limits []string
+	// Tournament has the pairing and the play-off in the same way: `pairing = "swiss"`, `playoff.top = 8`.
+	Tournament []string
 }
 
 func (h *Host) gameOf(e Entries) (*contest.Division, error) {
@@ -32,9 +34,10 @@ func (h *Host) gameOf(e Entries) (*contest.Division, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := contest.NewDivision(found).With(e.Bots...)
+	g := contest.NewDivision(found).Entering(e.Bots...)
 	g.MatchesPerBot = e.MatchesPerBot
-	err = cmp.Or(game.CheckRange("MatchesPerBot", e.MatchesPerBot, 0, contest.MaxMatchesPerBot), contestfile.SetRules(g, e.Rules), contestfile.SetLimits(g, e.Limits))
+	err = cmp.Or(game.CheckRange("MatchesPerBot", e.MatchesPerBot, 0, contest.MaxMatchesPerBot), contestfile.SetRules(g, e.Rules), contestfile.SetLimits(g, e.Limits),
+		contestfile.SetTournament(g, e.Tournament))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Game, err)
 	}
@@ -121,7 +124,7 @@ func (h *Host) ReadResults(dir string) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.Results, nil
+	return f.Results, f.ReadHeadToHead()
 }
 
 // VerifyOptions are the flags of "ludus verify": a final's Commitment, NoPlay and Progress. The zero value is ready.

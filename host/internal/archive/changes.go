@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/text"
 )
@@ -64,6 +66,8 @@ func contestFacts(c, other *stored.Contest) facts {
 		f[d.Game+": the version"] = strconv.Itoa(d.Version)
 		f[d.Game+": the game's hash"] = d.SHA256
 		f[d.Game+": matches_per_bot"] = strconv.Itoa(d.MatchesPerBot)
+		f[d.Game+": the pairing"] = string(cmp.Or(d.Pairing, results.Shuffled))
+		f.addFields(d.Game+": the play-off's", d.Playoff)
 		f.addFields(d.Game+": rule", d.Rules)
 		f.addFields(d.Game+": limit", d.Limits)
 		f.addFields(d.Game+": the runtime for", d.Runtimes)

@@ -9,10 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/playoff"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/files"
@@ -64,9 +66,15 @@ func Open(games game.Catalog, dir string) (*ResultFolder, error) {
 	}
 	f.Contest.File = path
 	for i, g := range f.Contest.Games {
-		if f.Contest.Games[i], err = g.Settle(nil); err != nil {
+		if g, err = g.Settle(nil); err != nil {
 			return nil, f.Contest.Explain(err)
 		}
+		if j := slices.IndexFunc(f.Results.Games, func(result results.Division) bool { return result.Game == g.Name() }); j >= 0 {
+			if g, err = g.After(&f.Results.Games[j]); err != nil {
+				return nil, f.mismatch([]string{ResultsFile + ": " + err.Error()})
+			}
+		}
+		f.Contest.Games[i] = g
 	}
 	return f, nil
 }
@@ -112,7 +120,10 @@ func readJSON(dir, name string) ([]byte, error) {
 func claimedContest(r *results.Results) *stored.Contest {
 	claimed := &stored.Contest{Format: stored.FormatFor(r.Format), Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
-		d := stored.Division{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.Matches * g.Seats / max(1, len(g.Standings))}
+		d := stored.Division{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.MatchesPerBot()}
+		if d.Pairing = g.Pairing; g.Playoff != nil {
+			d.Playoff = &playoff.Settings{Top: g.Playoff.Top, Format: g.Playoff.Format, BestOf: g.Playoff.BestOf}
+		}
 		for _, s := range g.Standings {
 			d.Bots = append(d.Bots, contest.Bot{Name: s.Bot, Blob: blob.Blob{SHA256: s.SHA256}, Params: s.Params})
 		}

@@ -49,7 +49,10 @@ func smallContest() *contest.Contest {
 const smallBlocks = 24
 
 // countingExecutor plays on one core, and is interrupted after limit blocks unless that is 0.
-type countingExecutor struct{ played, limit int }
+type countingExecutor struct {
+	play.Local
+	played, limit int
+}
 
 func (e *countingExecutor) Play(ctx context.Context, field *play.Loaded, spans []play.Span, deliver func(*play.Block) error) error {
 	return play.Local{Jobs: 1}.Play(ctx, field, spans, func(block *play.Block) error {

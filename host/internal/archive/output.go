@@ -68,6 +68,11 @@ func (o Output) Run(ctx context.Context, c *play.Contest, options play.Options) 
 		return nil, err
 	}
 	found := findCompany(c, tallies)
+	for i, g := range c.Games { // the report shows matches of the play-off too
+		if g.Division, err = g.After(&outcome.Games[i]); err != nil {
+			return nil, err
+		}
+	}
 	page, err := o.renderReport(ctx, c, outcome, found)
 	if err != nil {
 		return nil, err
@@ -128,7 +133,7 @@ func (o Output) alreadyFinished(games game.Catalog, settings *stored.Contest) *r
 		return nil
 	}
 	f, err := Open(games, o.Dir)
-	if err != nil || f.checkBots() != nil || len(Changes(claimedContest(f.Results), "", settings, "")) > 0 {
+	if err != nil || f.checkBots() != nil || f.ReadHeadToHead() != nil || len(Changes(claimedContest(f.Results), "", settings, "")) > 0 {
 		return nil
 	}
 	return f.Results
@@ -185,7 +190,7 @@ func (o Output) checkOverwrite(settings *stored.Contest) error {
 		}
 		return nil
 	}
-	for _, name := range []string{ResultsFile, ContestFile, ReportFile, CompanyFile} {
+	for _, name := range []string{ResultsFile, ContestFile, ReportFile, CompanyFile, HeadToHeadFile} {
 		if files.Exists(o.path(name)) {
 			return fmt.Errorf("%s exists, and is not known to be of this contest; %s it", o.path(name), advice)
 		}
@@ -214,7 +219,7 @@ func (o Output) finish(settings *stored.Contest, outcome *results.Results, found
 	for _, file := range []struct {
 		name string
 		data []byte
-	}{{ContestFile, append(contestJSON, '\n')}, {CompanyFile, companyJSON}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
+	}{{ContestFile, append(contestJSON, '\n')}, {CompanyFile, companyJSON}, {HeadToHeadFile, encodeHeadToHead(outcome)}, {ReportFile, page}, {ResultsFile, resultsJSON}} {
 		if err := files.WriteAtomically(o.path(file.name), file.data); err != nil {
 			return err
 		}

@@ -100,7 +100,7 @@ func (f *ResultFolder) playAgain(ctx context.Context, loader *play.Loader, optio
 	if err != nil {
 		return err
 	}
-	return f.mismatch(differences(outcomeFacts(f.Results), inResults, outcomeFacts(played), playedAgain))
+	return cmp.Or(f.mismatch(differences(outcomeFacts(f.Results), inResults, outcomeFacts(played), playedAgain)), f.checkHeadToHead(played))
 }
 
 // CheckAgreement returns a *MismatchError unless the results claim to be those of the folder's contest. It plays nothing, and needs no bot.
@@ -150,7 +150,7 @@ func reenterRefused(c *contest.Contest) *contest.Contest {
 	again := *c
 	again.Games = nil
 	for _, g := range c.Games {
-		entered := g.With(g.Entered()...)
+		entered := g.Entering(g.Entered()...)
 		entered.Refused = slices.DeleteFunc(slices.Clone(g.Refused), func(r contest.Refused) bool { return r.SHA256 != "" })
 		again.Games = append(again.Games, entered)
 	}
@@ -161,6 +161,13 @@ func outcomeFacts(r *results.Results) facts {
 	f := facts{}
 	for _, g := range r.Games {
 		f.addFields(g.Game+": all matches'", map[string]any{"digest": g.Digest, "count": g.Matches, "blocks": g.Blocks, "seats": g.Seats, "failed": g.Failed, "first failed": g.FirstFailed, "rulings": g.Rulings})
+		f.addFields(g.Game+":", map[string]any{"adjusted": g.Adjusted, "exact": g.Exact})
+		for round, matches := range g.Swiss {
+			f.addMatches(fmt.Sprintf("%s: Swiss round %d,", g.Game, round+1), matches)
+		}
+		if g.Playoff != nil {
+			f.addPlayoff(g.Game+": the play-off's", *g.Playoff)
+		}
 		for row, s := range g.Standings {
 			prefix := botFact(g.Game, s.Bot) + ":"
 			f.addFields(prefix, s)
@@ -168,4 +175,26 @@ func outcomeFacts(r *results.Results) facts {
 		}
 	}
 	return f
+}
+
+func (f facts) addPlayoff(prefix string, p results.Playoff) {
+	f.addFields(prefix, map[string]any{"champion": p.Champion, "format": p.Format, "best of": p.BestOf})
+	for i, place := range p.Places {
+		f.addFields(fmt.Sprintf("%s place %d:", prefix, i+1), place)
+	}
+	for i, round := range p.Rounds {
+		f[fmt.Sprintf("%s round %d", prefix, i+1)] = round.Name
+		for j, series := range round.Series {
+			where := fmt.Sprintf("%s round %d, series %d,", prefix, i+1, j+1)
+			f.addMatches(where, series.Matches)
+			series.Matches = nil
+			f.addFields(where, series)
+		}
+	}
+}
+
+func (f facts) addMatches(prefix string, matches []results.Match) {
+	for i, m := range matches {
+		f.addFields(fmt.Sprintf("%s entry %d:", prefix, i+1), m)
+	}
 }

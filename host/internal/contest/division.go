@@ -30,11 +30,16 @@ type Division struct {
 	Runtimes       Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
+	Tournament
 	// SurvivesFailures is set for a served game, which must go on when its referee fails.
 	// The match then gets a ruling, or in results.FirstFormat is left out of the means.
 	SurvivesFailures bool
 	Bots             []Bot
 	Refused          []Refused
+
+	// paired has the matches from firstPaired on: see After.
+	paired      []schedule.Fixture
+	firstPaired int
 }
 
 // NewDivision returns a game with its default rules and limits, and no bots.
@@ -78,28 +83,6 @@ func (g *Division) Name() string { return g.Info().Name }
 // Seats returns the size of each match.
 func (g *Division) Seats() int { return g.Rules.Seats(len(g.Bots)) }
 
-// Plan returns the game's schedule under a seed.
-func (g *Division) Plan(seed string) schedule.Schedule {
-	info := g.Info()
-	return schedule.Shuffled{Seed: seed, Game: info.Name, Bots: len(g.Bots), Seats: g.Seats(), SharedDice: info.SharedDice}
-}
-
-// Blocks returns the number of blocks.
-func (g *Division) Blocks() int {
-	const fewestByDefault = 10 // intervals need some
-	each := g.Plan("").Shape().SeatsEach()
-	if g.MatchesPerBot == 0 {
-		return max(fewestByDefault, (g.Info().MatchesPerBot+each-1)/each)
-	}
-	return (g.MatchesPerBot + each - 1) / each
-}
-
-// Matches returns the number of matches.
-func (g *Division) Matches() int { return g.Blocks() * g.Plan("").Shape().Matches }
-
-// SeatsEach returns how many seats each bot holds in all: its matches, rounded up to whole blocks.
-func (g *Division) SeatsEach() int { return g.Blocks() * g.Plan("").Shape().SeatsEach() }
-
 // Ranker returns what ranks the game's matches, which come in blocks of this shape.
 func (g *Division) Ranker(shape schedule.Shape) rank.Ranker {
 	least, most := g.Rules.ScoreRange()
@@ -118,11 +101,18 @@ func (g *Division) NewResult(seats int) (results.Division, error) {
 	return result, err
 }
 
-// With returns the same game, rules and limits with other bots.
-func (g *Division) With(bots ...Bot) *Division {
+// Entering returns the same contest with other bots.
+func (g *Division) Entering(bots ...Bot) *Division {
 	other := *g
-	other.Bots, other.Refused = slices.Clone(bots), nil
+	other.Bots, other.Refused, other.paired = slices.Clone(bots), nil, nil
 	return &other
+}
+
+// With returns the same game, rules and limits for other matches than the contest's own: these bots are shuffled, and have no play-off.
+func (g *Division) With(bots ...Bot) *Division {
+	other := g.Entering(bots...)
+	other.Tournament = Tournament{Pairing: results.Shuffled}
+	return other
 }
 
 // Entered returns all the bots whose files there are, the refused ones too.
@@ -138,9 +128,9 @@ func (g *Division) Entered() []Bot {
 
 // Settle returns the game as it is played and recorded, once it is known who is
 // refused: those bots set apart, the rest in order of name, so that the order
-// of entry changes nothing, and the matches in whole blocks.
+// of entry changes nothing, the pairing chosen, and the matches in whole blocks.
 func (g *Division) Settle(refused []Refused) (*Division, error) {
-	settled := g.With()
+	settled := g.Entering()
 	settled.Refused = slices.Clone(g.Refused)
 	for _, bot := range g.Bots {
 		if i := slices.IndexFunc(refused, func(r Refused) bool { return r.Name == bot.Name }); i >= 0 {
@@ -158,6 +148,12 @@ func (g *Division) Settle(refused []Refused) (*Division, error) {
 		return nil, fmt.Errorf("%s needs at least two bots, and has %d", g.Name(), count)
 	case count > MaxBots:
 		return nil, fmt.Errorf("%s takes at most %d bots, and has %d", g.Name(), MaxBots, count)
+	}
+	if err := settled.CheckTournament(len(settled.Bots)); err != nil {
+		return nil, fmt.Errorf("%s: %w", g.Name(), err)
+	}
+	if settled.Pairing = settled.MainPairing(); g.Format == results.FirstFormat {
+		settled.Pairing = ""
 	}
 	settled.MatchesPerBot = settled.SeatsEach()
 	return settled, nil

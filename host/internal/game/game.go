@@ -10,9 +10,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"ludus/host/internal/game/dice"
 	"ludus/host/internal/game/manifest"
+	"ludus/host/internal/text"
 )
 
 // Game is one version of a game.
@@ -83,6 +86,14 @@ func CheckRange[T int | float64](key string, value, least, most T) error {
 		return nil
 	}
 	return &RuleError{Key: key, Problem: fmt.Sprintf("must be from %v to %v, not %v", least, most, value)}
+}
+
+// CheckChoice returns a *RuleError unless a setting is one of some words.
+func CheckChoice(key, value string, choices ...string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return &RuleError{Key: key, Problem: fmt.Sprintf("must be one of %s, not %s", strings.Join(choices, ", "), text.Quote(value)), Value: value, Choices: choices}
 }
 
 // Referee plays matches one after another. It keeps its buffers between them, so

@@ -23,7 +23,7 @@ type Block struct {
 	Bots   []Totals `json:"bots"` // in the game's order
 	// Candidates takes the place of Bots in a schedule that has some.
 	Candidates []CandidateTotals `json:"candidates,omitempty"`
-	// Played is set, in place of the totals, when a worker has played one of some Fixtures.
+	// Played is set, in place of the totals, for one of some Fixtures, from a worker or in a checkpoint.
 	Played json.RawMessage `json:"played,omitempty"`
 	// Failed lists the matches that the referee failed in. Unless the game survives that, the block ends at the first.
 	Failed []FailedMatch `json:"failed,omitempty"`

@@ -14,16 +14,9 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-// Fixture is a match that no schedule gives: a lineup, which is an index into a game's bots for each seat, and its dice.
-type Fixture struct {
-	Lineup []int `json:"lineup"`
-	// Dice is the number of the match whose dice it takes, in a contest of just its own seats.
-	Dice int `json:"dice"`
-}
-
-// Fixtures are matches of one size, to be played against the clock.
+// Fixtures are matches of one size, whose times are taken.
 type Fixtures struct {
-	Matches []Fixture `json:"matches"`
+	Matches []schedule.Fixture `json:"matches"`
 	// Patience, unless 0, is how long one seat may think in a match before the match is given up.
 	Patience time.Duration `json:"patience_ns,omitempty"`
 }
@@ -42,16 +35,11 @@ func (f Fixtures) Check(g *Loaded) error {
 type Played struct {
 	// Seats is nil if the referee failed without a ruling, or if the match was given up.
 	Seats   []rank.Outcome `json:"seats,omitempty"`
+	Failure *game.Failure  `json:"failure,omitempty"`
 	GivenUp bool           `json:"given_up,omitempty"`
 	// Thought is the time in each seat's moves, and Took that of the whole match. Pauses are in neither.
-	Thought []time.Duration `json:"thought_ns"`
-	Took    time.Duration   `json:"took_ns"`
-}
-
-// FixtureExecutor is an Executor that plays fixtures too.
-type FixtureExecutor interface {
-	// PlayFixtures returns when it has delivered every match, one call at a time, or with the first error.
-	PlayFixtures(ctx context.Context, g *Loaded, fixtures Fixtures, deliver func(index int, played Played) error) error
+	Thought []time.Duration `json:"thought_ns,omitempty"`
+	Took    time.Duration   `json:"took_ns,omitempty"`
 }
 
 // FixtureJob plays fixtures on one goroutine, and keeps its instances between them.
@@ -93,7 +81,6 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 	}
 	g, fixture := j.game, j.fixtures.Matches[index]
 	seated := make([]*sandbox.Image, len(fixture.Lineup))
-	plan := schedule.Shuffled{Seed: g.Seed, Game: g.Name(), Bots: len(seated), SharedDice: g.Info().SharedDice}
 	for seat, bot := range fixture.Lineup {
 		seated[seat] = g.Images[bot]
 	}
@@ -102,7 +89,7 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 		j.runner, j.cancel = g.NewRunner(ctx, len(seated)), cancel
 	}
 	j.began, j.thought = j.clock(), make([]time.Duration, len(seated))
-	outcomes, err := j.runner.Play(seated, plan.Dice(fixture.Dice), match.Watch{Asked: j.beginMove, Thinking: j.checkTime, Moved: j.endMove})
+	outcomes, err := j.runner.Play(seated, fixture.Source(g.Seed, g.Name(), g.Info().SharedDice), match.Watch{Asked: j.beginMove, Thinking: j.checkTime, Moved: j.endMove})
 	played := Played{Seats: slices.Clone(outcomes), Thought: j.thought, Took: j.clock() - j.began}
 	switch {
 	case j.ctx.Err() != nil:
@@ -110,7 +97,7 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 	case j.outlastsPatience(slices.Max(j.thought)):
 		j.Close() // its context may have ended
 		played.GivenUp = played.Seats == nil
-	case err != nil && !errors.As(err, new(*game.Failure)):
+	case err != nil && !errors.As(err, &played.Failure):
 		return Played{}, fmt.Errorf("%s: %w", g.Name(), err)
 	}
 	j.pauseIfDue(j.clock())

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/testkit"
 )
@@ -18,7 +19,7 @@ func TestAFixturePausedAtEveryMoveIsTheMatchOfTheSchedule(t *testing.T) {
 		defer scheduled.Close()
 		want := testkit.Must(scheduled.PlayMatch(number, lineup, match.Watch{}))
 
-		job, pauses := g.NewFixtureJob(t.Context(), Fixtures{Matches: []Fixture{{lineup, number}}}), 0
+		job, pauses := g.NewFixtureJob(t.Context(), Fixtures{Matches: []schedule.Fixture{{Lineup: lineup, Dice: number}}}), 0
 		defer job.Close()
 		job.Pause = func() {
 			pauses++
@@ -37,7 +38,7 @@ func TestAFixtureIsGivenUpInMidMoveAndTheJobGoesOn(t *testing.T) {
 	g := admit(t, &loader, "seed", d).Games[0]
 	defer g.Close()
 	snipers := slices.Repeat([]int{1}, 9)
-	job := g.NewFixtureJob(t.Context(), Fixtures{Matches: []Fixture{{Lineup: append([]int{0}, snipers[1:]...)}, {Lineup: snipers}}, Patience: time.Millisecond})
+	job := g.NewFixtureJob(t.Context(), Fixtures{Matches: []schedule.Fixture{{Lineup: append([]int{0}, snipers[1:]...)}, {Lineup: snipers}}, Patience: time.Millisecond})
 	defer job.Close()
 	if got := testkit.Must(job.Play(0)); !got.GivenUp || got.Seats != nil || got.Thought[0] <= time.Millisecond {
 		t.Errorf("the endless match gave %+v", got)
@@ -47,7 +48,7 @@ func TestAFixtureIsGivenUpInMidMoveAndTheJobGoesOn(t *testing.T) {
 		t.Errorf("the next match gave %+v", got)
 	}
 	for _, lineup := range [][]int{nil, snipers[1:], append([]int{2}, snipers[1:]...), append([]int{-1}, snipers[1:]...)} {
-		if (Fixtures{Matches: []Fixture{{Lineup: lineup}}}).Check(g) == nil {
+		if (Fixtures{Matches: []schedule.Fixture{{Lineup: lineup}}}).Check(g) == nil {
 			t.Errorf("the lineup %v passed", lineup)
 		}
 	}

@@ -21,6 +21,7 @@ import (
 // Job plays a game's matches on one goroutine, and keeps its instances between them.
 type Job struct {
 	*match.Runner
+	ctx     context.Context
 	game    *Loaded
 	seating schedule.Seating
 	places  places
@@ -33,6 +34,7 @@ type Job struct {
 func (g *Loaded) NewJob(ctx context.Context) *Job {
 	seats := g.Shape.Seats
 	return &Job{
+		ctx:     ctx,
 		game:    g,
 		seating: g.Schedule.NewSeating(),
 		places:  g.newPlaces(),
@@ -42,9 +44,16 @@ func (g *Loaded) NewJob(ctx context.Context) *Job {
 	}
 }
 
+// Close frees the job's instances.
+func (j *Job) Close() { j.Runner.Close() }
+
 // PlayMatch plays a lineup, which is an index into the bots for each seat, with the
 // dice of a numbered match. The outcomes, by seat, are valid until the job plays again.
 func (j *Job) PlayMatch(number int, lineup []int, watch match.Watch) ([]rank.Outcome, error) {
+	if seats := len(lineup); seats != len(j.seated) { // a play-off's matches may be smaller
+		j.Close()
+		j.Runner, j.seated = j.game.NewRunner(j.ctx, seats), make([]*sandbox.Image, seats)
+	}
 	for seat, bot := range lineup {
 		j.seated[seat] = j.game.Images[bot]
 	}

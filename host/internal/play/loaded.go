@@ -69,7 +69,10 @@ func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Division, seed s
 		loaded.Close()
 		return nil, &RefusedError{refused}
 	}
-	loaded.Schedule = g.With(g.Bots[:len(g.Bots)-max(0, candidates-1)]...).Plan(seed)
+	loaded.Schedule = g.Plan(seed)
+	if candidates > 0 {
+		loaded.Schedule = g.With(g.Bots[:len(g.Bots)-candidates+1]...).Plan(seed)
+	}
 	loaded.Seed, loaded.Shape, loaded.Candidates = seed, loaded.Schedule.Shape(), candidates
 	return loaded, nil
 }

@@ -16,11 +16,13 @@ type Span struct {
 	To   int `json:"to"`
 }
 
-// Executor plays blocks somewhere.
+// Executor plays blocks and fixtures somewhere.
 type Executor interface {
 	// Play returns when it has delivered every block of the spans, or with the
 	// first error. It may deliver from any goroutine, in any order, and twice.
 	Play(ctx context.Context, g *Loaded, spans []Span, deliver func(*Block) error) error
+	// PlayFixtures returns when it has delivered every match, one call at a time, or with the first error.
+	PlayFixtures(ctx context.Context, g *Loaded, fixtures Fixtures, deliver func(index int, played Played) error) error
 }
 
 // Local is the Executor that plays in this process.
@@ -43,16 +45,39 @@ func (l Local) Play(ctx context.Context, g *Loaded, spans []Span, deliver func(*
 		group.Go(func() error {
 			job := g.NewJob(ctx)
 			defer job.Close()
-			for number, ok := queue.next(); ok; number, ok = queue.next() {
+			return queue.drain(func(number int) error {
 				block, err := job.PlayBlock(number)
 				if err != nil {
 					return err
 				}
-				if err := deliver(block); err != nil {
+				return deliver(block)
+			})
+		})
+	}
+	return group.Wait()
+}
+
+// PlayFixtures implements Executor.
+func (l Local) PlayFixtures(ctx context.Context, g *Loaded, fixtures Fixtures, deliver func(index int, played Played) error) error {
+	queue := blockQueue{spans: []Span{{To: len(fixtures.Matches)}}}
+	if err := l.checkRoom(g, len(fixtures.Matches)); err != nil {
+		return err
+	}
+	var delivering sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	for range l.jobsFor(len(fixtures.Matches)) {
+		group.Go(func() error {
+			job := g.NewFixtureJob(ctx, fixtures)
+			defer job.Close()
+			return queue.drain(func(index int) error {
+				played, err := job.Play(index)
+				if err != nil {
 					return err
 				}
-			}
-			return nil
+				delivering.Lock()
+				defer delivering.Unlock()
+				return deliver(index, played)
+			})
 		})
 	}
 	return group.Wait()
@@ -65,6 +90,16 @@ func (l Local) checkRoom(g *Loaded, blocks int) error { return g.CheckRoom(l.job
 type blockQueue struct {
 	mu    sync.Mutex
 	spans []Span
+}
+
+// drain plays what it can get, until none is left or one fails.
+func (q *blockQueue) drain(play func(number int) error) error {
+	for number, ok := q.next(); ok; number, ok = q.next() {
+		if err := play(number); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (q *blockQueue) next() (number int, ok bool) {

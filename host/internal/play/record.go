@@ -29,7 +29,9 @@ type Single struct {
 
 // Scheduled returns one of a settled game's own matches.
 func Scheduled(g *contest.Division, seed string, number int) (Single, error) {
-	if count := g.Matches(); number < 0 || number >= count {
+	if err := g.CheckPlanned(); err != nil {
+		return Single{}, err
+	} else if count := g.Planned(); number < 0 || number >= count {
 		return Single{}, fmt.Errorf("%s has matches 0 to %d, and no match %d", g.Name(), count-1, number)
 	}
 	single := Single{Game: g, Seed: seed, Number: number}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -26,13 +27,17 @@ func smallContest() []*contest.Division {
 	if err := contestfile.SetRules(balloon, []string{"steps=40"}); err != nil {
 		panic(err)
 	}
-	return []*contest.Division{link, balloon, entered("gladiators", 4)}
+	return []*contest.Division{link, balloon, entered("gladiators", 6)}
 }
 
 type executorFunc func(context.Context, *Loaded, []Span, func(*Block) error) error
 
 func (f executorFunc) Play(ctx context.Context, field *Loaded, spans []Span, deliver func(*Block) error) error {
 	return f(ctx, field, spans, deliver)
+}
+
+func (executorFunc) PlayFixtures(context.Context, *Loaded, Fixtures, func(int, Played) error) error {
+	return errors.ErrUnsupported
 }
 
 // relay plays all blocks, and then delivers what mangle makes of them, by way of JSON.

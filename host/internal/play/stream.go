@@ -83,6 +83,9 @@ func (s *stream) run(ctx context.Context, options Options) error {
 	saved := options.Checkpoint
 	if saved != nil {
 		if err := saved.Restore(s.game.Name(), func(block *Block) error {
+			if block.Played != nil {
+				return ctx.Err() // a match of the play-off
+			}
 			_, err := s.add(block)
 			return cmp.Or(err, ctx.Err())
 		}); err != nil {

@@ -70,8 +70,8 @@ func Run(ctx context.Context, listener net.Listener, options Options, ready func
 	if launch.Address = "http://" + listener.Addr().String(); site.PublicURL != nil {
 		launch.Address = site.PublicURL.String()
 	}
-	local, _ := options.Executor.(play.Local)
-	_, workers := options.Executor.(play.FixtureExecutor)
+	local, isLocal := options.Executor.(play.Local)
+	workers := !isLocal && options.Executor != nil
 	if err := s.Start(ctx, launch, service.Settings{
 		Limits: site.Limits, Tries: site.Authors.Tries, OpenSignUp: site.OpenSignUp, LiveTime: options.LiveTime,
 		Cores: cmp.Or(local.Jobs, max(1, runtime.GOMAXPROCS(0)-1)), Workers: workers, Log: options.Log,

@@ -1,6 +1,9 @@
 package company
 
-import "ludus/host/internal/play"
+import (
+	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play"
+)
 
 // Tallies has a tally for each game that it has been shown blocks of.
 type Tallies map[*play.Loaded]*Record
@@ -31,7 +34,7 @@ func (all Tallies) Observe(g *play.Loaded, block *play.Block) {
 
 // Blocks returns how many of a game's blocks its tally wants, if no match fails.
 func Blocks(g *play.Loaded) int {
-	if len(g.Bots) <= g.Shape.Seats {
+	if len(g.Bots) <= g.Shape.Seats || g.MainPairing() == results.Swiss { // where company is no matter of chance
 		return 0
 	}
 	seats := g.Shape.Matches * g.Shape.Seats

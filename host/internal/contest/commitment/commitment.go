@@ -27,7 +27,7 @@ func NewSecret() string {
 }
 
 // Terms returns what a commitment covers besides the secret: the price table,
-// and each game's version, rules, limits, length and bots. It leaves out the name and the seed.
+// and each game's version, rules, limits, length, pairing, play-off and bots. It leaves out the name and the seed.
 func Terms(c *contest.Contest) ([]byte, error) {
 	settings, err := stored.Of(c)
 	if err != nil {

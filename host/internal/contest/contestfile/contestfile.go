@@ -13,6 +13,7 @@ import (
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/contest/playoff"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
@@ -28,7 +29,7 @@ const maxFileSize = 1 << 20
 
 var (
 	topKeys  = []string{"name", "seed", "prices", "limits", "runtimes", "games"}
-	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "limits", "rules"}
+	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "pairing", "playoff", "limits", "rules"}
 )
 
 // file is a contest file whose bots are still unread.
@@ -109,6 +110,7 @@ func whereItBelongs(games game.Catalog, unknown *tomlfile.UnknownKeyError) strin
 	name := unknown.Name
 	belongs := fmt.Sprintf("; %q belongs ", name)
 	limitKeys, _ := game.Settings(new(results.Limits))
+	playoffKeys, _ := game.Settings(new(playoff.Settings))
 	switch _, err := games.Find(name); {
 	case err == nil:
 		return "; a game's table is [games." + name + "]"
@@ -118,6 +120,8 @@ func whereItBelongs(games game.Catalog, unknown *tomlfile.UnknownKeyError) strin
 		return belongs + "at the top of the file, before any [table]"
 	case slices.Contains(limitKeys, name):
 		return belongs + "under [limits] or [games.NAME.limits]"
+	case slices.Contains(playoffKeys, name):
+		return belongs + "under [games.NAME.playoff]"
 	case slices.Contains(gameKeys, name):
 		return belongs + "under [games.NAME]"
 	}
@@ -203,7 +207,7 @@ func (f *file) readSeed(given *tomlfile.Value) error {
 func (f *file) readGame(g *contest.Division, top, own *tomlfile.Value) error {
 	var patterns, excluded []string
 	err := cmp.Or(own.AllowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top),
-		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own),
+		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own), readTournament(g, own),
 		own.Child("bots").Get(&patterns), own.Child("exclude").Get(&excluded), checkPaths(own.Child("bots"), patterns...))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
@@ -221,6 +225,23 @@ func readMatches(g *contest.Division, own *tomlfile.Value) error {
 		return err
 	}
 	return explain(own, game.CheckRange(given.Name, g.MatchesPerBot, 1, contest.MaxMatchesPerBot))
+}
+
+func readTournament(g *contest.Division, own *tomlfile.Value) (err error) {
+	if given := own.Child("playoff"); given.Data != nil {
+		g.Playoff = playoff.Default(g.Rules.Seats)
+		err = fill(given, g.Playoff)
+	}
+	return cmp.Or(err, own.Child("pairing").Get(&g.Pairing), explain(own, g.CheckTournament(contest.MaxBots)))
+}
+
+// SetTournament changes the pairing and the play-off, given as in a game's table: pairing = "swiss", playoff.top = 8.
+func SetTournament(g *contest.Division, settings []string) error {
+	own, err := tomlfile.Parse(strings.Join(settings, "\n"))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(own.AllowOnly("pairing", "playoff"), readTournament(g, own))
 }
 
 func readLimits(g *contest.Division, limits *tomlfile.Value) (err error) {

@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/game/builtin"
+	"ludus/host/internal/testkit"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -249,7 +250,9 @@ func TestTemplateShowsTheTrueDefaults(t *testing.T) {
 	}
 	uncommented := mustLoad(t, regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(template, "$1"))
 	for _, d := range asWritten.Games {
-		d.MatchesPerBot = d.Info().MatchesPerBot
+		if d.MatchesPerBot = d.Info().MatchesPerBot; d.Name() == "gladiators" {
+			d.Pairing = d.MainPairing()
+		}
 	}
 	if got, want := storedJSON(t, uncommented), storedJSON(t, asWritten); got != want {
 		t.Errorf("with its defaults spelt out, the template reads\n%s\nwant\n%s", got, want)
@@ -291,4 +294,27 @@ func FuzzSettings(f *testing.F) {
 			t.Errorf("an accepted contest cannot be read back: %v", err)
 		}
 	})
+}
+
+func TestMistakesInATournamentNameTheirLine(t *testing.T) {
+	for source, want := range map[string]string{
+		"[games.gladiators]\npairing = 'round robin'":                   `line 2: games.gladiators.pairing must be one of round-robin, swiss, shuffled, not "round robin"; did you mean "round-robin"?`,
+		"[games.gladiators]\npairing = 2":                               `line 2: games.gladiators.pairing must be a string`,
+		"[games.weakest-link]\npairing = 'swiss'":                       `line 2: games.weakest-link.pairing "swiss" is for games of two seats, and weakest-link has up to 9`,
+		"[games.gladiators]\npairing = 'swiss'\nmatches_per_bot = 1000": `line 3: games.gladiators.matches_per_bot must be at most 200`,
+		"[games.gladiators]\ntop = 8":                                   `"top" belongs under [games.NAME.playoff]`,
+		"[games.gladiators]\nplayoff = true":                            `line 2: games.gladiators.playoff must be a table`,
+		"[games.gladiators.playoff]\nbestof = 3":                        `did you mean "best_of"?`,
+		"[games.gladiators.playoff]\ntop = 1":                           `line 2: games.gladiators.playoff.top must be from 2 to 128, not 1`,
+		"[games.gladiators.playoff]\nformat = 'knock-out'":              `did you mean "knockout"?`,
+		"[games.weakest-link.playoff]\nformat = 'knockout'":             `line 2: games.weakest-link.playoff.format cannot be "knockout" in a game of 9 seats`,
+		"[games.weakest-link.playoff]\ntop = 20":                        `line 2: games.weakest-link.playoff.top and best_of make 1511640 matches`,
+		"prices = 1\n[games.gladiators]\nplayoff = { top = 4 }":         `line 3: games.gladiators.playoff needs price table 2`,
+	} {
+		path := filepath.Join(t.TempDir(), Default)
+		testkit.Must(0, os.WriteFile(path, []byte(source), 0o666))
+		if _, err := Load(builtin.Games(), path, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %s", source, err, want)
+		}
+	}
 }

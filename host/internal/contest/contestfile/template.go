@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/playoff"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/manifest"
@@ -62,6 +63,7 @@ func Template(listed []game.Game, dir string, runtimes contest.Runtimes) string 
 	for _, g := range listed {
 		info := g.Info()
 		fmt.Fprintf(&file, templateGame, info.Name, pathLine(g, dir), text.TOMLInteger(int64(info.MatchesPerBot)))
+		file.WriteString(tournamentLines(g))
 		if own := contest.DefaultLimits(info); own != common {
 			fmt.Fprintf(&file, "\n[games.%s.limits]\n# fuel_per_move = %s\n%s# fuel_per_match = %s\n",
 				info.Name, text.TOMLInteger(own.FuelPerMove), moveTimes(own, runtimes), text.TOMLInteger(own.FuelPerMatch))
@@ -74,6 +76,15 @@ func Template(listed []game.Game, dir string, runtimes contest.Runtimes) string 
 		}
 	}
 	return file.String()
+}
+
+func tournamentLines(g game.Game) (lines string) {
+	seats := g.DefaultRules().Seats
+	if seats(contest.MaxBots) == 2 {
+		lines = fmt.Sprintf("# pairing = %q   # or %q, if matches are too dear for all to meet\n", results.RoundRobin, results.Swiss)
+	}
+	usual := playoff.Default(seats)
+	return lines + fmt.Sprintf("# For a play-off among the best, add: playoff = { top = %d, format = %q, best_of = %d }\n", usual.Top, usual.Format, usual.BestOf)
 }
 
 func moveTimes(limits results.Limits, runtimes contest.Runtimes) (lines string) {

@@ -32,7 +32,10 @@ func fill(table *tomlfile.Value, target any) error {
 // explain gives a *game.RuleError its place in a table, and the nearest valid choice.
 func explain(table *tomlfile.Value, err error) error {
 	if bad, ok := errors.AsType[*game.RuleError](err); ok {
-		return table.Child(bad.Key).Errorf("%s%s", bad.Problem, text.Suggest(bad.Value, bad.Choices))
+		for name := range strings.SplitSeq(bad.Key, ".") {
+			table = table.Child(name)
+		}
+		return table.Errorf("%s%s", bad.Problem, text.Suggest(bad.Value, bad.Choices))
 	}
 	return err
 }

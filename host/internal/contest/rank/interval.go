@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/contest/stats"
 )
 
 // steadyBlocks is how many blocks give a better interval than their matches do one by one.
@@ -30,21 +31,26 @@ func (r Ranker) interval(t *Tally, all seatSum, seen [2]float64) *[2]float64 {
 	if r.Format == results.FirstFormat {
 		return &[2]float64{mean - margin, mean + margin}
 	}
+	if r.SharedDice {
+		return r.around(mean, margin, sample.Count(), t, seen)
+	}
+	return r.around(mean, margin, all.held, t, seen)
+}
+
+// around returns the interval that Student's margin gives a mean of so many independent results.
+func (r Ranker) around(mean, margin float64, independent int, t *Tally, seen [2]float64) *[2]float64 {
 	down, up := wilson(margin, mean-r.Least, r.Most-mean)
-	if !varies(margin, t.lowest, t.highest) {
+	if !stats.Varies(margin, t.lowest, t.highest) || t.lowest == t.highest {
 		// Equal blocks, such as three wins, do not show that the next will be the same. They make another
 		// outcome rare: at most about 4 in n + 2, or with 97.5% confidence it would have been seen.
-		rarity := 4 / float64(all.held+2)
-		if r.SharedDice {
-			rarity = 4 / float64(sample.Count()+2)
+		rarity := min(1, 4/float64(independent+2))
+		down, up = float64(rarity*(mean-seen[0])), float64(rarity*(seen[1]-mean))
+		if t.lowest == t.highest { // an adjusted mean may lie beside the one score that the bot has had
+			down, up = max(down, mean-t.lowest), max(up, t.highest-mean)
 		}
-		down, up = float64(min(1, rarity)*(mean-seen[0])), float64(min(1, rarity)*(seen[1]-mean))
 	}
 	return &[2]float64{max(r.Least, mean-max(0, down)), min(r.Most, mean+max(0, up))}
 }
-
-// varies reports whether a margin is more than the rounding in sums of such scores.
-func varies(margin, a, b float64) bool { return margin > 1e-12*max(math.Abs(a), math.Abs(b)) }
 
 // wilson bends Student's margin to the room that a mean has below and above it: a mean near the least score may have missed
 // a rare win, and cannot have missed a lower score. It is Wilson's interval for a proportion, at the size of sample that

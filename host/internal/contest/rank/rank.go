@@ -1,7 +1,9 @@
-// Package rank is the one ranker: matches go in, and means, intervals and ranks come out.
+// Package rank is the one ranker: matches go in, and means, intervals, ratings and ranks come out.
 //
-// A Tally adds up one bot's matches, and a Ranker makes tallies into standings. Live standings and
-// tries use these two, since each of their bots has matches of its own. A contest uses a Table.
+// A Tally adds up one bot's matches, a CrossTable each pair's, and a Ranker makes them into standings. Live
+// standings and tries use these, since each of their bots has matches of its own. A contest uses a Table.
+//
+// Its figures are stored, so each product is converted before it is added, which keeps a processor from fusing the two.
 package rank
 
 import (
@@ -42,10 +44,10 @@ func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
 }
 
 // Rank returns standings from the highest mean down, with disqualified bots last. The rows come in order of name, which equal means keep.
-func (r Ranker) Rank(rows []results.Standing) []results.Standing { return r.rank(rows, nil) }
+func (r Ranker) Rank(rows []results.Standing) []results.Standing { return r.rank(rows, nil, nil) }
 
-// rank compares bots block by block if it is given their gaps, and otherwise by their intervals.
-func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps) (standings []results.Standing) {
+// rank compares bots block by block if it is given their gaps, and otherwise by their intervals. A cross table settles equal means.
+func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps, cross *CrossTable) (standings []results.Standing) {
 	var ranked, disqualified []int
 	for bot, row := range rows {
 		if row.Matches == 0 || r.Limits.Disqualifies(row.Faults, row.Matches) {
@@ -57,6 +59,11 @@ func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps) (standings []res
 	byMean := func(a, b int) int { return cmp.Compare(rows[b].Mean, rows[a].Mean) }
 	slices.SortStableFunc(ranked, byMean)
 	slices.SortStableFunc(disqualified, byMean)
+	ties := newTieBreak(rows, ranked, cross)
+	slices.SortStableFunc(ranked, func(a, b int) int {
+		order, _ := ties.compare(a, b)
+		return order
+	})
 	for _, bot := range slices.Concat(ranked, disqualified) {
 		row := rows[bot]
 		row.Rank, row.RankRange, row.CloseToNext = nil, nil, false
@@ -66,8 +73,11 @@ func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps) (standings []res
 	apart := r.comparison(rows, gaps, max(1, len(ranked)-1))
 	for place := range ranked {
 		standings[place].Rank, standings[place].RankRange = new(place+1), &[2]int{1, len(ranked)}
-		if place > 0 && standings[place-1].Mean == standings[place].Mean {
-			standings[place].Rank = standings[place-1].Rank
+		if place > 0 {
+			order, by := ties.compare(ranked[place-1], ranked[place])
+			if standings[place-1].TieBreak = by; order == 0 {
+				standings[place].Rank = standings[place-1].Rank
+			}
 		}
 		for above := range place {
 			if apart(ranked[above], ranked[place]) {
@@ -96,45 +106,11 @@ func (r Ranker) comparison(rows []results.Standing, gaps *stats.Gaps, comparison
 	return func(above, below int) bool {
 		if gaps != nil {
 			// A gap that has never varied says nothing of how it might.
-			if gap, margin := gaps.Between(above, below, comparisons); r.Format == results.FirstFormat || varies(margin, rows[above].Mean, rows[below].Mean) {
+			if gap, margin := gaps.Between(above, below, comparisons); r.Format == results.FirstFormat || stats.Varies(margin, rows[above].Mean, rows[below].Mean) {
 				return gap > margin
 			}
 		}
 		gap, x, y := rows[above].Mean-rows[below].Mean, down[above], up[below]
-		return float64(gap*gap) > float64(x*x)+float64(y*y)+float64(2*shared*x*y)
+		return stats.CompareSums(rows[above].Mean, rows[below].Mean) > 0 && float64(gap*gap) > float64(x*x)+float64(y*y)+float64(2*shared*x*y)
 	}
-}
-
-// Table ranks bots that all play in every block, which lets it compare them block by block.
-type Table struct {
-	Tallies []*Tally // by bot
-	ranker  Ranker
-	gaps    *stats.Gaps
-	means   []float64 // scratch for EndBlock
-}
-
-// NewTable returns an empty table.
-func (r Ranker) NewTable() *Table {
-	t := &Table{ranker: r, gaps: stats.NewGaps(r.Shape.Bots), means: make([]float64, r.Shape.Bots)}
-	for range r.Shape.Bots {
-		t.Tallies = append(t.Tallies, NewTally(r.Shape.Seats))
-	}
-	return t
-}
-
-// EndBlock ends the block in every tally.
-func (t *Table) EndBlock() {
-	for bot, tally := range t.Tallies {
-		t.means[bot] = tally.EndBlock()
-	}
-	t.gaps.Add(t.means)
-}
-
-// Standings ranks the bots, which name fills in.
-func (t *Table) Standings(name func(bot int, row *results.Standing)) []results.Standing {
-	rows := t.ranker.Figures(t.Tallies...)
-	for bot := range rows {
-		name(bot, &rows[bot])
-	}
-	return t.ranker.rank(rows, t.gaps)
 }

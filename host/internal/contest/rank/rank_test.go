@@ -17,7 +17,7 @@ func rankerOf(bots, seats int, least, most float64) Ranker {
 
 // ranked returns the standings by bot, after blocks in which each bot scores once in each seat.
 func ranked(r Ranker, blocks int, score func(bot, seat int) float64) []results.Standing {
-	table := r.NewTable()
+	table := r.NewTable(results.Shuffled, blocks)
 	for range blocks {
 		for bot, tally := range table.Tallies {
 			for seat := range r.Shape.Seats {

@@ -19,8 +19,9 @@ const (
 // Playoff is what the best bots of the main stage played for the title.
 type Playoff struct {
 	Format   Pairing `json:"format"` // Knockout or RoundRobin
+	Top      int     `json:"top"`    // as it was set; fewer bots may have been ranked
 	BestOf   int     `json:"best_of"`
-	Champion string  `json:"champion"`
+	Champion string  `json:"champion"` // empty if all bots are disqualified
 	// Places has every bot of the play-off, the champion first.
 	Places []Place `json:"places"`
 	// Rounds has just one for a round robin. In a knock-out, the winners of series 2i and 2i + 1 meet in series i of the next.
@@ -71,6 +72,15 @@ func (g *Division) Paired() iter.Seq[Match] {
 		}
 	}
 	return slices.Values(slices.Concat(lists...))
+}
+
+// AllMatches counts the matches of the main stage and of the play-off. They are numbered from 0.
+func (g *Division) AllMatches() int {
+	count := g.Matches
+	for m := range g.Paired() {
+		count = max(count, m.Number+1)
+	}
+	return count
 }
 
 // FinalRank returns where a bot finished: its place in the play-off if it reached one, and otherwise its rank, which may be nil.

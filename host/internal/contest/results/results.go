@@ -65,7 +65,7 @@ type Division struct {
 	Playoff   *Playoff   `json:"playoff,omitempty"`
 	// Swiss has the matches of each Swiss round.
 	Swiss [][]Match `json:"swiss,omitempty"`
-	// HeadToHead has a file of its own, since it grows with the square of the field. It is nil for a folder that lacks it.
+	// HeadToHead has a file of its own, since it grows with the square of the field. It is nil until that is read.
 	HeadToHead *HeadToHead `json:"-"`
 }
 
@@ -78,6 +78,14 @@ const (
 	RoundRobin Pairing = "round-robin"
 	Swiss      Pairing = "swiss"
 )
+
+// MatchesPerBot returns the matches_per_bot of the contest, as it was rounded up.
+func (g *Division) MatchesPerBot() int {
+	if g.Pairing == Swiss {
+		return g.Blocks * g.Seats
+	}
+	return g.Matches * g.Seats / max(1, len(g.Standings))
+}
 
 // AddFailed counts a match in which the referee failed. They must come in order.
 func (g *Division) AddFailed(match int) {

@@ -1,7 +1,8 @@
 // Package schedule says who sits where in each match, and with which dice. Everything follows from the
 // seed and a number, so any block or match can be played alone, anywhere.
 //
-// Schedule is all that playing, storing and ranking know of it. Shuffled is the one that contests use.
+// Schedule is all that playing, storing and ranking know of it. Shuffled and RoundRobin are the two that follow from
+// the seed. Swiss pairs by results, so its matches are fixtures, and Continued is the schedule once they are known.
 package schedule
 
 import (
@@ -26,6 +27,8 @@ type Shape struct {
 	Matches int // in a block
 	// Repeats is the most times that a bot holds any one seat in a block.
 	Repeats int
+	// Cycle, unless 0, is after how many blocks every two bots have met, and the same meetings begin again.
+	Cycle int
 }
 
 // SeatsEach returns the most seats that a bot holds in a block.

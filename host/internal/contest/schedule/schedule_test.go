@@ -2,8 +2,11 @@ package schedule
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
+
+	"ludus/host/internal/game/dice"
 )
 
 func TestEachBotHoldsEachSeatOnceInABlock(t *testing.T) {
@@ -59,5 +62,54 @@ func TestDiceAreSharedOnlyWhenAsked(t *testing.T) {
 	plan.SharedDice = true
 	if plan.Dice(4) != plan.Dice(7) || plan.Dice(3) == plan.Dice(4) {
 		t.Error("shared dice are not those of the block")
+	}
+}
+
+func TestARoundRobinMeetsEveryPairOnceInACycle(t *testing.T) {
+	for bots := 2; bots <= 41; bots++ {
+		plan := RoundRobin{Seed: "1", Game: "game", Bots: bots}
+		shape, seating := plan.Shape(), plan.NewSeating()
+		met, used := map[[2]int]int{}, map[dice.Source]bool{}
+		for block := range 2 * shape.Cycle {
+			held := map[[2]int]int{}
+			for match, lineup := range shape.Block(seating, block) {
+				held[[2]int{lineup[0], 0}]++
+				held[[2]int{lineup[1], 1}]++
+				if met[[2]int(lineup)]++; lineup[0] == lineup[1] || met[[2]int(lineup)] != 1+block/shape.Cycle {
+					t.Fatalf("%d bots: %v meet out of turn in block %d", bots, lineup, block)
+				}
+				if other := plan.NewSeating().Lineup(match ^ 1); other[0] != lineup[1] || other[1] != lineup[0] || used[plan.Dice(match)] != (match%2 == 1) {
+					t.Fatalf("%d bots: matches %d and %d are no meeting with dice of its own", bots, match, match^1)
+				}
+				used[plan.Dice(match)] = true
+			}
+			if len(held) != 2*bots || slices.Max(slices.Collect(maps.Values(held))) != shape.Repeats {
+				t.Fatalf("%d bots: block %d shares out the seats as %v", bots, block, held)
+			}
+		}
+		if len(met) != bots*(bots-1) {
+			t.Errorf("%d bots: %d lineups", bots, len(met))
+		}
+	}
+}
+
+func TestSwissPairsNeighboursWithoutRematchesAndSharesOutByes(t *testing.T) {
+	for _, bots := range []int{16, 21, 200} {
+		swiss, strengths := NewSwiss("1", "game", bots), make([]float64, bots)
+		for bot := range strengths {
+			strengths[bot] = float64(-bot)
+		}
+		met, played := map[[2]int]bool{}, make([]int, bots)
+		for round := range 8 {
+			for i, m := range swiss.Round(strengths) {
+				if m = [2]int{min(m[0], m[1]), max(m[0], m[1])}; met[m] || m[0] == m[1] || round == 0 && m != [2]int{2 * i, 2*i + 1} {
+					t.Fatalf("%d bots: %v meet in round %d", bots, m, round)
+				}
+				met[m], played[m[0]], played[m[1]] = true, played[m[0]]+1, played[m[1]]+1
+			}
+		}
+		if slices.Max(played) != 8 || slices.Min(played) != 8-bots%2 {
+			t.Errorf("%d bots played %v rounds", bots, played)
+		}
 	}
 }

@@ -41,6 +41,17 @@ func (r Running) Margin() (margin float64, ok bool) {
 	return float64(Bound(r.count, 1) * standardError(r.squares, r.count)), true
 }
 
+// StratifiedMargin is Margin for the mean of groups of equal size, of at least two values each, which differ by design. Only the spread within them counts.
+func StratifiedMargin(groups []Running) float64 {
+	var count int
+	var squares float64
+	for _, group := range groups {
+		count, squares = count+group.count, squares+group.squares
+	}
+	freedom := count - len(groups)
+	return Bound(freedom+1, 1) * math.Sqrt(squares/float64(freedom)/float64(count))
+}
+
 func standardError(squares float64, count int) float64 {
 	return math.Sqrt(squares / float64(count-1) / float64(count))
 }

@@ -4,6 +4,7 @@ package stored
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,10 +63,11 @@ type Division struct {
 	Limits        results.Limits           `json:"limits"`
 	Runtimes      map[pack.Language]string `json:"runtimes,omitempty"` // their hashes
 	MatchesPerBot int                      `json:"matches_per_bot"`
-	SkipFailed    bool                     `json:"skip_failed,omitempty"` // in place of Rulings, in the first formats
-	Rulings       bool                     `json:"rulings,omitempty"`
-	Bots          []contest.Bot            `json:"bots"`
-	Refused       []contest.Refused        `json:"refused,omitempty"`
+	contest.Tournament
+	SkipFailed bool              `json:"skip_failed,omitempty"` // in place of Rulings, in the first formats
+	Rulings    bool              `json:"rulings,omitempty"`
+	Bots       []contest.Bot     `json:"bots"`
+	Refused    []contest.Refused `json:"refused,omitempty"`
 }
 
 // Of returns a contest's stored form. The error is that of rules which JSON cannot hold.
@@ -79,9 +81,13 @@ func Of(c *contest.Contest) (*Contest, error) {
 		if s.Format == firstFormat && slices.ContainsFunc(g.Entered(), func(bot contest.Bot) bool { return !bot.Params.IsZero() }) {
 			s.Format = firstFormatWithParams
 		}
+		var tournament contest.Tournament
+		if s.Format == Format {
+			tournament = g.Tournament
+		}
 		s.Games = append(s.Games, Division{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
-			MatchesPerBot: g.MatchesPerBot, SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
+			MatchesPerBot: g.MatchesPerBot, Tournament: tournament, SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
 		})
 	}
 	return s, nil
@@ -173,7 +179,8 @@ func (s Division) restore(g *contest.Division, fetch blob.Fetch) error {
 	if err := g.CheckLimits(); err != nil {
 		return fmt.Errorf("limit %w", err)
 	}
-	return game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot) // rounding up may pass the file's bound
+	g.Tournament = s.Tournament
+	return cmp.Or(g.CheckTournament(len(g.Bots)), game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot)) // rounding up may pass the file's bound
 }
 
 // Runtimes returns the runtimes with these hashes, which are fetched when they are read.

@@ -57,7 +57,7 @@ func (c Coordinator) runAll(ctx context.Context, objects map[string]blob.Blob, c
 
 // objectsOf returns, by name, all that a worker needs to play a game.
 func objectsOf(g *play.Loaded) (map[string]blob.Blob, error) {
-	settings, err := stored.Of(&contest.Contest{Seed: g.Seed, Games: []*contest.Division{g.With(g.Bots...)}})
+	settings, err := stored.Of(&contest.Contest{Seed: g.Seed, Games: []*contest.Division{g.Entering(g.Bots...)}})
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func (l *local) playRemotely(ctx context.Context, loaded *play.Loaded, fixtures 
 	var mu sync.Mutex
 	ended := make(chan error)
 	go func() {
-		ended <- l.executor.(play.FixtureExecutor).PlayFixtures(ctx, loaded, fixtures, func(index int, played play.Played) error {
+		ended <- l.executor.PlayFixtures(ctx, loaded, fixtures, func(index int, played play.Played) error {
 			mu.Lock()
 			defer mu.Unlock()
 			news.Played[index] = played

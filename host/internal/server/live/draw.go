@@ -53,7 +53,7 @@ func (d Draw) rings(g *contest.Division, seed string) (all numbering) {
 	return all
 }
 
-// Match returns the bot in each seat of a numbered match, and its dice as a play.Fixture has them.
+// Match returns the bot in each seat of a numbered match, and its dice as a schedule.Fixture has them.
 func (d Draw) Match(g *contest.Division, seed string, number int) (seated []contest.Bot, dice int) {
 	r, at := d.rings(g, seed).find(number)
 	f := r.fixture(at)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/play"
 	"ludus/host/internal/wasm/pack"
 )
@@ -44,7 +45,7 @@ func (g *Ladder) pace(identity string) *Pace {
 	return g.paces[identity]
 }
 
-func (g *Ladder) measure(t *Turn, f play.Fixture, played play.Played) {
+func (g *Ladder) measure(t *Turn, f schedule.Fixture, played play.Played) {
 	shared := played.Took
 	for _, thought := range played.Thought {
 		shared -= thought

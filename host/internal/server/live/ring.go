@@ -11,7 +11,6 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/game/dice"
-	"ludus/host/internal/play"
 )
 
 // ring seats some bots block by block, as the final's schedule does: they stand in a shuffled circle,
@@ -135,9 +134,9 @@ func (r *ring) shuffle(number int) *block {
 	return b
 }
 
-func (r *ring) fixture(at position) play.Fixture {
+func (r *ring) fixture(at position) schedule.Fixture {
 	b := r.block(at.block)
-	f := play.Fixture{Lineup: make([]int, r.seats), Dice: at.block * r.seats}
+	f := schedule.Fixture{Lineup: make([]int, r.seats), Dice: at.block * r.seats}
 	if !r.ranker.SharedDice {
 		f.Dice = int(mix(r.tickets[b.order[at.match]]^^b.salt) >> 33) // an int may have 32 bits
 	}
@@ -206,7 +205,8 @@ const (
 func depths(g *contest.Division, bots int) (first, most int) {
 	sized := *g
 	sized.Bots = make([]contest.Bot, bots)
-	seats, final := sized.Seats(), sized.Blocks()
+	seats := sized.Seats()
+	final := sized.SeatsEach() / seats
 	first = min(final, max(firstBlocks, (firstMatches+seats-1)/seats))
 	return first, min(final, max(first, (min(mostMatches, mostSeats/bots)+seats-1)/seats))
 }

@@ -92,7 +92,7 @@ func (r *Round) drawOf(ranked *Ranking) (live.Draw, error) {
 
 // match returns the bots and the dice of one of a ranking's matches.
 func (r *Round) match(ranking *store.Ranking, number int) (play.Single, error) {
-	if count := ranking.Result.Matches; number < 0 || number >= count {
+	if count := ranking.Result.AllMatches(); number < 0 || number >= count {
 		return play.Single{}, denial.New(denial.NotFound, "these standings have matches 0 to %d, and no match %d", count-1, number)
 	}
 	if ranking.Live == nil {
@@ -125,7 +125,7 @@ func (r *Round) MatchesOf(status GameStatus, bot string) (iter.Seq[live.Match], 
 	return func(yield func(live.Match) bool) {
 		index := slices.IndexFunc(g.Bots, func(b contest.Bot) bool { return b.Name == bot })
 		seating := g.Plan(status.Ranking.Seed).NewSeating()
-		for number := 0; index >= 0 && number < g.Matches(); number++ {
+		for number := 0; index >= 0 && number < g.Planned(); number++ {
 			if lineup := seating.Lineup(number); slices.Contains(lineup, index) {
 				m := live.Match{Number: number, Block: number / len(g.Bots)}
 				for _, seated := range lineup {
@@ -161,9 +161,12 @@ func (r *Round) scheduledGame(ranking *store.Ranking) (*contest.Division, error)
 	if err != nil {
 		return nil, err
 	}
-	g := listed.With(r.botsOf(ranking)...)
-	g.MatchesPerBot = ranking.Result.Blocks * ranking.Result.Seats
-	return g.Settle(nil)
+	g := listed.Entering(r.botsOf(ranking)...)
+	g.MatchesPerBot = ranking.Result.MatchesPerBot()
+	if g, err = g.Settle(nil); err != nil {
+		return nil, err
+	}
+	return g.After(&ranking.Result)
 }
 
 func (r *Round) botsOf(ranking *store.Ranking) (bots []contest.Bot) {

@@ -68,7 +68,7 @@ func (s *Service) Offer(c *contest.Contest) []*contest.Division {
 	for _, found := range s.Games.Latest() {
 		g := contest.NewDivision(found)
 		if _, err := c.Game(g.Name()); err != nil && g.SetPrices(c.Prices()) == nil {
-			offered = append(offered, g.With(contest.HouseBots(found)...))
+			offered = append(offered, g.Entering(contest.HouseBots(found)...))
 		}
 	}
 	return offered

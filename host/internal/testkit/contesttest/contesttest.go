@@ -10,7 +10,7 @@ import (
 
 // Game returns a game with its defaults and these bots.
 func Game(name string, bots ...contest.Bot) *contest.Division {
-	return contest.NewDivision(testkit.Must(builtin.Games().Find(name))).With(bots...)
+	return contest.NewDivision(testkit.Must(builtin.Games().Find(name))).Entering(bots...)
 }
 
 // Bot reads a bot as a command line names it.
