@@ -37,10 +37,11 @@ func (g *Loaded) Rank(ctx context.Context, options Options) (_ results.Division,
 	}
 	r.result.Pairing, r.result.Adjusted, r.result.Exact = g.Pairing, r.table.Adjusted(), r.table.Exact
 	r.result.Standings = r.table.Standings(func(bot int, row *results.Standing) { g.Bots[bot].Describe(row, g.Languages[bot]) })
-	r.result.HeadToHead = &results.HeadToHead{Pairs: r.table.Cross.Pairs()}
+	var names []string
 	for _, bot := range g.Bots {
-		r.result.HeadToHead.Bots = append(r.result.HeadToHead.Bots, bot.Name)
+		names = append(names, bot.Name)
 	}
+	r.result.HeadToHead = r.table.Cross.HeadToHead(names)
 	if g.Playoff != nil {
 		if err := r.playOff(ctx); err != nil {
 			return results.Division{}, err

@@ -15,6 +15,7 @@ type CrossTable struct {
 	firstMet []int
 
 	blocks int
+	begun  bool       // the block under way has a match
 	sample [][]seated // the first blocks' matches
 	kept   int        // seats in the sample
 	open   []seated
@@ -54,7 +55,7 @@ func (c *CrossTable) Add(lineup []int, scores []float64) {
 			}
 		}
 	}
-	if c.samples() {
+	if c.begun = true; c.samples() {
 		c.open = append(c.open, seated{slices.Clone(lineup), slices.Clone(scores)})
 	}
 }
@@ -64,8 +65,10 @@ func (c *CrossTable) samples() bool { return c.kept < 1<<15 || len(c.sample) < 3
 
 // EndBlock says that later matches are independent of those so far.
 func (c *CrossTable) EndBlock() {
-	c.blocks++
-	if len(c.open) > 0 {
+	if !c.begun {
+		return
+	}
+	if c.blocks, c.begun = c.blocks+1, false; len(c.open) > 0 {
 		c.sample, c.kept, c.open = append(c.sample, c.open), c.kept+len(c.open)*len(c.open[0].lineup), nil
 	}
 	if known := len(c.firstMet); known == 0 || c.firstMet[known-1] < len(c.pairs) {
@@ -73,8 +76,10 @@ func (c *CrossTable) EndBlock() {
 	}
 }
 
-// Pairs returns the record of each two bots that have met.
-func (c *CrossTable) Pairs() []results.Pair { return c.pairs }
+// HeadToHead returns the record of each two bots that have met.
+func (c *CrossTable) HeadToHead(names []string) *results.HeadToHead {
+	return &results.HeadToHead{Bots: names, Pairs: c.pairs}
+}
 
 // points counts a win as 1 and a draw as a half.
 func points(p results.Pair) float64 { return float64(float64(2*p.Wins+p.Draws) / 2) }

@@ -216,7 +216,7 @@ func TestRatingsAgreeWithAGeneralOptimiser(t *testing.T) {
 	for _, matches := range []int{40, 78, 780} {
 		table := worlds[3].hold(random, results.RoundRobin, field(random, 40, 200), matches) // in which nobody loses all
 		surprise := func(ratings []float64) (sum float64) {
-			for _, p := range table.Cross.Pairs() {
+			for _, p := range table.Cross.pairs {
 				chance := odds(ratings[p.Bot], ratings[p.Opponent])
 				sum -= (float64(p.Wins)+float64(p.Draws)/2)*math.Log(chance) + (float64(p.Losses)+float64(p.Draws)/2)*math.Log(1-chance)
 			}
@@ -264,7 +264,7 @@ func TestWeakClonesMoveNoGapAtTheTop(t *testing.T) {
 			without.EndBlock()
 		}
 		before, after := make([]results.Standing, 30), byBot(table)
-		without.Rate(before)
+		without.model(0).rate(before, false)
 		for a := 25; a < 30; a++ {
 			for b := 25; b < a; b++ {
 				margin := math.Hypot(after[a].RatingCI95[1]-*after[a].Rating, after[b].RatingCI95[1]-*after[b].Rating)

@@ -43,8 +43,12 @@ func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
 	return rows
 }
 
-// Rank returns standings from the highest mean down, with disqualified bots last. The rows come in order of name, which equal means keep.
-func (r Ranker) Rank(rows []results.Standing) []results.Standing { return r.rank(rows, nil, nil) }
+// Rank rates the bots by their cross table, and returns standings from the highest mean down, with disqualified bots last.
+// The rows come in order of name, which bots that share a rank keep.
+func (r Ranker) Rank(rows []results.Standing, cross *CrossTable) []results.Standing {
+	cross.model(0).rate(rows, false)
+	return r.rank(rows, nil, cross)
+}
 
 // rank compares bots block by block if it is given their gaps, and otherwise by their intervals. A cross table settles equal means.
 func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps, cross *CrossTable) (standings []results.Standing) {
@@ -66,7 +70,7 @@ func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps, cross *CrossTabl
 	})
 	for _, bot := range slices.Concat(ranked, disqualified) {
 		row := rows[bot]
-		row.Rank, row.RankRange, row.CloseToNext = nil, nil, false
+		row.Rank, row.RankRange, row.CloseToNext, row.TieBreak = nil, nil, false, ""
 		standings = append(standings, row)
 	}
 

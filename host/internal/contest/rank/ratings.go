@@ -13,10 +13,6 @@ const (
 	eloPerLog  = 400 / math.Ln10
 )
 
-// Rate gives each row, by bot, a rating that is fitted to all matches at once. A match of several
-// seats counts as a result between each two of them, which estimates Plackett and Luce's model.
-func (c *CrossTable) Rate(rows []results.Standing) { c.model(0).rate(rows, false) }
-
 // model is some strengths, and how far they can be trusted.
 type model struct {
 	*CrossTable
@@ -129,10 +125,12 @@ func (m *model) spent() int {
 
 func (m *model) allMet() bool { return len(m.pairs) == len(m.index) }
 
+// rate gives each row, by bot, a rating that is fitted to all matches at once. A match of several
+// seats counts as a result between each two of them, which estimates Plackett and Luce's model.
 func (m *model) rate(rows []results.Standing, exact bool) {
 	tenths := func(rating float64) float64 { return math.Round(rating*10) / 10 }
 	for bot, level := range m.levels {
-		if m.opponents[bot] == 0 {
+		if rows[bot].Rating, rows[bot].RatingCI95 = nil, nil; m.opponents[bot] == 0 {
 			continue
 		}
 		rating := meanRating + float64(eloPerLog*level)

@@ -103,3 +103,24 @@ func TestIntervalsCoverTheTrueMeansAsBotsComeAndGo(t *testing.T) {
 		})
 	}
 }
+
+func TestLiveRatingsAndHeadToHeadCountEachMatchOfThePresentBotsOnce(t *testing.T) {
+	w := newWorld(t, 1, 2)
+	g := w.addGame(duel, 200)
+	g.fill(12, time.Millisecond)
+	w.settle()
+	g.leave(g.entered[0].Name)
+	g.enter(w.newBot(g.entered[0].Name, time.Millisecond), w.newBot("slow", 2*time.Second))
+	w.settle()
+	standings := g.standings()
+	rows, table, matches := standings.Result.Standings, standings.Result.HeadToHead, 0
+	for _, p := range table.Pairs {
+		matches += int(p.Matches())
+	}
+	if len(table.Bots) != 12 || matches != standings.Notes.Played {
+		t.Errorf("%d bots have %d matches head to head, of %d", len(table.Bots), matches, standings.Notes.Played)
+	}
+	if first, last := rows[0], rows[len(rows)-1]; first.RatingCI95[0] <= last.RatingCI95[1] {
+		t.Errorf("the first is rated %v, and the last %v", *first.RatingCI95, *last.RatingCI95)
+	}
+}

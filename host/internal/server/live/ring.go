@@ -13,7 +13,7 @@ import (
 	"ludus/host/internal/game/dice"
 )
 
-// ring seats some bots block by block, as the final's schedule does: they stand in a shuffled circle,
+// ring seats some bots block by block, as a shuffled final does: they stand in a shuffled circle,
 // and each run of neighbours is a match. But here a bot's place in the circle follows from its name
 // alone. So a bot that arrives, leaves or is replaced changes only the matches that it sits in.
 type ring struct {
@@ -42,12 +42,16 @@ type block struct {
 	slots         []*slot
 }
 
+func (b *block) botAt(match, seat int) int { return int(b.order[(match+b.offsets[seat])%len(b.order)]) }
+
 // slot is what a ring knows of one of its matches.
 type slot struct {
 	key     Key
 	result  *Result
 	counted bool
 }
+
+func (s *slot) hasScores() bool { return s != nil && s.counted && s.result.Seats != nil }
 
 // position names one of a ring's matches.
 type position struct{ block, match int }
@@ -140,8 +144,8 @@ func (r *ring) fixture(at position) schedule.Fixture {
 	if !r.ranker.SharedDice {
 		f.Dice = int(mix(r.tickets[b.order[at.match]]^^b.salt) >> 33) // an int may have 32 bits
 	}
-	for seat, offset := range b.offsets {
-		f.Lineup[seat] = int(b.order[(at.match+offset)%len(r.bots)])
+	for seat := range f.Lineup {
+		f.Lineup[seat] = b.botAt(at.match, seat)
 	}
 	return f
 }

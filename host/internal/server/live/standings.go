@@ -75,7 +75,8 @@ func (g *Ladder) Standings() (*Standings, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	rows = g.field.ranker.Rank(rows)
+	names, cross := g.crossTable(rows)
+	rows = g.field.ranker.Rank(rows, cross)
 	clear(g.doubts)
 	for _, row := range rows {
 		if row.RankRange != nil {
@@ -84,7 +85,42 @@ func (g *Ladder) Standings() (*Standings, error) {
 	}
 	var err error
 	standings.Result, standings.Notes.Played, err = g.result(rows)
+	standings.Result.HeadToHead = cross.HeadToHead(names)
 	return standings, err
+}
+
+// crossTable counts each match that is in some record, unless one of its bots has no row or has been replaced.
+func (g *Ladder) crossTable(rows []results.Standing) (names []string, _ *rank.CrossTable) {
+	for _, row := range rows {
+		names = append(names, row.Bot)
+	}
+	cross := rank.NewCrossTable(len(rows))
+	for _, r := range g.rings() {
+		rowOf, lineup, scores := make([]int, len(r.bots)), make([]int, r.seats), make([]float64, r.seats)
+		for i, bot := range r.bots {
+			if rowOf[i] = slices.Index(names, bot.Name); !has(g.entered, bot) {
+				rowOf[i] = -1
+			}
+		}
+		for _, b := range r.blocks {
+			if b == nil {
+				continue
+			}
+			for match, s := range b.slots {
+				if !s.hasScores() {
+					continue
+				}
+				for seat := range lineup {
+					lineup[seat], scores[seat] = rowOf[b.botAt(match, seat)], s.result.Seats[seat].Score
+				}
+				if slices.Min(lineup) >= 0 {
+					cross.Add(lineup, scores)
+				}
+			}
+			cross.EndBlock()
+		}
+	}
+	return names, cross
 }
 
 // result puts ranked rows in the form of a contest's results, and counts the matches that they are made of.
