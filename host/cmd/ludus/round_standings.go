@@ -113,7 +113,7 @@ func printRound(cmd *cobra.Command, s *service.Service, round int) error {
 	for _, line := range record.Lines {
 		row := []string{line.Game, "", labelOf(line.Person, line.Kind), "", "", line.Status}
 		if line.Standing != nil {
-			row[1], row[3], row[4] = rankText(line.Standing.Rank), text.Number(line.Standing.Mean, 3), text.Number(line.Points(), 1)
+			row[1], row[3], row[4] = rankText(line.FinalRank), text.Number(line.Standing.Mean, 3), text.Number(line.Points(), 1)
 		}
 		if line.Reason != "" {
 			row[5] += ": " + text.Printable(line.Reason)

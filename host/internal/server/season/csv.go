@@ -35,9 +35,10 @@ func personCells(e store.Entrant, kind string) []string {
 }
 
 var (
-	standingColumns = []string{"matches", "total", "mean", "ci95_low", "ci95_high", "best_rank", "worst_rank", "fuel_faults", "trap_faults", "illegal_faults"}
-	botColumns      = []string{"version", "uploaded_in_round", "received_at", "sha256"}
-	failureColumns  = []string{"failed_matches", "referee_faults"}
+	standingColumns   = []string{"matches", "total", "mean", "ci95_low", "ci95_high", "best_rank", "worst_rank", "fuel_faults", "trap_faults", "illegal_faults"}
+	botColumns        = []string{"version", "uploaded_in_round", "received_at", "sha256"}
+	failureColumns    = []string{"failed_matches", "referee_faults"}
+	tournamentColumns = []string{"rating", "final_rank"}
 )
 
 // WriteRoundCSV writes a row for each game and entrant, with or without a bot, and for each of the organiser's bots.
@@ -46,7 +47,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 	if err != nil {
 		return err
 	}
-	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns, failureColumns)}
+	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns, failureColumns, tournamentColumns)}
 	for _, line := range record.Lines {
 		rank, earned := "", ""
 		if line.Standing != nil {
@@ -56,7 +57,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 			earned = number(line.Points())
 		}
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, personCells(line.Person, line.Kind),
-			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line), failureCells(line)))
+			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line), failureCells(line), tournamentCells(line)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -82,6 +83,13 @@ func failureCells(line Line) []string {
 		return []string{strconv.Itoa(s.Failed), fmt.Sprint(s.Faults.Referee)}
 	}
 	return make([]string, len(failureColumns))
+}
+
+func tournamentCells(line Line) []string {
+	if s := line.Standing; s != nil && s.Rating != nil {
+		return []string{number(*s.Rating), optional(line.FinalRank)}
+	}
+	return []string{"", optional(line.FinalRank)}
 }
 
 func botCells(line Line) []string {

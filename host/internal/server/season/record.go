@@ -40,6 +40,7 @@ type Line struct {
 	SHA256           string
 	Submission       store.Submission  // zero unless an entrant had a bot
 	Standing         *results.Standing // nil unless it played
+	FinalRank        *int              // its place in a play-off, or else its rank
 	Person           store.Entrant     // only in Everyone; of an organiser's bot, just the name
 	Tenths           int               // of a point
 }
@@ -150,15 +151,15 @@ func score(lines []Line, final *store.Ranking) {
 		if line.Status != Entered {
 			continue
 		} else if played {
-			line.Standing = &result.Standings[row]
+			line.Standing, line.FinalRank = &result.Standings[row], result.FinalRank(result.Standings[row])
 		}
 		switch refused := slices.IndexFunc(result.Refused, func(r results.Refused) bool { return r.Bot == line.Name }); {
 		case refused >= 0:
 			line.Status, line.Reason = Refused, result.Refused[refused].Reason
 		case !played:
 			line.Status = Unplayed
-		case line.Standing.Rank != nil:
-			line.Status, line.Tenths = Ranked, rounded(fullTenths*(len(rows)-*line.Standing.Rank+1), len(rows))
+		case line.FinalRank != nil:
+			line.Status, line.Tenths = Ranked, rounded(fullTenths*(len(rows)-*line.FinalRank+1), len(rows))
 		case line.Standing.Matches == 0:
 			line.Status = Unscored
 		default:
@@ -167,9 +168,11 @@ func score(lines []Line, final *store.Ranking) {
 	}
 	position := func(line Line) int {
 		if line.Standing == nil {
-			return len(rows)
+			return 2 * len(rows)
+		} else if result.Playoff != nil && line.FinalRank != nil && *line.FinalRank <= len(result.Playoff.Places) {
+			return *line.FinalRank - 1
 		}
-		return rows[line.Name]
+		return len(rows) + rows[line.Name]
 	}
 	slices.SortStableFunc(lines, func(a, b Line) int { return position(a) - position(b) })
 }

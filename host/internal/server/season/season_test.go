@@ -54,6 +54,23 @@ func TestTheTableFollowsItsRule(t *testing.T) {
 	}
 }
 
+func TestPointsFollowThePlayoff(t *testing.T) {
+	final, lines := new(store.Ranking), []Line(nil)
+	for i, name := range []string{"ann", "bob", "cy", "dee", "eve"} {
+		final.Result.Standings = append(final.Result.Standings, results.Standing{Bot: name, Rank: new([]int{1, 2, 3, 3, 5}[i]), Matches: 1})
+		lines = append(lines, Line{Name: name, Status: Entered})
+	}
+	final.Result.Playoff = &results.Playoff{Places: []results.Place{{Place: 1, Bot: "cy"}, {Place: 2, Bot: "ann"}, {Place: 3, Bot: "bob"}}}
+	score(lines, final)
+	var got []string
+	for _, line := range lines {
+		got = append(got, fmt.Sprint(line.Name, " ", line.Points()))
+	}
+	if want := []string{"cy 100", "ann 80", "bob 60", "dee 40", "eve 20"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEveryBotGetsAStatus(t *testing.T) {
 	final := &store.Ranking{Result: results.Division{
 		Standings: []results.Standing{{Bot: Ranked, Rank: new(1), Matches: 9}, {Bot: Crashed, Matches: 9}, {Bot: Unscored}},

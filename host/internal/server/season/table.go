@@ -52,6 +52,9 @@ func (b *Book) season(everyone bool) (about api.Season, finished []*Record, _ er
 	if about.Rounds, err = b.rounds(season.Current); err != nil {
 		return about, nil, err
 	}
+	if slices.ContainsFunc(about.Rounds[:season.Current], func(r api.Round) bool { return r.HasPlayoff }) {
+		about.Rule += " Those who reach a play-off are ranked by their places in it."
+	}
 	for _, round := range about.Rounds {
 		if round.State != api.Finished {
 			break
@@ -85,7 +88,7 @@ func (b *Book) rounds(current int) (rounds []api.Round, _ error) {
 		}
 		name = cmp.Or(newName, name)
 		for _, g := range terms.Games {
-			round.Games = append(round.Games, g.Game)
+			round.Games, round.HasPlayoff = append(round.Games, g.Game), round.HasPlayoff || g.Playoff != nil
 		}
 		round.Round, round.Name = len(rounds)+1, name
 		rounds = append(rounds, round)
