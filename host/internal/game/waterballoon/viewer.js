@@ -3,6 +3,7 @@
 import { createChart } from "../../render/report/web/chart.js";
 import { chooser, fill, html, svg } from "../../render/report/web/dom.js";
 import { clamp, figure } from "../../render/report/web/numbers.js";
+import { scoresOf } from "../../render/report/web/story.js";
 import { createCamera } from "./viewer-camera.js";
 import { Flight } from "./viewer-flight.js";
 import { scene } from "./viewer-scene.js";
@@ -99,7 +100,9 @@ export function createViewer(stage, replay, redraw) {
     stepped: true,
     series: replay.seats.map((_, seat) => ({ seat, values: flight.frames.slice(1).map(({ scores }) => scores[seat]) })),
   });
-  stage.append(view.element, html("div", { class: "balloon-field" }, field, readout), chart.element);
+  const last = replay.events.length - 1;
+  const result = html("div", { class: "details" }, scoresOf(replay));
+  stage.append(view.element, html("div", { class: "balloon-field" }, field, readout), result, chart.element);
 
   return {
     draw(index, progress) {
@@ -113,6 +116,7 @@ export function createViewer(stage, replay, redraw) {
       height.textContent = figure(frame.balloon.z, 1);
       hitter.textContent = frame.hitter < 0 ? "nobody" : `seat ${frame.hitter + 1}`;
       chart.draw(Math.max(0, index - 1));
+      result.hidden = index < last || progress < 1;
     },
     seconds: () => 0.22,
     title: (index) => (index === 0 ? "Start" : `Step ${figure(index - 1)}`),

@@ -71,7 +71,7 @@ func gridText(f *company.Findings) string {
 		}
 		rows = append(rows, row)
 	}
-	return "How each bot's score changes with each other bot at the table (* beyond chance):\n" +
+	return "How far each row's bot scores above or below its usual in each column's company (* beyond chance):\n" +
 		render.Columns(rows, slices.Concat([]bool{false, true}, make([]bool, len(f.Bots))))
 }
 
@@ -91,6 +91,6 @@ func extremesText(f *company.Findings, decimals int) string {
 	if !f.Complete {
 		more = "--json has more"
 	}
-	return fmt.Sprintf("How each bot's score changes with others at the table (* beyond chance; %s):\n", more) +
+	return fmt.Sprintf("How far each bot scores above or below its usual in others' company (* beyond chance; %s):\n", more) +
 		render.Columns(rows, []bool{true, true, false, true, false})
 }

@@ -25,7 +25,7 @@ ann  +2.50   0.25  bob  +1.50   0.50      400
 This is evidence, not proof of collusion: strategies can suit each other by accident.
 Watch a pair's matches, and read its code, before you act.
 
-How each bot's score changes with each other bot at the table (* beyond chance):
+How far each row's bot scores above or below its usual in each column's company (* beyond chance):
    Bot     1      2      3
 1  ann         +3.0*  -3.0*
 2  bob  +1.5*

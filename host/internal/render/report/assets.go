@@ -19,8 +19,10 @@ import (
 var embedded embed.FS
 
 const (
-	sharedFolder = "render/report/web/"
-	playerModule = sharedFolder + "player.js"
+	sharedFolder  = "render/report/web/"
+	playerModule  = sharedFolder + "player.js"
+	presentModule = sharedFolder + "present.js"
+	reportModule  = sharedFolder + "report.js"
 	// specifierPrefix turns an asset's path into its name in an import map.
 	specifierPrefix = "ludus/"
 )
@@ -70,24 +72,24 @@ type standaloneHead struct {
 	Inline template.HTML // the style sheet and the scripts
 }
 
-var relativeImport = regexp.MustCompile(`(?m)\bfrom "(\.[^"]+)";$`)
+var relativeImport = regexp.MustCompile(`(?m)\b(from|import) "(\.[^"]+)";$`)
 
-// newStandaloneHead embeds each module as a data: address. Those have no folder
+// newStandaloneHead starts a module. It embeds each as a data: address. Those have no folder
 // to be relative to, so imports are rewritten to names in an import map.
-func newStandaloneHead(title string, games game.Catalog) standaloneHead {
+func newStandaloneHead(title string, games game.Catalog, module string) standaloneHead {
 	imports, files := map[string]string{}, assetsOf(games)
 	for file, source := range files.contents {
 		if path.Ext(file) != ".js" {
 			continue
 		}
 		source = relativeImport.ReplaceAllStringFunc(source, func(clause string) string {
-			target := relativeImport.FindStringSubmatch(clause)[1]
-			return fmt.Sprintf("from %q;", specifierPrefix+path.Join(path.Dir(file), target))
+			parts := relativeImport.FindStringSubmatch(clause)
+			return fmt.Sprintf("%s %q;", parts[1], specifierPrefix+path.Join(path.Dir(file), parts[2]))
 		})
 		imports[specifierPrefix+file] = moduleAddress(source, specifierPrefix+file)
 	}
 	importMap, _ := json.Marshal(map[string]any{"imports": imports}) // strings always have an encoding
-	style, start := files.styleSheet(), fmt.Sprintf("import %q;", specifierPrefix+playerModule)
+	style, start := files.styleSheet(), fmt.Sprintf("import %q;", specifierPrefix+module)
 	return standaloneHead{
 		Title: title,
 		// A frame that the page carries is bound by this policy as well as its own.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"html/template"
 	"math"
 	"slices"
@@ -38,6 +39,7 @@ type pairRow struct {
 type sideCells struct{ Bot, Link, Gain, Margin string }
 
 type gridRow struct {
+	Place int // from 1
 	Bot   string
 	Cells []gridCell
 }
@@ -62,11 +64,11 @@ func Pairs(f *company.Findings, links Links) (template.HTML, error) {
 	return companyWithin(f, links, MaxSize/4, false)
 }
 
-// fitCompany gives who helps whom up to a quarter of the room.
-func (p *reportPage) fitCompany(found []*company.Findings) (err error) {
+// fitCompany draws who helps whom within some room.
+func (p *reportPage) fitCompany(found []*company.Findings, room int) (err error) {
 	for _, s := range p.Sections {
 		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Division.Game }); i >= 0 {
-			if s.Company, err = companyWithin(found[i], Links{}, MaxSize/4/len(p.Sections), len(found[i].Bots) <= largestOpen); err != nil {
+			if s.Company, err = companyWithin(found[i], s.links, room/len(p.Sections), len(found[i].Bots) <= largestOpen); err != nil {
 				return err
 			}
 		}
@@ -78,9 +80,9 @@ func (p *reportPage) fitCompany(found []*company.Findings) (err error) {
 func companyWithin(f *company.Findings, links Links, room int, open bool) (template.HTML, error) {
 	v := companyView{Verdict: render.CompanyVerdict(f), Evidence: render.Evidence, Pairs: pairRows(f, links), Open: open}
 	if len(f.Bots) <= largestGrid {
-		v.Grid = gridRows(f)
+		v.Grid = gridRows(f, links)
 	} else {
-		v.Extremes = extremesRows(f)
+		v.Extremes = extremesRows(f, links)
 	}
 	for {
 		v.MorePairs = f.Found - len(v.Pairs)
@@ -89,7 +91,7 @@ func companyWithin(f *company.Findings, links Links, room int, open bool) (templ
 		case err != nil || len(drawn) <= room:
 			return drawn, err
 		case v.Grid != nil:
-			v.Grid, v.Extremes = nil, extremesRows(f)
+			v.Grid, v.Extremes = nil, extremesRows(f, links)
 		case v.Extremes != nil:
 			v.Extremes, v.NoRoom = nil, true
 		case len(v.Pairs) > 0:
@@ -109,10 +111,7 @@ func pairRows(f *company.Findings, links Links) (rows []pairRow) {
 	for _, pair := range f.Pairs {
 		row := pairRow{Matches: pair.Matches}
 		for i, side := range pair.Bots {
-			row.Sides[i] = sideCells{Bot: side.Bot, Gain: signed(side.Gain, decimals), Margin: text.Number(side.Margin, decimals)}
-			if links.Bot != nil {
-				row.Sides[i].Link = links.Bot(side.Bot)
-			}
+			row.Sides[i] = sideCells{Bot: links.name(side.Bot), Link: links.bot(side.Bot), Gain: signed(side.Gain, decimals), Margin: text.Number(side.Margin, decimals)}
 		}
 		rows = append(rows, row)
 	}
@@ -123,29 +122,34 @@ func pairRows(f *company.Findings, links Links) (rows []pairRow) {
 func cellOf(e company.Effect, largest float64) gridCell {
 	cell := gridCell{Change: signed(e.Change, render.Decimals(largest, 2)), Matches: e.Matches}
 	if e.Clear {
-		cell.Class = "rise shade-"
-		if e.Change < 0 {
-			cell.Class = "fall shade-"
-		}
-		cell.Class += text.Count(math.Ceil(math.Abs(e.Change) / largest * shades))
+		cell.Class = shadeOf(e.Change / largest)
 	}
 	return cell
 }
 
-func gridRows(f *company.Findings) (rows []gridRow) {
+// shadeOf returns the classes that colour a cell, for a share from -1 to 1.
+func shadeOf(share float64) string {
+	hue := "rise"
+	if share < 0 {
+		hue = "fall"
+	}
+	return fmt.Sprintf("%s shade-%.0f", hue, math.Ceil(math.Abs(share)*shades))
+}
+
+func gridRows(f *company.Findings, links Links) (rows []gridRow) {
 	listed, largest := map[[2]string]bool{}, f.Largest()
 	for _, pair := range f.Pairs {
 		a, b := pair.Bots[0].Bot, pair.Bots[1].Bot
 		listed[[2]string{a, b}], listed[[2]string{b, a}] = true, true
 	}
 	for place, effects := range f.Grid() {
-		row := gridRow{Bot: f.Bots[place].Bot, Cells: make([]gridCell, len(effects))}
+		row := gridRow{Place: place + 1, Bot: links.name(f.Bots[place].Bot), Cells: make([]gridCell, len(effects))}
 		row.Cells[place].Class = "self"
 		for i, effect := range effects {
 			if effect == nil {
 				continue
 			}
-			if row.Cells[i] = cellOf(*effect, largest); listed[[2]string{row.Bot, effect.With}] {
+			if row.Cells[i] = cellOf(*effect, largest); listed[[2]string{f.Bots[place].Bot, effect.With}] {
 				row.Cells[i].Class += " listed"
 			}
 		}
@@ -154,14 +158,14 @@ func gridRows(f *company.Findings) (rows []gridRow) {
 	return rows
 }
 
-func extremesRows(f *company.Findings) (rows []extremesRow) {
+func extremesRows(f *company.Findings, links Links) (rows []extremesRow) {
 	largest := f.Largest()
 	for _, bot := range f.Bots {
-		row := extremesRow{Bot: bot.Bot}
+		row := extremesRow{Bot: links.name(bot.Bot)}
 		rises, falls := bot.Extremes(3)
 		for i, effects := range [][]company.Effect{rises, falls} {
 			for _, effect := range effects {
-				row.Lists[i] = append(row.Lists[i], extreme{cellOf(effect, largest), effect.With})
+				row.Lists[i] = append(row.Lists[i], extreme{cellOf(effect, largest), links.name(effect.With)})
 			}
 		}
 		if len(rises)+len(falls) > 0 {

@@ -66,7 +66,7 @@ func testCompany(t *testing.T, browser *browsertest.Browser) {
 			}
 		}
 	}
-	reporttest.Same(t, "the grid's columns and rows", page.Texts(".grid th"), slices.Concat(names, names))
+	reporttest.Same(t, "the grid's columns and rows", page.Texts(".grid th bdi"), slices.Concat(names, names))
 	reporttest.Near(t, "the grid", figures(page, ".grid tbody td"), changes, 0.051)
 	reporttest.Near(t, "the marked cells", figures(page, ".grid .listed.rise"), []float64{3, 2}, 0.1)
 	reporttest.Same(t, "injected elements", page.Texts("img, body script"), nil)
@@ -78,9 +78,9 @@ func testCompany(t *testing.T, browser *browsertest.Browser) {
 
 func TestALargeFieldKeepsItsPairs(t *testing.T) {
 	for want, names := range map[string][]string{
-		"best and worst company":    numbered(150, "bot"),
-		"so many bots do not fit":   numbered(250, strings.Repeat("<", 240)),
-		"changes with each other b": numbered(100, "bot"),
+		"best and worst company":       numbered(150, "bot"),
+		"so many bots do not fit":      numbered(250, strings.Repeat("<", 240)),
+		"above or below its usual, in": numbered(100, "bot"),
 	} {
 		contents, _ := friendlyContest(names, 800)
 		document := writeContents(t, contents)

@@ -12,12 +12,13 @@ import (
 // detail is one bot's record, ready for its template.
 type detail struct {
 	results.Standing
-	Sum, Interval string
-	Seats         []seatBar
-	Baseline      int
-	FaultRows     []faultRow
-	MeanFuel      string
-	FuelLimit     int64
+	Sum, Interval          string
+	Points, PointsInterval string // its rating
+	Seats                  []seatBar
+	Baseline               int
+	FaultRows              []faultRow
+	MeanFuel               string
+	FuelLimit              int64
 }
 
 // seatBar is a bar of the chart of score by seat. X and Middle are percentages; the rest, pixels.
@@ -56,11 +57,12 @@ func newDetail(g results.Division, s results.Standing, links Links, decimals int
 	d := detail{
 		Standing:  s,
 		Sum:       figure(s.Total, 1),
-		Interval:  interval(s, decimals),
+		Interval:  interval(g, s, decimals),
 		FaultRows: faultsOf(s),
 		MeanFuel:  figure(s.Fuel.Mean, 1),
 		FuelLimit: g.Limits.For(s.Language).FuelPerMove,
 	}
+	d.Points, d.PointsInterval = rating(s)
 	if s.Total == math.Trunc(s.Total) {
 		d.Sum = figure(s.Total, 0)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/play/replay"
@@ -65,14 +67,22 @@ func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _
 	return room, nil
 }
 
-// fitFaults gives the room that is left to the matches of bots' first faults, a game at a time.
-func (p *reportPage) fitFaults(record func(game string, number int) (*replay.Replay, error), room int) error {
+// playoffQueue lists a play-off's matches from the last back, since the final matters most.
+func playoffQueue(g results.Division) (numbers []int) {
+	for _, match := range slices.Backward(playoffMatches(g)) {
+		numbers = append(numbers, match.Number)
+	}
+	return numbers
+}
+
+// fitRecorded gives some room to the matches that wanted lists, a game at a time.
+func (p *reportPage) fitRecorded(record func(game string, number int) (*replay.Replay, error), wanted func(results.Division) []int, room int) error {
 	// A match must be played to be measured, so a game gives up after a few that are too large.
 	const mostMisses = 3
 	queues, misses := map[*section][]int{}, map[*section]int{}
 	for _, s := range p.Sections {
 		if record != nil && !TooLong(s.Division) {
-			queues[s] = slices.DeleteFunc(faultyMatches(s.Division), func(number int) bool { return s.carries(number) || slices.Contains(s.LeftOut, number) })
+			queues[s] = slices.DeleteFunc(wanted(s.Division), func(number int) bool { return s.carries(number) || slices.Contains(s.LeftOut, number) })
 		}
 	}
 	for turn := 0; len(queues) > 0; turn++ {
@@ -125,8 +135,12 @@ func firstFaults(s results.Standing) (numbers []int) {
 
 // carry adds a match to the section's player, in order, and returns its size: 0 if it does not fit.
 func (s *section) carry(r *replay.Replay, room int) (size int, _ error) {
-	match, fits, err := packWithin(r, room)
-	if err != nil || !fits {
+	match, fits, err := packWithin(r, s.links, room)
+	var places []string
+	for _, seat := range r.Seats {
+		places = append(places, strconv.Itoa(s.places[seat.Bot]))
+	}
+	if match.Title, match.Places = s.titles[r.Match], strings.Join(places, " "); err != nil || !fits || match.size() > room {
 		return 0, err
 	}
 	place, _ := s.find(match.Number)
@@ -149,8 +163,13 @@ func (s *section) linkTo(number int) string {
 	return fmt.Sprintf("#game=%s&match=%d", s.Division.Game, number)
 }
 
-// unlinkMissing takes back the links to matches that found no room.
+// unlinkMissing takes back the links to faults whose matches found no room, and counts the play-off's that found none.
 func (s *section) unlinkMissing() {
+	for number := range s.titles {
+		if !s.carries(number) {
+			s.Unwatched++
+		}
+	}
 	for _, row := range s.Rows.Rows {
 		for i, f := range row.Detail.FaultRows {
 			if f.First != nil && !s.carries(*f.First) {

@@ -8,15 +8,14 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
 const (
-	// reportLogBytes is how much of a seat's log in one match a report keeps.
+	// reportLogBytes is how much a report keeps of a seat's log from a match's start, and from before a fault.
 	reportLogBytes = 8 << 10
 	// longestJSON keeps from a report any match that would stall a reader's
 	// browser, however well it compresses.
@@ -26,26 +25,35 @@ const (
 // packedMatch is a match as web/replay.js unpacks it.
 type packedMatch struct {
 	Number int
-	Faulty string        // who made faults, for the list of matches
 	Base64 template.HTML // no character of base64 needs escaping
+
+	// For the list of matches:
+	Label  string // who played and who won
+	Faulty string // who made faults
+	Title  string // its place in a play-off
+	Places string // its bots' in the standings, with spaces between
 }
 
-// size is the bytes that the match adds to a page.
+// size is at least the bytes that the match adds to a page.
 func (m packedMatch) size() int {
-	const markup = 100
-	return len(m.Base64) + len(template.HTMLEscapeString(m.Faulty)) + 4*strings.Count(m.Faulty, "+") + markup
+	const markup, longestEscape = 150, len("&#43;")
+	return len(m.Base64) + longestEscape*len(m.Label+m.Faulty+m.Title) + len(m.Places) + markup
 }
 
 // pack compresses a match, with a built-in game's own words for each event. A referee's are in its events.
-func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
+// Seats go by what their bots are called, and "entries" has the bots' own names.
+func pack(r *replay.Replay, links Links) (_ packedMatch, jsonSize int, _ error) {
 	shown := *r
 	shown.Seats = slices.Clone(r.Seats)
+	var bots, entries []string
+	var scores []float64
 	for i, seat := range r.Seats {
-		shown.Seats[i].Bot = text.Printable(seat.Bot)
+		shown.Seats[i].Bot = links.name(seat.Bot)
+		bots, entries, scores = append(bots, seat.Bot), append(entries, text.Printable(seat.Bot)), append(scores, seat.Score)
 	}
-	names := r.Names()
+	names := shown.Names()
 	for i, name := range names {
-		names[i] = isolate(name)
+		names[i] = render.Isolate(name)
 	}
 	var told [][]string
 	if r.GameSHA256 == "" {
@@ -53,49 +61,48 @@ func pack(r *replay.Replay) (_ packedMatch, jsonSize int, _ error) {
 			told = append(told, entry.Data.Tell(names))
 		}
 	}
-	plain, err := json.Marshal(map[string]any{"replay": shown, "told": told})
+	plain, err := json.Marshal(map[string]any{"replay": shown, "told": told, "entries": entries})
 	if err != nil {
 		return packedMatch{}, 0, fmt.Errorf("%s, match %d: %w", r.Game, r.Match, err)
 	}
-	var compressed bytes.Buffer
-	zipper := gzip.NewWriter(&compressed)
-	_, _ = zipper.Write(plain) // a buffer takes everything
-	_ = zipper.Close()
-	return packedMatch{r.Match, faultyIn(r), template.HTML(base64.StdEncoding.EncodeToString(compressed.Bytes()))}, len(plain), nil
+	label := render.MatchLabel(bots, scores, links.DisplayName)
+	if r.Failure != nil && r.Ruling == nil {
+		label = render.MatchLabel(bots, nil, links.DisplayName) + ": the referee failed"
+	}
+	return packedMatch{Number: r.Match, Base64: compress(plain, gzip.DefaultCompression), Label: label, Faulty: faultyIn(&shown)}, len(plain), nil
 }
 
-// isolate keeps a name that runs from right to left from turning the sentence around it.
-func isolate(name string) string {
-	if utf8.RuneCountInString(name) == len(name) {
-		return name
-	}
-	return "\u2068" + name + "\u2069"
+// quickly is the level of compression for tables of figures, on which higher levels are slow and gain little.
+const quickly = 2
+
+// compress returns bytes gzipped, in base64.
+func compress(plain []byte, level int) template.HTML {
+	var compressed bytes.Buffer
+	zipper, _ := gzip.NewWriterLevel(&compressed, level) // the level is valid
+	_, _ = zipper.Write(plain)                           // a buffer takes everything
+	_ = zipper.Close()
+	return template.HTML(base64.StdEncoding.EncodeToString(compressed.Bytes()))
 }
 
 // faultyIn names the first few bots that made a fault in a match.
 func faultyIn(r *replay.Replay) string {
 	const mostNames, longestName = 3, 40
 	var names []string
-	for _, entry := range r.Events {
-		for _, move := range entry.Moves {
-			if name := r.Seats[move.Seat].Bot; move.Fault != nil && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+	for _, move := range r.Moves() {
+		if name := r.Seats[move.Seat].Bot; move.Fault != nil && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	for i, name := range names {
-		names[i] = isolate(text.Shorten(text.Printable(name), longestName))
+		names[i] = render.Isolate(text.Shorten(name, longestName))
 	}
-	if len(names) > mostNames {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNames-1], ", "), len(names)-mostNames+1)
-	}
-	return strings.Join(names, ", ")
+	return render.List(names, mostNames)
 }
 
 // packWithin packs a match for a report, with short logs or else only those of faults.
-func packWithin(r *replay.Replay, room int) (_ packedMatch, fits bool, _ error) {
+func packWithin(r *replay.Replay, links Links, room int) (_ packedMatch, fits bool, _ error) {
 	for _, logBytes := range []int{reportLogBytes, 0} {
-		match, jsonSize, err := pack(r.CutLogs(logBytes))
+		match, jsonSize, err := pack(r.CutLogs(logBytes), links)
 		if err != nil || jsonSize > longestJSON {
 			return packedMatch{}, false, err
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -46,10 +47,28 @@ const Head template.HTML = `<meta charset="utf-8">
 type Links struct {
 	Bot   func(name string) string
 	Match func(number int) string
+	Pair  func(bot, opponent string) string // to their matches
+	// Packed is where a Presentation fetches a match, as Pack gives it.
+	Packed func(number int) string
 
-	// The standings may also show a fuller name before a bot's own, and put short labels after it.
+	// DisplayName is what a bot is called. The standings show its own name too, and put short Tags after that.
 	DisplayName func(name string) string
 	Tags        func(name string) []string
+}
+
+// name returns what a bot is called, printable.
+func (l Links) name(bot string) string {
+	if l.DisplayName != nil {
+		bot = cmp.Or(l.DisplayName(bot), bot)
+	}
+	return text.Printable(bot)
+}
+
+func (l Links) bot(name string) string {
+	if l.Bot == nil {
+		return ""
+	}
+	return l.Bot(name)
 }
 
 // Standings draws a game's standings, with its plot and the refused bots. Rows open
@@ -65,15 +84,25 @@ func Detail(g results.Division, s results.Standing, links Links) (template.HTML,
 
 // Player draws a match. All of the replay goes into the page, so first take out
 // what its reader may not see.
-func Player(info game.Info, r *replay.Replay) (template.HTML, error) {
-	match, _, err := pack(r)
+func Player(info game.Info, r *replay.Replay, links Links) (template.HTML, error) {
+	match, _, err := pack(r, links)
 	if err != nil {
 		return "", err
 	}
 	p := newPlayer(AssetPath, info)
 	p.Matches = []packedMatch{match}
 	element, err := piece("player", p)
-	return element + `<script type="module" src="` + AssetPath + playerModule + `"></script>`, err
+	return element + moduleTag(playerModule), err
+}
+
+// Pack returns a match as a Presentation fetches it. As for Player, first take out what its reader may not see.
+func Pack(r *replay.Replay, links Links) (string, error) {
+	match, _, err := pack(r, links)
+	return string(match.Base64), err
+}
+
+func moduleTag(module string) template.HTML {
+	return template.HTML(`<script type="module" src="` + AssetPath + module + `"></script>`)
 }
 
 func piece(name string, data any) (template.HTML, error) {

@@ -9,11 +9,14 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 
 	"ludus/host/internal/analysis/company"
+	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
@@ -30,8 +33,10 @@ type Contents struct {
 	Company []*company.Findings
 	// Replays are the Featured matches.
 	Replays []*replay.Replay
-	// Record plays a match again. It is asked for those of bots' first faults, while there is room.
+	// Record plays a match again. It is asked for a play-off's, and for those of bots' first faults, while there is room.
 	Record func(game string, number int) (*replay.Replay, error)
+	// DisplayName gives what a bot is called, or "" for its own name.
+	DisplayName func(name string) string
 }
 
 type reportPage struct {
@@ -52,16 +57,33 @@ type section struct {
 	LeftOut  []int // the featured matches that there was no room for
 	Unlinked bool  // there was none for the matches of some first faults
 	Trimmed  bool  // there was no room for the guide and the game's own viewer
+
+	Bracket, Presentation, Cross template.HTML
+	Unwatched                    int // the play-off's matches that there was no room for
+
+	info   game.Info
+	links  Links
+	places map[string]int // of the bots in the standings, from 1
+	titles map[int]string // of the play-off's matches, by number
 }
+
+// Format says who met whom.
+func (s *section) Format() string { return render.Pairing(s.Division) }
+
+// Champion returns what the winner of the play-off is called.
+func (s *section) Champion() string { return s.links.name(s.Playoff.Champion) }
 
 // Write writes the report of a contest, with as much of the contents as fits in MaxSize. It names what it leaves out.
 func Write(w io.Writer, c Contents) error {
-	page, err := newReportPage(c.Games, c.Results, c.Replays)
+	page, err := newReportPage(c)
 	if err != nil {
 		return err
 	}
 	page.fitGuides()
-	if err := page.fitCompany(c.Company); err != nil {
+	if err := page.fitPlayoffs(c.Record); err != nil {
+		return err
+	}
+	if err := page.fitPairs(c.Company); err != nil {
 		return err
 	}
 	room, err := page.fitStandings()
@@ -71,7 +93,7 @@ func Write(w io.Writer, c Contents) error {
 	if room, err = page.fitMatches(c.Replays, room); err != nil {
 		return err
 	}
-	if err := page.fitFaults(c.Record, room); err != nil {
+	if err := page.fitRecorded(c.Record, faultyMatches, room); err != nil {
 		return err
 	}
 	for _, s := range page.Sections {
@@ -80,7 +102,8 @@ func Write(w io.Writer, c Contents) error {
 	return templates.ExecuteTemplate(w, "report", page)
 }
 
-func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Replay) (*reportPage, error) {
+func newReportPage(c Contents) (*reportPage, error) {
+	games, r := c.Games, c.Results
 	page := &reportPage{Seed: heading(r.Seed), Prices: r.Prices}
 	for _, g := range r.Games {
 		played := games.Version(g.Game, g.Version)
@@ -93,7 +116,15 @@ func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Rep
 			return nil, err
 		}
 		s := &section{Division: g, Title: text.Printable(info.Title), Guide: guide, Player: newPlayer(specifierPrefix, info)}
-		for _, match := range replays {
+		s.info, s.links = info, Links{Match: s.linkTo, Pair: s.linkToPair, DisplayName: c.DisplayName}
+		s.places, s.titles = map[string]int{}, map[int]string{}
+		for i, row := range g.Standings {
+			s.places[row.Bot] = i + 1
+		}
+		for _, match := range playoffMatches(g) {
+			s.titles[match.Number] = match.Title
+		}
+		for _, match := range c.Replays {
 			if match.Game == g.Game {
 				s.LeftOut = append(s.LeftOut, match.Match)
 			}
@@ -103,7 +134,7 @@ func newReportPage(games game.Catalog, r *results.Results, replays []*replay.Rep
 		}
 		page.Sections = append(page.Sections, s)
 	}
-	page.Head = newStandaloneHead(cmp.Or(heading(r.Name), "Contest results"), games)
+	page.Head = newStandaloneHead(cmp.Or(heading(r.Name), "Contest results"), games, reportModule)
 	return page, nil
 }
 
@@ -119,6 +150,36 @@ func (p *reportPage) fitGuides() {
 			s.Guide, s.Player, s.Trimmed = "", player{Game: s.Player.Game, Viewer: s.Player.Viewer}, true
 		}
 	}
+}
+
+// fitPlayoffs draws the brackets, and gives their matches nearly all the room that plain standings leave.
+func (p *reportPage) fitPlayoffs(record func(game string, number int) (*replay.Replay, error)) error {
+	if !slices.ContainsFunc(p.Sections, func(s *section) bool { return s.Playoff != nil }) {
+		return nil
+	} else if err := p.fitBrackets(); err != nil {
+		return err
+	}
+	room, err := p.roomBeside(contest.MaxBots, false)
+	if err != nil {
+		return err
+	}
+	return p.fitRecorded(record, playoffQueue, room-MaxSize/8)
+}
+
+// fitPairs gives head to head, and then who helps whom, each up to half of the room that is left, and a quarter of all.
+func (p *reportPage) fitPairs(found []*company.Findings) error {
+	room, err := p.roomBeside(contest.MaxBots, false)
+	if err != nil {
+		return err
+	}
+	share := func() int { return min(max(room/2, MaxSize/32), MaxSize/4) }
+	if err := p.fitHeadToHead(share()); err != nil {
+		return err
+	}
+	for _, s := range p.Sections {
+		room -= len(s.Cross)
+	}
+	return p.fitCompany(found, share())
 }
 
 // fitStandings fills the standings, and returns the bytes that are left. A huge
@@ -138,25 +199,21 @@ func (p *reportPage) fitStandings() (room int, err error) {
 	}
 }
 
-// roomBeside sets the standings to a size, and measures the page without its matches.
+// roomBeside sets the standings to a size, and measures the page so far.
 func (p *reportPage) roomBeside(rows int, detailed bool) (int, error) {
 	// markup allows for what surrounds a game's matches.
 	const markup = 1 << 10
 	for _, s := range p.Sections {
-		s.Rows = newStandings(s.Division, Links{Match: s.linkTo}, rows, detailed)
+		s.Rows = newStandings(s.Division, s.links, rows, detailed)
 	}
 	var page bytes.Buffer
 	err := templates.ExecuteTemplate(&page, "report", p)
-	room := MaxSize - page.Len()
-	for _, s := range p.Sections {
-		room -= markup + s.Player.size()
-	}
-	return room, err
+	return MaxSize - page.Len() - markup*len(p.Sections), err
 }
 
 // WriteMatch writes a page that plays one match, with all of its logs.
 func WriteMatch(w io.Writer, g game.Game, r *replay.Replay) error {
-	match, _, err := pack(r)
+	match, _, err := pack(r, Links{})
 	if err != nil {
 		return err
 	}
@@ -165,12 +222,10 @@ func WriteMatch(w io.Writer, g game.Game, r *replay.Replay) error {
 	return templates.ExecuteTemplate(w, "match", struct {
 		Head   standaloneHead
 		Seed   string
-		Seats  int
 		Player player
 	}{
-		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", text.Printable(g.Info().Title), r.Match), game.Catalog{g}),
+		Head:   newStandaloneHead(fmt.Sprintf("%s, match %d", text.Printable(g.Info().Title), r.Match), game.Catalog{g}, playerModule),
 		Seed:   heading(r.Seed),
-		Seats:  len(r.Seats),
 		Player: p,
 	})
 }

@@ -93,8 +93,9 @@ function isTaken({ target, key, altKey, ctrlKey, metaKey }) {
  * @param {Clock} clock
  * @param {Replay} replay
  * @param {Viewer} viewer
+ * @param {() => void} atFault is called when the reader has gone to a fault
  */
-export function createControls(clock, replay, viewer) {
+export function createControls(clock, replay, viewer, atFault) {
   const chapters = viewer.chapters?.indexes ?? [];
   const notes = eventsWith(replay, (move) => move.logs || move.fault);
   const logs = eventsWith(replay, (move) => move.logs);
@@ -103,6 +104,12 @@ export function createControls(clock, replay, viewer) {
   const next = (stops) => clock.seek(stops.find((stop) => stop > clock.index) ?? clock.index);
   /** @param {number[]} stops */
   const previous = (stops) => clock.seek(stops.findLast((stop) => stop < clock.index) ?? clock.index);
+
+  /** @param {number | undefined} stop */
+  function seekFault(stop) {
+    clock.seek(stop ?? clock.index);
+    atFault();
+  }
 
   const speed = html(
     "select",
@@ -131,8 +138,8 @@ export function createControls(clock, replay, viewer) {
     p: () => previous(notes),
     n: () => next(notes),
     // Faults are few, so these go round.
-    f: () => clock.seek(faults.find((stop) => stop > clock.index) ?? faults[0] ?? clock.index),
-    "Shift+f": () => clock.seek(faults.findLast((stop) => stop < clock.index) ?? faults.at(-1) ?? clock.index),
+    f: () => seekFault(faults.find((stop) => stop > clock.index) ?? faults[0]),
+    "Shift+f": () => seekFault(faults.findLast((stop) => stop < clock.index) ?? faults.at(-1)),
   };
 
   const play = button("play", "Play", icon("play"), keys[" "]);
@@ -171,6 +178,11 @@ export function createControls(clock, replay, viewer) {
   return {
     element,
     help: keyHelp(viewer.chapters?.name, faults.length > 0),
+    /** @param {number} least it takes the first speed that is no slower, or else the fastest */
+    setSpeed(least) {
+      speed.value = String(speeds.find((value) => value >= least) ?? speeds.at(-1));
+      changeSpeed(0);
+    },
     update() {
       scrubber.value = String(clock.index);
       position.textContent = viewer.title(clock.index);

@@ -68,6 +68,11 @@ export function createMoves(replay, viewer, pick) {
       const below = remark.getBoundingClientRect().top - element.getBoundingClientRect().top;
       if (below < 0 || below > element.clientHeight - 20) element.scrollTop += below - element.clientHeight / 3;
     },
+    /** Brings the event's first fault into the window, with its calls. On a phone the list is under the picture. */
+    showFault() {
+      const fault = element.querySelector(".fault");
+      for (const part of [fault?.parentElement?.lastElementChild, fault]) part?.scrollIntoView({ block: "nearest" });
+    },
     /**
      * Fills the viewer's own column, which a framed viewer supplies some time after the event is shown.
      * @param {number} index

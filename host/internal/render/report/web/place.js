@@ -54,13 +54,13 @@ export function recalled(game) {
 /**
  * The index of the event at a place.
  * @param {Place} place
- * @param {import("./replay.js").Replay} replay
+ * @param {import("./replay.js").Match} match
  */
-export function eventAt({ at, fault, bot }, { events, seats }) {
+export function eventAt({ at, fault, bot }, { replay: { events }, entries }) {
   if (fault === undefined) return Math.trunc(Number(at)) || 0;
   /** @param {import("./replay.js").Move} move */
   const isIt = (move) =>
-    move.fault && [move.fault.kind, "any"].includes(fault) && (bot === undefined || seats[move.seat].bot === bot);
+    move.fault && [move.fault.kind, "any"].includes(fault) && (bot === undefined || entries[move.seat] === bot);
   return events.findIndex((event) => event.moves?.some(isIt));
 }
 

@@ -1,77 +1,12 @@
 // Brings every .player element of the page to life.
 
-import { Clock } from "./clock.js";
-import { createControls } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { createMatchChoice } from "./matches.js";
-import { createMoves } from "./moves.js";
 import { clamp } from "./numbers.js";
 import { addressed, eventAt, recalled, remember } from "./place.js";
-import { unpack } from "./replay.js";
+import { createScreen, load, missing, show } from "./screen.js";
 
 /** @import { Place } from "./place.js" */
-/** @import { Player, Replay, Viewer } from "./replay.js" */
-/** @typedef {(stage: HTMLElement, replay: Replay, redraw: () => void, player: Player) => Viewer} CreateViewer */
-
-/**
- * Shows one match, at rest on one of its events.
- * @param {HTMLElement} screen
- * @param {CreateViewer} createViewer
- * @param {Awaited<ReturnType<typeof unpack>>} match
- * @param {DOMStringMap} data of the player's element
- * @param {number} first the index of that event
- * @param {(index: number) => void} moved is told of each event that the player comes to after that
- */
-function show(screen, createViewer, { replay, told }, data, first, moved) {
-  /** @type {number | undefined} */
-  let picked;
-  let described = -1;
-
-  const stage = html("div", { class: "stage" });
-  const viewer = createViewer(stage, replay, draw, { data, seek: (index) => clock.seek(index) });
-  const clock = new Clock(replay.events.length, viewer.seconds, draw);
-  const controls = createControls(clock, replay, viewer);
-  const moves = createMoves(replay, viewer, (seat) => {
-    picked = seat === picked ? undefined : seat;
-    moves.mark(picked);
-    draw();
-  });
-  const caption = html("div", { class: "caption" }, viewer.aside);
-
-  function draw() {
-    const { index } = clock;
-    viewer.draw(index, clock.shownProgress, picked);
-    for (const element of stage.querySelectorAll("[data-seat]")) {
-      const isPicked = element.getAttribute("data-seat") === String(picked);
-      element.classList.toggle("picked", isPicked);
-      element.classList.toggle("faded", picked !== undefined && !isPicked);
-    }
-    controls.update();
-    // Playing would flood a screen reader.
-    caption.setAttribute("aria-live", clock.playing || viewer.aside ? "off" : "polite");
-    moves.showStatus(index);
-    if (index === described) return;
-    if (described >= 0) moved(index);
-    described = index;
-    const lines = viewer.tell?.(index) ?? told?.[index] ?? [];
-    if (!viewer.aside) fill(caption, ...lines.map((line) => html("p", {}, line)));
-    moves.show(index);
-    if (!clock.playing) moves.reveal();
-  }
-
-  fill(screen, controls.element, stage, html("div", { class: "side" }, moves.element, caption), controls.help);
-  clock.seek(first);
-  const resizes = new ResizeObserver(() => requestAnimationFrame(draw));
-  resizes.observe(stage);
-  return {
-    press: controls.press,
-    close() {
-      resizes.disconnect();
-      clock.pause();
-      viewer.close?.();
-    },
-  };
-}
 
 /**
  * Gives the keys back to the screen after the mouse has used a control, which would keep Space or the arrows for itself.
@@ -111,7 +46,7 @@ export async function mount(player) {
   const isEmbedded = embedded !== undefined;
   const isAlone = document.querySelector(".standings") === null;
   const matches = [...player.querySelectorAll("template")];
-  const screen = html("div", { class: "screen", tabindex: 0, role: "group", "aria-label": "Match player" });
+  const screen = createScreen();
   const choice = createMatchChoice(matches, (index) => open(index, {}));
   const ending = new AbortController();
   const { signal } = ending;
@@ -130,14 +65,10 @@ export async function mount(player) {
     const moved = (at) => isEmbedded || remember(game, { ...(isAlone ? {} : { game, match: number }), at: String(at) });
     choice.mark(index);
     try {
-      /** @type {[{createViewer: CreateViewer}, Awaited<ReturnType<typeof unpack>>]} */
-      const [{ createViewer }, match] = await Promise.all([
-        import(player.dataset.viewer ?? ""),
-        unpack(matches[index].content.textContent),
-      ]);
+      const [{ createViewer }, match] = await load(player, matches[index].content.textContent);
       if (opening !== openings || signal.aborted) return;
       showing?.close();
-      const at = place ? clamp(eventAt(place, match.replay), 0, match.replay.events.length - 1) : 0;
+      const at = place ? clamp(eventAt(place, match), 0, match.replay.events.length - 1) : 0;
       showing = show(screen, createViewer, match, player.dataset, at, moved);
       if (place && !isRecalled(place)) moved(at);
       player.dataset.match = String(match.replay.match);
@@ -150,20 +81,33 @@ export async function mount(player) {
   /** @param {Place} place */
   const isRecalled = (place) => place === recalled(game);
 
+  /** @param {string} number of a match that the page does not carry */
+  function lack(number) {
+    openings++;
+    showing?.close();
+    showing = undefined;
+    delete player.dataset.match;
+    choice.mark(-1);
+    fill(screen, missing(player, number));
+  }
+
   /** @param {Place | undefined} place */
   function goTo(place) {
-    const index = place?.match === undefined ? 0 : matches.findIndex(({ dataset }) => dataset.number === place.match);
-    return index < 0 ? open(0) : open(index, place);
+    if (place?.match === undefined) return matches.length > 0 && open(0, place);
+    const index = matches.findIndex(({ dataset }) => dataset.number === place.match);
+    return index < 0 ? lack(place.match) : open(index, place);
   }
 
   /** Opens the place in the address, and brings the player into view unless the browser has a position to restore. */
   async function follow(scrolls = true) {
-    await goTo(addressed(game));
+    const place = addressed(game);
+    await goTo(place);
     if (scrolls && !isAlone) player.scrollIntoView();
+    if (place?.fault) showing?.showFault();
     focus(screen);
   }
 
-  if (matches.length > 1) player.append(choice.element);
+  if (matches.length > (isAlone || isEmbedded ? 1 : 0)) player.append(choice.element);
   player.append(screen);
   player.addEventListener("keydown", (event) => showing?.press(event), { signal });
   returnKeys(player, screen, signal);
@@ -181,4 +125,4 @@ export async function mount(player) {
   };
 }
 
-await Promise.all([...document.querySelectorAll(/** @type {"div"} */ (".player"))].map(mount));
+await Promise.all([...document.querySelectorAll(/** @type {"div"} */ (".player:not(.presentation *)"))].map(mount));

@@ -37,11 +37,24 @@
  */
 
 /**
- * Unpacks a match that the host embedded as gzipped JSON in base64.
+ * A replay with the game's own words for each event. Its seats go by what their bots are called, and entries has their own names.
+ * @typedef {{replay: Replay, told: (string[] | null)[] | null, entries: string[]}} Match
+ */
+
+/**
+ * Unpacks what the host embedded as gzip in base64.
  * @param {string} packed
- * @returns {Promise<{replay: Replay, told: (string[] | null)[] | null}>} with the game's own words for each event
+ */
+export function inflate(packed) {
+  const zipped = atob(packed);
+  const bytes = new Uint8Array(zipped.length).map((_, i) => zipped.charCodeAt(i));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+/**
+ * @param {string} packed
+ * @returns {Promise<Match>}
  */
 export function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return inflate(packed).json();
 }

@@ -10,7 +10,7 @@ import { badge, shorten } from "./seats.js";
 const limits = { lines: 100, text: 600, names: 16, fields: 24, value: 300, depth: 4, stack: 40 };
 
 /**
- * @param {Replay} replay
+ * @param {Replay<unknown>} replay
  * @param {number} seat
  */
 function nameOf(replay, seat) {
@@ -124,8 +124,8 @@ export function outcomeOf(replay) {
   return last.type === "ruling" ? html("div", {}, scoresOf(replay), failure) : failure;
 }
 
-/** @param {Replay<Event>} replay */
-function scoresOf(replay) {
+/** @param {Replay<unknown>} replay */
+export function scoresOf(replay) {
   const scores = replay.seats.map((seat) => seat.score);
   const [least, most] = [Math.min(...scores), Math.max(...scores)];
   const places = [...scores.keys()]
