@@ -29,6 +29,7 @@ tree.sub(ARRAY + "array_method.c", r"Py_ssize_t(?= (subloopsize|length = -1|stri
 tree.sub(ARRAY + "buffer.c", r"(?<=shape = \()npy_intp", "Py_ssize_t")
 tree.sub(ARRAY + "mapping.c", r"npy_intp(?= start, stop)", "Py_ssize_t")
 tree.sub(ARRAY + "nditer_pywrap.c", r'"nn"', '"LL"')
+tree.sub(ARRAY + "textreading/readtext.c", r"Py_ssize_t(?= (skiplines|max_rows) =)", "npy_intp")
 tree.sub(
     ARRAY + "iterators.c",
     r"npy_intp stop;\s*if \(PySlice_GetIndicesEx.*",
@@ -73,6 +74,10 @@ tree.sub("random/mtrand.pyx", r'np\.long\b|np\.dtype\("long"\)', "np.dtype(np.in
 tree.sub("random/mtrand.pyx", r"astype\('l'", "astype('q'")
 tree.sub("random/_common.pyx", r"long LONG_MAX", "long long LONG_MAX")
 tree.sub("random/_common.pyx", r"\bLONG_MAX", "LLONG_MAX")
+
+# The runtime has no f2py and no tests. `from numpy import *` must not ask for them, or pay for numpy.testing.
+tree.sub("__init__.py", r'"(f2py|testing)", ', "")
+tree.sub("testing/_private/utils.py", r"^from .* import pd_NA", "pd_NA = object()")
 
 # WASI has no dup. See borrow_file in shims.c.
 FILES = "_core/include/numpy/npy_3kcompat.h"

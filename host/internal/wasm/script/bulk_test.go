@@ -18,8 +18,8 @@ import (
 // Under equal limits, a script gets through at most twice a C bot's work. So one job must take
 // at least half of C's share of a move. Sorts are held to qsort, and short ones and heaps to a quicksort in C.
 func TestBulkWorkIsFair(t *testing.T) {
-	const lists, numPySorts = "sorted sorted-floats sorted-pairs sorted-mixed sorted-large", " np.sort np.sort-i4 np.sort-stable np.sort-heap np.sort-radix np.argsort"
-	const loops, numPyProducts = "loop sum-map sumprod", " np.matmul np.matmul-i8 np.dot np.einsum np.broadcast"
+	const lists, numPySorts = "sorted sorted-floats sorted-pairs sorted-mixed sorted-large insort sqlite", " np.sort np.sort-i4 np.sort-stable np.sort-heap np.sort-radix np.argsort np.lexsort"
+	const loops, numPyProducts = "loop sum-map sumprod", " np.matmul np.matmul-i8 np.matmul-by-row np.inner np.vecdot np.dot np.einsum np.broadcast"
 	const arrays = "sort sort-text sort-doubles sort-integers"
 	out := filepath.Join(t.TempDir(), "plain.wasm")
 	testkit.Must(exec.CommandContext(t.Context(), testkit.Require(t, "clang"), "--target=wasm32-wasi", "-O2", "-o", out, "testdata/bulk/plain.c").Output())

@@ -1,7 +1,9 @@
 # Ways to sort n numbers, and to do the n * n * n multiply-adds of a product of matrices. See plain.c.
+import bisect
 import heapq
 import math
 import operator
+import sqlite3
 import sys
 
 NUMBERS = [1]
@@ -12,6 +14,8 @@ FLOATS = [float(x) for x in NUMBERS]
 PAIRS = [(x, 0) for x in NUMBERS[:5000]]
 MIXED = [x if x % 2 else float(x) for x in NUMBERS]
 LARGE = [x + (1 << 40) for x in NUMBERS[:5000]]
+DATABASE = sqlite3.connect(":memory:")
+DATABASE.execute("create table numbers (x, y)").executemany("insert into numbers values (?, ?)", PAIRS)
 if sys.version_info >= (3, 13):
     import numpy as np
 
@@ -22,6 +26,17 @@ def heapsort(n):
     heap = NUMBERS[:n]
     heapq.heapify(heap)
     return [heapq.heappop(heap) for _ in range(n)][n // 2]
+
+
+def insert(n):
+    kept = []
+    for x in NUMBERS[:n]:
+        bisect.insort(kept, x)
+    return kept[n // 2]
+
+
+def order_by(n):
+    return DATABASE.execute("select x from numbers where rowid <= ? order by x", (n,)).fetchall()[n // 2][0]
 
 
 def by_rows(dot, numbers):
@@ -50,6 +65,9 @@ WAYS = {
     "sorted-mixed": lambda n: sorted(MIXED[:n])[n // 2],
     "sorted-large": lambda n: sorted(LARGE[:n])[n // 2] - (1 << 40),
     "heapq": heapsort,
+    "insort": insert,
+    "sqlite": order_by,
+    "np.lexsort": lambda n: ARRAYS["i8"][np.lexsort([ARRAYS["i8"][:n]])[n // 2]],
     "np.sort": lambda n: np.sort(ARRAYS["f8"][:n])[n // 2],
     "np.sort-i4": lambda n: np.sort(ARRAYS["i4"][:n])[n // 2],
     "np.sort-stable": lambda n: np.sort(ARRAYS["i8"][:n], kind="stable")[n // 2],
@@ -61,6 +79,9 @@ WAYS = {
     "sumprod": by_rows(math.sumprod, FLOATS),
     "np.matmul": on_matrix(lambda a: a @ a),
     "np.matmul-i8": on_matrix(lambda a: a @ a, "i8"),
+    "np.matmul-by-row": on_matrix(lambda a: np.array([row @ a for row in a])),
+    "np.inner": on_matrix(lambda a: np.inner(a, a.T.copy())),
+    "np.vecdot": on_matrix(lambda a: np.vecdot(a[:, None], a.T)),
     "np.dot": on_matrix(lambda a: a.dot(a)),
     "np.einsum": on_matrix(lambda a: np.einsum("ij,jk", a, a)),
     "np.broadcast": on_matrix(lambda a: (a[:, :, None] * a).sum(axis=1)),
