@@ -153,10 +153,16 @@ func BenchmarkFuelFactor(b *testing.B) {
 	defer inC.Close()
 	thoughts := []string{"fill", "search", "order"}
 	want := play(b, inC, 1, thoughts...)
-	for _, language := range []pack.Language{py, js} {
+	for _, language := range []pack.Language{py, js, lua} {
 		b.Run(string(language), func(b *testing.B) {
 			bot := botOf(language, string(testkit.Must(os.ReadFile("testdata/thoughts"+path.Ext(language.Entry())))))
-			image := load(b, bot)
+			var image *sandbox.Image
+			if language == lua {
+				image = testkit.Must(script.Load(b.Context(), bot, scripttest.AddLua(b, b.TempDir()), roomySpec("")))
+				defer image.Close()
+			} else {
+				image = load(b, bot)
+			}
 			var got record
 			for b.Loop() {
 				if got = play(b, image, 1, thoughts...); !slices.Equal(got.Moves, want.Moves) {
