@@ -1,25 +1,31 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ludus/host/internal/archive"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render/report"
 	"ludus/host/internal/text"
 )
 
 type replayCommand struct {
-	source matchSource
-	number int
-	swaps  []string
-	output matchOutput
+	source  matchSource
+	number  int
+	playoff bool
+	swaps   []string
+	output  matchOutput
 }
 
 func newReplayCommand(games game.Catalog) *cobra.Command {
@@ -32,6 +38,7 @@ func newReplayCommand(games game.Catalog) *cobra.Command {
 With --swap, another bot plays in one's place, with the same seats and dice, and the first move that differs is pointed out.`,
 		Example: `  ludus replay results --game weakest-link --match 0
   ludus replay results --game gladiators --match 7 --html match.html
+  ludus replay results --game gladiators --playoff --html finals.html
   ludus replay results --game weakest-link --match 17 --swap fox=fixed.wasm
   ludus replay results --game weakest-link --match 17 --bot fox --move 3 --save turn.json`,
 		Args: cobra.ExactArgs(1),
@@ -39,21 +46,30 @@ With --swap, another bot plays in one's place, with the same seats and dice, and
 	}
 	r.source.addFlags(cmd, games)
 	cmd.Flags().IntVar(&r.number, "match", 0, "the match's number, from 0")
-	requireFlags(cmd, "match")
+	cmd.Flags().BoolVar(&r.playoff, "playoff", false, "with --html: write a page that presents the whole play-off")
 	cmd.Flags().StringArrayVar(&r.swaps, "swap", nil, "play another bot in an entry's place, given as `NAME=BOT`; may be repeated")
 	r.output.addFlags(cmd, games)
+	cmd.MarkFlagsMutuallyExclusive("playoff", "match")
+	cmd.MarkFlagsMutuallyExclusive("playoff", "swap")
 	return cmd
 }
 
 func (r *replayCommand) run(cmd *cobra.Command, args []string) error {
 	loader := r.source.loader
 	defer loader.Close()
+	if r.playoff && r.output.html == "" {
+		return usageErrorf("--playoff needs --html FILE")
+	} else if !r.playoff && !cmd.Flags().Changed("match") {
+		return usageErrorf("give --match N, the match's number from 0, or --playoff")
+	}
 	g, seed, err := r.source.open(cmd, args[0])
 	if err != nil {
 		return err
 	}
 	if err := r.output.check(g.Game); err != nil {
 		return err
+	} else if r.playoff {
+		return r.present(cmd, args[0], g, seed)
 	}
 	single, err := play.Scheduled(g, seed, r.number)
 	if err != nil {
@@ -79,6 +95,33 @@ func (r *replayCommand) run(cmd *cobra.Command, args []string) error {
 		defer notef(cmd, "No move differs from the contest's.")
 	}
 	return r.output.write(cmd, g.Game, again)
+}
+
+// present writes the presenting mode with all of a play-off's matches, for which a report may have no room.
+func (r *replayCommand) present(cmd *cobra.Command, dir string, g *contest.Division, seed string) error {
+	f, err := archive.Open(r.source.loader.Games, dir)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(f.Results.Games, func(d results.Division) bool { return d.Game == g.Name() && d.Playoff != nil })
+	if i < 0 {
+		return fmt.Errorf("%s has no play-off of %s; a [games.%[2]s.playoff] table in the contest file asks for one", dir, g.Name())
+	}
+	var page bytes.Buffer
+	if err := report.WritePresentation(&page, g.Game, f.Results.Games[i], f.Contest.Name, func(number int) (*replay.Replay, error) {
+		single, err := play.Scheduled(g, seed, number)
+		if err != nil {
+			return nil, err
+		}
+		return r.source.loader.RecordSingle(cmd.Context(), single)
+	}); err != nil {
+		return err
+	}
+	if err := os.WriteFile(r.output.html, page.Bytes(), 0o666); err != nil {
+		return err
+	}
+	notef(cmd, "Open %s to present the play-off.", r.output.html)
+	return nil
 }
 
 // swap returns the match with each new bot in all the seats, and under the name, of the one that it replaces.

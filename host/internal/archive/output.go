@@ -31,6 +31,8 @@ type Output struct {
 	Served bool
 	// EditReplay, if set, may change each match before it goes into the report.
 	EditReplay func(*replay.Replay)
+	// DisplayName, if set, gives what the report calls a bot.
+	DisplayName func(name string) string
 }
 
 // Run plays a contest into the folder, and saves each block as it ends. Earlier

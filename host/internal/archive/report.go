@@ -14,7 +14,7 @@ import (
 
 // renderReport records the matches that the report has room for, and returns the page.
 func (o Output) renderReport(ctx context.Context, c *play.Contest, outcome *results.Results, found []*company.Findings) ([]byte, error) {
-	contents := report.Contents{Games: c.Settled.Catalog(), Results: outcome, Company: found}
+	contents := report.Contents{Games: c.Settled.Catalog(), Results: outcome, Company: found, DisplayName: o.DisplayName}
 	contents.Record = func(game string, number int) (*replay.Replay, error) {
 		g := c.Games[slices.IndexFunc(c.Games, func(g *play.Loaded) bool { return g.Name() == game })]
 		recorded, err := g.Replay(ctx, number)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/text"
 )
@@ -61,6 +62,20 @@ func PlayoffFormat(p *results.Playoff) string {
 		return fmt.Sprintf("knock-out of %d, best of %d", len(p.Places), p.BestOf)
 	}
 	return fmt.Sprintf("round robin of %d", len(p.Places))
+}
+
+// Tournament says in sentences how a game's bots will meet. It is empty for shuffled blocks with no play-off.
+func Tournament(g *contest.Division) string {
+	words := map[results.Pairing]string{
+		results.RoundRobin: "They meet in a round robin, from both seats. ",
+		results.Swiss:      "They meet in Swiss rounds, each against bots that have done about as well. ",
+	}[g.MainPairing()]
+	if p := g.Playoff; p != nil && p.Format == results.Knockout {
+		words += fmt.Sprintf("The best %d then play a knock-out, best of %d. A level series goes to the higher total score, and then to the better seed.", p.Top, p.BestOf)
+	} else if p != nil {
+		words += fmt.Sprintf("The best %d then play a round robin of their own.", p.Top)
+	}
+	return strings.TrimSpace(words)
 }
 
 // Decider says what settled a series of a knock-out that was level on wins. It is empty for any other.

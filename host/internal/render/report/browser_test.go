@@ -190,7 +190,7 @@ func serve(t *testing.T, g results.Division, r *replay.Replay) string {
 	}
 	info := builtin.Games().Version(g.Game, g.Version).Info()
 	links := report.Links{Bot: func(name string) string { return "/bots/" + name }}
-	body := must(report.Standings(g, links)) + must(report.Detail(g, g.Standings[0], links)) + must(report.Guide(info, g)) + must(report.Player(info, r))
+	body := must(report.Standings(g, links)) + must(report.Detail(g, g.Standings[0], links)) + must(report.Guide(info, g)) + must(report.Player(info, r, links))
 	mux := http.NewServeMux()
 	mux.Handle("GET "+report.AssetPath, report.Assets(builtin.Games()))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {

@@ -91,7 +91,7 @@ func (p *Page) Begin() { p.update(func(v *view) { v.Busy = true }) }
 
 // Show puts a match on the page.
 func (p *Page) Show(info game.Info, match *replay.Replay) error {
-	player, err := report.Player(info, match)
+	player, err := report.Player(info, match, report.Links{})
 	if err != nil {
 		return err
 	}

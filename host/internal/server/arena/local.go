@@ -174,7 +174,7 @@ func (l *local) Fingerprint(ctx context.Context, quizJob, bot Job) (audit.Finger
 	return quiz.Ask(ctx, l.loader, alone)
 }
 
-func (l *local) Final(ctx context.Context, job Job, dir string, progress func(play.Progress)) ([]results.Division, error) {
+func (l *local) Final(ctx context.Context, job Job, dir string, displayNames map[string]string, progress func(play.Progress)) ([]results.Division, error) {
 	final, err := job.Contest.Restore(l.loader.Games, l.fetch)
 	if err != nil {
 		return nil, err
@@ -187,6 +187,7 @@ func (l *local) Final(ctx context.Context, job Job, dir string, progress func(pl
 	conceal := func(played *replay.Replay) { played.Conceal(func(int) bool { return false }) }
 	// The folder is the server's own, so whatever else is in its place may go.
 	output := archive.Output{Dir: dir, Resume: true, Force: true, Served: true, EditReplay: conceal}
+	output.DisplayName = func(name string) string { return displayNames[name] }
 	outcome, err := output.Run(ctx, admitted, play.Options{Executor: l.executor, Progress: progress})
 	if err != nil {
 		return nil, err

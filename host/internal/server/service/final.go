@@ -129,7 +129,11 @@ func (r *Round) playIntoFolder(ctx context.Context, final *contest.Contest) ([]r
 	if err != nil {
 		return nil, err
 	}
-	return r.service.Arena.Final(ctx, arena.Job{Contest: job}, r.dir(), r.showProgress)
+	names, err := r.store.DisplayNames()
+	if err != nil {
+		return nil, err
+	}
+	return r.service.Arena.Final(ctx, arena.Job{Contest: job}, r.dir(), names, r.showProgress)
 }
 
 func (r *Round) dir() string { return r.store.FinalDir(r.Opening.Round) }

@@ -57,11 +57,11 @@ func (a *farArena) Play(ctx context.Context, job arena.Job, fixtures play.Fixtur
 	return throughJSON(last), err
 }
 
-func (a *farArena) Final(ctx context.Context, job arena.Job, dir string, progress func(play.Progress)) ([]results.Division, error) {
+func (a *farArena) Final(ctx context.Context, job arena.Job, dir string, names map[string]string, progress func(play.Progress)) ([]results.Division, error) {
 	if err := a.beforeFinal(ctx); err != nil {
 		return nil, err
 	}
-	played, err := a.Arena.Final(ctx, throughJSON(job), dir, progress)
+	played, err := a.Arena.Final(ctx, throughJSON(job), dir, names, progress)
 	return throughJSON(played), err
 }
 

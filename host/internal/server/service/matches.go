@@ -66,7 +66,9 @@ func (s *Service) Replay(ctx context.Context, viewer Entrant, client string, ran
 	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
-	conceal(played, viewer)
+	if conceal(played, viewer); ranked.Final {
+		s.outcomes.remember(ranked, number, played)
+	}
 	if played.Match = number; !ranked.Final || r.Status().Reveal == nil {
 		played.Seed = ""
 	}

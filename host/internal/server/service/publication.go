@@ -3,6 +3,7 @@ package service
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -31,6 +32,9 @@ type publication struct {
 	mu sync.Mutex
 	// whole has, by path, the copies that were found whole, so that only a changed one is read again.
 	whole map[string]wholeCopy
+
+	reading    sync.Mutex
+	headToHead map[string]*results.HeadToHead // by game, once it is read
 }
 
 func (r *Round) publication() *publication {
@@ -68,10 +72,11 @@ func (r *Round) recall() error {
 // For returns the round as a viewer may see it. A final that is kept back is in a Round of its own, the preview,
 // which only an organiser is given. The round that everyone else has cannot even read it from the store.
 func (r *Round) For(viewer Entrant) *Round {
-	if preview := r.preview.Load(); preview != nil && viewer.Organiser {
-		return preview
+	if !viewer.Organiser {
+		return r
 	}
-	return r
+	_ = r.recall() // the final may have been stored this moment. stepFinal reports a failure
+	return cmp.Or(r.preview.Load(), r)
 }
 
 // IsPreview reports whether the round shows a final that is kept back.
@@ -91,7 +96,7 @@ func (r *Round) showFinal() error {
 	if err != nil {
 		return err
 	}
-	p := &publication{entrants: r.entrantsCode(reveal), files: kept, whole: map[string]wholeCopy{}}
+	p := &publication{entrants: r.entrantsCode(reveal), files: kept, whole: map[string]wholeCopy{}, headToHead: map[string]*results.HeadToHead{}}
 	if err := r.writeCopies(p); err != nil {
 		r.log.Error("the final's folder could not be written, and will be tried again", "error", err)
 	}

@@ -110,6 +110,8 @@ type Service struct {
 	signingUp                               sync.Mutex
 	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
 
+	outcomes outcomes
+
 	room struct {
 		sync.Mutex
 		checked time.Time

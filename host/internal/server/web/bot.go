@@ -15,15 +15,16 @@ import (
 type botBody struct {
 	edition
 	Game, Name, DisplayName string
+	Names                   displayNames
 	Listed                  bool // in the contest file
 	Measuring, Slow         bool
 
 	// These are set if the latest ranking has the bot.
-	Ranked   *service.Ranking
-	Standing results.Standing
-	Detail   template.HTML
-	Matches  matchList
-	Download string // the bot's file in the published final
+	Ranked            *service.Ranking
+	Standing          results.Standing
+	Detail, Opponents template.HTML
+	Matches           matchList
+	Download          string // the bot's file in the published final
 
 	// These are for the bot's owner and the organiser only.
 	Entry   *service.Entry
@@ -32,7 +33,7 @@ type botBody struct {
 
 // IsEarlier reports whether the bot's row is kept from before the field changed, or from its last version.
 func (b *botBody) IsEarlier() bool {
-	return b.Measuring && b.Ranked != nil && b.Matches.Total == 0
+	return b.Measuring && b.Ranked != nil && b.Matches.Total == 0 && b.Matches.Opponent == ""
 }
 
 func (s *site) botPage(x *exchange) error {
@@ -47,7 +48,7 @@ func (s *site) botPage(x *exchange) error {
 		return err
 	}
 	name := x.r.PathValue("name")
-	body := &botBody{edition: editionOf(about), Game: g.Name(), Name: name, DisplayName: names[name], Listed: isListed(g, name)}
+	body := &botBody{edition: editionOf(about), Game: g.Name(), Name: name, DisplayName: names[name], Names: names, Listed: isListed(g, name)}
 	if err := s.addStanding(x, body, status.Game(g.Name())); err != nil {
 		return err
 	}
@@ -59,9 +60,13 @@ func (s *site) botPage(x *exchange) error {
 		body.Entry, body.History = &entry, historyOf(entry.Versions, figures, body.Standing.SHA256)
 	}
 	if body.Ranked == nil && body.Entry == nil && !body.Listed && !body.Measuring {
-		return denial.New(denial.NotFound, "the standings of %s have no bot named %q", g.Name(), shortened(name))
+		return noSuchBot(x, name)
 	}
 	return s.sendPage(x, "bot", text.Printable(cmp.Or(body.DisplayName, name)), body)
+}
+
+func noSuchBot(x *exchange, name string) error {
+	return denial.New(denial.NotFound, "the standings of %s have no bot named %q", x.game.Name(), shortened(name))
 }
 
 func (s *site) addStanding(x *exchange, body *botBody, status service.GameStatus) (err error) {
@@ -76,13 +81,18 @@ func (s *site) addStanding(x *exchange, body *botBody, status service.GameStatus
 	if body.Ranked, body.Standing = ranked, *row; ranked.Final {
 		body.Download = s.publishedBot(row.SHA256)
 	}
-	if body.Detail, err = report.Detail(ranked.Result, *row, linksOf(ranked)); err != nil {
+	links := linksOf(ranked, body.Names)
+	if body.Detail, err = report.Detail(ranked.Result, *row, links); err != nil {
 		return err
 	}
-	matches, err := s.MatchesOf(status, body.Name)
-	if err == nil {
-		body.Matches, err = listMatches(ranked, body.Name, matches, x.r.URL.Query())
+	result, err := s.WithHeadToHead(status)
+	if err != nil {
+		return err
 	}
+	if body.Opponents, err = report.Opponents(result, body.Name, links); err != nil {
+		return err
+	}
+	body.Matches, err = s.listMatches(x, status, body.Name)
 	return err
 }
 

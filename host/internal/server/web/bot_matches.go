@@ -3,12 +3,12 @@ package web
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"net/url"
 	"slices"
 	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/render"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/live"
 	"ludus/host/internal/server/service"
@@ -22,8 +22,9 @@ const (
 
 // matchList is a page of a bot's matches.
 type matchList struct {
-	// HasOutcomes is false for a final, which keeps none. Its list is then only as long as it need be, and has no filters.
-	HasOutcomes           bool
+	// Counted is false for a final, which keeps no outcomes. Its list is then only as long as it need be, and has no totals.
+	Counted               bool
+	Opponent              string // if only the matches with it are listed
 	Total, Losses, Faulty int
 	Show                  string // "", "losses" or "faults"
 	Rows                  []matchRow
@@ -40,22 +41,33 @@ type matchRow struct {
 	Faults        string
 }
 
-func listMatches(ranked *service.Ranking, bot string, matches iter.Seq[live.Match], query url.Values) (matchList, error) {
-	list := matchList{HasOutcomes: ranked.Live != nil, Show: query.Get("show")}
+func (s *site) listMatches(x *exchange, status service.GameStatus, bot string) (matchList, error) {
+	ranked, query := status.Ranking, x.r.URL.Query()
+	list := matchList{Counted: ranked.Live != nil, Show: query.Get("show"), Opponent: query.Get("opponent")}
 	if !slices.Contains([]string{"", "losses", "faults"}, list.Show) {
 		return list, denial.New(denial.Invalid, `show must be "losses" or "faults", not %q`, shortened(list.Show))
-	} else if !list.HasOutcomes {
+	} else if list.Opponent != "" && ranked.Row(list.Opponent) == nil {
+		return list, noSuchBot(x, list.Opponent)
+	} else if !list.Counted {
 		list.Show = ""
 	}
 	skip, err := number("from", cmp.Or(query.Get("from"), "0"))
 	if err != nil {
 		return list, err
 	}
-	pageFrom := func(from int) string {
-		return "?" + url.Values{"show": {list.Show}, "from": {fmt.Sprint(from)}}.Encode() + "#matches"
+	matches, err := s.MatchesOf(status, bot)
+	if err != nil {
+		return list, err
 	}
+	pageFrom := func(from int) string {
+		return "?" + url.Values{"show": {list.Show}, "opponent": {list.Opponent}, "from": {fmt.Sprint(from)}}.Encode() + "#matches"
+	}
+	var listed []service.Match
 	shown := 0
 	for m := range matches {
+		if list.Opponent != "" && !slices.Contains(m.Bots, list.Opponent) {
+			continue
+		}
 		o := outcomeOf(m, bot)
 		if list.Total++; o.ahead > 0 {
 			list.Losses++
@@ -66,13 +78,17 @@ func listMatches(ranked *service.Ranking, bot string, matches iter.Seq[live.Matc
 		if list.Show == "losses" && o.ahead == 0 || list.Show == "faults" && o.faults.Total() == 0 {
 			continue
 		}
-		if shown++; len(list.Rows) == matchesListed {
-			if list.Later = pageFrom(skip + matchesListed); !list.HasOutcomes {
+		if shown++; len(listed) == matchesListed {
+			if list.Later = pageFrom(skip + matchesListed); !list.Counted {
 				break
 			}
 		} else if shown > skip {
-			list.Rows = append(list.Rows, rowOfMatch(ranked, m, bot, o))
+			listed = append(listed, service.Match{Match: m, Unplayed: !list.Counted})
 		}
+	}
+	s.FindOutcomes(x.r.Context(), x.client, ranked, listed)
+	for _, m := range listed {
+		list.Rows = append(list.Rows, rowOfMatch(ranked, m, bot))
 	}
 	if skip > 0 {
 		list.Earlier = pageFrom(max(0, min(skip, shown)-matchesListed))
@@ -110,7 +126,8 @@ func outcomeOf(m live.Match, bot string) (o outcome) {
 	return o
 }
 
-func rowOfMatch(ranked *service.Ranking, m live.Match, bot string, o outcome) matchRow {
+func rowOfMatch(ranked *service.Ranking, m service.Match, bot string) matchRow {
+	o := outcomeOf(m.Match, bot)
 	row := matchRow{Number: m.Number, Link: matchPath(ranked, m.Number) + "&bot=" + url.QueryEscape(bot), Faults: faultWords(o.faults)}
 	if row.Faults != "" {
 		row.Link += "#fault=any&bot=" + url.QueryEscape(bot)
@@ -119,11 +136,13 @@ func rowOfMatch(ranked *service.Ranking, m live.Match, bot string, o outcome) ma
 	for seat := range seats {
 		seats[seat] = seat
 	}
-	if m.Seats == nil {
+	if m.Unplayed {
+		row.Result = "Watch it to see"
+	} else if m.Seats == nil {
 		row.Result = "The referee failed"
 	} else {
 		slices.SortStableFunc(seats, func(a, b int) int { return cmp.Compare(m.Seats[b].Score, m.Seats[a].Score) })
-		row.Score = strings.TrimSuffix(strings.TrimRight(text.Number(o.score, 2), "0"), ".")
+		row.Score = render.Score(o.score)
 		switch row.Won, row.Lost = o.ahead+o.level == 0, o.ahead > 0; {
 		case row.Won:
 			row.Result = "Won"

@@ -31,7 +31,7 @@ func (s *site) getStandings(x *exchange) error {
 
 func (s *site) getMatch(x *exchange) error {
 	return x.sendReplay(func(encode func(*replay.Replay) error) error {
-		return s.replay(x, func(_ *service.Ranking, played *replay.Replay) error { return encode(played) })
+		return s.replay(x, x.viewer, func(_ *service.Ranking, played *replay.Replay) error { return encode(played) })
 	})
 }
 

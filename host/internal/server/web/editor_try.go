@@ -115,7 +115,7 @@ func (s *site) drawUpdate(g *contest.Division, update arena.Update) (line tryLin
 	}
 	if shown := update.Match; shown != nil {
 		var player template.HTML
-		player, err = report.Player(g.Info(), shown.Replay)
+		player, err = report.Player(g.Info(), shown.Replay, report.Links{})
 		line.Match, line.Player, line.Moves = shown.Replay.Match, draw("try-player", playerView{player, shown.Seat + 1}), draw("try-moves", shown)
 	}
 	if problem := update.Problem; problem != nil {

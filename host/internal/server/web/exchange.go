@@ -62,7 +62,16 @@ func (x *exchange) saveAs(name string) {
 	x.w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 }
 
-const jsonType = "application/json"
+// Write sends a part of an answer whose size is not known, and gives the client its time for that part.
+func (x *exchange) Write(part []byte) (int, error) {
+	x.allowToSend(int64(len(part)))
+	return x.w.Write(part)
+}
+
+const (
+	jsonType = "application/json"
+	csvType  = "text/csv; charset=utf-8"
+)
 
 func (x *exchange) sendJSON(status int, value any) error {
 	body, err := json.Marshal(value)

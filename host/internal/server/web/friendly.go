@@ -66,7 +66,7 @@ func (s *site) friendlyPage(x *exchange) error {
 	if x.r.URL.Query().Has("seed") {
 		x.allowAnyTime()
 		if err := s.Friendly(x.r.Context(), x.viewer, body.Friendly, func(played *replay.Replay) (err error) {
-			body.Player, err = report.Player(x.game.Info(), played)
+			body.Player, err = report.Player(x.game.Info(), played, report.Links{DisplayName: displayNames(names).Of})
 			return err
 		}); err != nil {
 			return err

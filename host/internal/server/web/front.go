@@ -28,8 +28,8 @@ type frontCache struct {
 	mu      sync.Mutex
 	page    *frontCopy
 	checked time.Time
-	figures map[int64]template.HTML // of the page's standings, by ranking
-	names   map[string]string       // the display names in them
+	figures map[int64]drawnStandings // of the page's standings, by ranking
+	names   map[string]string        // the display names in them
 }
 
 type frontCopy struct {
@@ -59,12 +59,14 @@ func editionOf(about api.Contest) edition {
 	return e
 }
 
+type drawnStandings struct{ Bracket, Standings template.HTML }
+
 type frontSection struct {
 	api.ServedGame
-	Ranked    *service.Ranking
-	Standings template.HTML
-	IsFinal   bool // of the run, not of the ranking
-	Left      string
+	drawnStandings
+	Ranked  *service.Ranking
+	IsFinal bool // of the run, not of the ranking
+	Left    string
 }
 
 // Measuring returns the bots whose first measure is not done.
@@ -177,22 +179,27 @@ func (s *site) cachedFront(p page, body *frontBody) (*frontCopy, error) {
 	return wanted, nil
 }
 
-func (s *site) drawStandings(body *frontBody) (err error) {
-	c, figures := &s.front, map[int64]template.HTML{}
+func (s *site) drawStandings(body *frontBody) error {
+	c, figures := &s.front, map[int64]drawnStandings{}
 	for i, section := range body.Sections {
 		ranked := section.Ranked
 		if ranked == nil {
 			continue
 		}
-		if figures[ranked.ID] = c.figures[ranked.ID]; figures[ranked.ID] == "" {
-			links := linksOf(ranked)
-			links.DisplayName = func(name string) string { return c.names[name] }
+		if figures[ranked.ID] = c.figures[ranked.ID]; figures[ranked.ID].Standings == "" {
+			links := linksOf(ranked, c.names)
 			links.Tags = func(name string) []string { return tagsOf(s.Terms.Games[i], ranked, name) }
-			if figures[ranked.ID], err = report.Standings(ranked.Result, links); err != nil {
+			bracket, err := report.Bracket(ranked.Result, links)
+			if err != nil {
 				return err
 			}
+			table, err := report.Standings(ranked.Result, links)
+			if err != nil {
+				return err
+			}
+			figures[ranked.ID] = drawnStandings{bracket, table}
 		}
-		body.Sections[i].Standings = figures[ranked.ID]
+		body.Sections[i].drawnStandings = figures[ranked.ID]
 	}
 	c.figures = figures
 	return nil

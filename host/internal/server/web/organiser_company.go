@@ -44,7 +44,7 @@ func (s *site) newCompanySection(status service.GameStatus) (companySection, err
 	section := companySection{Ranked: status.Ranking}
 	found, err := s.Company(status)
 	if err == nil && found != nil {
-		section.Drawn, err = report.Pairs(found, linksOf(status.Ranking))
+		section.Drawn, err = report.Pairs(found, linksOf(status.Ranking, nil))
 	}
 	return section, err
 }

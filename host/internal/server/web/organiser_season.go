@@ -22,6 +22,7 @@ type seasonSection struct {
 	Best      int // rounds that count, or 0
 	Phase     service.Phase
 	Removable []season.Line // while the round is closed, and its final is not published
+	Playoffs  []string      // the games that have one to present
 	NextName  string
 	Offered   []offeredGame
 }
@@ -49,6 +50,11 @@ func (s *site) seasonSection() (section seasonSection, err error) {
 	for _, line := range record.Lines {
 		if record.Phase.Closed() && line.Kind == season.Entrant && line.Status == season.Entered {
 			section.Removable = append(section.Removable, line)
+		}
+	}
+	for _, g := range s.Terms.Games {
+		if g.Playoff != nil {
+			section.Playoffs = append(section.Playoffs, g.Name())
 		}
 	}
 	next, err := s.Upcoming()

@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/render"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/service"
 )
@@ -25,6 +26,8 @@ type gameRules struct {
 	Guide   template.HTML
 	Matches int // the least that each bot plays in the final
 	Bots    []contest.Bot
+	// Tournament says who meets whom in the final, if there is more to say than that they are shuffled.
+	Tournament string
 }
 
 // Flag is what follows --game in a command on an entrant's machine.
@@ -49,7 +52,7 @@ func (s *site) drawRules() (games []gameRules, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots}
+		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots, Tournament: render.Tournament(d)}
 		if g.Guide, err = report.Guide(g.Info, results.Division{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
 			return nil, err
 		}
@@ -82,20 +85,29 @@ func (s *site) findMatch(x *exchange) error {
 type matchBody struct {
 	Ranked         *service.Ranking
 	Number         int
+	Label          string // who played, and who won
+	Names          displayNames
 	Previous, Next string // addresses, or empty
 	Player         template.HTML
 	Seated         []string // each bot once
 	From           string   // the bot whose page led here, if it is seated
 }
 
-func (s *site) matchPage(x *exchange) error {
+func (s *site) matchPage(x *exchange) (err error) {
 	var body matchBody
-	err := s.replay(x, func(ranked *service.Ranking, played *replay.Replay) (err error) {
-		body.Ranked, body.Number = ranked, played.Match
+	if body.Names, err = s.DisplayNames(); err != nil {
+		return err
+	}
+	err = s.replay(x, x.viewer, func(ranked *service.Ranking, played *replay.Replay) (err error) {
+		var scores []float64
 		for _, seat := range played.Seats {
-			body.Seated = append(body.Seated, seat.Bot)
+			body.Seated, scores = append(body.Seated, seat.Bot), append(scores, seat.Score)
 		}
-		body.Player, err = report.Player(x.game.Info(), played)
+		if played.Failure != nil && played.Ruling == nil {
+			scores = nil
+		}
+		body.Ranked, body.Number, body.Label = ranked, played.Match, render.MatchLabel(body.Seated, scores, body.Names.Of)
+		body.Player, err = report.Player(x.game.Info(), played, linksOf(ranked, body.Names))
 		return err
 	})
 	if err != nil {
@@ -108,7 +120,7 @@ func (s *site) matchPage(x *exchange) error {
 	if body.Number > 0 {
 		body.Previous = matchPath(body.Ranked, body.Number-1)
 	}
-	if body.Number+1 < body.Ranked.Result.Matches {
+	if body.Number+1 < body.Ranked.Result.AllMatches() {
 		body.Next = matchPath(body.Ranked, body.Number+1)
 	}
 	return s.sendPage(x, "match", fmt.Sprintf("Match %d", body.Number), body)
@@ -122,8 +134,8 @@ func (s *site) rankingOfMatch(x *exchange) (*service.Ranking, error) {
 	return s.RankingOfMatches(x.game.Name(), id)
 }
 
-// replay plays the match that the path names, as the viewer may see it. encode must not wait for the client.
-func (s *site) replay(x *exchange, encode func(*service.Ranking, *replay.Replay) error) error {
+// replay plays the match that the path names, as a viewer may see it. encode must not wait for the client.
+func (s *site) replay(x *exchange, viewer service.Entrant, encode func(*service.Ranking, *replay.Replay) error) error {
 	ranked, err := s.rankingOfMatch(x)
 	if err != nil {
 		return err
@@ -133,5 +145,5 @@ func (s *site) replay(x *exchange, encode func(*service.Ranking, *replay.Replay)
 		return err
 	}
 	x.allowAnyTime()
-	return s.Replay(x.r.Context(), x.viewer, x.client, ranked, match, func(played *replay.Replay) error { return encode(ranked, played) })
+	return s.Replay(x.r.Context(), viewer, x.client, ranked, match, func(played *replay.Replay) error { return encode(ranked, played) })
 }

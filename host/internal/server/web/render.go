@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"ludus/host/internal/render/report"
@@ -63,10 +64,24 @@ func matchPath(ranked *service.Ranking, number int) string {
 	return baseOf(ranked) + fmt.Sprintf("/games/%s/matches/%d?ranking=%d", ranked.Result.Game, number, ranked.ID)
 }
 
-func linksOf(ranked *service.Ranking) report.Links {
+// displayNames are the entrants', by their own names.
+type displayNames map[string]string
+
+// Of returns what a bot is called, printable.
+func (names displayNames) Of(bot string) string { return text.Printable(cmp.Or(names[bot], bot)) }
+
+func linksOf(ranked *service.Ranking, names displayNames) report.Links {
+	bot := func(name string) string { return baseOf(ranked) + botPath(ranked.Result.Game, name) }
 	return report.Links{
-		Bot:   func(name string) string { return baseOf(ranked) + botPath(ranked.Result.Game, name) },
+		Bot:   bot,
 		Match: func(number int) string { return matchPath(ranked, number) },
+		Pair: func(name, opponent string) string {
+			return bot(name) + "?opponent=" + url.QueryEscape(opponent) + "#matches"
+		},
+		Packed: func(number int) string {
+			return strings.Replace(matchPath(ranked, number), "?", "/packed?", 1)
+		},
+		DisplayName: func(name string) string { return names[name] },
 	}
 }
 

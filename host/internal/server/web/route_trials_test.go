@@ -78,6 +78,16 @@ var routeTrials = map[string]routeTrial{
 
 	"POST /games/{game}/submissions/{id}/restore": {"", [3]int{401, 401, 404}},
 
+	"GET /games/{game}/head-to-head":                           {"", [3]int{200, 200, 200}},
+	"GET /games/{game}/head-to-head.csv":                       {"", [3]int{200, 200, 200}},
+	"GET /api/v1/games/{game}/head-to-head":                    {"", [3]int{200, 401, 200}},
+	"GET /games/{game}/present":                                {"", [3]int{404, 404, 404}},
+	"GET /rounds/{round}/games/{game}/head-to-head":            {"", [3]int{200, 200, 200}},
+	"GET /rounds/{round}/games/{game}/head-to-head.csv":        {"", [3]int{200, 200, 200}},
+	"GET /api/v1/rounds/{round}/games/{game}/head-to-head":     {"", [3]int{200, 401, 200}},
+	"GET /rounds/{round}/games/{game}/present":                 {"", [3]int{404, 404, 404}},
+	"GET /rounds/{round}/games/{game}/matches/{number}/packed": {"", [3]int{200, 200, 200}},
+
 	"GET /games/{game}/friendly":                       {"", [3]int{401, 401, 200}},
 	"GET /rounds/{round}/games/{game}/friendly":        {"", [3]int{401, 401, 200}},
 	"GET /api/v1/games/{game}/friendly":                {"", [3]int{401, 401, 200}},

@@ -55,7 +55,7 @@ func sendSheet(x *exchange, name string, write func(io.Writer) error) error {
 		return err
 	}
 	x.saveAs(name)
-	x.send(http.StatusOK, "text/csv; charset=utf-8", sheet.Bytes())
+	x.send(http.StatusOK, csvType, sheet.Bytes())
 	return nil
 }
 

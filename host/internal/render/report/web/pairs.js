@@ -30,7 +30,9 @@ async function readRecords(packed, bots, decimals) {
   return (bot, opponent) => {
     const [low, high] = [Math.min(bot, opponent) - 1, Math.max(bot, opponent) - 1];
     const fields = bot > opponent ? [0, 1, 2, 3, 4] : [2, 1, 0, 4, 3];
-    const [wins, draws, losses, ...means] = fields.map((field) => values[field * pairs + (high * (high - 1)) / 2 + low]);
+    const [wins, draws, losses, ...means] = fields.map(
+      (field) => values[field * pairs + (high * (high - 1)) / 2 + low],
+    );
     const [own, other] = means.map((mean) => format.format(mean / 10 ** decimals).replace("-", "−"));
     return bot !== opponent && wins + draws + losses > 0 ? { wins, draws, losses, own, other } : undefined;
   };
@@ -59,7 +61,12 @@ function mount(panel) {
     ["Opponent", "every bot"],
   ].map(([label, none]) => {
     const options = bots.map(([, called], i) => html("option", { value: i + 1 }, `${called} (${i + 1})`));
-    return html("select", { name: label.toLowerCase(), "aria-label": label }, html("option", { value: 0 }, none), ...options);
+    return html(
+      "select",
+      { name: label.toLowerCase(), "aria-label": label },
+      html("option", { value: 0 }, none),
+      ...options,
+    );
   });
   const answer = html("div", { class: "answer" });
 
@@ -73,7 +80,11 @@ function mount(panel) {
       if (!result) return undefined;
       const { wins, draws, losses, own, other } = result;
       const shade = Math.ceil((4 * Math.abs(wins - losses)) / (wins + draws + losses));
-      const record = html("a", { href: address(bot, i + 1), tabindex: -1 }, [wins, draws, losses].map((n) => figure(n)).join("–"));
+      const record = html(
+        "a",
+        { href: address(bot, i + 1), tabindex: -1 },
+        [wins, draws, losses].map((n) => figure(n)).join("–"),
+      );
       return html(
         "tr",
         {},
@@ -84,7 +95,9 @@ function mount(panel) {
     });
     const titles = ["Opponent", "Wins–draws–losses", "Mean", "Opponent's mean"];
     const head = html("thead", {}, html("tr", {}, ...titles.map((title) => html("th", { scope: "col" }, title))));
-    return [html("div", { class: "scroller records", tabindex: 0 }, html("table", {}, head, html("tbody", {}, ...rows)))];
+    return [
+      html("div", { class: "scroller records", tabindex: 0 }, html("table", {}, head, html("tbody", {}, ...rows))),
+    ];
   }
 
   /**
@@ -95,14 +108,28 @@ function mount(panel) {
   function pairOf(bot, opponent, result) {
     if (!result) return [html("p", {}, nameAt(bot), " did not meet ", nameAt(opponent), " in the main stage.")];
     const { wins, draws, losses, own, other } = result;
-    const figures = { Won: figure(wins), Drew: figure(draws), Lost: figure(losses), Mean: own, "Opponent's mean": other };
-    const carried = [...(panel.closest("section")?.querySelectorAll(/** @type {"template"} */ (".player template")) ?? [])]
+    const figures = {
+      Won: figure(wins),
+      Drew: figure(draws),
+      Lost: figure(losses),
+      Mean: own,
+      "Opponent's mean": other,
+    };
+    const carried = [
+      ...(panel.closest("section")?.querySelectorAll(/** @type {"template"} */ (".player template")) ?? []),
+    ]
       .map(describe)
       .filter(({ places }) => places.includes(bot) && places.includes(opponent))
-      .map(({ number, name, label }) => html("li", {}, html("a", { href: `#game=${game}&match=${number}` }, name), ` ${label}`));
+      .map(({ number, name, label }) =>
+        html("li", {}, html("a", { href: `#game=${game}&match=${number}` }, name), ` ${label}`),
+      );
     const [first, second] = [bot, opponent].map((place) => forShell(bots[place - 1][0]));
     return [
-      html("dl", {}, ...Object.entries(figures).map(([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value)))),
+      html(
+        "dl",
+        {},
+        ...Object.entries(figures).map(([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value))),
+      ),
       carried.length > 0 && html("ul", {}, ...carried),
       html(
         "p",
@@ -133,7 +160,8 @@ function mount(panel) {
 
   for (const list of lists) {
     list.addEventListener("change", () => {
-      if (Number(lists[0].value) || list === lists[0]) location.replace(address(lists[0].value, Number(lists[0].value) && lists[1].value));
+      if (Number(lists[0].value) || list === lists[0])
+        location.replace(address(lists[0].value, Number(lists[0].value) && lists[1].value));
     });
   }
   panel.append(html("div", { class: "question" }, lists[0], " against ", lists[1]), answer);

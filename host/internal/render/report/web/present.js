@@ -60,7 +60,13 @@ function scoreboard(bouts, isOver, card) {
     if (!scorer) return undefined;
     const score = contenders.length === 2 ? figure(tally(known, seed).wins) : isOver && figure(scorer.score, 3);
     const name = html("bdi", {}, contender.querySelector("bdi")?.textContent);
-    return html("div", { class: isOver && scorer.won && "victor" }, badge(scorer.seat), name, score && html("b", {}, score));
+    return html(
+      "div",
+      { class: isOver && scorer.won && "victor" },
+      badge(scorer.seat),
+      name,
+      score && html("b", {}, score),
+    );
   });
   return html("div", { class: `scoreboard ${contenders.length === 2 ? "duel" : "crowd"}` }, ...sides);
 }
@@ -71,7 +77,9 @@ function scoreboard(bouts, isOver, card) {
  * @param {Bout} bout
  */
 async function packedMatch(player, { number, packed }) {
-  if (!packed) return [...player.querySelectorAll("template")].find(({ dataset }) => dataset.number === number)?.content.textContent;
+  if (!packed)
+    return [...player.querySelectorAll("template")].find(({ dataset }) => dataset.number === number)?.content
+      .textContent;
   const response = await fetch(packed);
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   return response.text();
@@ -81,7 +89,10 @@ async function packedMatch(player, { number, packed }) {
 function mount(presentation) {
   const { contest, title, format, leave } = presentation.dataset;
   const whole = /** @type {HTMLTemplateElement} */ (presentation.querySelector("template.all"));
-  const [player] = all(presentation.id ? (document.getElementById(presentation.id.split("/")[0]) ?? presentation) : presentation, ".player");
+  const [player] = all(
+    presentation.id ? (document.getElementById(presentation.id.split("/")[0]) ?? presentation) : presentation,
+    ".player",
+  );
   const bouts = boutsOf(whole.content);
   const scenes = scenesOf(bouts);
   const heading = html("h2");
@@ -89,8 +100,8 @@ function mount(presentation) {
   const status = html("p", { class: "announcement", "aria-live": "polite" });
   let at = -1;
   let leaving = new AbortController();
-  /** @type {(() => void) | undefined} Ends the match on show, if it has yet to end. */
-  let finish;
+  let isUnderWay = false; // a match is on show, and its result is not
+  let finish = () => {};
   /** @type {ReturnType<typeof show> | undefined} */
   let showing;
 
@@ -122,13 +133,14 @@ function mount(presentation) {
     const screen = createScreen();
     const board = html("div", {}, scoreboard(series, false, card));
     const end = () => {
-      finish = undefined;
+      isUnderWay = false;
       const winner = bouts[shown + 1]?.series !== bout.series && card.querySelector(".contender:has(.through) bdi");
       const how = card.querySelector(".decider")?.textContent.replace(/^.* won/, "") ?? "";
       const outcome = winner && html("b", {}, html("bdi", {}, winner.textContent), ` wins the series${how}`);
       fill(board, scoreboard(series, true, card));
       fill(status, html("span", {}, bout.label), outcome ?? undefined);
     };
+    isUnderWay = true;
     finish = () => {
       showing?.clock.seek(showing.clock.last);
       end();
@@ -141,15 +153,15 @@ function mount(presentation) {
       const [{ createViewer }, match] = await load(player, packed);
       if (signal.aborted) return undefined;
       const last = match.replay.events.length - 1;
-      showing = show(screen, createViewer, match, player.dataset, finish ? 0 : last, () => {});
+      showing = show(screen, createViewer, match, player.dataset, isUnderWay ? 0 : last, () => {});
       const { clock, setSpeed } = showing;
       const redraw = clock.changed;
       clock.changed = () => {
         redraw();
-        if (finish && clock.index === last && !clock.playing) end();
+        if (isUnderWay && clock.index === last && !clock.playing) end();
       };
       setSpeed(Math.max(1, match.replay.events.reduce((sum, _, i) => sum + clock.seconds(i), 0) / longestSeconds));
-      if (finish) clock.toggle();
+      if (isUnderWay) clock.toggle();
     } catch (error) {
       fill(screen, html("p", { class: "notice", role: "alert" }, `This match cannot be shown: ${error}`));
     }
@@ -159,7 +171,7 @@ function mount(presentation) {
   function stop() {
     leaving.abort();
     leaving = new AbortController();
-    finish = undefined;
+    isUnderWay = false;
     showing?.close();
     showing = undefined;
     fill(main);
@@ -184,11 +196,20 @@ function mount(presentation) {
   }
 
   const back = () => go(at - 1);
-  const next = () => (finish ? finish() : go(at + 1));
+  const next = () => (isUnderWay ? finish() : go(at + 1));
   const skip = () => go(scenes.findIndex(({ kind }, index) => index > at && kind !== "match"));
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  const fullScreen = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   /** @type {Record<string, () => unknown>} A presenter's remote sends the arrows or the page keys. */
-  const keys = { ArrowLeft: back, PageUp: back, ArrowRight: next, PageDown: next, s: skip, f: fullScreen, Home: () => go(0) };
+  const keys = {
+    ArrowLeft: back,
+    PageUp: back,
+    ArrowRight: next,
+    PageDown: next,
+    s: skip,
+    f: fullScreen,
+    Home: () => go(0),
+  };
 
   /**
    * @param {string} name
@@ -221,7 +242,7 @@ function mount(presentation) {
   addEventListener("keydown", (event) => {
     const { key, target, altKey, ctrlKey, metaKey } = event;
     if (!isOpen() || altKey || ctrlKey || metaKey) return;
-    const act = keys[key] ?? keys[key.toLowerCase()] ?? (key === " " && !finish && target === main && next);
+    const act = keys[key] ?? keys[key.toLowerCase()] ?? (key === " " && !isUnderWay && target === main && next);
     if (!act) return showing?.press(event);
     event.preventDefault();
     // A key that is held down would run through the results.

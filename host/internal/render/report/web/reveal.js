@@ -47,10 +47,15 @@ export function tally(bouts, seed) {
  * @param {Bout[]} bouts
  */
 function rankSoFar(body, bouts) {
-  const rows = all(body, "tr").map((row) => ({ row, seed: Number(row.dataset.seed), ...tally(bouts, Number(row.dataset.seed)) }));
+  const rows = all(body, "tr").map((row) => ({
+    row,
+    seed: Number(row.dataset.seed),
+    ...tally(bouts, Number(row.dataset.seed)),
+  }));
   rows.sort((a, b) => Math.sign(b.played) - Math.sign(a.played) || b.mean - a.mean || a.seed - b.seed);
   rows.forEach(({ row, played, wins, mean }, index) => {
-    const figures = played > 0 ? [index + 1, played, wins, mean].map((value) => figure(value, 3)) : ["–", "0", "0", "–"];
+    const figures =
+      played > 0 ? [index + 1, played, wins, mean].map((value) => figure(value, 3)) : ["–", "0", "0", "–"];
     for (const [i, cell] of all(row, "td").entries()) cell.textContent = figures[i];
   });
   fill(body, ...rows.map(({ row }) => row));

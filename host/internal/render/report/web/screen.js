@@ -31,7 +31,10 @@ export function load(player, packed) {
 export function missing(player, number) {
   const command = `ludus replay . --game ${player.dataset.game} --match ${number} --html match.html`;
   const words = /^\d{1,12}$/.test(number)
-    ? [`Match ${number} is not in this page. In the result folder, this writes a page of it: `, html("code", {}, command)]
+    ? [
+        `Match ${number} is not in this page. In the result folder, this writes a page of it: `,
+        html("code", {}, command),
+      ]
     : ["This link names no match."];
   return html("p", { class: "notice", role: "alert" }, ...words);
 }
