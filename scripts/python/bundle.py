@@ -114,4 +114,6 @@ parts = {
     "tests.zip": zipped({name: path.read_bytes() for name, path in tests()}, zipfile.ZIP_DEFLATED),
     "NOTICES.txt": "".join(notices()).encode(),
 }
+if bytes(Path.cwd()) + b"/" in parts["python.wasm"]:
+    sys.exit(f"python.wasm names {Path.cwd()}, so a build in another folder would differ")
 Path(sys.argv[1]).write_bytes(zipped(parts, zipfile.ZIP_STORED))

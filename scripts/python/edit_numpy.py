@@ -79,6 +79,9 @@ tree.sub("random/_common.pyx", r"\bLONG_MAX", "LLONG_MAX")
 tree.sub("__init__.py", r'"(f2py|testing)", ', "")
 tree.sub("testing/_private/utils.py", r"^from .* import pd_NA", "pd_NA = object()")
 
+# Cython writes a source's whole path into its code, unless that lies in the build's own folder.
+tree.sub("random/meson.build", r"'(_mt19937|_philox|_pcg64|_sfc64|_common|bit_generator)\.pyx'", r"fs.copyfile(\g<0>)")
+
 # WASI has no dup. See borrow_file in shims.c.
 FILES = "_core/include/numpy/npy_3kcompat.h"
 tree.sub(FILES, r'PyObject_CallMethod\(os, "dup".*', "PyLong_FromLong(fd);")

@@ -42,10 +42,11 @@ func (q *quickJS) bulk() shares {
 
 func stockPythonBulk(m *wasm.Module) shares {
 	const binarySort, mergeLow, mergeHigh, multiply, divide = 1427, 1457, 1460, 1553, 1578
+	const sqliteMerge, sqliteCompare = 9639, 9641
 	const tagAt, shiftRight = 8, 0x76 // a long's count of digits, times 8; and i32.shr_u
 	digits := func(local uint32) code { return slices.Concat(get(local), load(tagAt), i32(3), op(shiftRight)) }
 	products := slices.Concat(digits(0), digits(1), op(wasm.I32Mul))
 	_, longProduct := bySize(m, multiply, "ii>i", products)
 	_, longQuotient := bySize(m, divide, "iii>i", products)
-	return shares{binarySort: 5, mergeLow: 330, mergeHigh: 330, longProduct: 25, longQuotient: 25}
+	return shares{binarySort: 5, mergeLow: 330, mergeHigh: 330, longProduct: 25, longQuotient: 25, sqliteMerge: 20, sqliteCompare: 20}
 }

@@ -16,9 +16,9 @@ import (
 )
 
 // Under equal limits, a script gets through at most twice a C bot's work. So one job must take
-// at least half of C's share of a move. Sorts are held to qsort, and short ones and heaps to a quicksort in C.
+// at least half of C's share of a move. Sorts are held to qsort, and short ones, heaps and insertions to a quicksort in C.
 func TestBulkWorkIsFair(t *testing.T) {
-	const lists, numPySorts = "sorted sorted-floats sorted-pairs sorted-mixed sorted-large insort sqlite", " np.sort np.sort-i4 np.sort-stable np.sort-heap np.sort-radix np.argsort np.lexsort"
+	const lists, numPySorts = "sorted sorted-floats sorted-pairs sorted-mixed sorted-large sqlite", " np.sort np.sort-i4 np.sort-stable np.sort-heap np.sort-radix np.argsort np.lexsort"
 	const loops, numPyProducts = "loop sum-map sumprod", " np.matmul np.matmul-i8 np.matmul-by-row np.inner np.vecdot np.dot np.einsum np.broadcast"
 	const arrays = "sort sort-text sort-doubles sort-integers"
 	out := filepath.Join(t.TempDir(), "plain.wasm")
@@ -30,8 +30,8 @@ func TestBulkWorkIsFair(t *testing.T) {
 		runtime                func(testing.TB) *script.Runtime
 		sorts, short, products string
 	}{
-		"full":       {scripttest.FullPython, lists + numPySorts, lists + " heapq", loops + numPyProducts},
-		"quick":      {scripttest.QuickPython, lists, lists + " heapq", loops},
+		"full":       {scripttest.FullPython, lists + numPySorts, lists + " heapq insort", loops + numPyProducts},
+		"quick":      {scripttest.QuickPython, lists, lists + " heapq insort", loops},
 		"javascript": {func(t testing.TB) *script.Runtime { return scripttest.Runtime(t, js) }, arrays, arrays, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

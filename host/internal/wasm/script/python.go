@@ -53,7 +53,7 @@ const (
 )
 
 // pythonSteps is to be raised with any change to what buildPython does, so that installed runtimes are built again.
-const pythonSteps = 6
+const pythonSteps = 7
 
 //go:embed launchers/*.py
 var pythonLauncher embed.FS
