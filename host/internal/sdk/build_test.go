@@ -21,7 +21,7 @@ import (
 	"ludus/host/internal/wasm/sandbox"
 )
 
-func newProject(t *testing.T, language sdk.Language, game string) string {
+func newProject(t testing.TB, language sdk.Language, game string) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "my bots", "fox")
 	if err := sdk.New(dir, language, game); err != nil {
@@ -30,7 +30,7 @@ func newProject(t *testing.T, language sdk.Language, game string) string {
 	return dir
 }
 
-func writeFile(t *testing.T, dir, name, content string) {
+func writeFile(t testing.TB, dir, name, content string) {
 	t.Helper()
 	name = filepath.Join(dir, name)
 	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o777)); err != nil {
@@ -38,7 +38,7 @@ func writeFile(t *testing.T, dir, name, content string) {
 	}
 }
 
-func build(t *testing.T, dir string) []byte {
+func build(t testing.TB, dir string) []byte {
 	t.Helper()
 	module, err := sdk.Build(t.Context(), dir, t.Output())
 	sdktest.Check(t, err)

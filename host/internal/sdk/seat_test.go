@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { sandboxtest.Main(m) }
 
-func readFile(t *testing.T, name ...string) string {
+func readFile(t testing.TB, name ...string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(name...))
 	if err != nil {
