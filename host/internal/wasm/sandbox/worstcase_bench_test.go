@@ -36,6 +36,9 @@ func worstMixes(b *testing.B) (mixes []mix) {
 	for _, name := range []string{"call-tree", "fill-loop", "copy-loop", "table-fill-loop", "ref-func-loop", "log-flood", "log-flood-empty", "write-flood", "random-flood", "poll-flood"} {
 		mixes = append(mixes, mix{name: name, binary: hostile.Named(b, name).Binary, export: "weakest_link_v1", perMatch: true})
 	}
+	for _, name := range []string{"endless-throw-ref", "endless-rethrow", "endless-unwinding", "catch-to-loop", "chain", "large-payloads", "many-clauses"} {
+		mixes = append(mixes, mix{name: "exceptions", binary: hostile.Named(b, "exceptions-"+name).Binary, export: "weakest_link_v1", perMatch: true, prices: 2})
+	}
 	for name, function := range hostFunctions {
 		if name.Name == "proc_exit" || name.Name == "abort" {
 			continue
