@@ -57,7 +57,7 @@ func TestTheSiteGivesAStrangerAllThatTheyNeed(t *testing.T) {
 				starters++
 			}
 		}
-		if starters != 2*6 { // this server has no Python
+		if starters != 2*7 { // this server has no Python
 			t.Errorf("there are %d starters", starters)
 		}
 		s.Expect(http.StatusNotFound, "GET", "/games/weakest-link/starters/python", "")

@@ -80,7 +80,10 @@ func Verify(ctx context.Context, loader *play.Loader, executor play.Executor, di
 		return nil, fmt.Errorf("%s cannot be played again yet: the organiser withholds %s until the season ends.\n"+
 			"Download it again then. --no-play with --commitment checks its terms, seed and entries now", dir, text.Plural(withheld, "bot", "bots"))
 	}
-	return verified, f.playAgain(ctx, loader, play.Options{Executor: executor, Progress: options.Progress})
+	if err := f.playAgain(ctx, loader, play.Options{Executor: executor, Progress: options.Progress}); err != nil {
+		return verified, err
+	}
+	return verified, f.ReadHeadToHead()
 }
 
 // playAgain returns a *MismatchError unless the folder's contest gives its results. It tries the quick checks first.

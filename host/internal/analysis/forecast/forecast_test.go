@@ -39,7 +39,7 @@ func TestTheLargestLimitsDoNotOverflow(t *testing.T) {
 
 func TestAForecastAddsUpItsBotsAndFillsCoresWithWholeBlocks(t *testing.T) {
 	g := contesttest.Game("gladiators", contest.Bot{Name: "quick"}, contest.Bot{Name: "slow"}, contest.Bot{Name: "unknown"})
-	g.MatchesPerBot = 6
+	g.MatchesPerBot, g.Pairing = 6, "shuffled"
 	times := map[string]time.Duration{"quick": time.Second, "slow": 9 * time.Second}
 	f := forecast.Measured(g, func(bot contest.Bot) (time.Duration, bool) { return times[bot.Name], times[bot.Name] > 0 })
 	if f.Time != time.Minute || f.Bots[0].Name != "slow" || f.Bots[0].Time != 54*time.Second || f.Unmeasured != 1 || f.On(2) != 40*time.Second || f.On(64) != 20*time.Second {

@@ -217,8 +217,13 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 		if s.CloseToNext {
 			rank += "≈"
 		}
-		names, ranks = append(names, s.Bot), append(ranks, rank)
-		means, intervals = append(means, s.Mean), append(intervals, s.CI95[:]...)
+		if s.TieBreak != "" {
+			s.Bot += " tie-break"
+		}
+		if s.CI95 != nil {
+			intervals = append(intervals, s.CI95[:]...)
+		}
+		names, ranks, means = append(names, s.Bot), append(ranks, rank), append(means, s.Mean)
 		faults = append(faults, float64(s.Faults.Total()))
 	}
 	rows := within + " .standings tbody "
@@ -233,11 +238,15 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 	labels, places := figures(page, within+" thead .plot text"), reporttest.Numbers(page.Attributes(within+" thead .plot text", "x")...)
 	last := len(labels) - 1
 	perPercent := (labels[last] - labels[0]) / (places[last] - places[0])
-	for _, place := range reporttest.Numbers(slices.Concat(page.Attributes(rows+".plot circle", "cx"),
-		page.Attributes(rows+".span", "x1")[:1], page.Attributes(rows+".span", "x2")[:1])...) {
+	marks := page.Attributes(rows+".plot circle", "cx")
+	lows, highs := page.Attributes(rows+".span", "x1"), page.Attributes(rows+".span", "x2")
+	for i := range lows {
+		marks = append(marks, lows[i], highs[i])
+	}
+	for _, place := range reporttest.Numbers(marks...) {
 		plotted = append(plotted, labels[0]+(place-places[0])*perPercent)
 	}
-	reporttest.Near(t, "the plot", plotted, append(means, intervals[:2]...), perPercent/10)
+	reporttest.Near(t, "the plot", plotted, append(means, intervals...), perPercent/10)
 }
 
 func checkDetails(t *testing.T, page *browsertest.Page, within string, g results.Division, standings []results.Standing) {

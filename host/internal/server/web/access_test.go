@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/server"
@@ -102,6 +103,7 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 
 		before := guardedState(s)
 		for _, pattern := range patterns {
+			time.Sleep(time.Minute)           // to stay within the limit on signing in
 			bob.session = s.SignIn(bob.token) // one of the routes signs him out
 			for i, v := range []visitor{{name: "a stranger"}, eve, bob} {
 				status, shown := v.try(t, s, pattern)
