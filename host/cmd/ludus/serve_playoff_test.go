@@ -132,6 +132,10 @@ func TestAFinalsDayOnTheSite(t *testing.T) {
 	checkPresenting(t, served)
 	checkPresenting(t, browser.OpenHTML(t, testkit.Must(os.ReadFile(s.Path("finals.html")))))
 	report := browser.OpenHTML(t, []byte(get("/final/report.html")))
+	report.Click(".cross td a")
+	report.Await(`/Won\s*2/.test(document.querySelector(".look-up .answer").innerText)`)
+	browsertest.Eval[string](report, `location.hash = "#game=higher&match=7"`)
+	report.Await(`document.querySelector(".player [role=alert]")?.textContent.includes("Match 7 is not in this page")`)
 	report.Click("a.present")
 	checkPresenting(t, report)
 }

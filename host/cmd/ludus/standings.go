@@ -79,6 +79,8 @@ var headToHeadFormats = map[string]func(w io.Writer, g results.Division, bot str
 func printHeadToHead(cmd *cobra.Command, f *archive.ResultFolder, bot, format string) error {
 	if len(f.Results.Games) != 1 {
 		return usageErrorf("the contest has %d games; choose one with --game", len(f.Results.Games))
+	} else if err := f.ReadHeadToHead(); err != nil {
+		return err
 	}
 	outcome := f.Results.Games[0]
 	g, err := f.Contest.Game(outcome.Game)
