@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/play/replay"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/browsertest"
@@ -84,13 +85,13 @@ func TestAServedKnockoutSurvivesAKillInMidBracket(t *testing.T) {
 
 func TestAFinalsDayOnTheSite(t *testing.T) {
 	t.Parallel()
-	s := serveKnockout(t, 3, 0, "--publish-results", "manual")
+	s := serveKnockout(t, 5, 0, "--publish-results", "manual")
 	get := func(path string, headers ...string) string {
 		t.Helper()
 		return s.Expect(http.StatusOK, "GET", path, "", headers...).Body
 	}
 	const shownAs, present = "The &lt;Best&gt; Team", "/rounds/1/games/higher/present"
-	wantWords(t, get("/rules"), "round robin", "The best 6 then play a knock-out, best of 3")
+	wantWords(t, get("/rules"), "round robin", "The best 6 then play a knock-out, best of 5")
 	s.Await("live standings", func(about api.Contest) bool {
 		return about.Games[0].Activity == api.Idle && strings.Contains(s.Do("GET", "/games/higher/head-to-head", "").Body, shownAs)
 	})
@@ -109,6 +110,19 @@ func TestAFinalsDayOnTheSite(t *testing.T) {
 
 	s.Expect(http.StatusNoContent, "POST", api.Prefix+"/publish", "", servertest.Bearer(boss)...)
 	s.AwaitFinal()
+	final := servertest.Get[api.Standings](s, "", "/games/higher/standings")
+	for m := range final.Paired() {
+		type watched struct{ Seats []replay.Seat }
+		var fromFolder watched
+		if err := json.Unmarshal([]byte(s.Ludus(0, "replay", "data/final", "--match", fmt.Sprint(m.Number), "--json")), &fromFolder); err != nil {
+			t.Fatal(err)
+		}
+		for _, played := range []watched{fromFolder, servertest.Get[watched](s, "", fmt.Sprint("/games/higher/matches/", m.Number))} {
+			if a, b := played.Seats[0], played.Seats[1]; a.Bot != m.Bots[0] || b.Bot != m.Bots[1] || a.Score != m.Scores[0] || b.Score != m.Scores[1] {
+				t.Errorf("%+v is watched as %+v", m, played.Seats)
+			}
+		}
+	}
 	wantWords(t, get("/"), "Champion</small> <b><bdi>"+shownAs)
 	wantWords(t, get("/final/report.html"), "Champion</small> <b><bdi>"+shownAs)
 	wantWords(t, get("/games/higher/head-to-head"), "/rounds/1/games/higher/bots/team?opponent=n0#matches")

@@ -124,6 +124,14 @@ func (g *Division) After(result *results.Division) (*Division, error) {
 	return &after, nil
 }
 
+// Paired returns one of the matches that [Division.After] added. A stored contest has none of those.
+func (g *Division) Paired(number int) (_ schedule.Fixture, ok bool) {
+	if i := number - g.firstPaired; 0 <= i && i < len(g.paired) {
+		return g.paired[i], true
+	}
+	return schedule.Fixture{}, false
+}
+
 // FixtureOf finds a match's bots among a settled game's.
 func (g *Division) FixtureOf(m results.Match) (_ schedule.Fixture, ok bool) {
 	seats := len(m.Bots)

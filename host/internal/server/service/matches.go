@@ -102,7 +102,11 @@ func (r *Round) match(ranking *store.Ranking, number int) (play.Single, error) {
 		if err != nil {
 			return play.Single{}, err
 		}
-		return play.Scheduled(g, ranking.Seed, number)
+		single, err := play.Scheduled(g, ranking.Seed, number)
+		if fixture, ok := g.Paired(number); ok { // whose dice the arena could not tell from its number
+			single.Game, single.Number = g.With(single.Seated...), fixture.Dice
+		}
+		return single, err
 	}
 	g, err := r.Terms.Game(ranking.Result.Game)
 	if err != nil {
