@@ -36,8 +36,10 @@ func worstMixes(b *testing.B) (mixes []mix) {
 	for _, name := range []string{"call-tree", "fill-loop", "copy-loop", "table-fill-loop", "ref-func-loop", "log-flood", "log-flood-empty", "write-flood", "random-flood", "poll-flood"} {
 		mixes = append(mixes, mix{name: name, binary: hostile.Named(b, name).Binary, export: "weakest_link_v1", perMatch: true})
 	}
-	for _, name := range []string{"endless-throw-ref", "endless-rethrow", "endless-unwinding", "catch-to-loop", "chain", "large-payloads", "many-clauses"} {
-		mixes = append(mixes, mix{name: "exceptions", binary: hostile.Named(b, "exceptions-"+name).Binary, export: "weakest_link_v1", perMatch: true, prices: 2})
+	for _, h := range hostile.All(b) {
+		if strings.HasPrefix(h.Name, "exceptions-") && h.Outcome == "fuel" {
+			mixes = append(mixes, mix{name: "exceptions", binary: h.Binary, export: "weakest_link_v1", perMatch: true, prices: 2})
+		}
 	}
 	for name, function := range hostFunctions {
 		if name.Name == "proc_exit" || name.Name == "abort" {
@@ -51,7 +53,9 @@ func worstMixes(b *testing.B) (mixes []mix) {
 		for prices := 1; KnownPrices(prices); prices++ {
 			spec := specUnder(prices, Compiler)
 			if _, offered := spec.offered(name); offered {
-				mixes = append(mixes, mix{name: "imports", binary: importing(hostile.Bot(nil, call), name).Encode(), export: "weakest_link_v1", prices: prices})
+				bot := importing(hostile.Bot(nil, call), name)
+				bot.Data = []wasm.Data{{Offset: wasm.Instr{Op: wasm.I32Const, Bits: 1}, Bytes: []byte("a")}} // a parameter's name
+				mixes = append(mixes, mix{name: "imports", binary: bot.Encode(), export: "weakest_link_v1", prices: prices})
 			}
 		}
 	}
