@@ -81,7 +81,7 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Division, bot contest
 			FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, FuelBank: limits.FuelBank, Memory: limits.Memory,
 		},
 		Format1: g.Format == results.FirstFormat,
-		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env(), Messages: info.Manifest.Table()},
+		World:   sandbox.World{Params: bot.Params.Map(), Env: bot.Params.Env(), Messages: info.Table()},
 		Bulk:    meter.Bulk{Factor: g.Limits.FuelFactor.Of(opened.Language)},
 		InTime:  script.PaceOf(opened.Language, runtime).Tell,
 		Trusted: isOwn && bytes.Equal(own, file),

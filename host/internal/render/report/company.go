@@ -67,7 +67,7 @@ func Pairs(f *company.Findings, links Links) (template.HTML, error) {
 // fitCompany draws who helps whom within some room.
 func (p *reportPage) fitCompany(found []*company.Findings, room int) (err error) {
 	for _, s := range p.Sections {
-		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Division.Game }); i >= 0 {
+		if i := slices.IndexFunc(found, func(f *company.Findings) bool { return f.Game == s.Game }); i >= 0 {
 			if s.Company, err = companyWithin(found[i], s.links, room/len(p.Sections), len(found[i].Bots) <= largestOpen); err != nil {
 				return err
 			}

@@ -53,7 +53,7 @@ func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _
 	}
 	for turn := range replays {
 		for _, s := range p.Sections {
-			queue := queues[s.Division.Game]
+			queue := queues[s.Game]
 			if turn >= len(queue) {
 				continue
 			}
@@ -91,7 +91,7 @@ func (p *reportPage) fitRecorded(record func(game string, number int) (*replay.R
 				delete(queues, s)
 				continue
 			}
-			recorded, err := record(s.Division.Game, queues[s][turn])
+			recorded, err := record(s.Game, queues[s][turn])
 			if err != nil {
 				return err
 			}
@@ -160,7 +160,7 @@ func (s *section) carries(number int) bool {
 
 // linkTo returns a match's address within the report, as web/place.js reads it.
 func (s *section) linkTo(number int) string {
-	return fmt.Sprintf("#game=%s&match=%d", s.Division.Game, number)
+	return fmt.Sprintf("#game=%s&match=%d", s.Game, number)
 }
 
 // unlinkMissing takes back the links to faults whose matches found no room, and counts the play-off's that found none.
