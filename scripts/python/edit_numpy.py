@@ -68,6 +68,7 @@ tree.sub(ARRAY + "nditer_pywrap.c", r"\*(?=NpyIter_GetIndexPtr)", "*(intptr_t *)
 
 # The legacy generator counts in C's long, which has 64 bits on a desktop too.
 tree.sub("_core/include/numpy/random/distributions.h", r"#ifdef NP_RANDOM_LEGACY", "#if 0")
+tree.sub("random/src/distributions/distributions.c", r"#if ULONG_MAX <= 0xffffffffUL", "#if 0")
 tree.sub("random/src/legacy/legacy-distributions.c", r"\blong\b", "int64_t")
 tree.sub("random/mtrand.pyx", r"(?<![-s] )(?<!-)\blong(?= \*?\w+[,;)\n]| ?\*?>)", "int64_t")
 tree.sub("random/mtrand.pyx", r'np\.long\b|np\.dtype\("long"\)', "np.dtype(np.int64)")

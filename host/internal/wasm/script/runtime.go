@@ -65,7 +65,7 @@ var measuredFrames = map[string]int64{
 	"b443c3d2492afec0d3fdeb221b797983d8945d4931dc489251af4790a5383765": pythonFrame,
 	"c830f693c0b06f310d1d530c4ee2ac1cf6ef3be0ac41bc328d979e63932fc353": quickJSFrame,
 	"79e45335b8a2d06e242c2b852ea7bea995a5b72d9ab20e93990841cf0c95e811": pythonFrame,
-	"0758f668e808d85e0fae08fa0114fc8963356595fddf65e5d2dbd854214c75c6": pythonFrame, // the full runtime
+	"82752db57aa85f74dfa7242d0d9bb24f2180ea41aea68c950ba185e07aab4b31": pythonFrame, // the full runtime
 }
 
 const quickJSFrame, pythonFrame = 12 << 10, 16 << 10
