@@ -25,9 +25,6 @@ import (
 // Each move counts up to work. The entrant "team" is shown as "The <Best> Team", and has the highest number.
 func serveKnockout(t *testing.T, bestOf, work int, args ...string) *servertest.Server {
 	s := servertest.New(t, fmt.Sprintf(`games.higher = {path = "higher", matches_per_bot = 12, bots = ["house:*"], playoff = {top = 6, best_of = %d}}`, bestOf))
-	if err := os.MkdirAll(s.Path("higher/bots"), 0o700); err != nil {
-		t.Fatal(err)
-	}
 	bot := func(number int) []byte {
 		return fmt.Appendf(nil, `import { bot } from "ludus"; bot(() => { for (let i = 0; i < %d; i++); console.error("a private log"); return %d; });`, work, number)
 	}

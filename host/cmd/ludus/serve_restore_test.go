@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -43,7 +44,7 @@ func wantHeld(t *testing.T, s *servertest.Server) {
 		t.Fatalf("the contest is %+v", about)
 	}
 	s.Expect(http.StatusNotFound, "GET", "/final.zip", "")
-	wantWords(t, s.Log(), "the final waits")
+	s.Until("the log to say that the final waits", func() bool { return strings.Contains(s.Log(), "the final waits") })
 }
 
 func TestARestoredCopyWaitsForTheOrganiser(t *testing.T) {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -19,9 +18,6 @@ import (
 // serveCoin serves a game whose referee fails in about a third of its matches, and whose bots log a secret.
 func serveCoin(t *testing.T, viewer string) *servertest.Server {
 	s := servertest.New(t, `games.coin = {path = "coin", matches_per_bot = 30, bots = ["house:*"]}`)
-	if err := os.MkdirAll(s.Path("coin/bots"), 0o700); err != nil {
-		t.Fatal(err)
-	}
 	const bot = `while (readline() !== null) { console.error(%q); console.log(%t); }`
 	for name, content := range map[string]string{
 		"game.toml": `name = "coin"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/analysis/gamecheck"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game/plugin"
@@ -21,6 +22,7 @@ title = "Deck"
 version = 1
 seats = 2
 scores = [0, 9]
+matches_per_bot = 2000
 [messages.guess]
 ask = []
 reply = ["card: u8"]
@@ -57,11 +59,22 @@ func TestADealVariesOrFails(t *testing.T) {
 			} {
 				testkit.Must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 			}
-			report := testkit.Must(gamecheck.Run(t.Context(), &scripts, contest.NewDivision(testkit.Must(plugin.Read(dir)))))
-			told := findings.GameCheck(report)
-			// Ten cards that are equally likely have a mean of 4.5, and one that never changes has a whole number.
-			if mean := report.Seats[0].Mean; report.Passed != c.varies || c.varies && (mean <= 4 || mean >= 5) || !c.varies && !strings.Contains(told, "every match gets the same draws") {
+			g := contest.NewDivision(testkit.Must(plugin.Read(dir)))
+			report := testkit.Must(gamecheck.Run(t.Context(), &scripts, g))
+			if told := findings.GameCheck(report); report.Passed != c.varies || !c.varies && !strings.Contains(told, "every match gets the same draws") {
 				t.Error(told)
+			}
+			if !c.varies {
+				return
+			}
+			// The check's own 200 matches are too few to tell a fair deal.
+			g = g.With(contest.HouseBots(g)...)
+			loaded := testkit.Must(scripts.Load(t.Context(), g, contest.DefaultSeed))
+			defer loaded.Close()
+			seats, matches, err := audit.ValueSeats(t.Context(), loaded, audit.Options{})
+			// Ten cards that are equally likely have a mean of 4.5, and one that never changes has a whole number.
+			if err != nil || matches < 1000 || seats[0].Mean <= 4.2 || seats[0].Mean >= 4.8 {
+				t.Errorf("over %d matches, the seats are worth %+v: %v", matches, seats, err)
 			}
 		})
 	}

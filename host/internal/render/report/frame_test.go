@@ -194,7 +194,7 @@ func testBrokenViewers(t *testing.T, browser *browsertest.Browser) {
 		if i == len(cases)-1 { // the page's clock runs faster for the loop
 			browsertest.Eval[bool](page, "((wait) => !!(setTimeout = (act, delay) => wait(act, delay / 20)))(setTimeout)")
 		}
-		page.Click(fmt.Sprintf(".chooser [value='Match %d']", i))
+		page.Set("[name=match]", fmt.Sprint(i))
 		page.Wait(fmt.Sprintf(".player[data-match='%d']", i))
 		checkFallback(t, page, c.want)
 	}

@@ -147,7 +147,7 @@ func testLinksToFaults(t *testing.T, browser *browsertest.Browser) {
 	contents, _ := faultyContest(40, "")
 	page := browser.OpenHTML(t, writeContents(t, contents))
 	page.Wait(".player[data-match]")
-	if options := page.Texts("[name=match] option"); len(options) != 40 || options[0] != "Match 100 · bot 0+&=é beat fox, 1–0 · faults by fox, bot 0+&=é" {
+	if options := page.Texts("[name=match] option"); len(options) != 40 || options[0] != "Match 100 · bot 0+&=é beat fox, 1–0 · faults by fox and bot 0+&=é" {
 		t.Errorf("the matches on offer are %q", options)
 	}
 	const row = ".standings tbody:nth-of-type(3) "
@@ -155,7 +155,7 @@ func testLinksToFaults(t *testing.T, browser *browsertest.Browser) {
 	for range 2 { // the link works again after the reader has moved on
 		page.Click(row + ".fault-counts a")
 		page.Await(`location.hash === "#game=nim&match=102&at=2"`)
-		reporttest.Same(t, "the fault", page.Texts(".log, .fault, [name=match] :checked"), []string{"Match 102 · bot 2+&=é beat fox, 1–0 · faults by fox, bot 2+&=é", "panic", "Trap"})
+		reporttest.Same(t, "the fault", page.Texts(".log, .fault, [name=match] :checked"), []string{"Match 102 · bot 2+&=é beat fox, 1–0 · faults by fox and bot 2+&=é", "panic", "Trap"})
 		page.Await(`document.querySelector(".screen").getBoundingClientRect().top < innerHeight && document.activeElement.matches(".screen")`)
 		page.Keys(kb.Home)
 		page.Await(`location.hash.endsWith("at=0")`)

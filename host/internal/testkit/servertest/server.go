@@ -76,6 +76,7 @@ func (s *Server) Path(name string) string { return filepath.Join(s.Dir, filepath
 // WriteFile puts a file in the folder, and returns its path.
 func (s *Server) WriteFile(name string, data []byte) string {
 	s.t.Helper()
+	s.check(os.MkdirAll(filepath.Dir(s.Path(name)), 0o700))
 	s.check(os.WriteFile(s.Path(name), data, 0o600))
 	return s.Path(name)
 }
