@@ -15,13 +15,6 @@ import (
 	"ludus/host/internal/testkit"
 )
 
-// Zig compiles its build runner anew for every project, unless they share a cache.
-func init() {
-	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("ZIG_LOCAL_CACHE_DIR") == "" {
-		os.Setenv("ZIG_LOCAL_CACHE_DIR", filepath.Join(cache, "ludus-tests", "zig"))
-	}
-}
-
 // Starter returns the module that "ludus new" and "ludus build" give.
 func Starter(t testing.TB, language, game string) []byte {
 	t.Helper()
