@@ -109,11 +109,7 @@ func (r *replayCommand) present(cmd *cobra.Command, dir string, g *contest.Divis
 	}
 	var page bytes.Buffer
 	if err := report.WritePresentation(&page, g.Game, f.Results.Games[i], f.Contest.Name, func(number int) (*replay.Replay, error) {
-		single, err := play.Scheduled(g, seed, number)
-		if err != nil {
-			return nil, err
-		}
-		return r.source.loader.RecordSingle(cmd.Context(), single)
+		return r.source.loader.Replay(cmd.Context(), g, seed, number)
 	}); err != nil {
 		return err
 	}

@@ -44,8 +44,11 @@ func (o *outcomes) remember(ranked *Ranking, number int, played *replay.Replay) 
 			seats = append(seats, rank.Outcome{Score: seat.Score, Failed: played.Failure != nil})
 		}
 		for _, move := range played.Moves() {
+			if move.Fault == nil {
+				continue
+			}
 			for _, kind := range results.FaultKinds(&seats[move.Seat].Faults, new(results.FirstFaults)) {
-				if move.Fault != nil && move.Fault.Kind == kind.Name {
+				if move.Fault.Kind == kind.Name {
 					*kind.Count++
 				}
 			}
