@@ -114,13 +114,10 @@ type NextRound struct {
 
 // GameChange is a game of the next round. What it leaves out stays as it was.
 type GameChange struct {
-	Game          string `json:"game"`
-	MatchesPerBot int    `json:"matches_per_bot,omitempty"`
-	Pairing       string `json:"pairing,omitempty"`
-	// Playoff has the settings that change. A "top" of 0 cancels the play-off.
-	Playoff map[string]json.RawMessage `json:"playoff,omitempty"`
-	Rules   map[string]json.RawMessage `json:"rules,omitempty"`
-	Limits  map[string]json.RawMessage `json:"limits,omitempty"`
+	Game          string                     `json:"game"`
+	MatchesPerBot int                        `json:"matches_per_bot,omitempty"`
+	Rules         map[string]json.RawMessage `json:"rules,omitempty"`
+	Limits        map[string]json.RawMessage `json:"limits,omitempty"`
 }
 
 // Schedule asks for the deadlines from now on.

@@ -92,7 +92,7 @@ func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
 		if change.MatchesPerBot != 0 {
 			err = game.CheckRange("matches_per_bot", g.MatchesPerBot, 1, contest.MaxMatchesPerBot)
 		}
-		if err := cmp.Or(err, contestfile.SetRules(g, assignments(change.Rules)), contestfile.SetLimits(g, assignments(change.Limits))); err != nil {
+		if err := cmp.Or(err, contestfile.SetRules(g, assignments(change.Rules)), contestfile.SetLimits(g, assignments(change.Limits)), g.CheckTournament(contest.MaxBots)); err != nil {
 			return denial.New(denial.Invalid, "%s: %v", g.Name(), err)
 		}
 		c.Games = append(c.Games, g)
