@@ -94,7 +94,7 @@ func (h *Host) Play(ctx context.Context, entries Entries, seed string) (*Replay,
 	if err != nil {
 		return nil, err
 	}
-	return h.loader.Record(ctx, g.With(seated...), seed, 0, seated)
+	return h.loader.Record(ctx, g.Single(seed, seated...), seed, 0, seated)
 }
 
 // RefusedError lists the bots that cannot play, each with its Name and its Reason.

@@ -31,15 +31,26 @@ func New(d Definition) (Game, error) {
 	maps.Copy(files, d.Files)
 	var g Game
 	g, err := plugin.Native(files, func(s *plugin.Session) []float64 {
-		return d.Play(&Match{Seats: s.Seats, session: s, manifest: g.Info().Manifest})
+		m := &Match{Seats: s.Seats, Sides: g.Info().Sides, session: s, manifest: g.Info().Manifest}
+		if name, text, ok := s.Case(); ok {
+			m.Case = &Case{Name: name, Text: text}
+		}
+		return d.Play(m)
 	})
 	return g, err
 }
+
+// Case is a puzzle or a map that a match is played on: its Name and its Text.
+type Case = game.Case
 
 // Match is one match, as its referee sees it. Seats count from 0. A method panics at a mistake of the
 // referee's, such as a seat that does not exist, and never at one of a bot's.
 type Match struct {
 	Seats int
+	// Sides has each side's seats, if the manifest declares sides. It must not be changed.
+	Sides [][]int
+	// Case is nil unless the contest has cases.
+	Case *Case
 
 	session  *plugin.Session
 	manifest *manifest.Manifest

@@ -18,6 +18,6 @@ import "./water-balloon.js";
 import "./weakest-link.js";
 
 export { fuel, log, param, random, randomBelow, randomFloat } from "./host.js";
-export { bot, handle, Message, recognise } from "./loop.js";
+export { arrays, bot, handle, Message, recognise } from "./loop.js";
 export { game, Match } from "./referee.js";
 export { restore } from "./restore.js";

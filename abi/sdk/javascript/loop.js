@@ -1,5 +1,6 @@
 // Reads each message from stdin, and writes the strategy's reply to stdout.
 
+import { read } from "./arrays.js";
 import { inSandbox } from "./host.js";
 import { parse, stringify } from "./restore.js";
 import { refuel } from "./testing.js";
@@ -29,6 +30,19 @@ const handlers = new Map();
 
 /** @type {Map<string, object>} Prototypes, by their fields' names. */
 const forms = new Map();
+
+/** @type {string[]} */
+const wanted = [];
+
+/**
+ * Has these fields of messages come as typed arrays, or as lists of rows that are, which is far quicker if they are large.
+ * A cell is still `turn.board[y][x]`. Call it at the top level. Under Node.js they stay lists.
+ * @param {string[]} fields
+ */
+export function arrays(...fields) {
+  wanted.push(...fields);
+  if (inSandbox) globals.ludusHost.askForArrays(wanted);
+}
 
 /**
  * Has bot give a message that has just the fields of one of these classes as an instance of it.
@@ -94,6 +108,7 @@ function answerer() {
   let prototype;
   return (line) => {
     const message = parse(line);
+    if (inSandbox && wanted.length > 0) read(message, globals.ludusHost.readRaw);
     const handler = only ?? handlers.get(message.kind);
     if (!handler) throw new TypeError(`the bot does not answer the message ${line.slice(0, 60)}`);
     if (!prototype || message.kind !== kind) {

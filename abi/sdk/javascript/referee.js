@@ -1,14 +1,14 @@
 // Lets a function be a game's referee. docs/referees.md has the lines that it exchanges with Ludus.
 
+import { pack } from "./arrays.js";
 import { inSandbox, randomBelow, randomFloat } from "./host.js";
 import { parse, stringify } from "./restore.js";
 
 /** @type {any} */
 const globals = globalThis;
-const write = console.log;
 
-// Events wait for the next ask, since an exchange costs more than they do. This keeps a line short.
-const mostWaiting = 32 << 10;
+// Ludus reads a line when it ends, which is at the next ask or at this many bytes.
+const longestLine = 1 << 20;
 
 /** Draws from the match's own stream. */
 const random = {
@@ -35,25 +35,68 @@ const random = {
   },
 };
 
-/** The requests that Ludus has not been sent yet. */
-let waiting = "";
+/** The line under way: the part that is not written yet, what comes before its next request, and its arrays and bytes. */
+let [waiting, joint, arrays, size] = ["", "[", /** @type {ArrayBufferView[]} */ ([]), 0];
 
 /** @param {object} request */
 function add(request) {
   const encoded = stringify(request);
-  waiting += waiting ? `,${encoded}` : encoded;
+  waiting += joint + encoded;
+  joint = ",";
+  size += encoded.length;
 }
 
-/** @param {object} request */
+/**
+ * Leaves out the shared fields, and sends typed arrays as they are.
+ * @param {Record<string, any>} request
+ * @param {any} fields
+ * @param {object} shared
+ */
+function addMessage(request, fields, shared = {}) {
+  request.message = fields;
+  for (const name in fields) {
+    const value = fields[name];
+    const packed = typeof value === "object" && !Object.hasOwn(shared, name) && pack(value);
+    if (!packed && !Object.hasOwn(shared, name)) continue;
+    request.message = { ...request.message, [name]: undefined };
+    if (!packed) continue;
+    request.arrays = [...(request.arrays ?? []), { field: name, type: packed.type, shape: packed.shape }];
+    arrays = arrays.concat(packed.rows);
+    size += packed.rows.length * packed.rows[0].byteLength;
+  }
+  add(request);
+}
+
+/**
+ * The fields that are the very same object in several messages.
+ * @param {any[]} messages
+ */
+function commonTo(messages) {
+  /** @type {Record<string, unknown>} */
+  const common = {};
+  for (const name in messages.length > 1 ? messages[0] : {}) {
+    const value = messages[0][name];
+    if (typeof value === "object" && messages.every((fields) => fields[name] === value)) common[name] = value;
+  }
+  return common;
+}
+
+/**
+ * Writes it at once, so that Ludus has it even if the referee never gets to its next ask.
+ * @param {object} request
+ */
 function note(request) {
   add(request);
-  if (waiting.length > mostWaiting) send();
+  globals.ludusHost.writeRaw(waiting);
+  waiting = "";
+  if (size > longestLine) send();
 }
 
 /** @returns {any[]} */
 function send() {
-  write(`[${waiting}]`);
-  waiting = "";
+  globals.ludusHost.writeRaw(size > 0 ? `${waiting}]\n` : "[]\n");
+  for (const row of arrays) globals.ludusHost.writeRaw(row);
+  [waiting, joint, arrays, size] = ["", "[", [], 0];
   const answers = parse(globals.readline());
   if (typeof answers === "string") throw new Error(answers);
   return answers;
@@ -63,11 +106,15 @@ function send() {
 export class Match {
   random = random;
 
-  /** @param {{ seats: number, rules: Record<string, any> }} setup */
+  /** @param {{ seats: number, rules: Record<string, any>, sides?: number[][], case?: { name: string, text: string } }} setup */
   constructor(setup) {
     this.seats = setup.seats;
     /** The contest's settings. */
     this.rules = setup.rules;
+    /** Each side's seats. Without sides in the manifest, each seat is one. */
+    this.sides = setup.sides ?? Array.from({ length: this.seats }, (_, seat) => [seat]);
+    /** It is null if the contest has no cases. */
+    this.case = /** @type {{ name: string, text: string }} */ (setup.case ?? null);
   }
 
   /**
@@ -78,7 +125,7 @@ export class Match {
    * @returns {any} the reply, or null after a fault
    */
   ask(seat, kind, fields = {}) {
-    add({ ask: String(kind), seat: this.#checked(seat), message: fields });
+    addMessage({ ask: String(kind), seat: this.#checked(seat) }, fields);
     return send()[0];
   }
 
@@ -86,14 +133,19 @@ export class Match {
    * Asks several seats at once. A seat whose fields are null or missing is not asked.
    * @param {string} kind
    * @param {(object | null | undefined)[]} fieldsBySeat
+   * @param {object} shared fields that all of them get, which are encoded once. So is any one list that is in all messages
    * @returns {any[]} the replies by seat, with null where there is none
    */
-  askAll(kind, fieldsBySeat) {
+  askAll(kind, fieldsBySeat, shared = {}) {
     /** @type {any[]} */
     const replies = [];
+    const common = commonTo(fieldsBySeat.filter(Boolean));
+    const all = { ...shared, ...common };
+    const isShared = Object.keys(all).length > 0 || undefined;
+    if (isShared) addMessage({ share: String(kind) }, all);
     for (const [seat, message] of fieldsBySeat.entries()) {
-      if (message) add({ ask: String(kind), seat: this.#checked(seat), message });
-      if (waiting.length > mostWaiting) replies.push(...send());
+      if (message) addMessage({ ask: String(kind), seat: this.#checked(seat), shared: isShared }, message, common);
+      if (size > longestLine) replies.push(...send());
     }
     replies.push(...send());
     return Array.from(fieldsBySeat, (message) => (message ? replies.shift() : null));
@@ -154,13 +206,7 @@ export function game(referee) {
 /** @param {(match: Match) => ArrayLike<number>} referee */
 function play(referee) {
   const match = new Match(JSON.parse(globals.readline()));
-  let scores;
-  try {
-    scores = referee(match);
-  } catch (error) {
-    if (waiting) send(); // so that the replay goes up to the mistake
-    throw error;
-  }
+  const scores = referee(match);
   if (typeof scores?.length !== "number") {
     throw new TypeError(`a referee returns a list with a score for each seat, not ${scores}`);
   }

@@ -34,7 +34,8 @@ function withNaN(value) {
 export function stringify(value) {
   try {
     const line = JSON.stringify(value) ?? "null";
-    if (!line.includes("null")) return line; // which is also how it writes Infinity
+    // It writes Infinity as null, and a typed array as an object.
+    if (!line.includes("null") && !line.includes('{"0":') && !line.includes(":{}")) return line;
   } catch {
     // It holds a BigInt.
   }
@@ -44,6 +45,7 @@ export function stringify(value) {
 /** @param {unknown} value */
 function writable(value) {
   if (value === Infinity || value === -Infinity) return String(value);
+  if (ArrayBuffer.isView(value)) return Array.from(/** @type {Uint8Array} */ (value));
   if (typeof value !== "bigint") return value;
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
@@ -69,6 +71,7 @@ export function restore(message, shape) {
  * @returns {any}
  */
 function convert(value, shape) {
+  if (ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return value.map((item) => convert(item, shape));
   if (typeof shape === "function") return shape(value);
   for (const field in shape) value[field] = convert(value[field], shape[field]);

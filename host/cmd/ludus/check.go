@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -140,16 +139,7 @@ func (c *checkCommand) noteReplays(cmd *cobra.Command, report *check.Report, bot
 // playCommand returns the command line that tells one of the check's matches.
 func (c *checkCommand) playCommand(game, seed, bot string) string {
 	words := []string{"ludus", "play", "--game", cmp.Or(c.game.value, game), "--shuffle", "--seed", seed}
-	if c.settings.file != "" {
-		words = append(words, "--contest", c.settings.file)
-	}
-	if c.settings.prices != 0 {
-		words = append(words, "--prices", strconv.Itoa(c.settings.prices))
-	}
-	for _, rule := range c.settings.rules {
-		words = append(words, "--rule", rule)
-	}
-	return joinWords(append(words, bot))
+	return joinWords(slices.Concat(words, c.settings.words(), []string{bot}))
 }
 
 // joinWords writes a command line that a shell splits into the same words.

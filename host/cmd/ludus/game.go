@@ -9,16 +9,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/analysis/gamecheck"
+	"ludus/host/internal/contest"
 	"ludus/host/internal/files"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/text"
 )
 
 func newGameCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{Use: "game", Short: "Start, test, pack and fetch a game of your own"}
-	cmd.AddCommand(newGameNewCommand(), newGameCheckCommand(games), newGamePackCommand(), newGameFetchCommand())
+	cmd.AddCommand(newGameNewCommand(), newGameCheckCommand(games), newGamePackCommand(games), newGameFetchCommand())
 	return cmd
 }
 
@@ -29,7 +31,7 @@ func newGameCheckCommand(games game.Catalog) *cobra.Command {
 		Use:   "check GAME",
 		Short: "Test a game's manifest, referee and house bots",
 		Long: `Test that a seed repeats, that recording changes nothing, that no replies and no settings can break or
-hang the referee, and that scores stay in range. Also show what each seat is worth, and the referee's fuel.
+hang the referee, and that scores stay in range. Also show what each seat is worth, and the referee's worst step.
 GAME is a game's folder or zip. The exit code is 1 if a test fails.`,
 		Example: "  ludus game check nim",
 		Args:    cobra.ExactArgs(1),
@@ -59,17 +61,22 @@ GAME is a game's folder or zip. The exit code is 1 if a test fails.`,
 	return cmd
 }
 
-func newGamePackCommand() *cobra.Command {
+func newGamePackCommand(games game.Catalog) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:     "pack DIR",
-		Short:   "Zip a game, the same bytes every time",
+		Short:   "Zip a game whose house bots play, the same bytes every time",
 		Example: "  ludus game pack nim",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			g, err := plugin.Read(args[0])
 			if err != nil {
 				return err
+			}
+			loader := defaultLoader(cmd, games)
+			defer loader.Close()
+			if err := gamecheck.HouseBotsPlay(cmd.Context(), loader, contest.NewDivision(g)); err != nil {
+				return fmt.Errorf("%w\nNothing was packed. 'ludus game check %s' tests more", err, text.Printable(args[0]))
 			}
 			return saveGame(cmd, g, out)
 		},

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -76,18 +77,21 @@ func (f *gameFlag) name() string {
 	return f.value
 }
 
-// settingsFlags are --contest, --rule and --prices.
+// settingsFlags are --contest, --rule, --seats, --case and --prices.
 type settingsFlags struct {
-	games  game.Catalog
-	file   string
-	rules  []string
-	prices int
+	games         game.Catalog
+	file          string
+	rules         []string
+	cases         []string
+	seats, prices int
 }
 
 func (s *settingsFlags) add(cmd *cobra.Command, games game.Catalog, what string) {
 	s.games = games
 	addPathFlag(cmd, &s.file, "contest", "take the "+what+" from this contest file")
 	cmd.Flags().StringArrayVar(&s.rules, "rule", nil, "change a rule, given as `KEY=VALUE`; may be repeated")
+	addCountFlag(cmd, &s.seats, contest.MaxBots, "seats", "play matches of this size, where the game has several")
+	cmd.Flags().StringArrayVar(&s.cases, "case", nil, "play on the case of this `name`, or in this file; may be repeated")
 	addCountFlag(cmd, &s.prices, sandbox.DefaultPrices, "prices", "count fuel by this price table (default: the contest file's, or the latest)")
 }
 
@@ -100,10 +104,40 @@ func (s *settingsFlags) of(chosen game.Game) (*contest.Division, error) {
 	return g, s.change(g)
 }
 
-// change applies --rule and --prices.
+// change applies all but --contest.
 func (s *settingsFlags) change(g *contest.Division) error {
 	if err := contestfile.SetRules(g, s.rules); err != nil {
 		return usageErrorf("--rule, for %s: %w", g.Name(), err)
 	}
+	if s.seats != 0 {
+		if err := g.SetSeats(s.seats); err != nil {
+			return usageErrorf("--%w", err)
+		}
+	}
+	if s.cases != nil {
+		if err := contestfile.ChooseCases(g, s.cases); err != nil {
+			return usageErrorf("--case: %w", err)
+		}
+	}
 	return g.SetPrices(cmp.Or(s.prices, g.Prices))
+}
+
+// words returns the flags as they were given.
+func (s *settingsFlags) words() (words []string) {
+	if s.file != "" {
+		words = append(words, "--contest", s.file)
+	}
+	if s.prices != 0 {
+		words = append(words, "--prices", strconv.Itoa(s.prices))
+	}
+	if s.seats != 0 {
+		words = append(words, "--seats", strconv.Itoa(s.seats))
+	}
+	for _, rule := range s.rules {
+		words = append(words, "--rule", rule)
+	}
+	for _, name := range s.cases {
+		words = append(words, "--case", name)
+	}
+	return words
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"slices"
 
@@ -76,7 +77,13 @@ func fetchServedGame(cmd *cobra.Command, client api.Client, games game.Catalog, 
 	}
 	terms.Seed = contest.DefaultSeed // terms have none
 	restored, err := terms.Restore(games, func(sha256 string) ([]byte, error) {
-		return client.Game(cmd.Context(), api.ServedGame{Game: terms.Games[0].Game, SHA256: sha256}) // nothing else is read
+		listed := terms.Games[0]
+		if i := slices.IndexFunc(listed.Cases, func(c game.CaseFile) bool { return c.SHA256 == sha256 }); i >= 0 {
+			var contents []byte
+			err := client.Call(cmd.Context(), http.MethodGet, "/games/"+url.PathEscape(listed.Game)+"/cases/"+url.PathEscape(listed.Cases[i].Name), nil, &contents)
+			return contents, err
+		}
+		return client.Game(cmd.Context(), api.ServedGame{Game: listed.Game, SHA256: sha256}) // nothing else is read
 	})
 	if err != nil {
 		return nil, unfit(err)

@@ -58,7 +58,7 @@ func (f *opponentFlags) opponents(chosen game.Game, candidates []contest.Bot) (*
 	g, err := f.settings.of(chosen)
 	if err != nil {
 		return nil, err
-	} else if g.Bots = contest.HouseBots(g); f.settings.file == "" {
+	} else if g.Bots = contest.HouseBots(g); f.settings.file == "" || g.IsSolo() { // whose bots never meet
 		return g, nil
 	}
 	entered, err := contestfile.Load(f.loader.Games, f.settings.file, chosen)

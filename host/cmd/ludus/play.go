@@ -48,7 +48,7 @@ With --contest, which takes a contest file or a result folder, a BOT may also be
 		RunE: p.run,
 	}
 	addGameFlag(cmd, games, &p.game, "the game to play")
-	addSeedFlag(cmd, &p.seed, "decides the dice, and which house bots play")
+	addSeedFlag(cmd, &p.seed, "decides the dice, the case, and which house bots play")
 	p.settings.add(cmd, games, "rules and limits")
 	cmd.Flag("contest").Usage = "take the rules, limits and bots' names from this contest file or result folder"
 	cmd.Flags().BoolVar(&p.shuffle, "shuffle", false, "draw the seats from the seed")
@@ -98,8 +98,8 @@ func (p *playCommand) record(ctx context.Context, cmd *cobra.Command, g *contest
 	if err != nil {
 		return nil, usageError{err}
 	}
-	single := play.Single{Game: g.With(seated...), Seed: p.seed, Seated: seated, Messages: p.output.needsMessages()}
-	stop, err := p.processes.start(ctx, cmd, &single, order)
+	single := play.Single{Game: g.Single(p.seed, seated...), Seed: p.seed, Seated: seated, Messages: p.output.needsMessages()}
+	stop, err := p.processes.start(ctx, cmd, &single, order, g.Info().SeatsOf)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (p *playCommand) feedMessages(cmd *cobra.Command, g *contest.Division) erro
 		return err
 	}
 	single := play.Single{Game: g.With(bots...), Seed: p.seed, Seated: bots}
-	stop, err := p.processes.start(cmd.Context(), cmd, &single, []int{0})
+	stop, err := p.processes.start(cmd.Context(), cmd, &single, []int{0}, func(int) []int { return []int{0} })
 	if err != nil {
 		return err
 	}

@@ -34,8 +34,8 @@ func (f *execFlag) bots() (bots []contest.Bot) {
 	return bots
 }
 
-// start makes the processes the match's guests. The order says which bot has each seat, and the processes are the first.
-func (f *execFlag) start(ctx context.Context, cmd *cobra.Command, single *play.Single, order []int) (stop func(), _ error) {
+// start makes the processes the match's guests. The order says which bot has each place, and the commands are the first. Each seat of a side gets a process of its own.
+func (f *execFlag) start(ctx context.Context, cmd *cobra.Command, single *play.Single, order []int, seatsOf func(place int) []int) (stop func(), _ error) {
 	var started []*native.Process
 	stop = func() {
 		for _, process := range started {
@@ -45,16 +45,18 @@ func (f *execFlag) start(ctx context.Context, cmd *cobra.Command, single *play.S
 	terminal := native.Terminal{Keyboard: os.Stdin, Log: cmd.ErrOrStderr(), Note: func(format string, args ...any) { notef(cmd, format, args...) }}
 	single.Guests = map[int]match.Guest{}
 	for i, command := range f.commands {
-		seat := slices.Index(order, i)
-		const exactInJavaScript = 1 << 53
-		seed := single.Game.Plan(single.Seed).Dice(single.Number).Stream("seat", seat).Uint64() % exactInJavaScript
-		process, err := native.Start(ctx, command, seed, terminal)
-		if err != nil {
-			stop()
-			return nil, err
+		command.LongestReply = single.Game.Info().LongestReply()
+		for _, seat := range seatsOf(slices.Index(order, i)) {
+			const exactInJavaScript = 1 << 53
+			seed := single.Game.Plan(single.Seed).Dice(single.Number).Stream("seat", seat).Uint64() % exactInJavaScript
+			process, err := native.Start(ctx, command, seed, terminal)
+			if err != nil {
+				stop()
+				return nil, err
+			}
+			started, single.Guests[seat] = append(started, process), process
+			notef(cmd, "Seat %d is process %d, outside the sandbox.", seat+1, process.PID())
 		}
-		started, single.Guests[seat] = append(started, process), process
-		notef(cmd, "Seat %d is process %d, outside the sandbox.", seat+1, process.PID())
 	}
 	return stop, nil
 }

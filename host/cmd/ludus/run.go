@@ -175,6 +175,9 @@ func withReplay(err error, args []string, seed string) error {
 func noteEntries(cmd *cobra.Command, c *contest.Contest) {
 	const shortestSecret = 20 // characters
 	for _, g := range c.Games {
+		if len(g.FinalCases) > 0 {
+			notef(cmd, "Note: final_cases are for a served final, so %s is played on its other cases.", g.Name())
+		}
 		for _, bot := range g.Refused {
 			notef(cmd, "Skipped: %s %s", bot.Label(), bot.Reason)
 		}

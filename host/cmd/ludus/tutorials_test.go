@@ -47,9 +47,9 @@ func follow(t *testing.T, a author, page string) map[string]string {
 func TestTutorialsOnGames(t *testing.T) {
 	t.Parallel()
 	for section, wanted := range map[string]map[string]string{
-		"nim":                   {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
-		"connect-four":          {"play": `searcher.* and wins`, "check": "no faults", "run": `(?s)searcher.*blocker.*scatter`},
-		"the-prisoners-dilemma": {"play": `(?s)204 to 199.*504 to 499.*579 to 544`, "run": `3 +generous`},
+		"nim":     {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
+		"turf":    {"check": "no faults", "run": `(?s)sweeper.*neighbour.*wanderer`},
+		"courier": {"play": `(?s)case: village.*thrifty rides to \(0, 0\)`, "compare": "thrifty is better", "run": `(?s)6 cases.*heaviest.*share of the best`},
 	} {
 		t.Run(section, func(t *testing.T) {
 			a := newAuthor(t)

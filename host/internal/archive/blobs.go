@@ -14,36 +14,38 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// Bots, games and runtimes are named by their hashes, which every file system can spell, unlike a bot's name.
+// Bots, games, cases and runtimes are named by their hashes, which every file system can spell, unlike a bot's name.
 const (
 	botsDir     = "bots"
 	gamesDir    = "games"
 	runtimesDir = "runtimes"
+	casesDir    = "cases"
 )
 
-var blobDirs = []string{botsDir, gamesDir, runtimesDir}
+var blobDirs = []string{botsDir, gamesDir, runtimesDir, casesDir}
 
-// blobPaths lists where a folder may have the contents with a hash: a module, a package, a runtime or a game.
+// blobPaths lists where a folder may have the contents with a hash: a module, a package, a runtime, a game or a case.
 func blobPaths(dir, sha256 string) map[string]string {
 	return map[string]string{
 		".wasm":    filepath.Join(dir, botsDir, sha256+".wasm"),
 		".zip":     filepath.Join(dir, botsDir, sha256+".zip"),
 		".runtime": filepath.Join(dir, runtimesDir, sha256+".runtime"),
 		gamesDir:   filepath.Join(dir, gamesDir, sha256+".zip"),
+		casesDir:   filepath.Join(dir, casesDir, sha256+".txt"),
 	}
 }
 
 func readBlob(dir, sha256 string) ([]byte, error) {
 	paths := blobPaths(dir, sha256)
-	for _, kind := range []string{".wasm", ".zip", ".runtime", gamesDir} {
+	for _, kind := range []string{".wasm", ".zip", ".runtime", gamesDir, casesDir} {
 		if files.Exists(paths[kind]) {
 			return files.Read(paths[kind], pack.MaxRuntimeSize)
 		}
 	}
-	return nil, fmt.Errorf("%s has no file named %s, in %s, %s or %s", dir, sha256, botsDir, gamesDir, runtimesDir)
+	return nil, fmt.Errorf("%s has no file named %s, in %s", dir, sha256, strings.Join(blobDirs, ", "))
 }
 
-// eachBlob visits a contest's bots, its own games and the runtimes that they need, each with its kind in blobPaths.
+// eachBlob visits a contest's bots, its own games, their cases and the runtimes that they need, each with its kind in blobPaths.
 func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) error) error {
 	seen := map[string]bool{}
 	for _, g := range c.Games {
@@ -52,6 +54,14 @@ func eachBlob(c *contest.Contest, visit func(sha256, kind string, file []byte) e
 			languages[own.Referee.Language] = true
 			file, _ := own.File.Read() // it is at hand
 			if err := visit(own.File.SHA256, gamesDir, file); err != nil {
+				return err
+			}
+		}
+		for _, listed := range g.Files() {
+			file, err := listed.Read()
+			if err != nil {
+				return fmt.Errorf("%s: a case %w", g.Name(), err)
+			} else if err := visit(listed.SHA256, casesDir, file); err != nil {
 				return err
 			}
 		}

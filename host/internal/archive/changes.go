@@ -67,6 +67,11 @@ func contestFacts(c, other *stored.Contest) facts {
 		f[d.Game+": the game's hash"] = d.SHA256
 		f[d.Game+": matches_per_bot"] = strconv.Itoa(d.MatchesPerBot)
 		f[d.Game+": the pairing"] = string(cmp.Or(d.Pairing, results.Shuffled))
+		f[d.Game+": seats"] = strconv.Itoa(d.Seats)
+		f[d.Game+": the scoring"] = string(cmp.Or(d.Scoring, results.Absolute))
+		for _, c := range d.Cases {
+			f[fmt.Sprintf("%s: case %q", d.Game, c.Name)] += c.SHA256
+		}
 		f.addFields(d.Game+": the play-off's", d.Playoff)
 		f.addFields(d.Game+": rule", d.Rules)
 		f.addFields(d.Game+": limit", d.Limits)

@@ -24,7 +24,9 @@ type companyFile struct {
 
 func findCompany(c *play.Contest, tallies company.Tallies) (found []*company.Findings) {
 	for _, g := range c.Games {
-		found = append(found, tallies.Of(g).Findings())
+		if !g.IsSolo() {
+			found = append(found, tallies.Of(g).Findings())
+		}
 	}
 	return found
 }

@@ -121,6 +121,7 @@ func claimedContest(r *results.Results) *stored.Contest {
 	claimed := &stored.Contest{Format: stored.FormatFor(r.Format), Prices: r.Prices, Name: r.Name, Seed: r.Seed}
 	for _, g := range r.Games {
 		d := stored.Division{Game: g.Game, Version: g.Version, SHA256: g.SHA256, Rules: g.Rules, Limits: g.Limits, Runtimes: g.Runtimes, MatchesPerBot: g.MatchesPerBot()}
+		d.Seats, d.Cases, d.Scoring = g.ChosenSeats, g.Cases, g.Scoring
 		if d.Pairing = g.Pairing; g.Playoff != nil {
 			d.Playoff = &playoff.Settings{Top: g.Playoff.Top, Format: g.Playoff.Format, BestOf: g.Playoff.BestOf}
 		}

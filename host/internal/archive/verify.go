@@ -164,7 +164,7 @@ func outcomeFacts(r *results.Results) facts {
 	f := facts{}
 	for _, g := range r.Games {
 		f.addFields(g.Game+": all matches'", map[string]any{"digest": g.Digest, "count": g.Matches, "blocks": g.Blocks, "seats": g.Seats, "failed": g.Failed, "first failed": g.FirstFailed, "rulings": g.Rulings})
-		f.addFields(g.Game+":", map[string]any{"adjusted": g.Adjusted, "exact": g.Exact})
+		f.addFields(g.Game+":", map[string]any{"adjusted": g.Adjusted, "exact": g.Exact, "sides": g.Sides, "lower is better": g.LowerIsBetter})
 		for round, matches := range g.Swiss {
 			f.addMatches(fmt.Sprintf("%s: Swiss round %d,", g.Game, round+1), matches)
 		}
@@ -173,6 +173,10 @@ func outcomeFacts(r *results.Results) facts {
 		}
 		for row, s := range g.Standings {
 			prefix := botFact(g.Game, s.Bot) + ":"
+			for i, c := range s.Cases {
+				f.addFields(fmt.Sprintf("%s case %d:", prefix, i+1), c)
+			}
+			s.Cases = nil
 			f.addFields(prefix, s)
 			f[prefix+" row"] = strconv.Itoa(row + 1)
 		}

@@ -30,7 +30,12 @@ type Division struct {
 	Runtimes       Runtimes
 	// MatchesPerBot is a minimum, rounded up to whole blocks. 0 is the game's default.
 	MatchesPerBot int
+	// ChosenSeats, unless 0, is the size of each match. Otherwise as many bots are seated as fit.
+	ChosenSeats int
 	Tournament
+	Casebook
+	// FinalCases are those that a contest file keeps for a served final, which seals them.
+	FinalCases []game.CaseFile
 	// SurvivesFailures is set for a served game, which must go on when its referee fails.
 	// The match then gets a ruling, or in results.FirstFormat is left out of the means.
 	SurvivesFailures bool
@@ -44,7 +49,11 @@ type Division struct {
 
 // NewDivision returns a game with its default rules and limits, and no bots.
 func NewDivision(g game.Game) *Division {
-	return &Division{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Format: results.Format, Prices: sandbox.DefaultPrices}
+	made := &Division{Game: g, Rules: g.DefaultRules(), Limits: DefaultLimits(g.Info()), Format: results.Format, Prices: sandbox.DefaultPrices, Casebook: Casebook{Cases: g.Info().OwnCases}}
+	if made.IsSolo() {
+		made.ChosenSeats = 1 // so that its terms say so without the game
+	}
+	return made
 }
 
 // Plugin returns the game if it is an organiser's own, and otherwise nil.
@@ -80,13 +89,13 @@ func (g *Division) HasRulings() bool { return g.SurvivesFailures && g.Format != 
 // Name returns the game's name.
 func (g *Division) Name() string { return g.Info().Name }
 
-// Seats returns the size of each match.
-func (g *Division) Seats() int { return g.Rules.Seats(len(g.Bots)) }
-
 // Ranker returns what ranks the game's matches, which come in blocks of this shape.
 func (g *Division) Ranker(shape schedule.Shape) rank.Ranker {
 	least, most := g.Rules.ScoreRange()
-	return rank.Ranker{Format: g.Format, Limits: g.Limits, Least: least, Most: most, Shape: shape, SharedDice: g.Info().SharedDice}
+	return rank.Ranker{
+		Format: g.Format, Limits: g.Limits, Least: least, Most: most, Shape: shape, SharedDice: g.SharesDice(),
+		Cases: g.Cases, Relative: g.Scoring == results.Relative, LowerIsBetter: g.Info().LowerIsBetter,
+	}
 }
 
 // NewResult returns the game's results before any match. The error is that of rules which JSON cannot hold.
@@ -94,7 +103,8 @@ func (g *Division) NewResult(seats int) (results.Division, error) {
 	rules, err := json.Marshal(g.Rules)
 	info := g.Info()
 	result := results.Division{Game: info.Name, Version: info.Version, SHA256: info.SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(), Seats: seats}
-	result.Rulings = g.HasRulings()
+	result.Rulings, result.ChosenSeats, result.Sides = g.HasRulings(), g.ChosenSeats, info.Sides
+	result.Cases, result.Scoring, result.LowerIsBetter = g.Cases, g.Scoring, info.LowerIsBetter
 	for _, bot := range g.Refused {
 		result.Refused = append(result.Refused, results.Refused{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Reason: bot.Reason})
 	}
@@ -144,8 +154,8 @@ func (g *Division) Settle(refused []Refused) (*Division, error) {
 		return nil, err
 	}
 	switch count := len(settled.Bots); {
-	case count < 2:
-		return nil, fmt.Errorf("%s needs at least two bots, and has %d", g.Name(), count)
+	case count < g.FewestBots():
+		return nil, fmt.Errorf("%s needs at least %s, and has %d", g.Name(), []string{"one bot", "two bots"}[g.FewestBots()-1], count)
 	case count > MaxBots:
 		return nil, fmt.Errorf("%s takes at most %d bots, and has %d", g.Name(), MaxBots, count)
 	}

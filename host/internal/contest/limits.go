@@ -18,11 +18,16 @@ const (
 	defaultFuelBank     = 10
 	mostFuelBank        = 1000
 	pageSize            = 64 << 10
+	roomyMemory         = 256 << 20
 )
 
 // DefaultLimits returns the limits of a contest that sets none.
 func DefaultLimits(info game.Info) results.Limits {
 	common := sandbox.DefaultLimits()
+	// A script pays for reading its message, so a large one must not use up the move.
+	if pages := int64(info.BufferSize+pageSize-1) / pageSize; pages > 1 {
+		common.FuelPerMove, common.FuelPerMatch, common.Memory = pages*common.FuelPerMove, pages*common.FuelPerMatch, max(common.Memory, roomyMemory)
+	}
 	return results.Limits{
 		FuelPerMove:  cmp.Or(info.FuelPerMove, common.FuelPerMove),
 		FuelPerMatch: cmp.Or(info.FuelPerMatch, common.FuelPerMatch),

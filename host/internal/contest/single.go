@@ -16,9 +16,9 @@ func (g *Division) SingleMatch(seed string, shuffle bool) (seated []Bot, order [
 	if entered < 2 {
 		entered = max(2, entered+len(reserves))
 	}
-	seats := g.Rules.Seats(entered)
+	seats := g.SeatsFor(entered)
 	if len(g.Bots) > seats {
-		return nil, nil, fmt.Errorf("a match of %s has %d seats, too few for %d bots", g.Name(), seats, len(g.Bots))
+		return nil, nil, fmt.Errorf("a match of %s has %s, too few for %d bots", g.Name(), g.Info().Places(seats), len(g.Bots))
 	} else if len(g.Bots) < seats && len(reserves) == 0 {
 		return nil, nil, fmt.Errorf("a match of %s needs %d bots, and the game has no house bots to fill seats", g.Name(), seats)
 	}

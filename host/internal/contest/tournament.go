@@ -25,7 +25,7 @@ type Tournament struct {
 // CheckTournament returns a *game.RuleError unless the game can be played so with any field of up to so many bots.
 func (g *Division) CheckTournament(bots int) error {
 	choices := []string{string(results.RoundRobin), string(results.Swiss), string(results.Shuffled)}
-	seats, paired := g.Rules.Seats(bots), g.Pairing == results.RoundRobin || g.Pairing == results.Swiss
+	seats, paired := g.SeatsFor(bots), g.Pairing == results.RoundRobin || g.Pairing == results.Swiss
 	switch {
 	case g.Pairing != "" && !slices.Contains(choices, string(g.Pairing)):
 		return game.CheckChoice("pairing", string(g.Pairing), choices...)
@@ -35,8 +35,10 @@ func (g *Division) CheckTournament(bots int) error {
 		return &game.RuleError{Key: "pairing", Problem: fmt.Sprintf("%q is for games of two seats, and %s has up to %d; leave it out to have the bots shuffled", g.Pairing, g.Name(), seats)}
 	case g.Pairing == results.Swiss && g.MatchesPerBot > MaxSwissMatches:
 		return &game.RuleError{Key: "matches_per_bot", Problem: fmt.Sprintf(`must be at most %d for "swiss", not %d; with so many, use "round-robin"`, MaxSwissMatches, g.MatchesPerBot)}
+	case g.Playoff != nil && g.IsSolo():
+		return &game.RuleError{Key: "playoff", Problem: "is for bots that meet, and in this game each plays alone"}
 	case g.Playoff != nil:
-		return g.Playoff.Check(g.Rules.Seats)
+		return g.Playoff.Check(g.PlayoffSeats)
 	}
 	return nil
 }
@@ -52,14 +54,14 @@ func (g *Division) MainPairing() results.Pairing {
 // Plan returns the game's schedule under a seed. That of Swiss rounds and a play-off is known only [Division.After] their results.
 func (g *Division) Plan(seed string) schedule.Schedule {
 	info, bots := g.Info(), len(g.Bots)
-	var main schedule.Schedule = schedule.Shuffled{Seed: seed, Game: info.Name, Bots: bots, Seats: g.Seats(), SharedDice: info.SharedDice}
+	var main schedule.Schedule = schedule.Shuffled{Seed: seed, Game: info.Name, Bots: bots, Seats: g.Seats(), SharedDice: g.SharesDice()}
 	if g.MainPairing() == results.RoundRobin && bots > 1 {
-		main = schedule.RoundRobin{Seed: seed, Game: info.Name, Bots: bots, SharedDice: info.SharedDice}
+		main = schedule.RoundRobin{Seed: seed, Game: info.Name, Bots: bots, Cases: len(g.Cases), SharedDice: g.SharesDice()}
 	}
 	if g.paired == nil {
 		return main
 	}
-	return schedule.Continued{Schedule: main, From: g.firstPaired, Fixtures: g.paired, Seed: seed, Game: info.Name, SharedDice: info.SharedDice}
+	return schedule.Continued{Schedule: main, From: g.firstPaired, Fixtures: g.paired, Seed: seed, Game: info.Name, SharedDice: g.SharesDice()}
 }
 
 // Blocks returns the number of the main stage's blocks, or of its Swiss rounds.
@@ -70,16 +72,27 @@ func (g *Division) Blocks() int {
 	blocks := inBlocks(g.MatchesPerBot)
 	if g.MatchesPerBot == 0 && g.MainPairing() == results.Swiss {
 		blocks = max(fewestByDefault, 2*bits.Len(uint(max(1, shape.Bots)-1))) // twice the rounds of a knock-out
+	} else if g.MatchesPerBot == 0 && g.IsSolo() && len(g.Cases) > 1 {
+		blocks = g.Info().MatchesPerBot // its intervals come from its cases
 	} else if g.MatchesPerBot == 0 {
 		blocks = max(fewestByDefault, inBlocks(g.Info().MatchesPerBot))
 	}
 	if g.MainPairing() == results.Swiss {
 		return max(2, blocks) // so that a bot with a bye plays too
-	} else if cycle := shape.Cycle; 0 < cycle && cycle < blocks {
-		return (blocks + cycle - 1) / cycle * cycle
+	}
+	cases, cycle := max(1, len(g.Cases)), shape.Cycle
+	if passes := roundUp(blocks, cases); cycle == 0 || passes < cycle {
+		return passes
+	}
+	// Whole cycles come first: they give all bots the same opponents, and a block gives all the same case anyway.
+	blocks = roundUp(max(blocks, cases), cycle)
+	if both := schedule.CommonMultiple(cycle, cases); both <= 2*blocks {
+		return roundUp(blocks, both)
 	}
 	return blocks
 }
+
+func roundUp(count, unit int) int { return (count + unit - 1) / unit * unit }
 
 // Matches returns the number of the main stage's matches.
 func (g *Division) Matches() int {
@@ -143,5 +156,5 @@ func (g *Division) FixtureOf(m results.Match) (_ schedule.Fixture, ok bool) {
 		}
 		fixture.Lineup = append(fixture.Lineup, bot)
 	}
-	return fixture, seats == g.Rules.Seats(seats) && len(m.Scores) == seats
+	return fixture, g.Takes(seats) && len(m.Scores) == seats
 }

@@ -34,6 +34,8 @@ type Info struct {
 	SHA256 string
 	// HouseBots are the game's own bots: each one's file, by name.
 	HouseBots map[string][]byte
+	// OwnCases are those that the manifest lists.
+	OwnCases []CaseFile
 	// Decision returns a reply without whatever the rules ignore in it, so that
 	// bots that act alike give equal bytes. It is nil if every byte counts.
 	Decision func(reply []byte) []byte
@@ -62,11 +64,12 @@ type Format func(w io.Writer, names []string, events []Event) error
 type Rules interface {
 	// Validate returns a *RuleError for the first bad setting.
 	Validate() error
-	// Seats returns the size of a match in a contest of this many bots.
+	// Seats returns the size of a match in a contest of this many bots. In a game with sides it counts those, and so
+	// does all that schedules and ranks: only a referee and a replay know of a side's several seats.
 	Seats(bots int) int
 	// ScoreRange returns the least and the most that a seat can score in a match.
 	ScoreRange() (least, most float64)
-	// NewReferee returns a referee for matches of that size.
+	// NewReferee returns a referee for matches of so many seats, with each of a side's counted.
 	NewReferee(seats int) Referee
 }
 
@@ -107,6 +110,8 @@ type Match struct {
 	Seats []Seat
 	// Dice gives the game's streams. The purpose "seat" belongs to the bots.
 	Dice dice.Source
+	// Case is nil unless the contest has cases.
+	Case *Case
 	// Recorder is nil unless someone watches. Games build events only if it is set.
 	Recorder Recorder
 	// Scores has one finite number for each seat when Play returns.
@@ -116,8 +121,13 @@ type Match struct {
 
 	// A referee that runs in the sandbox leaves here what it used, and why it
 	// could not finish: a *Failure, or else the machine's trouble.
-	Fuel int64
+	Used Used
 	Err  error
+}
+
+// Used is what a referee took in a match.
+type Used struct {
+	Fuel, WorstStep, Memory, Asks int64
 }
 
 // Abandoned reports whether Play may return at once, with any scores. A game

@@ -14,7 +14,7 @@ import (
 func (l *Loader) Feed(ctx context.Context, single Single, messages [][]byte) ([]replay.Move, error) {
 	described := single.Game.Info().Manifest
 	recording := &match.Recording{Messages: true, MovesOnly: true}
-	if _, _, err := l.playSingle(ctx, single, feeder{described, messages}, recording); err != nil {
+	if _, err := l.playSingle(ctx, single, feeder{described, messages}, recording); err != nil {
 		return nil, err
 	}
 	for _, move := range recording.Moves() {

@@ -24,7 +24,7 @@ type Fixtures struct {
 // Check refuses fixtures, read from a network, that a game cannot play.
 func (f Fixtures) Check(g *Loaded) error {
 	for i, m := range f.Matches {
-		if seats := len(m.Lineup); seats != len(f.Matches[0].Lineup) || seats != g.Rules.Seats(seats) || slices.Min(m.Lineup) < 0 || slices.Max(m.Lineup) >= len(g.Bots) {
+		if seats := len(m.Lineup); seats != len(f.Matches[0].Lineup) || !g.Takes(seats) || slices.Min(m.Lineup) < 0 || slices.Max(m.Lineup) >= len(g.Bots) {
 			return fmt.Errorf("the lineup of match %d does not fit %s", i, g.Name())
 		}
 	}
@@ -89,7 +89,7 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 		j.runner, j.cancel = g.NewRunner(ctx, len(seated)), cancel
 	}
 	j.began, j.thought = j.clock(), make([]time.Duration, len(seated))
-	outcomes, err := j.runner.Play(seated, fixture.Source(g.Seed, g.Name(), g.Info().SharedDice), match.Watch{Asked: j.beginMove, Thinking: j.checkTime, Moved: j.endMove})
+	outcomes, err := j.runner.Play(seated, fixture.Source(g.Seed, g.Name(), g.SharesDice()), match.Watch{Asked: j.beginMove, Thinking: j.checkTime, Moved: j.endMove})
 	played := Played{Seats: slices.Clone(outcomes), Thought: j.thought, Took: j.clock() - j.began}
 	switch {
 	case j.ctx.Err() != nil:

@@ -43,8 +43,8 @@ func (g *Loaded) loadReferee(ctx context.Context) error {
 		if err != nil {
 			return nil, "", err
 		}
-		spec := own.Spec()
-		spec.Engine, spec.Prices, spec.Format1 = l.Engine, g.Prices, g.Format == results.FirstFormat
+		spec := own.Spec(g.Format == results.FirstFormat)
+		spec.Engine, spec.Prices = l.Engine, g.Prices
 		image, err := script.Load(ctx, own.Referee, runtime, spec)
 		return image, own.Referee.Language, err
 	})
@@ -76,7 +76,7 @@ func (l *Loader) makeImage(ctx context.Context, g *contest.Division, bot contest
 	info, limits := g.Info(), g.Limits.For(opened.Language)
 	own, isOwn := bots.Module(info.Name, bot.BaseName())
 	image, err := script.Load(ctx, opened, runtime, sandbox.Spec{
-		Engine: l.Engine, Profile: l.Profile, Export: info.Export, BufferSize: info.BufferSize, Prices: g.Prices,
+		Engine: l.Engine, Profile: l.Profile, Export: info.Export, BufferSize: info.BufferSize, MaxOutput: info.LongestReply(), Prices: g.Prices,
 		Limits: sandbox.Limits{
 			FuelPerMove: limits.FuelPerMove, FuelPerMatch: limits.FuelPerMatch, FuelAtStart: limits.FuelAtStart, FuelBank: limits.FuelBank, Memory: limits.Memory,
 		},

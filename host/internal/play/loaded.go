@@ -116,26 +116,39 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Division) (*Loaded, []c
 
 // NewRunner returns a runner for the game's matches of one size. When ctx ends, it abandons them.
 func (g *Loaded) NewRunner(ctx context.Context, seats int) *match.Runner {
-	runner := g.NewRunnerFor(ctx, g.Rules.NewReferee(seats), seats)
-	runner.Rulings = g.HasRulings()
-	runner.LeastScore, _ = g.Rules.ScoreRange()
-	return runner
+	config := g.configFor(seats)
+	if info := g.Info(); info.Sides != nil {
+		config.SideOf = info.BySeat(seats)
+		config.Seats = len(config.SideOf)
+	}
+	config.Referee, config.Cases, config.Rulings = g.Rules.NewReferee(config.Seats), g.Cases, g.HasRulings()
+	least, most := g.Rules.ScoreRange()
+	if config.WorstScore = least; g.Info().LowerIsBetter {
+		config.WorstScore = most
+	}
+	return match.NewRunner(ctx, config)
 }
 
-// NewRunnerFor is NewRunner with something else in the referee's place. It makes no rulings.
+// NewRunnerFor is NewRunner with something else in the referee's place. It has no sides, cases or rulings.
 func (g *Loaded) NewRunnerFor(ctx context.Context, referee game.Referee, seats int) *match.Runner {
+	config := g.configFor(seats)
+	config.Referee = referee
+	return match.NewRunner(ctx, config)
+}
+
+func (g *Loaded) configFor(seats int) match.Config {
 	spellings := map[*sandbox.Image]*manifest.Spelling{}
 	for i, language := range g.Languages {
 		if language != "" {
 			spellings[g.Images[i]] = plugin.SpellingFor(language, g.Images[i])
 		}
 	}
-	return match.NewRunner(ctx, match.Config{Manifest: g.Info().Manifest, Spellings: spellings, Referee: referee, Seats: seats})
+	return match.Config{Manifest: g.Info().Manifest, Spellings: spellings, Seats: seats}
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
 func (g *Loaded) CheckRoom(jobs int) error {
-	if err := sandbox.CheckRoom(g.Images, g.Shape.Seats, jobs); err != nil {
+	if err := sandbox.CheckRoom(g.Images, len(g.Info().BySeat(g.Shape.Seats)), jobs); err != nil {
 		return fmt.Errorf("%s: %w", g.Name(), err)
 	}
 	return nil

@@ -43,13 +43,13 @@ const keepUnused = 10 * time.Minute
 
 // imageKey is all that an image depends on, within one loader.
 type imageKey struct {
-	identity   string
-	export     string
-	bufferSize int
-	prices     int
-	format     int
-	limits     results.Limits
-	runtimes   string // their hashes
+	identity     string
+	game, export string // the first is the hash of an organiser's own
+	bufferSize   int
+	prices       int
+	format       int
+	limits       results.Limits
+	runtimes     string // their hashes
 }
 
 type cachedBot struct {
@@ -70,7 +70,7 @@ type hold struct {
 // keyOf names what a game makes of a bot or a referee.
 func keyOf(g *contest.Division, identity string) imageKey {
 	info := g.Info()
-	return imageKey{identity, info.Export, info.BufferSize, g.Prices, g.Format, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
+	return imageKey{identity, info.SHA256, info.Export, info.BufferSize, g.Prices, g.Format, g.Limits, fmt.Sprint(g.Runtimes.Hashes())}
 }
 
 // load returns a hold on an image, which it makes if need be. A *sandbox.Refusal is final, and any other error may pass.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/schedule"
 )
 
 // Opponents is the field that candidates are tried against. Each candidate plays them
@@ -28,6 +29,7 @@ func (o *Opponents) Contest() *contest.Division {
 
 // Play hands take the candidates' totals for each block in order, until there have been count blocks or take
 // wants no more. To stop one candidate, take sets its totals to nil, which they then stay.
+// A higher score is always better: see rank.Ranker.Merits.
 // A candidate that cannot play is a *RefusedError, before any block.
 func (o *Opponents) Play(ctx context.Context, seed string, candidates []contest.Bot, count int, take func([]*CandidateTotals) (more bool)) error {
 	h := &heat{opponents: o, seats: o.Contest().Plan("").Shape().SeatsEach(), seed: seed, count: count, take: take}
@@ -119,7 +121,9 @@ func (h *heat) handOn() {
 			h.opponents.Remembered += h.seats
 		}
 	}
-	h.next++
+	if h.next++; h.opponents.Game.IsSolo() {
+		h.toMerits()
+	}
 	more := h.take(h.totals)
 	h.lanes = slices.DeleteFunc(h.lanes, func(l *lane) bool {
 		stopped := !slices.ContainsFunc(l.listed, func(i int) bool { return h.totals[i] != nil })
@@ -130,6 +134,17 @@ func (h *heat) handOn() {
 	})
 	if !more || len(h.lanes) == 0 {
 		h.count = h.next
+	}
+}
+
+// toMerits makes a higher score the better one in a game of one seat, and a relative one a share of the best candidate's.
+func (h *heat) toMerits() {
+	var scores []float64
+	for _, l := range h.lanes {
+		scores = append(scores, l.latest.Scores[0])
+	}
+	for i, merit := range h.opponents.Game.Ranker(schedule.Shape{}).Merits(scores, func(int) bool { return true }) {
+		h.lanes[i].latest.Scores = []float64{merit}
 	}
 }
 

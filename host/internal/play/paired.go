@@ -17,13 +17,13 @@ import (
 func (r *ranking) playSwiss(ctx context.Context) error {
 	g := r.game
 	swiss := schedule.NewSwiss(g.Seed, g.Name(), len(g.Bots))
-	for range g.Blocks() {
+	for turn := range g.Blocks() {
 		var round []results.Match
 		for _, meeting := range swiss.Round(r.table.Cross.Strengths()) {
 			first := r.result.Matches + len(round)
 			for side := range 2 {
 				bots := []string{g.Bots[meeting[side]].Name, g.Bots[meeting[1-side]].Name}
-				round = append(round, results.Match{Number: first + side, Dice: first, Bots: bots, Scores: make([]float64, 2)})
+				round = append(round, results.Match{Number: first + side, Dice: g.DiceOn(first, turn), Bots: bots, Scores: make([]float64, 2)})
 			}
 		}
 		due := make([]*results.Match, len(round))
@@ -32,6 +32,7 @@ func (r *ranking) playSwiss(ctx context.Context) error {
 		}
 		err := r.playPaired(ctx, g, due, func(m *results.Match, lineup []int, played Played) {
 			r.table.Add(lineup, m.Scores)
+			r.table.AddCase(turn, m.Number, lineup, m.Scores)
 			for seat, bot := range lineup {
 				r.table.Tallies[bot].AddSeat(m.Number, &played.Seats[seat])
 			}
@@ -59,7 +60,7 @@ func (r *ranking) playOff(ctx context.Context) (err error) {
 	}
 	slices.SortStableFunc(best, func(a, b contest.Bot) int { return *ranks[a.Name] - *ranks[b.Name] })
 	best = best[:min(len(best), g.Playoff.Top)]
-	stage := playoff.Stage{Settings: *g.Playoff, Seats: g.Rules.Seats, Next: r.result.Matches}
+	stage := playoff.Stage{Settings: *g.Playoff, Seats: g.PlayoffSeats, Dice: g.DiceOn, Next: r.result.Matches}
 	for _, bot := range best {
 		stage.Seeds = append(stage.Seeds, bot.Name)
 	}

@@ -53,11 +53,14 @@ func (g *Loaded) Rank(ctx context.Context, options Options) (_ results.Division,
 
 func (r *ranking) playBlocks(ctx context.Context) error {
 	g, reader := r.game, r.game.NewBlockReader()
-	cycles := cycles{length: g.Shape.Cycle, varied: g.Shape.Cycle == 0 || g.Blocks() < g.Shape.Cycle}
+	cycles := cycles{length: g.Shape.Cycle, varied: g.Shape.Cycle == 0 || len(g.Cases) > 1 || g.Blocks() < g.Shape.Cycle}
 	err := g.Play(ctx, g.Blocks(), r.options, func(block *Block) bool {
 		for m := range reader.Matches(block) {
 			if r.table.Add(m.Lineup, m.Scores); m.Failed {
 				r.result.AddFailed(m.Number)
+			}
+			if len(g.Cases) > 0 {
+				r.table.AddCase(g.Schedule.Dice(m.Number).Case, m.Number, m.Lineup, m.Scores)
 			}
 		}
 		for bot, tally := range r.table.Tallies {

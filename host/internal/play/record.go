@@ -1,12 +1,12 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"ludus/host/internal/contest"
-	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
@@ -18,8 +18,8 @@ type Single struct {
 	Game   *contest.Division
 	Seed   string
 	Number int
-	Seated []contest.Bot // by seat
-	// Guests take some seats, by index. Their bots give only the names.
+	Seated []contest.Bot // by seat, or by side
+	// Guests take some seats, and all or none of a side's. Their bots give only the names.
 	Guests map[int]match.Guest
 	// Messages records each move's message and reply.
 	Messages bool
@@ -57,64 +57,65 @@ func (l *Loader) Record(ctx context.Context, g *contest.Division, seed string, n
 
 // RecordSingle plays a match. A referee's failure is part of the replay.
 func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Replay, error) {
-	g, recording := single.Game, &match.Recording{Messages: single.Messages}
-	recorded := &replay.Replay{
-		Format: replay.Format, Prices: g.Prices, Game: g.Name(), Version: g.Info().Version, GameSHA256: g.Info().SHA256,
-		Seed: single.Seed, Match: single.Number, Rules: g.Rules,
-	}
-	outcomes, runner, err := l.playSingle(ctx, single, nil, recording)
-	if failure, failed := errors.AsType[*game.Failure](err); failed {
-		outcomes, recorded.Failure = make([]rank.Outcome, len(single.Seated)), failure
-	} else if err != nil {
+	recording := &match.Recording{Messages: single.Messages}
+	runner, err := l.playSingle(ctx, single, nil, recording)
+	failure, failed := errors.AsType[*game.Failure](err)
+	if err != nil && (!failed || runner == nil) { // a referee may fail as it is loaded
 		return nil, err
-	} else {
-		recorded.Failure, recorded.Ruling = runner.Failure, runner.Ruling
 	}
-	recorded.Events = recording.Entries()
-	for seat, bot := range single.Seated {
-		recorded.Seats = append(recorded.Seats, SeatOf(bot, outcomes[seat].Score))
-	}
-	return recorded, nil
+	return single.Replay(runner, recording, failure), nil
 }
 
-// SeatOf returns a bot's entry in a replay.
-func SeatOf(bot contest.Bot, score float64) replay.Seat {
-	return replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: score}
+// Replay returns the match that a runner has just recorded, and that may have ended in a failure.
+func (s Single) Replay(runner *match.Runner, recording *match.Recording, failure *game.Failure) *replay.Replay {
+	info := s.Game.Info()
+	recorded := &replay.Replay{
+		Format: replay.Format, Prices: s.Game.Prices, Game: info.Name, Version: info.Version, GameSHA256: info.SHA256, Seed: s.Seed, Match: s.Number,
+		Rules: s.Game.Rules, Case: runner.Case(), Sides: info.Sides, Events: recording.Entries(), Failure: cmp.Or(failure, runner.Failure), Ruling: runner.Ruling,
+	}
+	for seat, place := range info.BySeat(len(s.Seated)) {
+		bot := s.Seated[place]
+		recorded.Seats = append(recorded.Seats, replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: runner.BySeat()[seat].Score})
+	}
+	return recorded
 }
 
 // playSingle plays under the game's own referee, unless it is given another. The runner that it returns is closed.
-func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (_ []rank.Outcome, runner *match.Runner, err error) {
-	g, seats := single.Game, len(single.Seated)
+func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (runner *match.Runner, err error) {
+	g, places := single.Game, len(single.Seated)
+	isGuest := func(place int) bool {
+		return referee != nil && single.Guests[place] != nil || referee == nil && single.Guests[g.Info().SeatsOf(place)[0]] != nil
+	}
 	var sandboxed []contest.Bot
-	for seat, bot := range single.Seated {
-		if single.Guests[seat] == nil {
+	for place, bot := range single.Seated {
+		if !isGuest(place) {
 			sandboxed = append(sandboxed, bot)
 		}
 	}
 	loaded, err := l.Load(ctx, g.With(sandboxed...), single.Seed)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer loaded.Close()
 	if referee == nil {
-		runner = loaded.NewRunner(ctx, seats)
+		runner = loaded.NewRunner(ctx, places)
 	} else {
-		runner = loaded.NewRunnerFor(ctx, referee, seats)
+		runner = loaded.NewRunnerFor(ctx, referee, places)
 	}
 	defer runner.Close()
-	lineup, images := make([]*sandbox.Image, seats), loaded.Images
-	for seat := range lineup {
-		if guest := single.Guests[seat]; guest != nil {
-			runner.Invite(seat, guest)
-		} else {
-			lineup[seat], images = images[0], images[1:]
+	for seat, guest := range single.Guests {
+		runner.Invite(seat, guest)
+	}
+	lineup, images := make([]*sandbox.Image, places), loaded.Images
+	for place := range lineup {
+		if !isGuest(place) {
+			lineup[place], images = images[0], images[1:]
 		}
 	}
-	outcomes, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording, Moved: single.Moved})
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
+	if _, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording, Moved: single.Moved}); err != nil {
+		return runner, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
 	}
-	return outcomes, runner, nil
+	return runner, nil
 }
 
 // Replay plays one of the game's matches again.

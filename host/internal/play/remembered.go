@@ -60,7 +60,7 @@ func (o *Opponents) describe(ctx context.Context, bots ...contest.Bot) (string, 
 		return "", err
 	}
 	info := g.Info()
-	parts := []any{info.Name, info.Version, info.SHA256, g.Rules, g.Limits, g.Format, g.Prices, g.SurvivesFailures, g.Runtimes.Hashes()}
+	parts := []any{info.Name, info.Version, info.SHA256, g.Rules, g.Limits, g.Format, g.Prices, g.SurvivesFailures, g.Runtimes.Hashes(), g.ChosenSeats, g.Cases}
 	for _, bot := range bots {
 		parts = append(parts, bot.Identity())
 	}

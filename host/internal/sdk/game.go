@@ -19,7 +19,7 @@ import (
 )
 
 // refereeStack is roomy, since a game's messages may grow after its project is written.
-const refereeStack = 1 << 20
+const refereeStack = 16 << 20
 
 // RefereeLanguageNames returns the names that FindRefereeLanguage takes, the default first.
 func RefereeLanguageNames() []string {
@@ -101,7 +101,11 @@ func regenerate(dir string, language Language) error {
 	if err != nil {
 		return err
 	}
-	for name, content := range generate.Referee(language.Name, m) {
+	due := generate.Referee(language.Name, m)
+	if source, err := os.ReadFile(filepath.Join(dir, filepath.FromSlash(language.buffer))); err == nil {
+		due[language.buffer] = withBufferFor(m, source)
+	}
+	for name, content := range due {
 		name = filepath.Join(dir, filepath.FromSlash(name))
 		if old, _ := os.ReadFile(name); !slices.Equal(old, content) {
 			err = errors.Join(err, os.WriteFile(name, content, 0o666))

@@ -30,6 +30,9 @@ func (p *project) pluginFiles(m *manifest.Manifest) (fileSet, error) {
 	if !p.Language.IsScript { // a script's ludus folder is a copy of its runtime's
 		files.replaceGames(p.Language, generated.Module)
 	}
+	if name := p.Language.buffer; name != "" {
+		files[name] = withBufferFor(m, files[name])
+	}
 	maps.Copy(files, generated.Files)
 	return files, err
 }
@@ -38,6 +41,15 @@ func (p *project) pluginFiles(m *manifest.Manifest) (fileSet, error) {
 func stackFor(m *manifest.Manifest) int {
 	const page, copies = 4 << 10, 8
 	return smallStack + m.BufferSize/page*page*copies
+}
+
+// bufferSize is how each compiled SDK spells the size of its buffer, before any other size.
+var bufferSize = regexp.MustCompile(`\d+ \* 1024`)
+
+// withBufferFor gives an SDK's buffer room for a game's messages. It is no larger than that, since a small memory is quick to reset.
+func withBufferFor(m *manifest.Manifest, source []byte) []byte {
+	const leastKiB = 64
+	return bytes.Replace(source, bufferSize.Find(source), fmt.Appendf(nil, "%d * 1024", max(leastKiB, (m.BufferSize+1023)/1024)), 1)
 }
 
 // builtInGame matches the built-in games' names, however a language spells them.

@@ -28,6 +28,7 @@ type Language struct {
 	index     string            // the file of the SDK that lists the games, if one does
 	listing   string            // a game's line in it, as a format
 	generated string            // what only a compiled referee's project holds
+	buffer    string            // the file of a compiled SDK that declares its buffer
 	install   string            // how to get the toolchain
 	// incomplete has phrases by which the compiler says that a part of the toolchain is missing.
 	incomplete []string
@@ -69,7 +70,7 @@ func Languages() []Language {
 			compile: bundleTypeScript,
 		},
 		{
-			Name: "go", Title: "Go", Strategy: "bot.go", marker: "go.mod",
+			Name: "go", Title: "Go", Strategy: "bot.go", buffer: "ludus/abi/sdk/go/internal/ffi/buffer.go", marker: "go.mod",
 			Referee: "game.go", generated: "ludus/game",
 			// Import paths are the same as in Ludus itself, so nothing is rewritten.
 			sdk: map[string]string{
@@ -84,7 +85,7 @@ func Languages() []Language {
 			compile:    compileGo,
 		},
 		{
-			Name: "rust", Title: "Rust", Strategy: "src/lib.rs", marker: "Cargo.toml",
+			Name: "rust", Title: "Rust", Strategy: "src/lib.rs", buffer: "ludus/src/ffi.rs", marker: "Cargo.toml",
 			Referee: "src/lib.rs", generated: "ludus/src/game.rs",
 			sdk:   map[string]string{"sdk/rust": "."},
 			index: "ludus/src/lib.rs", listing: "pub mod %s;\n",
@@ -94,7 +95,7 @@ func Languages() []Language {
 			compile:    compileRust,
 		},
 		{
-			Name: "c", Title: "C", Strategy: "bot.c", marker: cFlagsFile,
+			Name: "c", Title: "C", Strategy: "bot.c", buffer: "ludus/ludus.h", marker: cFlagsFile,
 			sdk: map[string]string{"sdk/c": "."},
 			install: `on Debian or Ubuntu, run "apt install clang lld wasi-libc libclang-rt-dev-wasm32", ` +
 				`and for C++ "apt install libc++-dev-wasm32"; ` +
@@ -107,14 +108,14 @@ func Languages() []Language {
 			compile: compileC,
 		},
 		{
-			Name: "zig", Title: "Zig", Strategy: "bot.zig", marker: "build.zig",
+			Name: "zig", Title: "Zig", Strategy: "bot.zig", buffer: "ludus/ffi.zig", marker: "build.zig",
 			sdk:   map[string]string{"sdk/zig": "."},
 			index: "ludus/ludus.zig", listing: "pub const %s = @import(\"%[1]s.zig\");\n",
 			install: "install Zig 0.15 from https://ziglang.org/download/",
 			compile: compileZig,
 		},
 		{
-			Name: "assemblyscript", Title: "AssemblyScript", Strategy: "bot.ts", marker: "asconfig.json",
+			Name: "assemblyscript", buffer: "ludus/ffi.ts", Title: "AssemblyScript", Strategy: "bot.ts", marker: "asconfig.json",
 			sdk:     map[string]string{"sdk/assemblyscript": "."},
 			install: `install Node.js, then run "npm install" in the bot's folder or "npm install -g assemblyscript"`,
 			compile: compileAssemblyScript,

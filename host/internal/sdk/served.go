@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 
@@ -9,8 +10,8 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// servedGame is where a project keeps an organiser's own game: out of its bot's package, and out of the way of its build.
-const servedGame = "ludus/game.zip"
+// servedGame is where a project keeps an organiser's own game and its cases: out of its bot's package, and out of the way of its build.
+const servedGame, servedCases = "ludus/game.zip", "ludus/cases"
 
 // NewForServer is New for a game of the contest at an address. The project also has the game, and its rules and limits there.
 func NewForServer(dir string, language Language, g *contest.Division, server string) error {
@@ -44,7 +45,12 @@ func (p *project) servedFiles(g *contest.Division) (files fileSet, err error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := contestfile.Served(g, servedGame)
+	for _, c := range g.Cases {
+		if files[path.Join(servedCases, c.Name+".txt")], err = c.Read(); err != nil {
+			return nil, fmt.Errorf("the case %s %w", c.Name, err)
+		}
+	}
+	settings, err := contestfile.Served(g, servedGame, servedCases)
 	files[contestfile.Default] = []byte(settings)
 	return files, err
 }

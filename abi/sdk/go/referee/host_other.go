@@ -9,4 +9,5 @@ import "math/rand/v2"
 func ask(int32, []byte) int32      { return -1 }
 func illegal(int32, string)        {}
 func record(string)                {}
+func readCase(int32, []byte) int32 { return -1 }
 func dice(_ string, n int64) int64 { return rand.Int64N(n) }

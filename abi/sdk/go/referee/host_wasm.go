@@ -19,3 +19,10 @@ func record(event string)
 
 //go:wasmimport ludus_referee dice
 func dice(name string, n int64) int64
+
+func readCase(part int32, into []byte) int32 {
+	return caseAt(part, unsafe.Pointer(unsafe.SliceData(into)), int32(len(into)))
+}
+
+//go:wasmimport ludus_referee case
+func caseAt(part int32, into unsafe.Pointer, room int32) int32

@@ -20,8 +20,27 @@ import (
 // Match is one match, as its referee sees it. Seats count from 0.
 type Match struct {
 	Seats int
+	// Case is nil unless the contest has cases.
+	Case *Case
 	// Rand draws from the match's own stream. The functions of math/rand repeat in every match.
 	Rand *rand.Rand
+}
+
+// Case is a puzzle or a map that a match is played on.
+type Case struct{ Name, Text string }
+
+func matchCase() *Case {
+	var parts [2]string
+	for part := range int32(len(parts)) {
+		length := readCase(part, nil)
+		if length < 0 {
+			return nil
+		}
+		read := make([]byte, length)
+		readCase(part, read)
+		parts[part] = string(read)
+	}
+	return &Case{parts[0], parts[1]}
 }
 
 // Fields are what an event holds besides its type and text. Values are written
@@ -87,7 +106,7 @@ func playMatch(int32) int32 {
 	for i := range rules {
 		rules[i] = math.Float64frombits(order.Uint64(start[8+8*i:]))
 	}
-	scores := referee(&Match{Seats: int(order.Uint32(start)), Rand: ludus.Rand}, rules)
+	scores := referee(&Match{Seats: int(order.Uint32(start)), Case: matchCase(), Rand: ludus.Rand}, rules)
 	for seat, score := range scores {
 		order.PutUint64(ffi.Buffer[8*seat:], math.Float64bits(score))
 	}

@@ -17,13 +17,14 @@ that the script's top level left. A game's referee has `@ludus.game` in place of
 
 from . import gladiators, testing, water_balloon, weakest_link
 from ._host import fuel, log, param, random, random_below, random_float
-from ._loop import bot, handle, recognise
+from ._loop import arrays, bot, handle, recognise
 from ._record import Record
 from ._referee import Match, game
 
 __all__ = [
     "Match",
     "Record",
+    "arrays",
     "bot",
     "fuel",
     "game",

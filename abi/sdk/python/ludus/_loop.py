@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from . import testing
+from . import _arrays, testing
 from ._host import IN_SANDBOX
 from ._record import DECODER, ENCODER, Record
 
@@ -18,6 +18,7 @@ _Handler = tuple[Callable[[Any], object], type[Record] | None]
 
 _handlers: dict[str, _Handler] = {}
 _forms: dict[tuple[str, ...], type[Record]] = {}  # by their fields' names
+_wanted: list[str] = []  # as arrays
 
 
 def bot(strategy: Strategy) -> Strategy:
@@ -30,6 +31,16 @@ def bot(strategy: Strategy) -> Strategy:
     """
     handle(getattr(strategy, "__name__", ""), None, strategy, strategy)
     return strategy
+
+
+def arrays(*fields: str) -> None:
+    """Has these fields of messages come as memoryviews, which is far quicker than lists if they are large.
+
+    Read a cell as `turn.board[y, x]`, or take all of them with `numpy.asarray(turn.board)`. Call it at the top level.
+    """
+    _wanted.extend(fields)
+    if IN_SANDBOX:
+        __import__("_ludus_host").ask_for_arrays(_wanted)
 
 
 def recognise(*forms: Any) -> None:
@@ -59,7 +70,7 @@ def _play() -> None:
         return
     only = next(iter(_handlers.values())) if len(_handlers) == 1 else None
     write = os.write
-    for message in _binary_messages() or _json_messages():
+    for message in (not _wanted and _binary_messages()) or _json_messages():
         answer, form = only or _handler_for(message)
         if form and type(message) is not form:
             message.__class__ = form
@@ -70,10 +81,14 @@ def _play() -> None:
 def _json_messages() -> Iterator[Record]:
     decode = DECODER.raw_decode
     for line in sys.stdin.buffer:
+        message = decode(line.decode())[0]
+        fields = message.__dict__
         if not IN_SANDBOX:
             testing.refuel()
-        message = decode(line.decode())[0]
-        message.__class__ = _forms.get(tuple(message.__dict__), Record)
+            fields.update({name: _arrays.imitate(fields[name]) for name in _wanted if name in fields})
+        elif _wanted:
+            _arrays.read(fields)
+        message.__class__ = _forms.get(tuple(fields), Record)
         yield message
 
 

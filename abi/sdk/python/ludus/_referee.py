@@ -8,13 +8,16 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from ._arrays import pack
 from ._host import IN_SANDBOX
 from ._record import DECODER, ENCODER, Record
 
 Referee = TypeVar("Referee", bound=Callable[["Match"], Iterable[float]])
 
-# Events wait for the next ask, since an exchange costs more than they do. This keeps a line short.
-_MOST_WAITING = 32 << 10
+# Ludus reads a line when it ends, which is at the next ask or at this many bytes.
+_LONGEST_LINE = 1 << 20
+_PLAIN = {int, float, bool, str}
+_ABSENT = object()
 
 
 class Match:
@@ -23,27 +26,44 @@ class Match:
     seats: int
     rules: Any
     """The contest's settings: `match.rules.stones`."""
+    sides: list[list[int]]
+    """Each side's seats. Without sides in the manifest, each seat is one."""
+    case: Any
+    """Has `name` and `text`. It is None if the contest has no cases."""
     random = random
     """The standard module, seeded from the match's dice."""
 
     def __init__(self, setup: Record) -> None:
-        self.seats, self.rules = setup["seats"], setup["rules"]
-        self._waiting: list[str] = []
+        self.seats, self.rules, self.case = setup["seats"], setup["rules"], getattr(setup, "case", None)
+        self.sides = getattr(setup, "sides", None) or [[seat] for seat in range(self.seats)]
+        self._waiting = ""  # the part of the line that is not written yet
+        self._joint = "["
+        self._arrays: list[bytes] = []
         self._size = 0
 
     def ask(self, seat: int, kind: str, /, **fields: object) -> Any:
         """Sends a seat one of the manifest's messages. Returns the reply, or None after a fault."""
-        self._add({"ask": kind, "seat": self._checked(seat), "message": fields})
+        self._add_message({"ask": kind, "seat": self._checked(seat)}, fields)
         return self._send()[0]
 
-    def ask_all(self, kind: str, messages: Mapping[int, object], /) -> dict[int, Any]:
-        """Asks several seats at once, given each one's fields. Returns the replies by seat."""
+    def ask_all(self, kind: str, messages: Mapping[int, object] | Iterable[int], /, **shared: object) -> dict[int, Any]:
+        """Asks several seats at once, given each one's own fields or just the seats. Returns the replies by seat.
+
+        Keywords are fields that all of them get, and are encoded once. So is any one list that is in all messages.
+        """
+        own = dict(messages) if isinstance(messages, Mapping) else {seat: {} for seat in messages}
+        for seat in own:
+            self._checked(seat)
+        common = _common(list(own.values()))
+        if shared := shared | common:
+            self._add_message({"share": kind}, shared)
         replies = []
-        for seat, fields in messages.items():
-            self._add({"ask": kind, "seat": self._checked(seat), "message": fields})
-            if self._size > _MOST_WAITING:
+        for seat, fields in own.items():
+            request = {"ask": kind, "seat": int(seat), "shared": True} if shared else {"ask": kind, "seat": int(seat)}
+            self._add_message(request, fields, common)
+            if self._size > _LONGEST_LINE:
                 replies += self._send()
-        return dict(zip(messages, replies + self._send(), strict=True))
+        return dict(zip(own, replies + self._send(), strict=True))
 
     def illegal(self, seat: int, reason: str) -> None:
         """Charges a seat for its last reply, which the rules forbid."""
@@ -66,25 +86,61 @@ class Match:
             raise ValueError(f"there is no seat {seat!r}: the match has seats 0 to {self.seats - 1}")
         return int(seat)
 
+    def _add_message(self, request: dict[str, Any], fields: object, shared: Iterable[str] = ()) -> None:
+        """Leaves out the shared fields, and sends large ones as arrays."""
+        if type(fields) is dict:
+            spelt: dict[str, object] = {}
+            for name, value in fields.items():
+                if type(value) in _PLAIN:
+                    spelt[name] = value
+                elif name in shared:
+                    continue
+                elif packed := pack(value):
+                    request.setdefault("arrays", []).append({"field": name, "type": packed[0], "shape": packed[1]})
+                    self._arrays.append(packed[2])
+                    self._size += len(packed[2])
+                else:
+                    spelt[name] = value
+            fields = spelt
+        request["message"] = fields
+        self._add(request)
+
     def _add(self, request: object) -> None:
         encoded = "".join(ENCODER(request, 0))
         if "NaN" in encoded or "Infinity" in encoded:
             encoded = "".join(ENCODER(_finite(DECODER.decode(encoded)), 0))
-        self._waiting.append(encoded)
+        self._waiting += self._joint + encoded
+        self._joint = ","
         self._size += len(encoded)
 
     def _note(self, request: object) -> None:
+        """Writes it at once, so that Ludus has it even if the referee never gets to its next ask."""
         self._add(request)
-        if self._size > _MOST_WAITING:
+        os.write(1, self._waiting.encode())
+        self._waiting = ""
+        if self._size > _LONGEST_LINE:
             self._send()
 
     def _send(self) -> list[Any]:
-        os.write(1, f"[{','.join(self._waiting)}]\n".encode())
-        self._waiting, self._size = [], 0
+        os.write(1, f"{self._waiting}]\n".encode() if self._size else b"[]\n")
+        for data in self._arrays:
+            os.write(1, data)
+        self._waiting, self._joint, self._arrays, self._size = "", "[", [], 0
         answers: list[Any] | str = DECODER.raw_decode(sys.stdin.buffer.readline().decode())[0]
         if isinstance(answers, str):
             raise ValueError(answers)  # noqa: TRY004 - the string is Ludus's word on a bad value
         return answers
+
+
+def _common(messages: list[Any]) -> dict[str, object]:
+    """The fields that are the very same object in several messages."""
+    if len(messages) < 2 or not all(type(fields) is dict for fields in messages):
+        return {}
+    return {
+        name: value
+        for name, value in messages[0].items()
+        if type(value) not in _PLAIN and all(fields.get(name, _ABSENT) is value for fields in messages)
+    }
 
 
 def _finite(value: object) -> object:
@@ -108,12 +164,7 @@ def _play(referee: Callable[[Match], Iterable[float]]) -> None:
     if hasattr(sys, "last_value"):  # the script ended with an exception
         return
     match = Match(DECODER.decode(sys.stdin.buffer.readline().decode()))
-    try:
-        scores = referee(match)
-    except Exception:
-        if match._waiting:
-            match._send()  # so that the replay goes up to the mistake
-        raise
+    scores = referee(match)
     if not isinstance(scores, Iterable) or isinstance(scores, Mapping):
         raise TypeError(f"a referee returns a list with a score for each seat, not {scores!r}")
     match._add({"scores": [int(score) if isinstance(score, bool) else score for score in scores]})

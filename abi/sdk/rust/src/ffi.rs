@@ -2,8 +2,10 @@
 
 use std::ptr::addr_of_mut;
 
+const SIZE: usize = 64 * 1024;
+
 /// Holds the message when a move begins, and the reply when it ends. Of `u64`, for its alignment.
-static mut BUFFER: [u64; 8192] = [0; 8192];
+static mut BUFFER: [u64; SIZE / 8] = [0; SIZE / 8];
 
 #[no_mangle]
 extern "C" fn ludus_buffer(_size: usize) -> *mut u8 {
@@ -16,7 +18,7 @@ extern "C" fn ludus_buffer(_size: usize) -> *mut u8 {
 /// # Safety
 /// No other reference to the buffer may be used while this one is.
 pub unsafe fn bytes<'a>() -> &'a mut [u8] {
-    &mut *addr_of_mut!(BUFFER).cast::<[u8; 64 * 1024]>()
+    &mut *addr_of_mut!(BUFFER).cast::<[u8; SIZE]>()
 }
 
 /// # Safety

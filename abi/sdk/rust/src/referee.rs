@@ -11,6 +11,27 @@ use std::fmt::Write;
 #[non_exhaustive]
 pub struct Match {
     pub seats: usize,
+    /// It is `None` unless the contest has cases.
+    pub case: Option<Case>,
+}
+
+/// A puzzle or a map that a match is played on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Case {
+    pub name: String,
+    pub text: String,
+}
+
+fn read_case() -> Option<Case> {
+    let part = |part| {
+        let mut bytes = vec![0; usize::try_from(host::case(part, &mut [])).ok()?];
+        host::case(part, &mut bytes);
+        String::from_utf8(bytes).ok()
+    };
+    Some(Case {
+        name: part(0)?,
+        text: part(1)?,
+    })
 }
 
 impl Match {
@@ -147,7 +168,8 @@ pub unsafe fn play(referee: impl FnOnce(Match, &[f64]) -> Vec<f64>) -> usize {
     let numbers = ffi::bytes().as_mut_ptr().cast::<f64>();
     let [seats, count] = numbers.cast::<[u32; 2]>().read().map(|n| n as usize);
     let rules = std::slice::from_raw_parts(numbers.add(1), count).to_vec();
-    let scores = referee(Match { seats }, &rules);
+    let case = read_case();
+    let scores = referee(Match { seats, case }, &rules);
     assert!(scores.len() <= MOST_SEATS, "more scores than seats");
     numbers.copy_from_nonoverlapping(scores.as_ptr(), scores.len());
     std::mem::size_of_val(scores.as_slice())
@@ -162,6 +184,7 @@ mod host {
             pub fn illegal(seat: usize, reason: *const u8, length: usize);
             pub fn record(event: *const u8, length: usize);
             pub fn dice(name: *const u8, length: usize, n: u64) -> u64;
+            pub fn case(part: i32, into: *mut u8, room: usize) -> i32;
         }
     }
 
@@ -180,6 +203,10 @@ mod host {
     pub fn dice(name: &str, n: u64) -> u64 {
         unsafe { import::dice(name.as_ptr(), name.len(), n) }
     }
+
+    pub fn case(part: i32, into: &mut [u8]) -> i32 {
+        unsafe { import::case(part, into.as_mut_ptr(), into.len()) }
+    }
 }
 
 /// Stand-ins for the host, so that a referee's parts can be tested on its author's machine. No seat answers there.
@@ -192,6 +219,10 @@ mod host {
     pub fn illegal(_: usize, _: &str) {}
 
     pub fn record(_: &str) {}
+
+    pub fn case(_: i32, _: &mut [u8]) -> i32 {
+        -1
+    }
 
     pub fn dice(_: &str, n: u64) -> u64 {
         crate::random() % n

@@ -61,7 +61,7 @@ func (s *session) course(runner *match.Runner, bot *sandbox.Image, number int, g
 	own, lineup, digest := slices.Index(order, 0), s.imagesOf(seated), sha256.New()
 	lineup[own] = bot
 	var others int64
-	outcomes, err := runner.Play(lineup, alone.Plan(seed).Dice(0), match.Watch{
+	outcomes, err := runner.Play(lineup, s.diceOf(seed), match.Watch{
 		Asked: func(seat int, message []byte) { fmt.Fprintf(digest, "%d %x\n", seat, message) },
 		Moved: func(seat int, fuel int64) bool {
 			if seat != own {

@@ -11,6 +11,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/wasm/sandbox"
@@ -52,7 +53,8 @@ type session struct {
 	work      int64
 	dearest   int64        // of the matches so far, to avoid starting one that would be cut short
 	total     rank.Outcome // the bot's
-	matchFuel int64        // the most in one match
+	seats     int          // that it has held
+	matchFuel int64        // the most in one of them
 	memory    int64
 	incidents incidents
 	profiler  profiler
@@ -75,7 +77,7 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 		seat := slices.Index(order, 0)
 		before := s.work
 		s.incidents.beginMatch(seed, seat)
-		outcomes, err := runner.Play(s.imagesOf(seated), alone.Plan(seed).Dice(0), s.watch(seat))
+		outcomes, err := runner.Play(s.imagesOf(seated), s.diceOf(seed), s.watch(seat))
 		if errors.As(err, new(*game.Failure)) && alone.SurvivesFailures {
 			s.result.Failed++
 			s.work += failedWork
@@ -85,9 +87,9 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 		} else if runner.Ruling != nil {
 			s.countRuling(outcomes[seat], runner.Failure)
 		}
-		s.result.Matches++
+		s.result.Matches, s.seats = s.result.Matches+1, s.seats+len(s.game.Info().SeatsOf(seat))
 		s.total.Add(outcomes[seat])
-		s.matchFuel = max(s.matchFuel, outcomes[seat].Fuel)
+		s.matchFuel = max(s.matchFuel, runner.MostFuel(seat))
 		s.dearest = max(s.dearest, s.work-before)
 	}
 	var err error
@@ -95,6 +97,12 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 		s.result.DrawsAtStart, err = s.drawsAtStart(ctx, runner)
 	}
 	return s.finish(), err
+}
+
+func (s *session) diceOf(seed string) dice.Source {
+	source := s.game.With(s.game.Bots[0]).Plan(seed).Dice(0)
+	source.Case = s.game.CaseOf(seed)
+	return source
 }
 
 func (s *session) countRuling(own rank.Outcome, failure *game.Failure) {
@@ -169,7 +177,7 @@ func (s *session) finish() Trial {
 	t.Memory = newPeak(s.memory, limits.Memory)
 	t.FuelAtStart = newPeak(s.game.Images[0].StartUp().Fuel, limits.FuelAtStart)
 	t.FuelPerMove = Usage{float64(s.total.Fuel) / float64(max(t.Moves, 1)), newPeak(s.total.MaxFuel, limits.FuelPerMove)}
-	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(max(t.Matches, 1)), newPeak(s.matchFuel, limits.FuelPerMatch)}
+	t.FuelPerMatch = Usage{float64(s.total.Fuel) / float64(max(s.seats, 1)), newPeak(s.matchFuel, limits.FuelPerMatch)}
 	t.MoveTime = s.game.Pace(t.Language).Tell(limits.FuelPerMove)
 	t.Disqualified = limits.Disqualifies(t.Faults, t.Matches)
 	t.Incidents = append([]Incident{}, s.incidents.found...)

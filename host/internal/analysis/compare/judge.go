@@ -26,6 +26,8 @@ type judge struct {
 	margin  float64
 	// early has the scores of the first blocks, which settle the default margin.
 	early stats.Sequence
+	// scale is the size of the first scores of a game of one seat, whose manifest may allow any.
+	scale float64
 }
 
 // entry is one candidate.
@@ -57,14 +59,17 @@ func newJudge(g *contest.Division, bots []contest.Bot, options Options) *judge {
 }
 
 func (j *judge) scoreRange() float64 {
+	if j.game.IsSolo() {
+		return j.scale
+	}
 	least, most := j.game.Rules.ScoreRange()
 	return most - least
 }
 
 // add takes one more block, and stops the candidates that are now beaten.
 func (j *judge) add(played []*play.CandidateTotals) {
-	if j.blocks++; j.blocks <= stats.FewestLooks && j.options.Margin == 0 {
-		j.setMargin(slices.Concat(played[0].AllScores, played[1].AllScores))
+	if j.blocks++; j.blocks <= stats.FewestLooks {
+		j.learnScale(played[0], played[1])
 	}
 	for _, e := range j.left {
 		e.blocks++
@@ -77,13 +82,29 @@ func (j *judge) add(played []*play.CandidateTotals) {
 		}
 	}
 	slices.SortFunc(j.left, byStanding)
-	if j.blocks*j.seats >= j.options.MinMatches {
+	if j.blocks*j.seats >= j.options.MinMatches && j.blocks%max(1, len(j.game.Cases)) == 0 { // every case counts alike
 		j.decide()
 	}
 	for _, e := range j.all {
 		if e.beatenBy != nil {
 			played[e.listed] = nil
 		}
+	}
+}
+
+// learnScale takes one of the first blocks of the first two candidates.
+func (j *judge) learnScale(a, b *play.CandidateTotals) {
+	spread := slices.Concat(a.AllScores, b.AllScores)
+	if j.game.IsSolo() { // its contest compares bots case by case
+		spread, j.scale = []float64{a.Sum() - b.Sum()}, max(j.scale, math.Abs(a.Sum()), math.Abs(b.Sum()))
+		for _, e := range j.all {
+			for i := range e.leads {
+				e.leads[i].Beware(j.scale)
+			}
+		}
+	}
+	if j.options.Margin == 0 {
+		j.setMargin(spread)
 	}
 }
 
@@ -150,6 +171,9 @@ func (j *judge) candidate(e *entry) Candidate {
 		Bot: e.bot.Name, SHA256: e.bot.SHA256, Params: e.bot.Params, Mean: e.totals.Sum() / float64(matches),
 		Faults: e.totals.Faults, Fuel: e.totals.FuelUsed(), Disqualified: j.game.Limits.Disqualifies(e.totals.Faults, matches),
 	}}
+	if LowerIsBetter(j.game) {
+		c.Mean = 0 - c.Mean
+	}
 	against := cmp.Or(e.beatenBy, j.left[0])
 	if against == e {
 		return c
@@ -159,7 +183,7 @@ func (j *judge) candidate(e *entry) Candidate {
 	if interval, ok := differences.Interval(); ok {
 		c.CI95 = &interval
 	}
-	if e.listed < against.listed {
+	if e.listed < against.listed != LowerIsBetter(j.game) {
 		c.Difference, c.CI95 = reversed(c.Difference, c.CI95)
 	}
 	return c

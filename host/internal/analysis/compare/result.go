@@ -19,12 +19,24 @@ type Setting struct {
 	SHA256    string `json:"game_sha256,omitempty"`
 	Seed      string `json:"seed"`
 	Opponents int    `json:"opponents"`
+	// Scoring is set if the means are shares of the best candidate's score on each case.
+	Scoring       results.Scoring `json:"scoring,omitempty"`
+	LowerIsBetter bool            `json:"lower_is_better,omitempty"`
 }
 
 // SettingOf describes a contest of a field and one candidate.
 func SettingOf(g *contest.Division, seed string, format int) Setting {
 	info := g.Info()
-	return Setting{Format: format, Prices: g.Prices, Game: info.Name, Version: info.Version, SHA256: info.SHA256, Seed: seed, Opponents: len(g.Bots) - 1}
+	s := Setting{Format: format, Prices: g.Prices, Game: info.Name, Version: info.Version, SHA256: info.SHA256, Seed: seed, Scoring: g.Scoring, LowerIsBetter: LowerIsBetter(g)}
+	if !g.IsSolo() {
+		s.Opponents = len(g.Bots) - 1
+	}
+	return s
+}
+
+// LowerIsBetter reports whether that is so of a game's means. Its candidates' blocks then have the scores negated.
+func LowerIsBetter(g *contest.Division) bool {
+	return g.Info().LowerIsBetter && g.Scoring != results.Relative
 }
 
 // Verdict is how a race stands. It is about scores, and takes no account of Side.Disqualified.

@@ -11,7 +11,9 @@ import (
 	"ludus/host/internal/analysis/audit"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/match"
 )
 
 // Format is the version of a report's JSON.
@@ -28,6 +30,7 @@ type Report struct {
 	Tests   []Test `json:"tests"`
 	// Seats and RefereeFuel are left out if the house bots cannot play, and the second for a built-in game.
 	Seats       []audit.Seat `json:"seats,omitempty"`
+	Sides       bool         `json:"sides,omitempty"` // Seats has those
 	SeatMatches int          `json:"seat_matches,omitempty"`
 	RefereeFuel *Fuel        `json:"referee_fuel,omitempty"`
 }
@@ -41,11 +44,16 @@ type Test struct {
 	Failure *game.Failure `json:"failure,omitempty"`
 }
 
-// Fuel is what a referee used in a match.
+// Fuel is what a referee used. Mean and Max are for a match between house bots, and the rest are the most in any test.
 type Fuel struct {
-	Mean  float64 `json:"mean"`
-	Max   int64   `json:"max"`
-	Limit int64   `json:"limit"`
+	Mean float64 `json:"mean"`
+	Max  int64   `json:"max"`
+	// WorstStep is between two asks, which is what Limit is for.
+	WorstStep   int64 `json:"worst_step"`
+	Limit       int64 `json:"limit"`
+	Memory      int64 `json:"memory"`
+	MemoryLimit int64 `json:"memory_limit"`
+	Asks        int64 `json:"asks"`
 }
 
 // problem is a broken property. Any other error is the machine's trouble.
@@ -81,6 +89,7 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Division) (*Report
 		{"random replies do no harm", func() error { return s.withstands(random) }},
 		{"the longest and oddest replies do no harm", s.withstandsOddReplies},
 		{"each setting works at its extremes", s.extremes},
+		{"the longest matches end", s.longest},
 	} {
 		s.matches = 0
 		err := test.run()
@@ -95,18 +104,55 @@ func Run(ctx context.Context, loader *play.Loader, g *contest.Division) (*Report
 		} else if result.Failure != nil {
 			return report, nil // the rest would only say the same
 		} else if own := g.Plugin(); own != nil {
-			report.RefereeFuel = &Fuel{Mean: float64(s.fuel) / float64(s.matches), Max: s.mostFuel, Limit: own.Spec().Limits.FuelPerMatch}
+			limits := own.Spec(false).Limits
+			report.RefereeFuel = &Fuel{Mean: float64(s.fuel) / float64(s.matches), Max: s.most.Fuel, Limit: limits.FuelPerMove, MemoryLimit: limits.Memory}
 		}
 	}
+	if used := report.RefereeFuel; used != nil {
+		used.WorstStep, used.Memory, used.Asks = s.most.WorstStep, s.most.Memory, s.most.Asks
+	}
 	return report, s.valueSeats(report)
+}
+
+// HouseBotsPlay returns why not, if a house bot is refused or has a fault in a match against itself.
+// Without cases, it only loads those of a game that needs some.
+func HouseBotsPlay(ctx context.Context, loader *play.Loader, g *contest.Division) error {
+	house, err := loader.Load(ctx, g.With(contest.HouseBots(g)...), contest.DefaultSeed)
+	if err != nil {
+		return err
+	}
+	defer house.Close()
+	t := (&suite{ctx: ctx, loader: loader, house: house}).sit(house, house.SeatsFor(2))
+	defer t.runner.Close()
+	t.alone = true
+	for number := range house.Bots {
+		_, err := t.play(number, match.Watch{})
+		if found, ok := errors.AsType[*problem](err); ok && found.failure != nil && !plugin.LacksCase(found.failure) {
+			return fmt.Errorf("%w: %w", found, found.failure)
+		} else if err != nil && (!ok || found.failure == nil) {
+			return err
+		}
+	}
+	return nil
 }
 
 // valueSeats plays enough of a contest between the house bots to show an unfair seat.
 func (s *suite) valueSeats(report *Report) (err error) {
 	const fewestBlocks, enoughMatches = 10, 200
-	short, settings := *s.house, *s.house.Division
-	short.Division, settings.MatchesPerBot = &settings, max(fewestBlocks, enoughMatches/len(settings.Bots))*settings.Seats()
-	report.Seats, report.SeatMatches, err = audit.ValueSeats(s.ctx, &short, audit.Options{})
+	g := s.house.With(s.house.Bots...)
+	if g.IsSolo() {
+		return nil
+	} else if g.Plugin() != nil {
+		g.ChosenSeats = s.contestSeats()
+	}
+	g.MatchesPerBot = max(fewestBlocks, enoughMatches/len(g.Bots)) * g.Seats()
+	short, err := s.loader.Load(s.ctx, g, contest.DefaultSeed)
+	if err != nil {
+		return err
+	}
+	defer short.Close()
+	report.Sides = g.Info().Sides != nil
+	report.Seats, report.SeatMatches, err = audit.ValueSeats(s.ctx, short, audit.Options{})
 	if failed, ok := errors.AsType[*play.FailedError](err); ok {
 		report.Tests = append(report.Tests, Test{
 			Name: "a contest between house bots ends", Matches: failed.Match + 1,

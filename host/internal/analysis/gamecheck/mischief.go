@@ -25,7 +25,7 @@ type meddler struct {
 	oneIn    int      // of the replies is spoilt
 
 	lastMischief string // ends a sentence about the match
-	fuel         int64
+	used         game.Used
 }
 
 func (d *meddler) Close() {
@@ -41,7 +41,7 @@ func (d *meddler) Play(m *game.Match) {
 		meddled.Seats = append(meddled.Seats, &meddledSeat{Seat: seat, meddler: d, index: index, stream: stream})
 	}
 	d.Referee.Play(&meddled)
-	m.Err, d.fuel = meddled.Err, meddled.Fuel
+	m.Err, d.used = meddled.Err, meddled.Used
 }
 
 type meddledSeat struct {

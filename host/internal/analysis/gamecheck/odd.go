@@ -57,7 +57,7 @@ func (s *suite) withstandsOddReplies() error {
 	if fields > 1 {
 		fields++
 	}
-	t := s.sit(s.house, s.house.Rules.Seats(2))
+	t := s.sit(s.house, s.house.SeatsFor(2))
 	defer t.runner.Close()
 	for number := range min(fields, mostFields) * len(oddTexts) * 2 {
 		t.faultsAllowed, t.referee.oneIn = true, []int{1, 4}[number%2]

@@ -7,13 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
-	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/match"
@@ -27,13 +25,23 @@ type suite struct {
 	loader *play.Loader
 	house  *play.Loaded
 
-	matches        int // of the test under way
-	fuel, mostFuel int64
+	matches     int // of the test under way
+	fuel        int64
+	most        game.Used // of all tests
+	lengthening []setting
 }
 
-// sizes returns the smallest and the largest match that a game has.
+// sizes returns the smallest and the largest match that the contest may have.
 func sizes(g *play.Loaded) []int {
-	return slices.Compact([]int{g.Rules.Seats(2), g.Rules.Seats(contest.MaxBots)})
+	return slices.Compact([]int{g.SeatsFor(2), g.SeatsFor(contest.MaxBots)})
+}
+
+// contestSeats returns the size of the contest's matches. An organiser's game has as many seats as it may, once it has entries.
+func (s *suite) contestSeats() int {
+	if s.house.Plugin() == nil {
+		return s.house.Seats()
+	}
+	return s.house.SeatsFor(contest.MaxBots)
 }
 
 // sitting plays numbered matches of one size, with one referee.
@@ -44,11 +52,14 @@ type sitting struct {
 	referee       *meddler
 	runner        *match.Runner
 	faultsAllowed bool
+	alone         bool // one bot holds all seats of a match
 }
 
 func (s *suite) sit(g *play.Loaded, seats int) *sitting {
-	referee := &meddler{Referee: g.Rules.NewReferee(seats), manifest: g.Info().Manifest}
-	return &sitting{suite: s, game: g, seats: seats, referee: referee, runner: g.NewRunnerFor(s.ctx, referee, seats)}
+	runner := g.NewRunner(s.ctx, seats)
+	referee := &meddler{Referee: runner.Referee, manifest: g.Info().Manifest}
+	runner.Referee, runner.Rulings = referee, false
+	return &sitting{suite: s, game: g, seats: seats, referee: referee, runner: runner}
 }
 
 // play returns a fingerprint of all the messages and scores, or a *problem.
@@ -58,11 +69,17 @@ func (t *sitting) play(number int, watch match.Watch) (fingerprint string, err e
 	for seat := range lineup {
 		// Each bot comes to each seat in turn, against ever other neighbours.
 		bot := (number + seat*(1+number/len(t.game.Bots))) % len(t.game.Bots)
+		if t.alone {
+			bot = number % len(t.game.Bots)
+		}
 		lineup[seat], names = t.game.Images[bot], append(names, t.game.Bots[bot].Name)
 	}
 	between := "between " + text.Shorten(strings.Join(names, ", "), 200)
 	digest := sha256.New()
-	watch.Asked = func(seat int, message []byte) { fmt.Fprintf(digest, "%d %x\n", seat, message) }
+	watch.Asked = func(seat int, message []byte) {
+		fmt.Fprintln(digest, seat, len(message))
+		digest.Write(message)
+	}
 	var faulted error
 	watch.Faulted = func(seat int, fault *sandbox.Fault) {
 		if faulted == nil && !t.faultsAllowed {
@@ -70,17 +87,24 @@ func (t *sitting) play(number int, watch match.Watch) (fingerprint string, err e
 		}
 	}
 	t.matches++
-	outcomes, err := t.runner.Play(lineup, t.game.Schedule.Dice(number), watch)
-	t.fuel, t.mostFuel = t.fuel+t.referee.fuel, max(t.mostFuel, t.referee.fuel)
+	source := t.game.Schedule.Dice(number)
+	source.Case = number
+	outcomes, err := t.runner.Play(lineup, source, watch)
+	if t.runner.Case() != "" {
+		between += ", on the case " + t.runner.Case()
+	}
+	used, most := t.referee.used, t.most
+	t.fuel += used.Fuel
+	t.most = game.Used{Fuel: max(most.Fuel, used.Fuel), WorstStep: max(most.WorstStep, used.WorstStep), Memory: max(most.Memory, used.Memory), Asks: max(most.Asks, used.Asks)}
 	if failure, ok := errors.AsType[*game.Failure](err); ok {
 		return "", &problem{"in a match " + between + t.referee.lastMischief, failure}
 	} else if err != nil {
 		return "", err
 	}
-	least, most := t.game.Rules.ScoreRange()
+	least, best := t.game.Rules.ScoreRange()
 	for seat, outcome := range outcomes {
-		if fmt.Fprintln(digest, outcome.Score); outcome.Score < least || outcome.Score > most {
-			return "", &problem{what: fmt.Sprintf("seat %d scores %v, outside %v to %v, in a match %s", seat, outcome.Score, least, most, between)}
+		if fmt.Fprintln(digest, outcome.Score); outcome.Score < least || outcome.Score > best {
+			return "", &problem{what: fmt.Sprintf("seat %d scores %v, outside %v to %v, in a match %s", seat, outcome.Score, least, best, between)}
 		}
 	}
 	return string(digest.Sum(nil)), faulted
@@ -100,7 +124,7 @@ func (s *suite) eachSize(g *play.Loaded, test func(*sitting) error) error {
 
 func (s *suite) houseBotsPlay() error {
 	return s.eachSize(s.house, func(t *sitting) error {
-		for number := range max(matchesPerCase, len(s.house.Bots)) {
+		for number := range max(matchesPerCase, len(s.house.Bots), len(s.house.Cases)) {
 			recording := new(match.Recording)
 			if _, err := t.play(number, match.Watch{Recording: recording}); err != nil {
 				return err
@@ -147,50 +171,4 @@ func (s *suite) withstands(spoil mischief) error {
 		}
 		return nil
 	})
-}
-
-// extremes plays a match with each choice of a setting, and at each end of a range that the manifest states.
-func (s *suite) extremes() error {
-	for _, rule := range s.house.Info().Rules {
-		for _, value := range extremesOf(rule) {
-			changed := s.house.With(s.house.Bots...)
-			changed.Rules = changed.DefaultRules()
-			keys, fields := game.Settings(changed.Rules)
-			chosen, _ := json.Marshal(s.house.Rules)
-			spelt, _ := json.Marshal(value)
-			if json.Unmarshal(chosen, changed.Rules) != nil || json.Unmarshal(spelt, fields[slices.Index(keys, rule.Name)]) != nil || changed.Rules.Validate() != nil {
-				continue // a built-in game's settings may bound each other
-			}
-			if err := s.playOnce(changed); err != nil {
-				if found, ok := errors.AsType[*problem](err); ok {
-					found.what = fmt.Sprintf("with %s = %s, %s", rule.Name, spelt, found.what)
-				}
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func extremesOf(rule manifest.Rule) []any {
-	const unbounded = 1e15
-	if _, isFlag := rule.Default.(bool); isFlag {
-		return []any{false, true}
-	} else if len(rule.Choices) > 0 {
-		return rule.Choices
-	}
-	return slices.DeleteFunc([]any{rule.Least, rule.Most}, func(bound any) bool { return math.Abs(bound.(float64)) > unbounded })
-}
-
-func (s *suite) playOnce(g *contest.Division) error {
-	loaded, err := s.loader.Load(s.ctx, g, contest.DefaultSeed)
-	if err != nil {
-		return err
-	}
-	defer loaded.Close()
-	t := s.sit(loaded, loaded.Seats())
-	defer t.runner.Close()
-	t.faultsAllowed = true // a house bot may well run out of fuel in so long a match
-	_, err = t.play(0, match.Watch{})
-	return err
 }

@@ -24,7 +24,8 @@ import (
 // Match is how one match went.
 type Match struct {
 	Number   int
-	Lineup   []int          // by seat, an index into the game's bots
+	Case     string
+	Lineup   []int          // by seat or side, an index into the game's bots
 	Outcomes []rank.Outcome // by seat; all zero if the match has no scores
 	Moves    []replay.Move  // with their messages and replies, if the query asks for them
 	Failure  *game.Failure
@@ -194,7 +195,7 @@ func (p *player) play(number int) (chosen bool, err error) {
 		watch.Recording = &match.Recording{Messages: true, MovesOnly: true}
 	}
 	m.Outcomes, err = p.job.PlayMatch(number, m.Lineup, watch)
-	m.Failure, m.Ruling = p.job.Failure, p.job.Ruling
+	m.Failure, m.Ruling, m.Case = p.job.Failure, p.job.Ruling, p.job.Case()
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
 		m.Failure, m.Outcomes = failure, make([]rank.Outcome, len(m.Lineup))
 	} else if err != nil {

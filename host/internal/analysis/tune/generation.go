@@ -33,11 +33,14 @@ func (t *tuner) rank(ctx context.Context, points []point) ([]int, error) {
 	if err := withoutRefused(bots, func(admitted []contest.Bot) error {
 		// What a generation does not need is left for the later ones, whose candidates are closer.
 		blocks := max(1, (t.share(searchShare)-t.matches())/left/len(admitted)/t.game.Seats())
+		if cases := len(t.game.Cases); t.game.IsSolo() && cases > 0 {
+			blocks = max(1, blocks/cases) * cases // or every generation would be fitted to the first few
+		}
 		g = &generation{bots: admitted, totals: make([]play.Totals, len(admitted)), gaps: stats.NewGaps(len(admitted))}
 		return t.field.Play(ctx, t.seedOf(fmt.Sprint("generation ", t.generations)), admitted, blocks, func(played []*play.CandidateTotals) bool {
 			g.add(played)
 			t.report()
-			return !g.isClear()
+			return !g.isClear() || t.game.IsSolo() && g.blocks < len(t.game.Cases)
 		})
 	}); err != nil {
 		return nil, err

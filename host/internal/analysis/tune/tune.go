@@ -154,6 +154,9 @@ func (t *tuner) stage(ctx context.Context) error {
 		return err
 	}
 	t.result.Params, t.result.Inert = centre[0].Params, !t.varied
+	if t.result.LowerIsBetter {
+		t.middle.score = 0 - t.middle.score
+	}
 	t.result.Stages = append(t.result.Stages, Stage{Params: t.result.Params, Mean: t.middle.score / float64(t.middle.matches)})
 	if t.options.Staged != nil {
 		t.options.Staged(&t.result)

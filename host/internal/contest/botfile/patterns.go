@@ -113,21 +113,11 @@ func matchPattern(g game.Game, dir, pattern string) (entries []contest.Bot, err 
 		return entries, nil
 	}
 
-	// A file written on Windows must name the same bots everywhere.
-	wanted := filepath.FromSlash(strings.ReplaceAll(pattern, `\`, "/"))
-	if filepath.IsAbs(wanted) {
-		dir = filepath.VolumeName(wanted) + string(filepath.Separator)
-		wanted = wanted[len(filepath.VolumeName(wanted)):]
+	paths, folders := Files(dir, pattern)
+	for _, found := range paths {
+		entries = append(entries, unread(found))
 	}
-	parts := strings.Split(wanted, string(filepath.Separator))
-	folders := 0
-	for _, found := range expand(dir, parts) {
-		if info, err := os.Stat(found); err == nil && info.IsDir() {
-			folders++
-		} else {
-			entries = append(entries, unread(found))
-		}
-	}
+	dir, parts := split(dir, pattern)
 	switch {
 	case len(entries) > 0:
 		return entries, nil
@@ -139,6 +129,29 @@ func matchPattern(g game.Game, dir, pattern string) (entries []contest.Bot, err 
 	}
 	choices := nearbyBots(dir, parts, path.Dir(filepath.ToSlash(pattern)))
 	return nil, fmt.Errorf("%s matches no file%s", text.Quote(pattern), text.Suggest(pattern, choices))
+}
+
+// Files returns the files under dir that a pattern matches, and counts the folders that it does.
+func Files(dir, pattern string) (paths []string, folders int) {
+	for _, found := range expand(split(dir, pattern)) {
+		if info, err := os.Stat(found); err == nil && info.IsDir() {
+			folders++
+		} else {
+			paths = append(paths, found)
+		}
+	}
+	return paths, folders
+}
+
+// split returns where a pattern begins, and its parts.
+func split(dir, pattern string) (string, []string) {
+	// A file written on Windows must name the same files everywhere.
+	wanted := filepath.FromSlash(strings.ReplaceAll(pattern, `\`, "/"))
+	if filepath.IsAbs(wanted) {
+		dir = filepath.VolumeName(wanted) + string(filepath.Separator)
+		wanted = wanted[len(filepath.VolumeName(wanted)):]
+	}
+	return dir, strings.Split(wanted, string(filepath.Separator))
 }
 
 // expand returns the paths under dir that match the parts of a pattern. Unlike

@@ -27,7 +27,7 @@ func NewSecret() string {
 }
 
 // Terms returns what a commitment covers besides the secret: the price table,
-// and each game's version, rules, limits, length, pairing, play-off and bots. It leaves out the name and the seed.
+// and each game's version, rules, limits, length, pairing, play-off, cases and bots. It leaves out the name and the seed.
 func Terms(c *contest.Contest) ([]byte, error) {
 	settings, err := stored.Of(c)
 	if err != nil {
@@ -95,8 +95,8 @@ func (r Reveal) Seed() string {
 	return blob.Hash([]byte(strings.Join(lines, "\n") + "\n"))
 }
 
-// Final returns the contest to be played, with bots from fetch. It leaves
-// out any game with fewer than two bots, which may be all.
+// Final returns the contest to be played, on its sealed cases if it has some, with files from fetch.
+// It leaves out any game with too few bots, which may be all.
 func (r Reveal) Final(games game.Catalog, name string, fetch blob.Fetch) (*contest.Contest, error) {
 	settings, err := stored.Decode(r.Terms)
 	if err != nil {
@@ -114,9 +114,16 @@ func (r Reveal) Final(games game.Catalog, name string, fetch blob.Fetch) (*conte
 		}
 		settings.Games[i].Bots = append(settings.Games[i].Bots, contest.Bot{Name: entry.Bot, Blob: blob.Blob{SHA256: entry.SHA256}})
 	}
-	settings.Games = slices.DeleteFunc(settings.Games, func(d stored.Division) bool { return len(d.Bots) < 2 })
+	settings.Games = slices.DeleteFunc(settings.Games, func(d stored.Division) bool { return len(d.Bots) == 0 || len(d.Bots) == 1 && d.Seats != 1 })
 	if len(settings.Games) == 0 {
 		return &contest.Contest{Name: settings.Name, Seed: settings.Seed}, nil
+	}
+	for i, d := range settings.Games {
+		if d.Sealed != nil {
+			if settings.Games[i].Cases, err = d.Sealed.Open(fetch); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return settings.Restore(games, fetch)
 }

@@ -20,6 +20,7 @@ import (
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/text"
 	"ludus/host/internal/tomlfile"
+	"ludus/host/internal/wasm/sandbox"
 )
 
 // Default is the contest file that commands read unless told otherwise.
@@ -29,7 +30,7 @@ const maxFileSize = 1 << 20
 
 var (
 	topKeys  = []string{"name", "seed", "prices", "limits", "runtimes", "games"}
-	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "pairing", "playoff", "limits", "rules"}
+	gameKeys = []string{"path", "matches_per_bot", "bots", "exclude", "seats", "cases", "final_cases", "scoring", "pairing", "playoff", "limits", "rules"}
 )
 
 // file is a contest file whose bots are still unread.
@@ -207,7 +208,8 @@ func (f *file) readSeed(given *tomlfile.Value) error {
 func (f *file) readGame(g *contest.Division, top, own *tomlfile.Value) error {
 	var patterns, excluded []string
 	err := cmp.Or(own.AllowOnly(gameKeys...), f.readPrices(g, top), readRuntimes(g, top),
-		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own), readTournament(g, own),
+		readLimits(g, top.Child("limits")), readLimits(g, own.Child("limits")), readRules(g, own.Child("rules")), readMatches(g, own),
+		readSeats(g, own), f.readCases(g, own), readTournament(g, own),
 		own.Child("bots").Get(&patterns), own.Child("exclude").Get(&excluded), checkPaths(own.Child("bots"), patterns...))
 	f.Games, f.patterns[g.Name()], f.excluded[g.Name()] = append(f.Games, g), patterns, excluded
 	return err
@@ -227,9 +229,17 @@ func readMatches(g *contest.Division, own *tomlfile.Value) error {
 	return explain(own, game.CheckRange(given.Name, g.MatchesPerBot, 1, contest.MaxMatchesPerBot))
 }
 
+func readSeats(g *contest.Division, own *tomlfile.Value) error {
+	seats, given := 0, own.Child("seats")
+	if err := given.Get(&seats); err != nil || given.Data == nil {
+		return err
+	}
+	return explain(own, g.SetSeats(seats))
+}
+
 func readTournament(g *contest.Division, own *tomlfile.Value) (err error) {
 	if given := own.Child("playoff"); given.Data != nil {
-		g.Playoff = playoff.Default(g.Rules.Seats)
+		g.Playoff = playoff.Default(g.PlayoffSeats)
 		err = fill(given, g.Playoff)
 	}
 	return cmp.Or(err, own.Child("pairing").Get(&g.Pairing), explain(own, g.CheckTournament(contest.MaxBots)))
@@ -248,13 +258,7 @@ func readLimits(g *contest.Division, limits *tomlfile.Value) (err error) {
 	if factors := limits.Child("fuel_factor"); factors.Data != nil && !g.TakesScripts() {
 		return factors.Errorf("needs price table 2 or later; table %d takes no scripts", g.Prices)
 	}
-	memory := limits.Child("memory")
-	if size, ok := memory.Data.(string); ok {
-		if memory.Data, err = parseSize(size); err != nil {
-			return memory.Errorf("%v", err)
-		}
-	}
-	return cmp.Or(fill(limits, &g.Limits), readFactors(g, limits.Child("fuel_factor")), explain(limits, g.CheckLimits()))
+	return cmp.Or(limits.Child("memory").AsSize(sandbox.MaxMemory), fill(limits, &g.Limits), readFactors(g, limits.Child("fuel_factor")), explain(limits, g.CheckLimits()))
 }
 
 func readRules(g *contest.Division, rules *tomlfile.Value) error {

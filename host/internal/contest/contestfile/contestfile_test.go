@@ -269,7 +269,7 @@ func TestAServedGameReadsBackWithEveryLimit(t *testing.T) {
 		memory = "15MiB"
 		max_fault_rate = 0.16
 		fuel_factor = {python = 17, javascript = 18}`)
-	written, err := Served(served.Games[0], "")
+	written, err := Served(served.Games[0], "", "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,11 +1,13 @@
 package contestfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/text"
 )
@@ -27,8 +29,8 @@ max_fault_rate = %v
 `
 
 // Served returns a contest file that spells out a served game's prices, runtimes, limits and rules.
-// An organiser's own game is to be saved at gamePath, from the file's folder.
-func Served(g *contest.Division, gamePath string) (string, error) {
+// An organiser's own game is to be saved at gamePath, and its cases in casesPath, both from the file's folder.
+func Served(g *contest.Division, gamePath, casesPath string) (string, error) {
 	var runtimes, path string
 	for _, language := range g.Runtimes.Languages() {
 		runtimes += fmt.Sprintf("%s = %q\n", language, g.Runtimes[language].SHA256)
@@ -38,6 +40,12 @@ func Served(g *contest.Division, gamePath string) (string, error) {
 	}
 	if g.Plugin() != nil {
 		path = fmt.Sprintf("path = %q\n", gamePath)
+	}
+	if g.ChosenSeats != 0 && g.Info().MinSeats != g.Info().MaxSeats {
+		path += fmt.Sprintf("seats = %d\n", g.ChosenSeats)
+	}
+	if len(g.Cases) > 0 {
+		path += fmt.Sprintf("cases = [%q]\nscoring = %q\n", casesPath+"/*.txt", cmp.Or(g.Scoring, results.Absolute))
 	}
 	var file strings.Builder
 	limits := g.Limits

@@ -79,8 +79,17 @@ func Template(listed []game.Game, dir string, runtimes contest.Runtimes) string 
 }
 
 func tournamentLines(g game.Game) (lines string) {
-	seats := g.DefaultRules().Seats
-	if seats(contest.MaxBots) == 2 {
+	d := contest.NewDivision(g)
+	seats := d.SeatsFor
+	if least, most := seats(2), seats(contest.MaxBots); least < most {
+		lines = fmt.Sprintf("# For matches of one size, add: seats = %d   # by default, as many bots are seated as fit, up to %d\n", least, most)
+	}
+	if d.IsSolo() {
+		return `# For other cases than the game's own, add: cases = ["cases/*.txt"]
+# For secret ones in a served final, add: final_cases = ["secret/*.txt"]
+# scoring = "absolute"   # or "relative", to the best on each case
+`
+	} else if seats(contest.MaxBots) == 2 {
 		lines = fmt.Sprintf("# pairing = %q   # or %q, if matches are too dear for all to meet\n", results.RoundRobin, results.Swiss)
 	}
 	usual := playoff.Default(seats)

@@ -65,6 +65,8 @@ type Stage struct {
 	Seeds []string // the best first
 	Seats func(bots int) int
 	Next  int // the number of the next match
+	// Dice, unless nil, numbers the dice of a match that begins a series' round of the seats, counted from 0.
+	Dice func(match, round int) int
 	// Play fills in the scores of matches that do not depend on each other.
 	Play func([]*results.Match) error
 }
@@ -102,6 +104,8 @@ func (s *Stage) playOn(all []results.Series, more func(*results.Series) int) (pl
 			m := results.Match{Number: s.Next, Dice: s.Next, Scores: make([]float64, s.Seats(size))}
 			if s.Next++; turn%size > 0 {
 				m.Dice = series.Matches[turn-1].Dice
+			} else if s.Dice != nil {
+				m.Dice = s.Dice(m.Number, turn/size)
 			}
 			for seat := range m.Scores {
 				m.Bots = append(m.Bots, series.Bots[(seat+turn)%size])

@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/contest/stats"
+	"ludus/host/internal/game"
 )
 
 // Ranker is what standings depend on, besides the matches.
@@ -23,6 +24,9 @@ type Ranker struct {
 	Least, Most float64 // that a seat can score
 	Shape       schedule.Shape
 	SharedDice  bool // among the matches of a block
+	Cases       []game.CaseFile
+	// These two are for a game of one seat.
+	Relative, LowerIsBetter bool
 }
 
 // Figures returns the part of each bot's standing that has no rank in it, and no name.
@@ -37,7 +41,7 @@ func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
 		}
 		all := sumOf(seats)
 		row.Matches, row.Total, row.Mean = all.held, all.total, all.total/float64(max(1, all.held))
-		row.CI95 = r.interval(t, all, seen)
+		row.CI95, row.Cases = r.interval(t, all, seen), r.caseScores(t)
 		rows[i] = row
 	}
 	return rows
@@ -46,15 +50,22 @@ func (r Ranker) Figures(tallies ...*Tally) []results.Standing {
 // Rank rates the bots by their cross table, and returns standings from the highest mean down, with disqualified bots last.
 // The rows come in order of name, which bots that share a rank keep.
 func (r Ranker) Rank(rows []results.Standing, cross *CrossTable) []results.Standing {
+	if r.Shape.Seats == 1 {
+		return r.rankAlone(rows, nil)
+	}
 	cross.model(0).rate(rows, false)
 	return r.rank(rows, nil, cross)
+}
+
+func (r Ranker) ranks(row results.Standing) bool {
+	return row.Matches > 0 && !r.Limits.Disqualifies(row.Faults, row.Matches)
 }
 
 // rank compares bots block by block if it is given their gaps, and otherwise by their intervals. A cross table settles equal means.
 func (r Ranker) rank(rows []results.Standing, gaps *stats.Gaps, cross *CrossTable) (standings []results.Standing) {
 	var ranked, disqualified []int
 	for bot, row := range rows {
-		if row.Matches == 0 || r.Limits.Disqualifies(row.Faults, row.Matches) {
+		if !r.ranks(row) {
 			disqualified = append(disqualified, bot)
 		} else {
 			ranked = append(ranked, bot)

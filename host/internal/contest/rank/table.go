@@ -53,6 +53,13 @@ func (t *Table) Add(lineup []int, scores []float64) {
 	}
 }
 
+// AddCase counts a numbered match for its case too, given as its dice have it.
+func (t *Table) AddCase(turn, match int, lineup []int, scores []float64) {
+	for seat, score := range scores {
+		t.ranker.AddCase(t.Tallies[lineup[seat]], turn, match, score)
+	}
+}
+
 // EndBlock ends the block in every tally.
 func (t *Table) EndBlock() {
 	for bot, tally := range t.Tallies {
@@ -61,7 +68,7 @@ func (t *Table) EndBlock() {
 		}
 	}
 	if t.gaps != nil {
-		t.gaps.Add(t.means)
+		t.gaps.Add(t.ranker.upwards(t.means))
 	}
 	t.Cross.EndBlock()
 	t.blocks++
@@ -81,6 +88,8 @@ func (t *Table) Standings(name func(bot int, row *results.Standing)) []results.S
 	switch {
 	case t.ranker.Format == results.FirstFormat:
 		return t.ranker.rank(rows, t.gaps, nil)
+	case t.ranker.Shape.Seats == 1:
+		return t.ranker.rankAlone(rows, t.gaps)
 	case t.pairing == results.Swiss:
 		t.estimateSwiss(rows)
 	default:

@@ -14,6 +14,7 @@ type Tally struct {
 	// Both samples are of scores. Matches of one block are seldom independent, so it is mostly the first that gives an interval.
 	byBlock, byMatch stats.Running
 	lowest, highest  float64
+	cases            []caseSum
 }
 
 type seatSum struct {
@@ -41,6 +42,7 @@ func NewTally(seats int) *Tally {
 func (t *Tally) Clone() *Tally {
 	copied := *t
 	copied.ended, copied.open = slices.Clone(t.ended), slices.Clone(t.open)
+	copied.cases = slices.Clone(t.cases)
 	return &copied
 }
 

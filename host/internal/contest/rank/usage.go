@@ -1,6 +1,10 @@
 package rank
 
-import "ludus/host/internal/contest/results"
+import (
+	"math"
+
+	"ludus/host/internal/contest/results"
+)
 
 // Outcome is how a match went for one seat.
 type Outcome struct {
@@ -20,6 +24,22 @@ func (o *Outcome) Add(other Outcome) {
 	o.Fuel += other.Fuel
 	o.MaxFuel = max(o.MaxFuel, other.MaxFuel)
 	o.Faults.Add(other.Faults)
+}
+
+// OfSide returns how a match went for the bot that filled some of its seats. Like any bot, it crashes at most once in a match.
+func OfSide(bySeat []Outcome, seats []int) (side Outcome) {
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, seat := range seats {
+		o := bySeat[seat]
+		least, most = min(least, o.Score), max(most, o.Score)
+		if side.Faults.Crashes() > 0 {
+			o.Faults = results.Faults{Illegal: o.Faults.Illegal}
+		}
+		side.Add(o)
+		side.Failed = o.Failed
+	}
+	side.Score = min(max(side.Score/float64(len(seats)), least), most) // rounding could take it out of the game's range
+	return side
 }
 
 // Usage is what a bot's moves took over some matches, and what went wrong in them. Checkpoints store its JSON.

@@ -56,7 +56,7 @@ type Series struct {
 // Match is a match whose lineup followed from earlier results, and so cannot be told from the seed alone.
 type Match struct {
 	Number int       `json:"match"`
-	Dice   int       `json:"dice"` // the number of the first match that had these dice
+	Dice   int       `json:"dice"` // names its dice and its case; without cases, it is the first match that had them
 	Bots   []string  `json:"bots"` // by seat
 	Scores []float64 `json:"scores"`
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"ludus/host/internal/game"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/param"
 	"ludus/host/internal/wasm/sandbox"
@@ -44,6 +45,14 @@ type Division struct {
 	Runtimes map[pack.Language]string `json:"runtimes,omitempty"`
 	// Pairing says how the main stage chose who met whom. FirstFormat leaves it out.
 	Pairing Pairing `json:"pairing,omitempty"`
+	// ChosenSeats is the contest file's seats, if it chose among several. Sides is the manifest's: Seats then counts those.
+	ChosenSeats int     `json:"chosen_seats,omitempty"`
+	Sides       [][]int `json:"sides,omitempty"`
+	// Cases are what the matches were played on.
+	Cases   []game.CaseFile `json:"cases,omitempty"`
+	Scoring Scoring         `json:"scoring,omitempty"`
+	// LowerIsBetter is of the referee's scores. Of relative ones, higher is always better.
+	LowerIsBetter bool `json:"lower_is_better,omitempty"`
 	// Seats is the size of each match of the main stage, which Blocks and Matches count. A Swiss round counts as a block.
 	Seats   int `json:"seats"`
 	Blocks  int `json:"blocks"`
@@ -59,7 +68,7 @@ type Division struct {
 	Rulings bool `json:"rulings,omitempty"`
 	// Digest is a SHA-256 over every match's scores, faults and fuel.
 	Digest string `json:"digest"`
-	// Standings run from the highest mean down, with disqualified bots last.
+	// Standings run from the best mean down, with disqualified bots last.
 	Standings []Standing `json:"standings"`
 	Refused   []Refused  `json:"refused,omitempty"`
 	Playoff   *Playoff   `json:"playoff,omitempty"`
@@ -78,6 +87,24 @@ const (
 	RoundRobin Pairing = "round-robin"
 	Swiss      Pairing = "swiss"
 )
+
+// Scoring says how the scores of a game of one seat count.
+type Scoring string
+
+// The ways of scoring. A relative score is a bot's on a case, as a share of the best.
+const (
+	Absolute Scoring = "absolute"
+	Relative Scoring = "relative"
+)
+
+// CaseScore is how a bot did on one case.
+type CaseScore struct {
+	Case string  `json:"case"`
+	Mean float64 `json:"mean"`
+	// Relative is set under that scoring.
+	Relative *float64 `json:"relative,omitempty"`
+	Match    int      `json:"match"` // its first on the case, or -1 in a live row that is kept from earlier
+}
 
 // MatchesPerBot returns the matches_per_bot of the contest, as it was rounded up.
 func (g *Division) MatchesPerBot() int {
@@ -151,6 +178,7 @@ type Standing struct {
 	FirstFaults FirstFaults `json:"first_faults"`
 	Moves       int64       `json:"moves"`
 	Fuel        Fuel        `json:"fuel"`
+	Cases       []CaseScore `json:"cases,omitempty"` // those that it played
 }
 
 // What settles equal means, in the order that they are tried.

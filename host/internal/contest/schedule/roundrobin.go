@@ -5,9 +5,9 @@ import "ludus/host/internal/game/dice"
 // RoundRobin has every two bots meet once in each cycle of blocks. A meeting is two matches in a row, with the
 // same dice and the seats exchanged. A block gives each bot one meeting, or two in an odd field, where one would leave a bot out.
 type RoundRobin struct {
-	Seed, Game string
-	Bots       int
-	SharedDice bool // among the matches of a block
+	Seed, Game  string
+	Bots, Cases int
+	SharedDice  bool // among the matches of a block
 }
 
 // Shape implements Schedule.
@@ -18,7 +18,19 @@ func (s RoundRobin) Shape() Shape {
 
 // Dice implements Schedule.
 func (s RoundRobin) Dice(match int) dice.Source {
-	return Shuffled{Seed: s.Seed, Game: s.Game, Bots: s.Shape().Matches, SharedDice: s.SharedDice}.Dice(match &^ 1)
+	shape := s.Shape()
+	source := Shuffled{Seed: s.Seed, Game: s.Game, Bots: shape.Matches, SharedDice: s.SharedDice}.Dice(match &^ 1)
+	source.Case += source.Case / CommonMultiple(shape.Cycle, max(1, s.Cases)) // or two bots would meet on the same few cases again and again
+	return source
+}
+
+// CommonMultiple returns the least one of two positive numbers.
+func CommonMultiple(a, b int) int {
+	divisor, rest := a, b
+	for rest > 0 {
+		divisor, rest = rest, divisor%rest
+	}
+	return a / divisor * b
 }
 
 // NewSeating implements Schedule.

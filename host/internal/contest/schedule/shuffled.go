@@ -20,11 +20,11 @@ func (s Shuffled) Dice(match int) dice.Source {
 	if s.SharedDice {
 		return s.blockDice(match / s.Bots)
 	}
-	return dice.Source{Seed: s.Seed, Game: s.Game, Scope: dice.Match, Number: match}
+	return dice.Source{Seed: s.Seed, Game: s.Game, Scope: dice.Match, Number: match, Case: match / s.Bots}
 }
 
 func (s Shuffled) blockDice(block int) dice.Source {
-	return dice.Source{Seed: s.Seed, Game: s.Game, Scope: dice.Block, Number: block}
+	return dice.Source{Seed: s.Seed, Game: s.Game, Scope: dice.Block, Number: block, Case: block}
 }
 
 // NewSeating implements Schedule.

@@ -63,7 +63,9 @@ type Division struct {
 	Limits        results.Limits           `json:"limits"`
 	Runtimes      map[pack.Language]string `json:"runtimes,omitempty"` // their hashes
 	MatchesPerBot int                      `json:"matches_per_bot"`
+	Seats         int                      `json:"seats,omitempty"` // if the contest chose among several, and 1 for any game of one seat or side
 	contest.Tournament
+	contest.Casebook
 	SkipFailed bool              `json:"skip_failed,omitempty"` // in place of Rulings, in the first formats
 	Rulings    bool              `json:"rulings,omitempty"`
 	Bots       []contest.Bot     `json:"bots"`
@@ -87,7 +89,8 @@ func Of(c *contest.Contest) (*Contest, error) {
 		}
 		s.Games = append(s.Games, Division{
 			Game: g.Name(), Version: g.Info().Version, SHA256: g.Info().SHA256, Rules: rules, Limits: g.Limits, Runtimes: g.Runtimes.Hashes(),
-			MatchesPerBot: g.MatchesPerBot, Tournament: tournament, SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
+			MatchesPerBot: g.MatchesPerBot, Seats: g.ChosenSeats, Tournament: tournament, Casebook: g.Casebook,
+			SkipFailed: g.SurvivesFailures && !g.HasRulings(), Rulings: g.HasRulings(), Bots: g.Bots, Refused: g.Refused,
 		})
 	}
 	return s, nil
@@ -179,8 +182,12 @@ func (s Division) restore(g *contest.Division, fetch blob.Fetch) error {
 	if err := g.CheckLimits(); err != nil {
 		return fmt.Errorf("limit %w", err)
 	}
-	g.Tournament = s.Tournament
-	return cmp.Or(g.CheckTournament(len(g.Bots)), game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot)) // rounding up may pass the file's bound
+	if g.Tournament, g.Casebook = s.Tournament, s.Fetching(g, fetch); s.Seats != g.ChosenSeats {
+		if err := g.SetSeats(s.Seats); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(g.CheckCases(), g.CheckTournament(len(g.Bots)), game.CheckRange("matches_per_bot", g.MatchesPerBot, 0, 2*contest.MaxMatchesPerBot)) // rounding up may pass the file's bound
 }
 
 // Runtimes returns the runtimes with these hashes, which are fetched when they are read.

@@ -27,6 +27,8 @@ type Source struct {
 	Game   string
 	Scope  Scope
 	Number int
+	// Case counts round a contest's cases, to the one that is played. No stream depends on it.
+	Case int
 }
 
 // Stream returns a new stream for a purpose, such as "seat" 3 or "towers" 0.

@@ -203,41 +203,73 @@ func (t *Type) readItems(s *scanner, b []byte) (count int, wrong *mistake) {
 	return count, wrong
 }
 
+// given notes which of a struct's fields have their values.
+type given struct {
+	fields uint64           // a bit for each
+	counts [maxFields]int32 // of the lists that have counters
+}
+
 // readStruct reads an object. Bit i of preset says that field i already has its value.
-func (t *Type) readStruct(s *scanner, b []byte, preset uint64) (wrong *mistake) {
+func (t *Type) readStruct(s *scanner, b []byte, preset uint64) *mistake {
+	read := given{fields: preset}
+	if wrong := t.readObject(s, b, &read); wrong != nil {
+		return wrong
+	}
+	return t.checkWhole(b, &read)
+}
+
+// readObject reads any of a struct's fields, in place of those that were given before.
+func (t *Type) readObject(s *scanner, b []byte, read *given) (wrong *mistake) {
 	if !s.take('{') {
 		return t.mismatch(s.line[s.at:])
 	}
 	var seen uint64
-	var counts [maxFields]int32 // of the lists that have counters
 	for n := 0; s.more(n, '}', &wrong); n++ {
 		key, ok := s.text()
 		if !ok || !s.take(':') {
 			return mistakef("lacks a key")
 		}
 		i := t.fieldIndex(key, n)
-		switch {
-		case i < 0 && len(t.Fields) == 0:
-			return mistakef("must be empty")
-		case i < 0:
-			return mistakef("has the unknown field %s%s", quote(string(key)), text.SuggestOrList(string(key), t.fieldNames()))
-		case seen>>i&1 != 0:
+		if i < 0 {
+			return t.unknownField(string(key))
+		} else if seen>>i&1 != 0 {
 			return mistakef("has %q twice", t.Fields[i].Name)
 		}
 		seen |= 1 << i
-		if counts[i], wrong = t.Fields[i].read(s, b); wrong != nil {
+		if read.counts[i], wrong = read.begin(t, i, b).read(s, b); wrong != nil {
 			return wrong.inField(t.Fields[i].Name)
 		}
 	}
-	for i := 0; i < len(t.Fields) && wrong == nil; i++ {
+	return wrong
+}
+
+// begin notes a field, and wipes any earlier value of it.
+func (g *given) begin(t *Type, i int, b []byte) *Field {
+	field := &t.Fields[i]
+	if g.fields>>i&1 != 0 {
+		clear(b[field.Offset:][:field.Type.Size])
+	}
+	g.fields |= 1 << i
+	return field
+}
+
+func (t *Type) unknownField(name string) *mistake {
+	if len(t.Fields) == 0 {
+		return mistakef("must be empty")
+	}
+	return mistakef("has the unknown field %s%s", quote(name), text.SuggestOrList(name, t.fieldNames()))
+}
+
+func (t *Type) checkWhole(b []byte, read *given) *mistake {
+	for i := range t.Fields {
 		switch field := &t.Fields[i]; {
-		case (seen|preset)>>i&1 == 0 && !field.Optional:
+		case read.fields>>i&1 == 0 && !field.Optional:
 			return mistakef("lacks %q, which is %s", field.Name, field.Type.expectation())
-		case field.Counter != nil && field.count(b) != uint64(counts[i]):
-			return mistakef("has %d items, but %s is %d", counts[i], field.Counter.Name, int64(field.count(b))).inField(field.Name)
+		case field.Counter != nil && field.count(b) != uint64(read.counts[i]):
+			return mistakef("has %d items, but %s is %d", read.counts[i], field.Counter.Name, int64(field.count(b))).inField(field.Name)
 		}
 	}
-	return wrong
+	return nil
 }
 
 func (f *Field) read(s *scanner, parent []byte) (count int32, wrong *mistake) {

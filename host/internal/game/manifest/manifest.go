@@ -30,7 +30,6 @@ const MaxFileSize = 64 << 10
 
 const (
 	format     = 1 // of game.toml
-	maxSeats   = 64
 	maxTitle   = 80
 	maxMatches = 1_000_000_000
 )
@@ -44,6 +43,11 @@ type Manifest struct {
 
 	MinSeats, MaxSeats int
 	MinScore, MaxScore float64 // of one seat in one match, under any settings
+	// Sides lists the seats that each entry of a match fills. Without it, each entry has one.
+	Sides         [][]int
+	LowerIsBetter bool
+	Cases         []string // patterns of the game's own files, which are the cases of a contest that names none
+	Referee       RefereeLimits
 
 	// Defaults for a contest. Zero leaves the choice to the host.
 	MatchesPerBot             int
@@ -57,6 +61,11 @@ type Manifest struct {
 	Rules    []Rule
 	Types    []*Type // the named enums and structs
 	Messages []*Message
+}
+
+// RefereeLimits is what a referee may use. Zero leaves the choice to the host.
+type RefereeLimits struct {
+	FuelPerStep, Memory, AsksPerSeat int64
 }
 
 // Parse reads and checks a manifest. An error begins with file and, unless
@@ -82,9 +91,9 @@ func MustParse(data []byte) *Manifest {
 }
 
 var topKeys = []string{
-	"format", "name", "title", "version", "seats", "scores",
+	"format", "name", "title", "version", "seats", "sides", "scores", "better", "cases",
 	"matches_per_bot", "fuel_per_move", "fuel_per_match", "shared_dice", "lineup", "buffer_size",
-	"rules", "enums", "structs", "messages",
+	"referee", "rules", "enums", "structs", "messages",
 }
 
 func (m *Manifest) read(data []byte) error {
@@ -100,7 +109,7 @@ func (m *Manifest) read(data []byte) error {
 		return err
 	}
 	for _, stage := range []func(entry) error{
-		checkKeys, m.readNames, m.readSeats, m.readScores, m.readDefaults, m.readRules, m.readMessages, m.readBufferSize,
+		checkKeys, m.readNames, m.readSeats, m.readSides, m.readScores, m.readDefaults, m.readReferee, m.readRules, m.readMessages, m.readBufferSize,
 	} {
 		if err := stage(top); err != nil {
 			return err
@@ -139,31 +148,38 @@ func (m *Manifest) readNames(top entry) error {
 	return err
 }
 
-func (m *Manifest) readSeats(top entry) error {
-	seats := top.Child("seats")
-	least, most, ok := pair(seats)
-	if count, single := seats.Data.(int64); single {
-		least, most, ok = float64(count), float64(count), true
-	}
-	if !ok || least < 2 || most > maxSeats || least != math.Trunc(least) || most != math.Trunc(most) {
-		return seats.MustBe(fmt.Sprintf("a whole number from 2 to %d, or a range such as [2, 6]", maxSeats))
-	}
-	m.MinSeats, m.MaxSeats = int(least), int(most)
-	return nil
-}
-
 func (m *Manifest) readScores(top entry) error {
 	var ok bool
 	if m.MinScore, m.MaxScore, ok = pair(top.Child("scores")); !ok || m.MinScore == m.MaxScore {
-		return top.Child("scores").MustBe("the least and the most that a seat can score, such as [0, 1]")
+		return top.Child("scores").MustBe(fmt.Sprintf("the least and the most that a seat can score, such as [0, 1], with neither beyond ±%s", text.Count(maxExact)))
+	}
+	direction, better := "higher", top.Child("better")
+	err := better.Get(&direction)
+	if m.LowerIsBetter = direction == "lower"; err != nil || !m.LowerIsBetter && direction != "higher" {
+		return better.MustBe(`"higher" or "lower"`)
+	} else if m.LowerIsBetter && m.Entries(m.MaxSeats) > 1 {
+		return better.Errorf(`can be "lower" only in a game of one seat or one side; where bots meet, return negative scores`)
 	}
 	return nil
+}
+
+func (m *Manifest) readReferee(top entry) error {
+	const page, leastMemory, mostMemory, mostAsks = 64 << 10, 1 << 20, 2 << 30, 1_000_000_000
+	table, limits := top.Child("referee"), &m.Referee
+	memory := table.Child("memory")
+	if err := cmp.Or(table.AllowOnly("fuel_per_step", "memory", "asks_per_seat"), memory.AsSize(mostMemory), memory.Get(&limits.Memory)); err != nil {
+		return err
+	} else if memory.Data != nil && (limits.Memory < leastMemory || limits.Memory > mostMemory || limits.Memory%page != 0) {
+		return memory.Errorf(`must be from 1MiB to 2GiB, in steps of 64KiB, such as "512MiB"`)
+	}
+	return cmp.Or(whole(table.Child("fuel_per_step"), &limits.FuelPerStep, 1, maxExact>>8), whole(table.Child("asks_per_seat"), &limits.AsksPerSeat, 1, mostAsks))
 }
 
 func (m *Manifest) readDefaults(top entry) (err error) {
 	m.Lineup, err = readLines(top.Child("lineup"))
 	return cmp.Or(
 		err,
+		top.Child("cases").Get(&m.Cases),
 		whole(top.Child("matches_per_bot"), &m.MatchesPerBot, 1, maxMatches),
 		whole(top.Child("fuel_per_move"), &m.FuelPerMove, 1, maxExact),
 		whole(top.Child("fuel_per_match"), &m.FuelPerMatch, 1, maxExact),

@@ -157,3 +157,12 @@ func (m *Manifest) MessageNamed(name string) (*Message, error) {
 	}
 	return nil, fmt.Errorf("asked %s, which is not a message of the manifest%s", text.Quote(name), text.Suggest(name, names))
 }
+
+// LongestReply returns the bytes that a program may write in a move. Any reply fits, even with spaces, and with escapes for all its text.
+func (m *Manifest) LongestReply() int {
+	longest := 64 << 10
+	for _, message := range m.Messages {
+		longest = max(longest, 2*message.Reply.jsonSize)
+	}
+	return longest
+}

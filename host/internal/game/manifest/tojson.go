@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 )
@@ -26,12 +27,14 @@ var (
 	ForJavaScript = &Spelling{"null", "1e999", "-1e999"}
 )
 
+func (s *Spelling) orStrings() *Spelling { return cmp.Or(s, asStrings) }
+
 // AppendJSONFor is AppendJSON with a spelling. Nil gives strings.
 func (l *Layout) AppendJSONFor(s *Spelling, dst, data []byte) ([]byte, error) {
 	if wrong := l.checkFrame(data); wrong != nil {
 		return dst, l.explain(wrong)
 	}
-	line, wrong := l.appendStruct(cmp.Or(s, asStrings), dst, data)
+	line, wrong := l.appendFields(s.orStrings(), dst, data, 0)
 	if wrong != nil {
 		return dst, l.explain(wrong)
 	}
@@ -76,18 +79,46 @@ func (t *Type) appendValue(s *Spelling, dst, b []byte) ([]byte, *mistake) {
 	case Int:
 		return t.appendInt(dst, t.load(b)), nil
 	case Float:
-		if t.Size == 4 { // widened, so that a script reads the very value that a compiled bot does
-			return s.appendFloat(dst, float64(math.Float32frombits(uint32(t.load(b))))), nil
-		}
-		return s.appendFloat(dst, math.Float64frombits(t.load(b))), nil
+		return s.appendFloat(dst, t.float(b)), nil
 	case Struct:
-		return t.appendStruct(s, dst, b)
+		return t.appendFields(s, dst, b, 0)
 	case Array:
 		return t.appendItems(s, dst, b, uint64(t.Len))
 	case List, Text:
 		return t.appendItems(s, dst, b, ownCount(b))
 	}
 	return t.appendCode(dst, t.load(b))
+}
+
+// float widens an f32, so that a script reads the very value that a compiled bot does.
+func (t *Type) float(b []byte) float64 {
+	if t.Size == 4 {
+		return float64(math.Float32frombits(uint32(t.load(b))))
+	}
+	return math.Float64frombits(t.load(b))
+}
+
+// smallInts has each small number and a comma in its first bytes, and their length in the last.
+var smallInts = func() (all [1 << 10][8]byte) {
+	for n := range all {
+		all[n][7] = byte(copy(all[n][:], strconv.Itoa(n)+","))
+	}
+	return all
+}()
+
+// appendInts writes a comma after each. A large board is little else, so this is worth its own loop.
+func (t *Type) appendInts(dst, b []byte) []byte {
+	at := len(dst)
+	dst = slices.Grow(dst, len(b)/t.Size*(t.jsonSize+1)+len(smallInts[0]))
+	for dst = dst[:cap(dst)]; len(b) > 0; b = b[t.Size:] {
+		if value := t.load(b); value < uint64(len(smallInts)) {
+			*(*[8]byte)(dst[at:]) = smallInts[value]
+			at += int(smallInts[value][7])
+		} else {
+			at = len(append(t.appendInt(dst[:at], value), ','))
+		}
+	}
+	return dst[:at]
 }
 
 func (t *Type) appendInt(dst []byte, value uint64) []byte {
@@ -153,7 +184,8 @@ func (s *Spelling) appendFloat(dst []byte, value float64) []byte {
 	return strconv.AppendFloat(dst, value, 'f', -1, 64)
 }
 
-func (t *Type) appendStruct(s *Spelling, dst, b []byte) (_ []byte, wrong *mistake) {
+// appendFields writes 0 for the fields whose bits are set in apart.
+func (t *Type) appendFields(s *Spelling, dst, b []byte, apart uint64) (_ []byte, wrong *mistake) {
 	dst = append(dst, '{')
 	for i := range t.Fields {
 		field := &t.Fields[i]
@@ -161,9 +193,12 @@ func (t *Type) appendStruct(s *Spelling, dst, b []byte) (_ []byte, wrong *mistak
 			dst = append(dst, ',')
 		}
 		dst = append(append(append(dst, '"'), field.Name...), `":`...)
-		if field.Counter != nil {
+		switch {
+		case apart>>i&1 != 0:
+			dst = append(dst, '0')
+		case field.Counter != nil:
 			dst, wrong = field.Type.appendItems(s, dst, b[field.Offset:], field.count(b))
-		} else {
+		default:
 			dst, wrong = field.Type.appendValue(s, dst, b[field.Offset:])
 		}
 		if wrong != nil {
@@ -181,7 +216,10 @@ func (t *Type) appendItems(s *Spelling, dst, b []byte, count uint64) (_ []byte, 
 	if t.Kind == Text {
 		return appendText(dst, b[:count])
 	}
-	dst = append(dst, '[')
+	if dst = append(dst, '['); t.Item.Kind == Int && count > 0 {
+		dst = t.Item.appendInts(dst, b[:int(count)*t.Item.Size])
+		return append(dst[:len(dst)-1], ']'), nil
+	}
 	for i := range int(count) {
 		if i > 0 {
 			dst = append(dst, ',')

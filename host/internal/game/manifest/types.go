@@ -7,8 +7,8 @@ import (
 
 // Limits on a schema, which bound the work of converting any message.
 const (
-	maxSize     = 64 << 10 // bytes of a message or a reply
-	maxJSON     = 1 << 20  // bytes of its JSON
+	maxSize     = 1 << 20  // bytes of a message or a reply
+	maxJSON     = 16 << 20 // bytes of its JSON
 	maxDepth    = 8        // lists and structs inside each other
 	maxFields   = 64       // so that one word can note which have been read
 	maxWords    = 256      // of an enum
@@ -104,7 +104,7 @@ func newSet(least, most int) *Type {
 }
 
 func newXY(width, height int) *Type {
-	return narrowest(&Type{Kind: XY, Width: width, Height: height, jsonSize: len("[65535,65535]")})
+	return narrowest(&Type{Kind: XY, Width: width, Height: height, jsonSize: len("[1048575,1048575]")})
 }
 
 func narrowest(t *Type) *Type {
@@ -179,7 +179,7 @@ func (t *Type) checkLimits() error {
 	case t.Size > maxSize:
 		return fmt.Errorf("takes %d bytes, and the limit is %d", t.Size, maxSize)
 	case t.jsonSize > maxJSON:
-		return fmt.Errorf("can take %d bytes as JSON, and the limit is %d", t.jsonSize, maxJSON)
+		return fmt.Errorf("can take %d bytes as JSON, and the limit is %d; shorten its names and words, or use numbers", t.jsonSize, maxJSON)
 	case t.depth > maxDepth:
 		return errTooDeep
 	}

@@ -16,8 +16,8 @@ import (
 func TestHostileScriptReferees(t *testing.T) {
 	const pick = `match.ask(0, "pick", { seen: [] })`
 	for name, c := range map[string]struct{ body, want string }{
-		"endless loop":       {`for (;;);`, "used up the 40,000,000,000 fuel that it has for a match"},
-		"endless asks":       {`for (;;) match.askAll("pick", [{ seen: [] }, { seen: [] }]);`, "asked more than 100,000 times in one match"},
+		"endless loop":       {`for (;;);`, "used up the 40,000,000,000 fuel that it has between two asks"},
+		"endless asks":       {`for (;;) match.askAll("pick", [{ seen: [] }, { seen: [] }]);`, "asked more than 200,000 times in one match"},
 		"endless events":     {`const text = "x".repeat(16000); for (;;) write('[{"record":{"type":"a","text":"' + text + '"}}]'), readline();`, "used up the 40,000,000,000 fuel"},
 		"no such seat":       {`match.ask(2, "pick", { seen: [] });`, "there is no seat 2: the match has seats 0 to 1, at game.js:3"},
 		"raw seat":           {`write('[{"ask":"pick","seat":-1,"message":{"seen":[]}}]'); readline();`, "named seat -1, and the match has seats 0 to 1"},
@@ -100,7 +100,7 @@ func TestFoldersThatAreNoGame(t *testing.T) {
 		`lineup names "c"`:                                       func(f map[string]string) { f["game.toml"] = "lineup = ['c']\n" + f["game.toml"] },
 		"viewer.js is larger than the limit":                     func(f map[string]string) { f["viewer.js"] = strings.Repeat(" ", 1<<20) },
 		"game.toml: line 14: structs.loop: loop contains itself": func(f map[string]string) { f["game.toml"] += "[structs]\nloop = ['next: loop']\n" },
-		"game.toml: line 11: messages.pick.ask: seen takes 480000 bytes": func(f map[string]string) {
+		"game.toml: line 11: messages.pick.ask: seen takes 28800000000 bytes": func(f map[string]string) {
 			f["game.toml"] = strings.Replace(f["game.toml"], "u8[..8]", "u64[60000][60000]", 1)
 		},
 		"holds more than a game may: 1000 files": func(f map[string]string) {

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -15,15 +16,26 @@ import (
 
 // What a referee may do in one match. docs/referees.md lists them.
 const (
-	mostAsks       = 100_000
-	mostEvents     = 100_000
-	largestEvent   = 16 << 10
-	mostEventBytes = 16 << 20
-	mostStreams    = 64
-	longestName    = 40
-	longestReason  = 200
-	keptLines      = 20
+	asksPerSeat   = 100_000
+	mostStreams   = 64
+	longestName   = 40
+	longestReason = 200
+	keptLines     = 20
 )
+
+// bounds are those that differ between formats.
+type bounds struct {
+	asks                             int64
+	events, largestEvent, eventBytes int
+	// strict makes a failure of an event past a limit.
+	strict bool
+}
+
+var format1Bounds = bounds{asks: 100_000, events: 100_000, largestEvent: 16 << 10, eventBytes: 16 << 20, strict: true}
+
+func boundsOf(m *manifest.Manifest, seats int) bounds {
+	return bounds{asks: cmp.Or(m.Referee.AsksPerSeat, asksPerSeat) * int64(seats), events: 1_000_000, largestEvent: 4 << 20, eventBytes: 64 << 20}
+}
 
 // ownStream is what ludus.random draws from. With the host's other streams, it is closed to Dice.
 const ownStream = "referee"
@@ -36,14 +48,15 @@ type host struct {
 	manifest *manifest.Manifest
 	match    *game.Match
 	logLine  sandbox.Log
-	// strict makes a failure of an event past a limit, as results in format 1 need.
-	strict bool
+	most     bounds
+	// endStep, unless nil, is called at each ask.
+	endStep func()
 
-	asks, events, eventBytes int
-	replied                  []bool // by seat: its last reply may still be called illegal
-	streams                  []namedStream
-	open                     int // of the streams, in this match
-	log                      []string
+	events, eventBytes int
+	replied            []bool // by seat: its last reply may still be called illegal
+	streams            []namedStream
+	open               int // of the streams, in this match
+	log                []string
 }
 
 type namedStream struct {
@@ -52,7 +65,7 @@ type namedStream struct {
 }
 
 func (h *host) begin(m *game.Match) {
-	h.match, h.asks, h.events, h.eventBytes, h.open, h.log = m, 0, 0, 0, 0, h.log[:0]
+	h.match, m.Used, h.events, h.eventBytes, h.open, h.log = m, game.Used{}, 0, 0, 0, h.log[:0]
 	clear(h.replied)
 }
 
@@ -79,11 +92,13 @@ func (h *host) Ask(seat int, message []byte) ([]byte, error) {
 		err = kind.Ask.Check(message)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("sent a message that does not fit the manifest: %w", err)
+		return nil, misfit(err)
 	} else if err := h.checkSeat(seat); err != nil {
 		return nil, err
-	} else if h.asks++; h.asks > mostAsks {
-		return nil, fmt.Errorf("asked more than %s times in one match", text.Count(mostAsks))
+	} else if h.match.Used.Asks++; h.match.Used.Asks > h.most.asks {
+		return nil, fmt.Errorf("asked more than %s times in one match; if that is no endless loop, raise asks_per_seat under [referee] in the manifest", text.Count(h.most.asks))
+	} else if h.endStep != nil {
+		h.endStep()
 	}
 	reply, ok := h.match.Seats[seat].Ask(message)
 	if ok {
@@ -111,23 +126,23 @@ func (h *host) Illegal(seat int, reason []byte) error {
 
 // Record leaves a note in place of an event that passes a limit. A bot's reply can cause that, and must not end the match by it.
 func (h *host) Record(data []byte) error {
-	wasFull := h.events > mostEvents || h.eventBytes > mostEventBytes
-	if h.events++; len(data) <= largestEvent {
+	wasFull := h.events > h.most.events || h.eventBytes > h.most.eventBytes
+	if h.events++; len(data) <= h.most.largestEvent {
 		h.eventBytes += len(data)
 	}
 	var excess string
 	switch {
 	case wasFull:
 		return nil
-	case h.events > mostEvents:
-		excess = fmt.Sprintf("recorded more than %s events in one match", text.Count(mostEvents))
-	case len(data) > largestEvent:
-		excess = fmt.Sprintf("recorded an event of %s bytes, and the limit is %s", text.Count(len(data)), text.Size(largestEvent))
-	case h.eventBytes > mostEventBytes:
-		excess = fmt.Sprintf("recorded more than %s of events in one match", text.Size(mostEventBytes))
+	case h.events > h.most.events:
+		excess = fmt.Sprintf("recorded more than %s events in one match", text.Count(h.most.events))
+	case len(data) > h.most.largestEvent:
+		excess = fmt.Sprintf("recorded an event of %s bytes, and the limit is %s", text.Count(len(data)), text.Size(int64(h.most.largestEvent)))
+	case h.eventBytes > h.most.eventBytes:
+		excess = fmt.Sprintf("recorded more than %s of events in one match", text.Size(int64(h.most.eventBytes)))
 	}
 	switch {
-	case excess != "" && h.strict:
+	case excess != "" && h.most.strict:
 		return errors.New(excess)
 	case h.match.Recorder == nil:
 	case excess != "":
@@ -136,6 +151,13 @@ func (h *host) Record(data []byte) error {
 		h.match.Recorder.Record(parseEvent(data))
 	}
 	return nil
+}
+
+func (h *host) Case() (name, contents string, ok bool) {
+	if played := h.match.Case; played != nil {
+		return played.Name, played.Text, true
+	}
+	return "", "", false
 }
 
 func (h *host) Dice(name []byte, below uint64) (uint64, error) {

@@ -33,7 +33,7 @@ func Native(files map[string][]byte, play func(*Session) (scores []float64)) (ga
 	}
 	m.MatchesPerBot = cmp.Or(m.MatchesPerBot, defaultMatchesPerBot)
 	g := &Plugin{info: game.Info{Manifest: m, Pages: game.Pages{Rules: string(files[rulesFile]), ViewerScript: string(files[viewerFile])}}}
-	return native{g, play}, g.findHouseBots(files)
+	return native{g, play}, cmp.Or(g.findHouseBots(files), g.findCases(files))
 }
 
 type native struct {

@@ -84,8 +84,11 @@ func assemble(dir string, contents map[string][]byte) (*Plugin, error) {
 	}
 	if err := g.findHouseBots(contents); err != nil {
 		return nil, fmt.Errorf("%s: %w", inDir(botsFolder), err)
-	} else if count := len(g.info.HouseBots); count < 2 {
-		return nil, fmt.Errorf("%s: a game needs two house bots or more, and has %d; each is a .py, .js, .zip or .wasm file, or a built project", inDir(botsFolder), count)
+	} else if count := len(g.info.HouseBots); count < min(2, m.Entries(m.MaxSeats)) {
+		return nil, fmt.Errorf("%s: a game needs two house bots or more, or one if it has one seat, and has %d; each is a .py, .js, .zip or .wasm file, or a built project", inDir(botsFolder), count)
+	}
+	if err := g.findCases(contents); err != nil {
+		return nil, fmt.Errorf("%s: cases: %w", inDir(manifest.FileName), err)
 	}
 	g.File, g.Names = blob.Of(pack.Zip(contents)), slices.Sorted(maps.Keys(contents))
 	g.info.SHA256 = g.File.SHA256
@@ -170,4 +173,26 @@ func (g *Plugin) findHouseBots(contents map[string][]byte) error {
 		}
 	}
 	return nil
+}
+
+// findCases reads the files that the manifest lists as its cases.
+func (g *Plugin) findCases(contents map[string][]byte) error {
+	for _, pattern := range g.info.Cases {
+		found := false
+		for _, name := range slices.Sorted(maps.Keys(contents)) {
+			if matched, _ := path.Match(pattern, name); matched && strings.HasPrefix(name, filesFolder) {
+				read, err := game.ReadCase(name, contents[name])
+				if found = true; err != nil {
+					return err
+				}
+				g.info.OwnCases = append(g.info.OwnCases, read)
+			}
+		}
+		if !found {
+			return fmt.Errorf(`%s matches no file of the game; its own cases are in its folder files, as in "files/maps/*.txt"`, text.Quote(pattern))
+		}
+	}
+	var err error
+	g.info.OwnCases, err = game.SortCases(g.info.OwnCases)
+	return err
 }

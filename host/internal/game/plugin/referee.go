@@ -1,37 +1,46 @@
 package plugin
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/dice"
+	"ludus/host/internal/game/manifest"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 )
 
 // Results depend on these, so they stay as they are for the manifest's format 1.
 const (
-	playExport  = "ludus_play_v1"
-	leastBuffer = 1 << 10
-	moduleFuel  = 2_000_000_000
-	scriptFuel  = 40_000_000_000
-	memoryLimit = 64 << 20
+	playExport    = "ludus_play_v1"
+	leastBuffer   = 1 << 10
+	fuelPerStep   = 2_000_000_000 // or for a whole match, in results of format 1
+	scriptFactor  = 20
+	memoryLimit   = 256 << 20
+	format1Memory = 64 << 20
+	// longestLine has room for a message's JSON and its arrays, as shared and as a seat's own, and for an event.
+	longestLine = 64 << 20
 )
 
 // Spec returns what the sandbox must know of the referee, less the engine and the prices.
-func (g *Plugin) Spec() sandbox.Spec {
-	fuel := int64(moduleFuel)
+func (g *Plugin) Spec(format1 bool) sandbox.Spec {
+	fuel, atStart, memory := cmp.Or(g.info.Referee.FuelPerStep, fuelPerStep), int64(fuelPerStep), cmp.Or(g.info.Referee.Memory, memoryLimit)
+	if format1 {
+		memory = format1Memory
+	}
 	if g.Referee.Language != "" {
-		fuel = scriptFuel
+		fuel, atStart = fuel*scriptFactor, atStart*scriptFactor
 	}
 	return sandbox.Spec{
-		Referee: true, Export: playExport, BufferSize: max(leastBuffer, g.info.BufferSize),
-		Limits: sandbox.Limits{FuelPerMove: fuel, FuelPerMatch: fuel, FuelAtStart: fuel, Memory: memoryLimit},
+		Referee: true, Export: playExport, BufferSize: max(leastBuffer, g.info.BufferSize), MaxOutput: longestLine, Format1: format1,
+		Limits: sandbox.Limits{FuelPerMove: fuel, FuelPerMatch: fuel, FuelAtStart: max(fuel, atStart), Memory: memory},
 	}
 }
 
@@ -51,15 +60,39 @@ func (g *Plugin) Explain(reason string, stack, log []string) *game.Failure {
 // referee plays matches in the sandbox, for one goroutine.
 type referee struct {
 	*rules
-	pool    *sandbox.Pool
-	random  dice.Stream
-	setup   []byte // the first message of every match
-	message []byte // scratch for a program's, in binary
-	host    host
+	pool     *sandbox.Pool
+	instance *sandbox.Instance // in a match
+	inMove   bool              // it is running, and has called the host
+	random   dice.Stream
+	host     host
+
+	setup         []byte // the first message of every match with setupCase
+	setupCase     *game.Case
+	draft, shared manifest.Draft // of a program's messages
 }
 
 func (r *rules) NewReferee(seats int) game.Referee {
-	return &referee{rules: r, host: host{manifest: r.game.info.Manifest, replied: make([]bool, seats), strict: r.referee != nil && r.referee.Format1()}}
+	m := r.game.info.Manifest
+	made := &referee{rules: r, host: host{manifest: m, replied: make([]bool, seats), most: boundsOf(m, seats)}}
+	if r.referee != nil && r.referee.Format1() {
+		made.host.most = format1Bounds
+	} else if r.referee != nil {
+		made.host.endStep = made.endStep
+	}
+	return made
+}
+
+// endStep counts the fuel since the last ask, and gives the referee its fill again.
+func (r *referee) endStep() {
+	used, step := &r.host.match.Used, r.instance.NextStep(r.inMove)
+	used.Fuel, used.WorstStep = used.Fuel+step, max(used.WorstStep, step)
+}
+
+func (r *referee) move(message []byte) ([]byte, *sandbox.Fault) {
+	r.inMove = true
+	reply, _, fault := r.instance.Move(message)
+	r.inMove = false
+	return reply, fault
 }
 
 // Close frees the referee's instance.
@@ -83,15 +116,16 @@ func (r *referee) Play(m *game.Match) {
 		return
 	}
 	defer r.pool.Release(instance)
+	r.instance = instance
 	instance.SetHost(&r.host)
 
 	play := r.playModule
 	if r.referee.IsProgram() {
 		play = r.playProgram
 	}
-	m.Fuel = 0
-	fault := play(instance, m)
-	if fault == nil {
+	fault := play(m)
+	r.endStep()
+	if m.Used.Memory = instance.MemorySize(); fault == nil {
 		fault = r.checkScores(m.Scores)
 	}
 	switch {
@@ -102,12 +136,31 @@ func (r *referee) Play(m *game.Match) {
 		m.Err = errors.New(fault.Reason)
 		return
 	}
-	reason := fault.Reason
-	if fault.Kind == sandbox.FaultFuel {
-		reason = fmt.Sprintf("used up the %s fuel that it has for a match", text.Count(r.game.Spec().Limits.FuelPerMatch))
-	}
-	r.fail(m, r.game.Explain(reason, fault.Stack, r.host.log))
+	r.fail(m, r.game.Explain(r.reason(fault, m), fault.Stack, r.host.log))
 }
+
+// reason adds to a fault's what the game's author can do about it.
+func (r *referee) reason(fault *sandbox.Fault, m *game.Match) string {
+	limits := r.game.Spec(r.referee.Format1()).Limits
+	switch {
+	case fault.Kind == sandbox.FaultFuel && r.referee.Format1():
+		return fmt.Sprintf("used up the %s fuel that it has for a match", text.Count(limits.FuelPerMatch))
+	case fault.Kind == sandbox.FaultFuel:
+		return fmt.Sprintf("used up the %s fuel that it has between two asks; if that is no endless loop, raise fuel_per_step under [referee] in the manifest", text.Count(limits.FuelPerMatch))
+	case m.Used.Memory > limits.Memory/4*3 || strings.HasPrefix(fault.Reason, "MemoryError"):
+		return fmt.Sprintf("%s (it may have %s; memory under [referee] in the manifest changes that)", fault.Reason, text.Size(limits.Memory))
+	case m.Case == nil && readsCase.MatchString(fault.Reason):
+		return fault.Reason + noCase
+	}
+	return fault.Reason
+}
+
+const noCase = " (the match has no case: list some under cases in the contest file or the manifest, or give --case)"
+
+// LacksCase reports whether a referee failed for want of a case.
+func LacksCase(f *game.Failure) bool { return strings.HasSuffix(f.Reason, noCase) }
+
+var readsCase = regexp.MustCompile(`\.case\b`)
 
 func (*referee) end(m *game.Match) {
 	if m.Recorder != nil {
@@ -126,15 +179,15 @@ func mistake(format string, args ...any) *sandbox.Fault {
 }
 
 // playModule makes the whole match one move of the referee's, during which it calls the host.
-func (r *referee) playModule(instance *sandbox.Instance, m *game.Match) *sandbox.Fault {
+func (r *referee) playModule(m *game.Match) *sandbox.Fault {
 	const scoreSize = 8
 	if r.setup == nil {
 		numbers := r.numbers()
 		r.setup, _ = binary.Append(nil, binary.LittleEndian, [2]uint32{uint32(len(m.Seats)), uint32(len(numbers))}) // numbers have a size
 		r.setup, _ = binary.Append(r.setup, binary.LittleEndian, numbers)
 	}
-	scores, fuel, fault := instance.Move(r.setup)
-	if m.Fuel = fuel; fault != nil {
+	scores, fault := r.move(r.setup)
+	if fault != nil {
 		return fault
 	} else if len(scores) != scoreSize*len(m.Scores) {
 		return mistake("returned %d bytes, and the scores of %d seats take %d", len(scores), len(m.Scores), scoreSize*len(m.Scores))

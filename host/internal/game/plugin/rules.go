@@ -58,7 +58,7 @@ func (r *rules) Validate() error { return game.CheckRules(r.game.info.Manifest, 
 
 func (r *rules) Seats(bots int) int {
 	m := r.game.info.Manifest
-	return min(max(bots, m.MinSeats), m.MaxSeats)
+	return m.Entries(min(max(bots, m.MinSeats, 2), m.MaxSeats))
 }
 
 func (r *rules) ScoreRange() (least, most float64) {

@@ -69,6 +69,9 @@ func objectsOf(g *play.Loaded) (map[string]blob.Blob, error) {
 			objects[runtime.SHA256] = runtime
 		}
 	}
+	for _, c := range g.Cases {
+		objects[c.SHA256] = c.Blob
+	}
 	for i, bot := range g.Bots {
 		objects[bot.SHA256] = bot.Blob
 		if runtime, isScript := g.Runtimes[g.Languages[i]]; isScript {

@@ -29,13 +29,13 @@ type inquiry struct {
 	err   error       // the machine's trouble, after which nothing more is played
 }
 
-// rule gives scores to a match whose referee has just failed. The blamed seats get the least score, so that nobody gains
-// by a failure. The others get theirs from the match without the blamed replies, or the least too if there is none.
+// rule gives scores to a match whose referee has just failed. The blamed seats get the worst score, so that nobody gains
+// by a failure. The others get theirs from the match without the blamed replies, or the worst too if there is none.
 func (r *Runner) rule(lineup []*sandbox.Image, source dice.Source, watch Watch, failure *game.Failure) ([]rank.Outcome, error) {
 	q := &inquiry{Runner: r, lineup: lineup, source: source, hooks: Watch{Asked: watch.Asked, Moved: watch.Moved, Thinking: watch.Thinking}, failure: failure}
 	outcomes := slices.Clone(r.outcomes)
 	q.heard, _ = q.try(lineup, q.hooks, nil)
-	ruling := &replay.Ruling{Blamed: q.blame()}
+	ruling := &replay.Ruling{Blamed: r.withPartners(q.blame())}
 	if ruling.PlayedAgain = len(ruling.Blamed) > 0 && q.playWithout(ruling.Blamed, watch); q.err != nil {
 		return nil, q.err
 	} else if !ruling.PlayedAgain {
@@ -44,7 +44,7 @@ func (r *Runner) rule(lineup []*sandbox.Image, source dice.Source, watch Watch, 
 	for seat := range r.outcomes {
 		o, isBlamed := &r.outcomes[seat], slices.Contains(ruling.Blamed, seat)
 		if o.Failed = true; isBlamed || !ruling.PlayedAgain {
-			o.Score = r.LeastScore
+			o.Score = r.WorstScore
 		}
 		if isBlamed { // a match has at most one crash for each seat
 			o.Faults.Fuel, o.Faults.Trap, o.Faults.Referee = 0, 0, 1
@@ -103,10 +103,10 @@ func (q *inquiry) failsAlone(seat int) bool {
 	}
 	hooks := q.hooks // the work is this seat's, wherever its bot sits
 	if asked := q.hooks.Asked; asked != nil {
-		hooks.Asked = func(_ int, message []byte) { asked(seat, message) }
+		hooks.Asked = func(_ int, message []byte) { asked(q.seats[seat].side, message) }
 	}
 	if moved := q.hooks.Moved; moved != nil {
-		hooks.Moved = func(_ int, fuel int64) bool { return moved(seat, fuel) }
+		hooks.Moved = func(_ int, fuel int64) bool { return moved(q.seats[seat].side, fuel) }
 	}
 	defer func(own dice.Source) { q.source = own }(q.source)
 	for range diceTried {

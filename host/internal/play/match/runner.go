@@ -19,6 +19,7 @@ import (
 )
 
 // Watch looks on at a match, and changes nothing in it unless Moved says so. Each field may be nil.
+// Where Recording has seats, the functions have places in the lineup, which in a game with sides are those.
 // A ruling plays its match several times: Asked, Thinking and Moved see them all, and Recording is left with the one that counts.
 type Watch struct {
 	// Recording receives the events, moves and logs.
@@ -45,9 +46,12 @@ type Config struct {
 	Spellings map[*sandbox.Image]*manifest.Spelling
 	Referee   game.Referee
 	Seats     int
-	// Rulings gives scores to a match whose referee fails: see ruling.go. LeastScore is the game's.
+	// SideOf, unless nil, has each seat's place in a lineup. Otherwise a lineup has a place for each seat.
+	SideOf []int
+	Cases  []game.CaseFile
+	// Rulings gives scores to a match whose referee fails: see ruling.go. WorstScore is the game's.
 	Rulings    bool
-	LeastScore float64
+	WorstScore float64
 }
 
 // Runner plays matches one after another, for one goroutine. Unwatched
@@ -62,7 +66,9 @@ type Runner struct {
 	pool     *sandbox.Pool
 	seats    []seat
 	match    game.Match
-	outcomes []rank.Outcome
+	outcomes []rank.Outcome   // by seat
+	seated   []*sandbox.Image // scratch for a lineup by seat
+	bySide   []rank.Outcome
 	watch    Watch
 	// abandoned is why the match has no result: the context ended, or the machine failed.
 	abandoned *sandbox.Fault
@@ -80,7 +86,9 @@ func NewRunner(ctx context.Context, config Config) *Runner {
 		outcomes: make([]rank.Outcome, seats),
 	}
 	for i := range r.seats {
-		r.seats[i] = seat{runner: r, index: i, outcome: &r.outcomes[i]}
+		if r.seats[i] = (seat{runner: r, index: i, side: i, outcome: &r.outcomes[i]}); config.SideOf != nil {
+			r.seats[i].side = config.SideOf[i]
+		}
 		r.match.Seats[i] = &r.seats[i]
 	}
 	return r
@@ -104,10 +112,41 @@ type Guest interface {
 // Invite gives a seat to a guest in the matches that follow, or with nil takes it back. A lineup must have nil there.
 func (r *Runner) Invite(seat int, guest Guest) { r.seats[seat].guest = guest }
 
-// Play plays one match with a bot in each seat, or nil for a guest or for one that never
-// answers. The outcomes, by seat, are valid until the next call. A referee's mistake is a *game.Failure, unless it gets a ruling.
+// Play plays one match with a bot for each seat or side, or nil for a guest or for one that never answers. The outcomes,
+// in the same order, are valid until the next call. A referee's mistake is a *game.Failure, unless it gets a ruling.
 func (r *Runner) Play(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]rank.Outcome, error) {
 	r.Failure, r.Ruling = nil, nil
+	if err := r.turnToCase(source.Case); err != nil {
+		return nil, err
+	} else if r.SideOf != nil {
+		return r.playSides(lineup, source, watch)
+	}
+	return r.playSeats(lineup, source, watch)
+}
+
+// Case returns the name of the latest match's case, if it had one.
+func (r *Runner) Case() string {
+	if r.match.Case == nil {
+		return ""
+	}
+	return r.match.Case.Name
+}
+
+// turnToCase keeps the last match's case, which is usually the next one's too.
+func (r *Runner) turnToCase(turn int) error {
+	if len(r.Cases) == 0 || r.Cases[turn%len(r.Cases)].Name == r.Case() {
+		return nil
+	}
+	file := r.Cases[turn%len(r.Cases)]
+	contents, err := file.Read()
+	if err != nil {
+		return fmt.Errorf("the case %s %w", file.Name, err)
+	}
+	r.match.Case = &game.Case{Name: file.Name, Text: string(contents)}
+	return nil
+}
+
+func (r *Runner) playSeats(lineup []*sandbox.Image, source dice.Source, watch Watch) ([]rank.Outcome, error) {
 	outcomes, err := r.playOnce(lineup, source, watch)
 	if err == nil || !r.Rulings || slices.Contains(lineup, nil) { // a guest's match cannot be played again
 		return outcomes, err
@@ -150,7 +189,7 @@ func (r *Runner) playOnce(lineup []*sandbox.Image, source dice.Source, watch Wat
 		}
 		r.outcomes[i].Score = score
 		if watch.Ended != nil && r.seats[i].instance != nil {
-			watch.Ended(i, r.seats[i].instance)
+			watch.Ended(r.seats[i].side, r.seats[i].instance)
 		}
 	}
 	return r.outcomes, nil

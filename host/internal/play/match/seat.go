@@ -12,6 +12,7 @@ import (
 type seat struct {
 	runner   *Runner
 	index    int
+	side     int // its place in the lineup
 	outcome  *rank.Outcome
 	instance *sandbox.Instance
 	guest    Guest
@@ -37,7 +38,7 @@ func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	if recording := s.runner.watch.Recording; recording != nil {
 		log = recording.log
 	} else if logged := s.runner.watch.Logged; logged != nil {
-		log = func(line string) { logged(s.index, line) }
+		log = func(line string) { logged(s.side, line) }
 	}
 	s.instance, err = s.runner.pool.Acquire(image, &s.random, log)
 	return err
@@ -49,7 +50,7 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 	}
 	watch := &s.runner.watch
 	if watch.Asked != nil {
-		watch.Asked(s.index, message)
+		watch.Asked(s.side, message)
 	}
 	reply, fuel, fault := s.move(message)
 	s.outcome.Moves++
@@ -59,7 +60,7 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 		watch.Recording.addMove(s.index, s.outcome.Moves, fuel, message, reply)
 	}
 	if watch.Moved != nil {
-		s.out = !watch.Moved(s.index, fuel)
+		s.out = !watch.Moved(s.side, fuel)
 	}
 	if fault != nil {
 		s.charge(fault)
@@ -76,6 +77,8 @@ func (s *seat) move(message []byte) (reply []byte, fuel int64, fault *sandbox.Fa
 	kind, err := s.runner.Manifest.MessageOf(message)
 	if s.instance != nil && s.instance.TakesBinary() {
 		s.line = append(s.line[:0], message...)
+	} else if err == nil && s.instance != nil && s.instance.TakesArrays() != nil {
+		s.line, err = kind.Ask.AppendWithArrays(s.spelling, s.instance.TakesArrays(), s.line[:0], message)
 	} else if err == nil {
 		s.line, err = kind.Ask.AppendJSONFor(s.spelling, s.line[:0], message)
 	}
@@ -124,6 +127,6 @@ func (s *seat) charge(fault *sandbox.Fault) {
 		recording.addFault(s.index, &replay.Fault{Kind: fault.Kind.String(), Reason: fault.Reason, Stack: fault.Stack})
 	}
 	if faulted := s.runner.watch.Faulted; faulted != nil && fault.Kind != sandbox.FaultCancelled {
-		faulted(s.index, fault)
+		faulted(s.side, fault)
 	}
 }

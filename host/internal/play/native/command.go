@@ -12,6 +12,8 @@ import (
 type Command struct {
 	Words []string
 	Env   []string // NAME=VALUE, to add to Ludus's own
+	// LongestReply, in bytes, is for a game whose replies can be longer than usual.
+	LongestReply int
 }
 
 // Parse splits a command line as a shell would, and runs nothing.

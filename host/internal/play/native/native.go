@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	longestReply = 64 << 10 // as for a program
+	usualReply = 64 << 10 // the longest line, as for a program
 	// patience is how long a reply may take before the user is told what Ludus waits for. It then waits on.
 	patience = 5 * time.Second
 	// grace is how long a process may take to end by itself.
@@ -49,17 +49,17 @@ type Process struct {
 	terminal Terminal
 	support  string // a temporary folder
 
-	stdin, stdout *os.File
-	lines         chan []byte // closed at the end of stdout
-	tooLong       bool        // why, once lines is closed
-	exited        chan struct{}
-	moves         int
-	noted         sync.Once // that a reply is slow
+	stdin, stdout  *os.File
+	lines          chan []byte // closed at the end of stdout
+	tooLong        bool        // why, once lines is closed
+	exited         chan struct{}
+	longest, moves int
+	noted          sync.Once // that a reply is slow
 }
 
 // Start starts a process. Its SDK, if it has one, seeds its random numbers from seed. The end of ctx kills it.
 func Start(ctx context.Context, command Command, seed uint64, terminal Terminal) (_ *Process, err error) {
-	p := &Process{ctx: ctx, name: text.Printable(command.Words[0]), terminal: terminal, lines: make(chan []byte), exited: make(chan struct{})}
+	p := &Process{ctx: ctx, name: text.Printable(command.Words[0]), terminal: terminal, longest: max(usualReply, command.LongestReply), lines: make(chan []byte), exited: make(chan struct{})}
 	defer func() {
 		if err != nil {
 			p.release()
@@ -109,7 +109,7 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 func (p *Process) readLines() {
 	defer close(p.lines)
 	lines := bufio.NewScanner(p.stdout)
-	lines.Buffer(nil, longestReply)
+	lines.Buffer(nil, p.longest)
 	for lines.Scan() {
 		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
 			p.lines <- bytes.Clone(line)
@@ -162,7 +162,7 @@ func (p *Process) dropStrayLines() {
 }
 
 func (p *Process) crash() *sandbox.Fault {
-	reason := fmt.Sprintf("wrote a line of more than %s to stdout; logs belong on stderr", text.Size(longestReply))
+	reason := fmt.Sprintf("wrote a line of more than %s to stdout; logs belong on stderr", text.Size(int64(p.longest)))
 	if !p.tooLong {
 		select {
 		case <-p.exited:

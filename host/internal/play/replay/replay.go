@@ -22,6 +22,8 @@ type Replay struct {
 	Seed       string     `json:"seed,omitempty"` // left out while it is a secret
 	Match      int        `json:"match"`
 	Rules      game.Rules `json:"rules"`
+	Case       string     `json:"case,omitempty"`
+	Sides      [][]int    `json:"sides,omitempty"` // each one's seats
 	Seats      []Seat     `json:"seats"`
 	Events     []Entry    `json:"events"`
 	// Failure says why the referee could not finish the match, which then has no scores unless there is a Ruling.
@@ -52,6 +54,18 @@ func (r *Replay) MovesOf(seat int) (moves []*Move) {
 		}
 	}
 	return moves
+}
+
+// Entries returns the seats that each of the match's entries fills.
+func (r *Replay) Entries() [][]int {
+	if r.Sides != nil {
+		return r.Sides
+	}
+	entries := make([][]int, len(r.Seats))
+	for seat := range entries {
+		entries[seat] = []int{seat}
+	}
+	return entries
 }
 
 // Seat says who played and how it ended for them.

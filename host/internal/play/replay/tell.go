@@ -47,6 +47,9 @@ func (r *Replay) Tell(w io.Writer) error {
 	say := func(format string, args ...any) { fmt.Fprintln(out, text.Printable(fmt.Sprintf(format, args...))) }
 	names := r.Names()
 	say("%s, match %d, seed %q", r.Game, r.Match, r.Seed)
+	if r.Case != "" {
+		say("  case: %s", r.Case)
+	}
 	for seat, name := range names {
 		say("  seat %d: %s", seat+1, name)
 	}
@@ -83,6 +86,13 @@ func (r *Replay) TellScores() []string {
 	lines, names := []string{"Scores:"}, r.Names()
 	for seat, summary := range r.summaries() {
 		lines = append(lines, fmt.Sprintf("  %s: %s", names[seat], summary))
+	}
+	for i, side := range r.Sides {
+		total := 0.0
+		for _, seat := range side {
+			total += r.Seats[seat].Score
+		}
+		lines = append(lines, fmt.Sprintf("  side %d, %s: %g", i+1, text.Printable(r.Seats[side[0]].Bot), total/float64(len(side))))
 	}
 	return lines
 }

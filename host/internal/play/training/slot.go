@@ -19,6 +19,7 @@ const mostUnasked = 1000
 type slot struct {
 	Step
 	env   *Env
+	place int   // of the learner in the lineup
 	moves int64 // of the learner, in this match
 	reply []byte
 	err   error // why the coroutine ended
@@ -53,11 +54,13 @@ func (s *slot) advance() {
 
 func (s *slot) play(runner *match.Runner, watch match.Watch) error {
 	g := s.env.opponents
-	source := dice.Source{Seed: s.env.seed, Game: g.Name(), Scope: dice.Match, Number: s.Match}
+	source := dice.Source{Seed: s.env.seed, Game: g.Name(), Scope: dice.Match, Number: s.Match, Case: s.Match}
 	ended := Ended{Match: s.Match, Bots: s.drawSeats(source), Scores: make([]float64, len(s.lineup))}
-	ended.Seat = s.Seat
-	runner.Invite(s.Seat, s)
-	defer runner.Invite(s.Seat, nil)
+	ended.Seat = s.place
+	for _, seat := range g.Info().SeatsOf(s.place) {
+		runner.Invite(seat, learner{s, seat})
+		defer runner.Invite(seat, nil)
+	}
 
 	outcomes, err := runner.Play(s.lineup, source, watch)
 	if failure, failed := errors.AsType[*game.Failure](err); failed {
@@ -81,22 +84,27 @@ func (s *slot) play(runner *match.Runner, watch match.Watch) error {
 func (s *slot) drawSeats(source dice.Source) (names []*string) {
 	g := s.env.opponents
 	s.stream.Reset(source, "lineup", 0)
-	s.Seat = s.stream.IntN(len(s.lineup))
+	s.place = s.stream.IntN(len(s.lineup))
 	s.stream.Permute(s.order)
 	names = make([]*string, len(s.lineup))
 	for i := 1; i < len(s.lineup); i++ {
-		seat, bot := (s.Seat+i)%len(s.lineup), s.order[(i-1)%len(s.order)]
+		seat, bot := (s.place+i)%len(s.lineup), s.order[(i-1)%len(s.order)]
 		s.lineup[seat], names[seat] = g.Images[bot], &g.Bots[bot].Name
 	}
-	s.lineup[s.Seat] = nil
+	s.lineup[s.place] = nil
 	return names
 }
 
 var faultAbandoned = &sandbox.Fault{Kind: sandbox.FaultCancelled, Reason: "abandoned"}
 
-// Move makes the slot the match.Guest that stands for the learner.
-func (s *slot) Move(message []byte) ([]byte, *sandbox.Fault) {
-	s.moves++
+// learner is the match.Guest in one of the learner's seats.
+type learner struct {
+	*slot
+	seat int
+}
+
+func (s learner) Move(message []byte) ([]byte, *sandbox.Fault) {
+	s.moves, s.Seat = s.moves+1, s.seat
 	if s.Message = message; !s.pause(struct{}{}) {
 		return nil, faultAbandoned
 	}
@@ -104,7 +112,7 @@ func (s *slot) Move(message []byte) ([]byte, *sandbox.Fault) {
 }
 
 func (s *slot) faulted(seat int, fault *sandbox.Fault) {
-	if seat == s.Seat {
+	if seat == s.place {
 		s.Illegal = fault.Reason
 	}
 }

@@ -60,7 +60,7 @@ type Ended struct {
 // another. It steps on so many jobs, or with 0 on every core. Its matches stop when ctx ends.
 func New(ctx context.Context, opponents *play.Loaded, jobs int) *Env {
 	return &Env{
-		ctx: ctx, opponents: opponents, seats: opponents.Rules.Seats(len(opponents.Bots) + 1),
+		ctx: ctx, opponents: opponents, seats: opponents.SeatsFor(len(opponents.Bots) + 1),
 		jobs: cmp.Or(jobs, runtime.GOMAXPROCS(0)), seed: opponents.Seed, cancel: func() {},
 	}
 }

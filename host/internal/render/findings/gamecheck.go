@@ -34,11 +34,16 @@ func GameCheck(r *gamecheck.Report) string {
 	}
 	parts := append([]string{title + "\n", render.Columns(rows, []bool{true, true, true})}, problems...)
 	if r.Seats != nil {
-		parts = append(parts, seatsText(r.Seats, r.SeatMatches)+advantage(r.Seats))
+		told := seatsText(r.Seats, r.SeatMatches) + advantage(r.Seats)
+		if r.Sides {
+			told = strings.NewReplacer("seat", "side", "Seat", "Side").Replace(told)
+		}
+		parts = append(parts, told)
 	}
 	if fuel := r.RefereeFuel; fuel != nil {
-		parts = append(parts, fmt.Sprintf("The referee's fuel for a match: %s on average and %s at most, which is %s of its limit.\n",
-			text.Count(fuel.Mean), text.Count(fuel.Max), percent(float64(fuel.Max)/float64(fuel.Limit))))
+		parts = append(parts, fmt.Sprintf("The referee's worst step, between two asks, took %s fuel, which is %s of its limit.\n"+
+			"It used %s of its memory, and the longest match had %s.\n",
+			text.Count(fuel.WorstStep), percent(float64(fuel.WorstStep)/float64(fuel.Limit)), percent(float64(fuel.Memory)/float64(fuel.MemoryLimit)), text.Plural(int(fuel.Asks), "ask", "asks")))
 	}
 	return strings.Join(parts, "\n")
 }

@@ -13,7 +13,6 @@ import (
 	"ludus/host/internal/analysis/matches"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/rank"
-	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/text"
 )
@@ -26,7 +25,7 @@ func JSONLines(g *contest.Division, withMoves bool) matches.Encoder {
 	start := fmt.Appendf(nil, `{"format":%d,"game":%s,"match":`, Format, appendJSON(nil, g.Name()))
 	upToScore := make([][]byte, len(g.Bots))
 	for i, bot := range g.Bots {
-		upToScore[i] = bytes.TrimSuffix(appendJSON(nil, play.SeatOf(bot, 0)), []byte("0}"))
+		upToScore[i] = bytes.TrimSuffix(appendJSON(nil, replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params}), []byte("0}"))
 	}
 	return func(dst []byte, m *matches.Match) []byte {
 		dst = appendInt(append(dst, start...), int64(m.Number), `,"seats":[`)
@@ -38,6 +37,9 @@ func JSONLines(g *contest.Division, withMoves bool) matches.Encoder {
 			dst = appendUsage(dst, &m.Outcomes[seat])
 		}
 		dst[len(dst)-1] = ']'
+		if m.Case != "" {
+			dst = appendJSON(append(dst, `,"case":`...), m.Case)
+		}
 		if m.Failure != nil {
 			dst = appendJSON(append(dst, `,"failure":`...), m.Failure)
 		}
@@ -70,32 +72,39 @@ func CSV(g *contest.Division, withMoves bool) (header string, _ matches.Encoder)
 		bots[i] = cell(bot.Name) + ","
 	}
 	const shared = "game,match,seat,bot,score,"
-	appendShared := func(dst []byte, m *matches.Match, seat int) []byte {
+	appendShared := func(dst []byte, m *matches.Match, seat, place int) []byte {
 		dst = appendInt(append(dst, name...), int64(m.Number), ",")
-		dst = append(appendInt(dst, int64(seat), ","), bots[m.Lineup[seat]]...)
+		dst = append(appendInt(dst, int64(seat), ","), bots[m.Lineup[place]]...)
 		if m.HasScores() { // so that a spreadsheet's means are those of the standings
-			dst = appendScore(dst, m.Outcomes[seat].Score)
+			dst = appendScore(dst, m.Outcomes[place].Score)
 		}
 		return append(dst, ',')
 	}
 	if withMoves {
 		return shared + "move,fuel,fault,reason,message,reply,log\n", func(dst []byte, m *matches.Match) []byte {
+			places := g.Info().BySeat(len(m.Lineup))
 			for _, move := range m.Moves {
-				dst = appendMove(appendShared(dst, m, move.Seat), move)
+				dst = appendMove(appendShared(dst, m, move.Seat, places[move.Seat]), move)
 			}
 			return dst
 		}
 	}
-	return shared + "moves,fuel,max_fuel,fuel_faults,trap_faults,illegal_faults,failure,referee_faults\n", func(dst []byte, m *matches.Match) []byte {
+	if header = shared + "moves,fuel,max_fuel,fuel_faults,trap_faults,illegal_faults,failure,referee_faults"; len(g.Cases) > 0 {
+		header += ",case"
+	}
+	return header + "\n", func(dst []byte, m *matches.Match) []byte {
 		for seat, o := range m.Outcomes {
-			dst = appendShared(dst, m, seat)
+			dst = appendShared(dst, m, seat, seat)
 			for _, count := range [...]int64{o.Moves, o.Fuel, o.MaxFuel, o.Faults.Fuel, o.Faults.Trap, o.Faults.Illegal} {
 				dst = appendInt(dst, count, ",")
 			}
 			if m.Failure != nil {
 				dst = append(dst, cell(m.Failure.Reason)...)
 			}
-			dst = appendInt(append(dst, ','), o.Faults.Referee, "\n")
+			if dst = appendInt(append(dst, ','), o.Faults.Referee, ""); m.Case != "" {
+				dst = append(append(dst, ','), cell(m.Case)...)
+			}
+			dst = append(dst, '\n')
 		}
 		return dst
 	}

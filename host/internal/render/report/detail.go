@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest/results"
+	"ludus/host/internal/render"
 	"ludus/host/internal/text"
 )
 
@@ -19,6 +20,13 @@ type detail struct {
 	FaultRows              []faultRow
 	MeanFuel               string
 	FuelLimit              int64
+	Sides                  bool
+	CaseRows               []caseRow
+}
+
+type caseRow struct {
+	results.CaseScore
+	Score, Share, Link string
 }
 
 // seatBar is a bar of the chart of score by seat. X and Middle are percentages; the rest, pixels.
@@ -56,6 +64,7 @@ func faultsOf(s results.Standing) []faultRow {
 func newDetail(g results.Division, s results.Standing, links Links, decimals int) detail {
 	d := detail{
 		Standing:  s,
+		Sides:     g.Sides != nil,
 		Sum:       figure(s.Total, 1),
 		Interval:  interval(g, s, decimals),
 		FaultRows: faultsOf(s),
@@ -70,6 +79,16 @@ func newDetail(g results.Division, s results.Standing, links Links, decimals int
 		if f.First != nil && links.Match != nil {
 			d.FaultRows[i].Link = atFault(links.Match(*f.First), f.Kind, s.Bot)
 		}
+	}
+	for _, c := range s.Cases {
+		row := caseRow{CaseScore: c, Score: strings.Replace(render.Score(c.Mean), "-", "−", 1)}
+		if c.Relative != nil {
+			row.Share = text.Number(100**c.Relative, 1) + "%"
+		}
+		if c.Match >= 0 && links.Match != nil {
+			row.Link = links.Match(c.Match)
+		}
+		d.CaseRows = append(d.CaseRows, row)
 	}
 	d.Seats, d.Baseline = seatBars(s.SeatMeans, decimals)
 	return d

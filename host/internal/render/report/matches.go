@@ -90,6 +90,8 @@ func (p *reportPage) fitRecorded(record func(game string, number int) (*replay.R
 			if turn >= len(queues[s]) || misses[s] == mostMisses {
 				delete(queues, s)
 				continue
+			} else if s.carries(queues[s][turn]) { // it may be wanted for two reasons
+				continue
 			}
 			recorded, err := record(s.Game, queues[s][turn])
 			if err != nil {
@@ -120,6 +122,24 @@ func faultyMatches(g results.Division) []int {
 		repeated, seen[number] = seen[number], true
 		return repeated
 	})
+}
+
+// caseMatches lists each bot's first match on each case, from the best bot down, as far as they are quick to play again.
+func caseMatches(g results.Division) (numbers []int) {
+	const mostMatches, mostMoves, mostFuel = 1000, 1_000_000, 100e9
+	seen, moves, fuel := map[int]bool{}, 0.0, 0.0
+	for _, s := range g.Standings {
+		each := float64(s.Moves) / float64(max(1, s.Matches)) * float64(g.Seats)
+		for _, c := range s.Cases {
+			if seen[c.Match] || c.Match < 0 {
+				continue
+			} else if moves, fuel = moves+each, fuel+float64(each*s.Fuel.Mean); len(numbers) == mostMatches || moves > mostMoves || fuel > mostFuel {
+				return numbers
+			}
+			numbers, seen[c.Match] = append(numbers, c.Match), true
+		}
+	}
+	return numbers
 }
 
 // firstFaults returns the first match of each kind of fault that a bot made, in order.
@@ -163,7 +183,7 @@ func (s *section) linkTo(number int) string {
 	return fmt.Sprintf("#game=%s&match=%d", s.Game, number)
 }
 
-// unlinkMissing takes back the links to faults whose matches found no room, and counts the play-off's that found none.
+// unlinkMissing takes back the links to faults and cases whose matches found no room, and counts the play-off's that found none.
 func (s *section) unlinkMissing() {
 	for number := range s.titles {
 		if !s.carries(number) {
@@ -174,6 +194,11 @@ func (s *section) unlinkMissing() {
 		for i, f := range row.Detail.FaultRows {
 			if f.First != nil && !s.carries(*f.First) {
 				row.Detail.FaultRows[i].Link, s.Unlinked = "", true
+			}
+		}
+		for i, c := range row.Detail.CaseRows {
+			if !s.carries(c.Match) {
+				row.Detail.CaseRows[i].Link = ""
 			}
 		}
 	}

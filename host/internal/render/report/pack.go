@@ -19,7 +19,7 @@ const (
 	reportLogBytes = 8 << 10
 	// longestJSON keeps from a report any match that would stall a reader's
 	// browser, however well it compresses.
-	longestJSON = 32 << 20
+	longestJSON = 80 << 20
 )
 
 // packedMatch is a match as web/replay.js unpacks it.
@@ -68,6 +68,9 @@ func pack(r *replay.Replay, links Links) (_ packedMatch, jsonSize int, _ error) 
 	label := render.MatchLabel(bots, scores, links.DisplayName)
 	if r.Failure != nil && r.Ruling == nil {
 		label = render.MatchLabel(bots, nil, links.DisplayName) + ": the referee failed"
+	}
+	if r.Case != "" {
+		label += ", on " + render.Isolate(text.Shorten(r.Case, 60))
 	}
 	return packedMatch{Number: r.Match, Base64: compress(plain, gzip.DefaultCompression), Label: label, Faulty: faultyIn(&shown)}, len(plain), nil
 }

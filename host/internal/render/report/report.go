@@ -70,6 +70,9 @@ type section struct {
 // Format says who met whom.
 func (s *section) Format() string { return render.Pairing(s.Division) }
 
+// Places words the size of a match.
+func (s *section) Places() string { return render.Places(s.Division) }
+
 // Champion returns what the winner of the play-off is called.
 func (s *section) Champion() string { return s.links.name(s.Playoff.Champion) }
 
@@ -93,7 +96,7 @@ func Write(w io.Writer, c Contents) error {
 	if room, err = page.fitMatches(c.Replays, room); err != nil {
 		return err
 	}
-	if err := page.fitRecorded(c.Record, faultyMatches, room); err != nil {
+	if err := page.fitRecorded(c.Record, func(g results.Division) []int { return append(faultyMatches(g), caseMatches(g)...) }, room); err != nil {
 		return err
 	}
 	for _, s := range page.Sections {

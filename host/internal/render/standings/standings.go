@@ -49,7 +49,7 @@ func newSheet(games game.Catalog, g results.Division) sheet {
 	if found := games.Version(g.Game, g.Version); found != nil {
 		s.title = found.Info().Title
 	}
-	s.summary = fmt.Sprintf("%d bots, %s matches, %s", len(g.Standings), text.Count(g.Matches),
+	s.summary = fmt.Sprintf("%s, %s, %s", text.Plural(len(g.Standings), "bot", "bots"), text.Plural(g.Matches, "match", "matches"),
 		cmp.Or(render.Pairing(g), text.Count(g.Blocks*g.Seats)+" seats for each bot"))
 
 	totalDecimals, meanDecimals, highWidth := precision(g.Standings)

@@ -49,6 +49,15 @@ func largestMessage(m *manifest.Manifest) (size int) {
 	return size
 }
 
+// sides writes each side's seats between a language's brackets.
+func sides(m *manifest.Manifest, open, end string) string {
+	var all []string
+	for _, seats := range m.Sides {
+		all = append(all, open+strings.ReplaceAll(strings.Trim(fmt.Sprint(seats), "[]"), " ", ", ")+end)
+	}
+	return strings.Join(all, ", ")
+}
+
 func askComment(message *manifest.Message) string {
 	return sentences("Sends a seat the message "+message.Name, "Without a reply, the seat has been charged a fault: play a default move")
 }
@@ -82,7 +91,10 @@ func (g *goCode) match() []byte {
 	}
 	c.line(`}
 
-// Match is one match. It also has the Seats, Rand, Illegal, Record and Dice of [referee.Match].
+// Sides has each side's seats, if the game has sides.
+var Sides = [][]int{%s}
+
+// Match is one match. It also has the Seats, Case, Rand, Illegal, Record and Dice of [referee.Match].
 type Match struct {
 	*referee.Match
 	Rules Rules
@@ -96,7 +108,7 @@ func Play(play func(*Match) []float64) {
 		return play(&Match{Match: match, Rules: Rules{
 %s}})
 	})
-}`, largestMessage(g.m), values.String())
+}`, sides(g.m, "{", "}"), largestMessage(g.m), values.String())
 	for i, message := range g.m.Messages {
 		method := "Ask" + pascal(message.Name)
 		c.blank()
@@ -139,8 +151,9 @@ func (r *rustCode) match() []byte {
 		values.line("%s: %s,", r.field(rule.Name), value)
 	}
 	c.close("}")
+	c.line("\n/// Each side's seats, if the game has sides.\n#[rustfmt::skip]\npub const SIDES: &[&[usize]] = &[%s];", sides(r.m, "&[", "]"))
 	c.line(`
-/// One match. It also has the seats, and the methods illegal, record and dice, of [%[1]scrate::referee::Match%[1]s].
+/// One match. It also has the seats and the case, and the methods illegal, record and dice, of [%[1]scrate::referee::Match%[1]s].
 pub struct Match {
     pub rules: Rules,
     raw: crate::referee::Match,

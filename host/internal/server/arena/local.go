@@ -33,11 +33,11 @@ type local struct {
 	quizzes sync.Map // of madeQuiz, the last of each game
 }
 
-// termsOf returns a job's one game without its bots and seed, and that as text.
+// termsOf returns a job's one game without its bots, cases and seed, and that as text.
 func termsOf(job Job) (*stored.Contest, string) {
 	terms := *job.Contest
 	terms.Seed, terms.Games = contest.DefaultSeed, slices.Clone(terms.Games)
-	terms.Games[0].Bots = nil
+	terms.Games[0].Bots, terms.Games[0].Casebook = nil, contest.Casebook{}
 	key, _ := json.Marshal(terms) // it is plain data
 	return &terms, string(key)
 }
@@ -61,12 +61,12 @@ func (l *local) game(job Job) (*contest.Division, error) {
 			return nil, err
 		}
 		bare := restored.Games[0]
-		bare.Runtimes, bare.Bots = nil, contest.HouseBots(bare) // and so it keeps none of this job's files
+		bare.Runtimes, bare.Casebook, bare.Bots = nil, contest.Casebook{}, contest.HouseBots(bare) // and so it keeps none of this job's files
 		kept, _ = l.games.LoadOrStore(key, bare)
 	}
 	listed := job.Contest.Games[0]
 	g := kept.(*contest.Division).With(listed.Bots...)
-	house, g.Runtimes = kept.(*contest.Division).Bots, contest.Runtimes{}
+	house, g.Runtimes, g.Casebook = kept.(*contest.Division).Bots, contest.Runtimes{}, listed.Fetching(g, fetch)
 	for language, sha256 := range listed.Runtimes {
 		g.Runtimes[language] = blob.Stored(sha256, fetch)
 	}
@@ -145,6 +145,9 @@ func (l *local) quiz(ctx context.Context, job Job) (*audit.Quiz, error) {
 	}
 	_, key := termsOf(job)
 	made := madeQuiz{key: key + job.Contest.Seed}
+	for _, c := range g.Cases {
+		made.key += c.SHA256
+	}
 	if last, ok := l.quizzes.Load(g.Name()); ok && last.(madeQuiz).key == made.key {
 		return last.(madeQuiz).Quiz, nil
 	}

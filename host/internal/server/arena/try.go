@@ -70,7 +70,11 @@ func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(
 
 // playMatches shows the first match, and the first in which the draft faults.
 func (s *session) playMatches() error {
-	for number := 0; number < fewestMatches || number < mostMatches && s.work < workBudget; number++ {
+	most := mostMatches
+	if s.seats == 1 && len(s.game.Cases) > 1 {
+		most = s.game.Blocks() // as many as a contest plays
+	}
+	for number := 0; number < fewestMatches || number < most && s.work < workBudget; number++ {
 		var seen *observer
 		if number == 0 {
 			seen = new(observer)
@@ -103,6 +107,8 @@ type playing struct {
 	lineup   []int // by seat, as indices of the game's bots
 	own      int   // the draft's seat
 	outcomes []rank.Outcome
+	fuel     int64          // the most in one of the draft's seats
+	replay   *replay.Replay // if it was watched
 	failure  *game.Failure
 	ruling   *replay.Ruling
 }
@@ -125,7 +131,7 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 	if err := s.pause(); err != nil {
 		return p, err
 	}
-	source := dice.Source{Seed: s.seed, Game: s.game.Name(), Scope: dice.Match, Number: number}
+	source := dice.Source{Seed: s.seed, Game: s.game.Name(), Scope: dice.Match, Number: number, Case: number}
 	p.number = number
 	p.lineup, p.own = s.lineup(source)
 	images := make([]*sandbox.Image, s.seats)
@@ -147,7 +153,18 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 	if p.failure != nil {
 		s.work += workBudget / fewestMatches // the referee may have used all its fuel
 	}
-	p.outcomes = slices.Clone(outcomes)
+	if p.outcomes, p.fuel = slices.Clone(outcomes), s.runner.MostFuel(p.own); err == nil && seen != nil {
+		single := play.Single{Game: s.game.Division, Number: number + 1}
+		for _, bot := range p.lineup {
+			single.Seated = append(single.Seated, s.game.Bots[bot])
+		}
+		p.replay = single.Replay(s.runner, &seen.recording, p.failure)
+	}
+	if err == nil && s.seats == 1 { // an opponent has the same case and dice
+		rival := s.game.Images[1+number/max(1, len(s.game.Cases))%(len(s.game.Bots)-1)]
+		outcomes, err = s.runner.Play([]*sandbox.Image{rival}, source, match.Watch{Moved: watch.Moved})
+		p.outcomes = append(p.outcomes, outcomes...)
+	}
 	return p, err
 }
 
@@ -161,10 +178,10 @@ func (s *session) count(p playing) {
 	}
 	s.own.Add(p.number, 0, &own)
 	s.own.EndBlock()
-	s.score.MatchFuel = max(s.score.MatchFuel, own.Fuel)
+	s.score.MatchFuel = max(s.score.MatchFuel, p.fuel)
 	for seat, outcome := range p.outcomes {
 		if seat != p.own {
-			s.others += outcome.Score / float64(s.seats-1)
+			s.others += outcome.Score / float64(len(p.outcomes)-1)
 		}
 	}
 }

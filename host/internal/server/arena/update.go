@@ -2,6 +2,7 @@ package arena
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +25,7 @@ type Update struct {
 // Match is one match to watch.
 type Match struct {
 	Replay *replay.Replay
-	Seat   int // the draft's
+	Seat   int // the draft's first
 	// Moves has the draft's first moves, and then some of those in which it logged or faulted. LeftOut counts the rest.
 	Moves   []Move
 	LeftOut int
@@ -118,21 +119,15 @@ func (o *observer) attach(watch *match.Watch, own int) {
 }
 
 func (o *observer) update(g *play.Loaded, p playing) Update {
-	info := g.Info()
-	recorded := &replay.Replay{
-		Format: replay.Format, Prices: g.Prices, Game: info.Name, Version: info.Version, GameSHA256: info.SHA256,
-		Match: p.number + 1, Rules: g.Rules, Events: o.recording.Entries(), Failure: p.failure, Ruling: p.ruling,
-	}
-	for seat, bot := range p.lineup {
-		recorded.Seats = append(recorded.Seats, play.SeatOf(g.Bots[bot], p.outcomes[seat].Score))
-	}
-	recorded.Conceal(func(seat int) bool { return seat == p.own })
+	info, recorded := g.Info(), p.replay
+	own := info.SeatsOf(p.own)
+	recorded.Conceal(func(seat int) bool { return slices.Contains(own, seat) })
 
-	shown := &Match{Replay: recorded.CutLogs(mostLogBytes), Seat: p.own}
+	shown := &Match{Replay: recorded.CutLogs(mostLogBytes), Seat: own[0]}
 	update := Update{Match: shown}
 	number, logged, faulty := 0, 0, 0
 	for _, move := range shown.Replay.Moves() {
-		if move.Seat != p.own {
+		if !slices.Contains(own, move.Seat) {
 			continue
 		}
 		number++

@@ -35,7 +35,7 @@ type Ladder struct {
 	Config
 	entered   []contest.Bot // in order of name, without the refused ones
 	refused   []contest.Bot
-	field     *ring            // nil with fewer than two bots
+	field     *ring            // nil with too few bots
 	slowRings map[string]*ring // by the slow bot's name
 	// outdated says that a bot has come, gone or changed pace since the field's ring was drawn.
 	outdated bool
@@ -129,7 +129,7 @@ func (g *Ladder) Enter(bots []contest.Bot) {
 	g.refused = slices.DeleteFunc(g.refused, func(refused contest.Bot) bool { return !has(bots, refused) })
 	g.entered = slices.DeleteFunc(bots, func(bot contest.Bot) bool { return has(g.refused, bot) })
 	_, most := depths(g.Terms, max(1, len(bots)))
-	g.seatsEach, g.outdated = most*g.Terms.Rules.Seats(len(bots)), true
+	g.seatsEach, g.outdated = most*g.Terms.SeatsFor(len(bots)), true
 	g.update()
 }
 
@@ -186,7 +186,7 @@ func (g *Ladder) advance() {
 // Without that, uploads that come faster than matches end would keep everyone from having one.
 func (g *Ladder) awaitsFirstFigure() bool {
 	return g.field != nil && !slices.ContainsFunc(g.field.bots, g.isUnfit) && slices.ContainsFunc(g.field.records, func(c *record) bool {
-		return c.count() == 0 && has(g.entered, c.entry()) && g.shown[c.entry().Name].SHA256 != c.entry().SHA256
+		return c.count() < c.ring.fewest && has(g.entered, c.entry()) && g.shown[c.entry().Name].SHA256 != c.entry().SHA256
 	})
 }
 
@@ -199,7 +199,7 @@ func (g *Ladder) isUnfit(bot contest.Bot) bool {
 func (g *Ladder) isSlow(bot contest.Bot) bool { return g.pace(bot.Identity()).Slow }
 
 func (g *Ladder) drawField() {
-	const fewest = 2
+	fewest := g.Terms.FewestBots()
 	field := slices.DeleteFunc(slices.Clone(g.entered), g.isSlow)
 	for _, bot := range g.entered {
 		if len(field) < fewest && !has(field, bot) { // somebody has to be the opponent

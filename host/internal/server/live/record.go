@@ -52,6 +52,7 @@ func (c *record) addPlayed(to *rank.Tally) {
 			to.LeaveOut(seated.seat)
 		} else {
 			to.Add(c.ring.indexOf(seated.position), seated.seat, &outcomes[seated.seat])
+			c.ring.ranker.AddCase(to, seated.block, c.ring.indexOf(seated.position), outcomes[seated.seat].Score)
 		}
 	}
 }

@@ -22,6 +22,7 @@ type ring struct {
 	slow        int
 	seats       int
 	first, most int // blocks in a first measure, and at most
+	fewest      int // seats that give a figure
 	ranker      rank.Ranker
 	source      dice.Source
 	tickets     []uint64            // by bot: a random number that follows from its name, and decides its place in each block
@@ -65,12 +66,15 @@ type seating struct {
 func newRing(g *contest.Division, seed string, bots []contest.Bot, slow string) *ring {
 	r := &ring{
 		bots:   slices.SortedFunc(slices.Values(bots), byName),
-		seats:  g.Rules.Seats(len(bots)),
+		seats:  g.SeatsFor(len(bots)),
 		source: dice.Source{Seed: seed, Game: g.Name(), Scope: dice.Block},
 	}
 	r.slow, r.ranker = r.index(slow), g.Ranker(schedule.Shuffled{Bots: len(bots), Seats: r.seats}.Shape())
 	r.ranker.Format = results.Format // nothing verifies live standings, so an old round need not keep its weaker intervals
 	r.first, r.most = depths(g, len(bots))
+	if r.fewest = 1; g.IsSolo() {
+		r.fewest = max(1, len(g.Cases)) // a mean of some cases cannot stand beside one of all
+	}
 	for i, bot := range r.bots {
 		r.tickets = append(r.tickets, r.source.Stream("ticket of "+bot.Name, 0).Uint64())
 		r.identities = append(r.identities, sha256.Sum256([]byte(bot.Identity())))
@@ -143,6 +147,9 @@ func (r *ring) fixture(at position) schedule.Fixture {
 	f := schedule.Fixture{Lineup: make([]int, r.seats), Dice: at.block * r.seats}
 	if !r.ranker.SharedDice {
 		f.Dice = int(mix(r.tickets[b.order[at.match]]^^b.salt) >> 33) // an int may have 32 bits
+		if cases := len(r.ranker.Cases); cases > 0 {
+			f.Dice = (f.Dice/r.seats/cases*cases + at.block%cases) * r.seats // which leads to the block's case
+		}
 	}
 	for seat := range f.Lineup {
 		f.Lineup[seat] = b.botAt(at.match, seat)
@@ -211,6 +218,11 @@ func depths(g *contest.Division, bots int) (first, most int) {
 	sized.Bots = make([]contest.Bot, bots)
 	seats := sized.Seats()
 	final := sized.SeatsEach() / seats
-	first = min(final, max(firstBlocks, (firstMatches+seats-1)/seats))
-	return first, min(final, max(first, (min(mostMatches, mostSeats/bots)+seats-1)/seats))
+	first = min(final, max(firstBlocks, len(g.Cases), (firstMatches+seats-1)/seats))
+	most = min(final, max(first, (min(mostMatches, mostSeats/bots)+seats-1)/seats))
+	if g.IsSolo() { // all play the same cases with the same dice, each equally often
+		most -= most % max(1, len(g.Cases))
+		return most, most
+	}
+	return first, most
 }

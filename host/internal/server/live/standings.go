@@ -156,8 +156,11 @@ func (g *Ladder) takeFigures() (fresh map[string]bool) {
 	g.shown, fresh = map[string]results.Standing{}, map[string]bool{}
 	for _, bot := range g.entered {
 		row, listed := earlier[bot.Name]
-		row.FirstFaults = results.FirstFaults{} // their numbers may be of another draw
-		if c := g.recordOf(bot); c != nil && c.count() > 0 {
+		row.FirstFaults, row.Cases = results.FirstFaults{}, slices.Clone(row.Cases) // their numbers may be of another draw
+		for i := range row.Cases {
+			row.Cases[i].Match = -1
+		}
+		if c := g.recordOf(bot); c != nil && c.count() >= c.ring.fewest {
 			if now := present[c]; c.whole.Blocks() >= c.ring.first || row.SHA256 != bot.SHA256 || g.seatsIn(now) >= g.seatsIn(row) {
 				row, listed, fresh[bot.Name] = now, true, true
 			}
@@ -184,6 +187,9 @@ func (g *Ladder) figures() map[*record]results.Standing {
 				if index := *kind.First; index != nil {
 					*kind.First = new(rings.number(r, r.positionOf(*index)))
 				}
+			}
+			for i, c := range row.Cases {
+				row.Cases[i].Match = rings.number(r, r.positionOf(c.Match))
 			}
 			rows[r.records[i]] = row
 		}

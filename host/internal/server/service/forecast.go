@@ -32,7 +32,7 @@ func (r *Round) Forecast() (Forecast, error) {
 		if err != nil {
 			return f, err
 		}
-		if g, _ := r.withEntries(terms, entries); len(g.Bots) >= 2 {
+		if g, _ := r.withEntries(terms, entries); len(g.Bots) >= g.FewestBots() {
 			f.Games = append(f.Games, forecast.Measured(g, func(bot contest.Bot) (time.Duration, bool) { return paces[bot.Identity()].PerSeat() }))
 		}
 	}

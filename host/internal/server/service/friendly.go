@@ -39,7 +39,7 @@ func (r *Round) Entered(g *contest.Division) (bots []contest.Bot, _ error) {
 }
 
 // MostChosen returns how many bots a friendly of a game can be given.
-func MostChosen(g *contest.Division) int { return min(g.Rules.Seats(MostOpponents), MostOpponents) }
+func MostChosen(g *contest.Division) int { return min(g.SeatsFor(MostOpponents), MostOpponents) }
 
 // Friendly plays a match as one of the viewer's tries, and stores nothing. It keeps the logs and traps of
 // only those bots that the viewer may read. The try lasts until encode returns, so that must not wait for the client.
@@ -49,7 +49,7 @@ func (r *Round) Friendly(ctx context.Context, viewer Entrant, f Friendly, encode
 		return err
 	}
 	return r.service.asTry(ctx, viewer.Name, func(ctx context.Context, pass *gate.Pass) error {
-		played, err := r.service.Arena.Replay(ctx, arena.JobOf(f.Game.With(seated...), f.Seed), 0, seated, func() error { return pass.Yield(ctx) })
+		played, err := r.service.Arena.Replay(ctx, arena.JobOf(f.Game.Single(f.Seed, seated...), f.Seed), 0, seated, func() error { return pass.Yield(ctx) })
 		if refused, ok := errors.AsType[*play.RefusedError](err); ok { // the reason may quote the bot's source
 			return denial.New(denial.Invalid, "this round's rules and limits do not admit %s; choose another bot", refused.Bots[0].Name)
 		} else if err != nil {

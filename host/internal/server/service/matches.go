@@ -168,7 +168,8 @@ func (r *Round) scheduledGame(ranking *store.Ranking) (*contest.Division, error)
 		return nil, err
 	}
 	g := listed.Entering(r.botsOf(ranking)...)
-	g.MatchesPerBot = ranking.Result.MatchesPerBot()
+	g.MatchesPerBot, g.Cases = ranking.Result.MatchesPerBot(), ranking.Result.Cases // a final may have its own
+	g.Casebook = g.Fetching(g, r.store.File)
 	if g, err = g.Settle(nil); err != nil {
 		return nil, err
 	}
@@ -184,7 +185,9 @@ func (r *Round) botsOf(ranking *store.Ranking) (bots []contest.Bot) {
 
 // Company finds who helps whom in a game's latest standings. It returns nil if their matches are not at hand.
 func (r *Round) Company(status GameStatus) (*company.Findings, error) {
-	if status.Ranking.Final {
+	if status.Ranking.Result.Seats == 1 {
+		return nil, nil
+	} else if status.Ranking.Final {
 		games, err := archive.ReadCompany(r.dir())
 		if i := slices.IndexFunc(games, func(f *company.Findings) bool { return f.Game == status.Game }); i >= 0 {
 			return games[i], nil

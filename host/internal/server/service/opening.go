@@ -140,7 +140,7 @@ func (s *Service) followFile(current store.Opening, launch Launch) error {
 	if c == nil {
 		return nil
 	}
-	changes, err := changesSince(current.Terms, c)
+	changes, err := s.changesSince(current.Terms, c)
 	if err != nil {
 		return err
 	} else if len(changes) == 0 {
@@ -151,7 +151,7 @@ func (s *Service) followFile(current store.Opening, launch Launch) error {
 		return err
 	}
 	for _, terms := range others {
-		if differences, err := changesSince(terms, c); err == nil && len(differences) == 0 {
+		if differences, err := s.changesSince(terms, c); err == nil && len(differences) == 0 {
 			s.log.Info("the contest file is of another round; serving the current one as it was opened", "file", c.File, "round", current.Round)
 			return nil
 		}
@@ -160,7 +160,7 @@ func (s *Service) followFile(current store.Opening, launch Launch) error {
 		"Undo the change, serve the contest --as-opened, or make it the next round with 'ludus round next'", archive.Indent(changes)))
 }
 
-func changesSince(terms []byte, c *contest.Contest) ([]string, error) {
+func (s *Service) changesSince(terms []byte, c *contest.Contest) ([]string, error) {
 	opened, err := stored.Decode(terms)
 	if err != nil {
 		return nil, err
@@ -173,5 +173,6 @@ func changesSince(terms []byte, c *contest.Contest) ([]string, error) {
 	for i := range now.Games {
 		now.Games[i].Runtimes = opened.Games[0].Runtimes // they are in the data folder, and in no contest file
 	}
-	return archive.Changes(opened, "at the opening", now, "now"), nil
+	secret, err := s.secretChanges(opened, c)
+	return append(archive.Changes(opened, "at the opening", now, "now"), secret...), err
 }

@@ -53,6 +53,11 @@ func (o *outcomes) remember(ranked *Ranking, number int, played *replay.Replay) 
 				}
 			}
 		}
+		bySeat := seats
+		seats = nil
+		for _, side := range played.Entries() {
+			seats = append(seats, rank.OfSide(bySeat, side))
+		}
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()

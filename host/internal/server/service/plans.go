@@ -29,12 +29,13 @@ func (s *Service) Upcoming() (*contest.Contest, error) {
 	c, err := commitment.Restore(s.Games, next.Terms, s.File)
 	if err == nil {
 		c.Name = next.Name
+		_, err = s.dropSpentCases(c)
 	}
 	return c, err
 }
 
 // openPlanned opens the next round, if one is planned and the current one's final is published.
-// Terms that it would inherit from an earlier release are first brought to today's format.
+// Terms that it would inherit are first brought to today's format, and lose their secret cases.
 func (s *Service) openPlanned(ctx context.Context) error {
 	next, due, err := s.store.Upcoming()
 	if err != nil || !due {
@@ -45,7 +46,9 @@ func (s *Service) openPlanned(ctx context.Context) error {
 		return err
 	}
 	terms := &store.Terms{Encoded: next.Terms}
-	if before := c.Games[0].With(); c.Games[0].Upgrade() {
+	if dropped, err := s.dropSpentCases(c); err != nil {
+		return err
+	} else if before := c.Games[0].With(); c.Games[0].Upgrade() || dropped {
 		if terms, err = s.prepare(ctx, c, before); err != nil {
 			return err
 		}

@@ -155,7 +155,7 @@ func (r *Round) PublicFile(name string) (sha256 string, _ error) {
 }
 
 // resultFile matches the names of what a result folder holds.
-var resultFile = regexp.MustCompile(`^(bots/|games/|runtimes/)?[a-z0-9-]+\.(json|html|wasm|zip|runtime)$`)
+var resultFile = regexp.MustCompile(`^(bots/|games/|runtimes/|cases/)?[a-z0-9-]+\.(json|html|wasm|zip|runtime|txt)$`)
 
 // collect lists a finished result folder's files, with those of the reveal.
 func collect(folder fs.FS, reveal commitment.Reveal) (all []store.PublishedFile, _ error) {

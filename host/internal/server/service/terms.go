@@ -33,7 +33,13 @@ func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *conte
 		} else if own := g.Plugin(); own != nil {
 			terms.Others = append(terms.Others, own.File)
 		}
-		terms.Bots = append(terms.Bots, g.Bots...)
+		if err := s.seal(g); err != nil {
+			return nil, c.Explain(err)
+		}
+		terms.Bots, terms.Others = append(terms.Bots, g.Bots...), append(terms.Others, g.Files()...)
+		for _, secret := range g.FinalCases {
+			terms.Others = append(terms.Others, secret.Blob)
+		}
 	}
 	if terms.Encoded, err = commitment.Terms(c); err != nil {
 		return nil, err

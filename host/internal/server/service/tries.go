@@ -121,7 +121,7 @@ const quickSeats = 6
 func (r *Round) Opponents(g *contest.Division) []OpponentGroup {
 	house, entries := OpponentGroup{Title: "House bots"}, OpponentGroup{Title: "Ranked entries"}
 	for i, bot := range contest.HouseBots(g) {
-		isChosen := i < MostOpponents && g.Rules.Seats(i+2) <= max(quickSeats, g.Rules.Seats(2))
+		isChosen := i < MostOpponents && g.SeatsFor(i+2) <= max(quickSeats, g.SeatsFor(2))
 		house.Bots = append(house.Bots, Opponent{Bot: bot, Key: contest.HousePrefix + bot.Name, Chosen: isChosen})
 	}
 	if ranked := r.Status().Game(g.Name()).Ranking; ranked != nil {

@@ -20,7 +20,7 @@ type Terms struct {
 	Name    string
 	Encoded []byte // as commitment.Terms writes them
 	Bots    []contest.Bot
-	Others  []blob.Blob // runtimes and games
+	Others  []blob.Blob // runtimes, games and cases
 }
 
 // Plan is a round to come. It opens when the final before it is published.

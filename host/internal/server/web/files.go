@@ -6,7 +6,9 @@ import (
 	"log/slog"
 	"net/http"
 	"path"
+	"slices"
 
+	"ludus/host/internal/game"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/wasm/pack"
 )
@@ -19,7 +21,7 @@ const htmlType = "text/html; charset=utf-8"
 // fileTypes does not rely on the system's table, which may be wrong about scripts.
 var fileTypes = map[string]string{
 	".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".html": htmlType,
-	".json": jsonType, ".wasm": "application/wasm", ".zip": "application/zip", ".runtime": "application/zip",
+	".json": jsonType, ".wasm": "application/wasm", ".zip": "application/zip", ".runtime": "application/zip", ".txt": "text/plain; charset=utf-8",
 }
 
 func (s *site) noRoute(x *exchange) error {
@@ -81,6 +83,16 @@ func (s *site) gameFile(x *exchange) error {
 		return denial.New(denial.NotFound, "%s is built into ludus, and has no file", g.Name())
 	}
 	return s.sendStored(x, g.Info().SHA256, func([]byte) string { return g.Name() + ".zip" })
+}
+
+// caseFile gives anyone one of the terms' cases. A final's own are among its files.
+func (s *site) caseFile(x *exchange) error {
+	name := x.r.PathValue("case")
+	i := slices.IndexFunc(x.game.Cases, func(c game.CaseFile) bool { return c.Name == name })
+	if i < 0 {
+		return denial.New(denial.NotFound, "%s has no public case %q", x.game.Name(), shortened(name))
+	}
+	return s.withStored(x, x.game.Cases[i].SHA256, func(file []byte) { x.send(http.StatusOK, fileTypes[".txt"], file) })
 }
 
 func (s *site) sendStored(x *exchange, sha256 string, nameOf func(file []byte) string) error {

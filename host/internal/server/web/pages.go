@@ -26,6 +26,7 @@ type gameRules struct {
 	Guide   template.HTML
 	Matches int // the least that each bot plays in the final
 	Bots    []contest.Bot
+	Public  []game.CaseFile
 	// Tournament says who meets whom in the final, if there is more to say than that they are shuffled.
 	Tournament string
 }
@@ -52,7 +53,14 @@ func (s *site) drawRules() (games []gameRules, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots, Tournament: render.Tournament(d)}
+		g := gameRules{Info: d.Info(), Matches: cmp.Or(d.MatchesPerBot, d.Info().MatchesPerBot), Bots: d.Bots, Tournament: render.Tournament(d), Public: d.Cases}
+		if d.IsSolo() {
+			final := d.With(contest.Bot{})
+			if d.Sealed != nil {
+				final.Cases = make([]game.CaseFile, d.Sealed.Count)
+			}
+			g.Matches = final.SeatsEach()
+		}
 		if g.Guide, err = report.Guide(g.Info, results.Division{Rules: rules, Limits: d.Limits, Runtimes: d.Runtimes.Hashes()}); err != nil {
 			return nil, err
 		}

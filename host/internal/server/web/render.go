@@ -31,6 +31,7 @@ func (s *site) newTemplates() *template.Template {
 		"title":     s.gameTitle,
 		"contact":   func() Contact { return s.Authors.Contact },
 		"extension": path.Ext,
+		"segment":   url.PathEscape,
 		"here":      func(path string) string { return s.base + path },
 		"botPath":   func(game, name string) string { return s.base + botPath(game, name) },
 		"matchPath": matchPath,

@@ -42,6 +42,7 @@ type lenientHost struct{}
 
 func (lenientHost) Ask(int, []byte) ([]byte, error)     { return nil, nil }
 func (lenientHost) Illegal(int, []byte) error           { return nil }
+func (lenientHost) Case() (string, string, bool)        { return "a", "b", true }
 func (lenientHost) Record([]byte) error                 { return nil }
 func (lenientHost) Dice([]byte, uint64) (uint64, error) { return 0, nil }
 

@@ -129,7 +129,7 @@ type callable interface {
 func (in *Instance) call(function callable, budget int64) (fuel int64, fault *Fault) {
 	in.fill(budget)
 	err := function.CallWithStack(in.callContext, in.arguments[:])
-	left := in.left()
+	budget, left := in.budget, in.left() // see NextStep
 	if left < 0 {
 		left, fault = 0, &Fault{Kind: FaultFuel, Reason: reasonMoveFuel, Stack: in.module.stackOf(err)}
 	} else if err != nil {

@@ -32,6 +32,7 @@ const (
 	// deviceGenerator takes what noteGenerator describes, during start-up.
 	deviceGenerator
 	// deviceBinary takes anything, during start-up, as a request for messages in binary. Replies stay JSON.
+	// "arrays" and the names of fields, each after a space, asks for just those.
 	deviceBinary
 	// deviceLog is what a file is that is opened for writing. It has no path.
 	deviceLog
@@ -66,7 +67,7 @@ func (in *Instance) readDevice(d device, stack []uint64) errno {
 }
 
 func (in *Instance) writeDevice(d device, data []byte) {
-	const mostSpans, longestReport = 32, 32 << 10
+	const mostSpans, longestReport, longestNames = 32, 32 << 10, 1 << 10
 	switch p := in.program; {
 	case d == deviceFault && len(data) > 0:
 		panic(&report{string(data[:min(len(data), longestReport)])})
@@ -75,6 +76,8 @@ func (in *Instance) writeDevice(d device, data []byte) {
 	case d == deviceLog:
 		in.log.write(data)
 	case p == nil || p.started():
+	case d == deviceBinary && bytes.HasPrefix(data, []byte("arrays ")):
+		p.first.arrays = strings.Split(string(data[:min(len(data), longestNames)]), " ")[1:]
 	case d == deviceBinary:
 		p.first.binary = true
 	case d == deviceGenerator:

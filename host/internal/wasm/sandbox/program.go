@@ -27,6 +27,7 @@ type program struct {
 	active bool  // whether the code that is running is the coroutine's
 
 	message, unread []byte
+	arrays          []byte // to be read after unread
 	output          []byte // kept up to one byte past maxOutput
 	maxOutput       int
 
@@ -40,7 +41,8 @@ type program struct {
 // firstWait is where start-up ended.
 type firstWait struct {
 	reached bool
-	binary  bool // see deviceBinary
+	binary  bool     // see deviceBinary
+	arrays  []string // the same
 	// stack is good for one use. It is nil on an engine that cannot restore one.
 	stack                 experimental.Snapshot
 	stackSize, stackTaken int64
@@ -54,6 +56,9 @@ func (m *Image) IsProgram() bool { return m.isProgram }
 
 // TakesBinary reports whether a program has asked for its messages in binary.
 func (in *Instance) TakesBinary() bool { return in.program.first.binary }
+
+// TakesArrays returns the fields that a program has asked for as arrays. Its messages are then a line, and their bytes after it.
+func (in *Instance) TakesArrays() []string { return in.program.first.arrays }
 
 // started reports whether this is a program whose start-up is over.
 func (p *program) started() bool { return p != nil && p.first.reached }

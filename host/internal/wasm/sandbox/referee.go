@@ -19,6 +19,18 @@ type Host interface {
 	Illegal(seat int, reason []byte) error
 	Record(event []byte) error
 	Dice(stream []byte, below uint64) (uint64, error)
+	// Case returns the match's case, if it has one.
+	Case() (name, contents string, ok bool)
+}
+
+// NextStep gives a referee a match's whole fuel anew, between moves or in one, and returns what it has used since it last had that.
+func (in *Instance) NextStep(inMove bool) (used int64) {
+	limit := in.module.spec.Limits.FuelPerMatch
+	if used, in.allowance = limit-in.allowance, limit; inMove {
+		used, in.clock = used+in.spent(), in.clock+in.spent()
+		in.fill(limit)
+	}
+	return used
 }
 
 // SetHost says who answers the instance's imports in this match.
@@ -41,6 +53,16 @@ var refereeFunctions = map[string]hostFunction{
 	}),
 	"record": define("ii>", func(in *Instance, stack []uint64) {
 		trapIf(in.matchHost().Record(in.paidBytes(uint32(stack[0]), uint32(stack[1]))))
+	}),
+	"case": define("iii>i", func(in *Instance, stack []uint64) {
+		part, contents, ok := in.matchHost().Case()
+		if uint32(stack[0]) != 0 {
+			part = contents
+		}
+		copy(in.paidBytes(uint32(stack[1]), min(uint32(stack[2]), uint32(len(part)))), part)
+		if stack[0] = uint64(len(part)); !ok {
+			stack[0] = 1<<32 - 1
+		}
 	}),
 	"dice": define("iiI>I", func(in *Instance, stack []uint64) {
 		draw, err := in.matchHost().Dice(in.paidBytes(uint32(stack[0]), uint32(stack[1])), stack[2])

@@ -60,6 +60,7 @@ type Spec struct {
 	Prices     int    // the number of the price table
 	Export     string // the move function; a program needs none, and no buffer
 	BufferSize int
+	MaxOutput  int // raises the bytes that a program may write to stdout in a move
 	World      World
 	// Format1 keeps the answers that results in format 1 were played with: the clocks
 	// are the same in every match, no file can be written, WASI is less strict, and exceptions are refused.

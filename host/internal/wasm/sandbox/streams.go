@@ -10,26 +10,38 @@ import (
 // Format1 reports whether the image keeps the answers of results in format 1.
 func (m *Image) Format1() bool { return m.spec.Format1 }
 
-// maxOutput bounds what a program may write to stdout in one move, in bytes. A referee's line
-// carries its events, which may quote what bots have said, so no reply must be able to fill it.
+// maxOutput bounds what a program may write to stdout in one move, in bytes.
 func (m *Image) maxOutput() int {
-	if m.spec.Referee && !m.spec.Format1 {
-		return 16 << 20
+	const usual = 64 << 10
+	if m.spec.Format1 {
+		return usual
 	}
-	return 64 << 10
+	return max(usual, m.spec.MaxOutput)
 }
 
 // moveProgram makes a message the next line of stdin, and runs the program until it waits for another.
 func (in *Instance) moveProgram(message []byte) (reply []byte, fuel int64, fault *Fault) {
 	p := in.program
 	p.message = append(append(p.message[:0], message...), '\n')
-	p.unread, p.output = p.message, p.output[:0]
-	p.fresh, p.moved, p.maxOutput = !p.moved, true, in.module.maxOutput()
-	if fuel, fault = in.callMove(p); fault == nil {
-		reply, fault = p.reply()
+	p.unread, p.arrays, p.output = p.message, nil, p.output[:0]
+	if p.first.arrays != nil { // no read takes both the line and what follows it
+		end := bytes.IndexByte(p.message, '\n') + 1
+		p.unread, p.arrays = p.message[:end], p.message[end:max(end, len(message))]
 	}
+	p.fresh, p.moved, p.maxOutput = !p.moved, true, in.module.maxOutput()
+	if fuel, fault = in.callMove(p); fault != nil {
+		return nil, fuel, fault
+	}
+	line, _, isWhole := bytes.Cut(p.output, newline)
+	if spec := &in.module.spec; spec.Referee && !spec.Format1 && isWhole && bytes.HasPrefix(line, []byte("[")) && len(p.output) <= p.maxOutput {
+		return p.output, fuel, nil // arrays may follow its line
+	}
+	reply, fault = p.reply()
 	return reply, fuel, fault
 }
+
+// Written returns what a program wrote to stdout in its last move, also if that ended in a fault.
+func (in *Instance) Written() []byte { return in.program.output }
 
 // readMessage is fd_read of stdin, after the wait.
 func (in *Instance) readMessage(stack []uint64) errno {
@@ -39,7 +51,9 @@ func (in *Instance) readMessage(stack []uint64) errno {
 		in.reseed()
 	}
 	count, result := in.scatter(p.unread, stack[1], stack[2], stack[3])
-	p.unread = p.unread[count:]
+	if p.unread = p.unread[count:]; len(p.unread) == 0 {
+		p.unread, p.arrays = p.arrays, nil
+	}
 	return result
 }
 

@@ -59,6 +59,12 @@ def binary_messages() -> object:
     return table and json.loads(table)
 
 
+def ask_for_arrays(fields: list[str]) -> None:
+    if _ludus_dice.in_match[0]:
+        raise RuntimeError("ludus.arrays belongs at the script's top level, before any message")
+    os.write(devices["binary"], " ".join(["arrays", *fields]).encode())
+
+
 def enter_environment() -> None:
     """CPython read its environment in boot(), before there was a bot."""
     file = os.open("/.ludus/environ", os.O_RDONLY)
@@ -88,6 +94,7 @@ def boot() -> NoReturn:
         random=lambda: read_word("random"),
         param=read_param,
         binary_messages=binary_messages,
+        ask_for_arrays=ask_for_arrays,
         log=lambda text: print(text, file=sys.stderr),
     )
     sys.modules[host.__name__] = host

@@ -1,4 +1,4 @@
-;; asked more than 100,000 times in one match
+;; asked more than 200,000 times in one match
 (module
   (import "ludus_referee" "ask" (func $ask (param i32 i32 i32) (result i32)))
   (import "ludus_referee" "record" (func $record (param i32 i32)))

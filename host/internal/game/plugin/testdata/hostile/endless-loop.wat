@@ -1,4 +1,4 @@
-;; used up the 2,000,000,000 fuel that it has for a match
+;; used up the 2,000,000,000 fuel that it has between two asks
 (module
   (import "ludus_referee" "ask" (func $ask (param i32 i32 i32) (result i32)))
   (import "ludus_referee" "record" (func $record (param i32 i32)))

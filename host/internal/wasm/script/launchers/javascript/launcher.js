@@ -5,7 +5,7 @@ import * as std from "qjs:std";
 import { fail, locate } from "./faults.js";
 import { timing, turn } from "./loop.js";
 import { defineLazily, describe, load, required, requireFrom, resolve, runEntry } from "./modules.js";
-import { device, globals, glue } from "./native.js";
+import { device, encode, globals, glue } from "./native.js";
 import { log, say } from "./output.js";
 
 const word = new BigUint64Array(1);
@@ -37,6 +37,18 @@ function readFile(path, binary) {
   return contents;
 }
 
+/** @param {string | ArrayBufferView} data */
+function writeRaw(data) {
+  const { buffer, byteOffset, byteLength } = typeof data === "string" ? encode(data) : data;
+  os.write(1, buffer, byteOffset, byteLength);
+}
+
+/** @param {string[]} fields */
+function askForArrays(fields) {
+  const request = encode(["arrays", ...fields].join(" "));
+  os.write(device("binary"), request.buffer, 0, request.length);
+}
+
 const console = { log: say, error: log, warn: log, info: log, debug: log, dir: log, dirxml: log, clear() {} };
 for (const name of "assert count countReset group groupCollapsed groupEnd table time timeEnd timeLog trace".split(
   " ",
@@ -58,6 +70,9 @@ Object.assign(globals, timing, {
     readFile: (/** @type {string} */ path) => readFile(path, true),
     readText: (/** @type {string} */ path) => readFile(path, false),
     locate,
+    askForArrays,
+    readRaw: (/** @type {ArrayBufferView} */ into) => os.read(0, into.buffer, 0, into.byteLength),
+    writeRaw,
   },
 });
 globals.Error.stackTraceLimit = 24;
