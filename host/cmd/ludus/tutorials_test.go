@@ -49,7 +49,7 @@ func TestTutorialsOnGames(t *testing.T) {
 	for section, wanted := range map[string]map[string]string{
 		"nim":     {"play": `perfect.* takes \d, leaving 0`, "check": "no faults", "run": `(?s)perfect.*fox`},
 		"turf":    {"check": "no faults", "run": `(?s)sweeper.*neighbour.*wanderer`},
-		"courier": {"play": `(?s)case: village.*thrifty rides to \(0, 0\)`, "compare": "thrifty is better", "run": `(?s)6 cases.*heaviest.*share of the best`},
+		"courier": {"play": `(?s)case: village.*thrifty rides to \(0, 0\)`, "compare": "(?s)share of the best.*new bot is better", "run": `(?s)6 cases.*heaviest.*share of the best`},
 	} {
 		t.Run(section, func(t *testing.T) {
 			a := newAuthor(t)

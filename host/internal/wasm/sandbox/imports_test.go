@@ -42,7 +42,7 @@ type lenientHost struct{}
 
 func (lenientHost) Ask(int, []byte) ([]byte, error)     { return nil, nil }
 func (lenientHost) Illegal(int, []byte) error           { return nil }
-func (lenientHost) Case() (string, string, bool)        { return "a", "b", true }
+func (lenientHost) Case() (string, string, bool)        { return "ab", "cd", true }
 func (lenientHost) Record([]byte) error                 { return nil }
 func (lenientHost) Dice([]byte, uint64) (uint64, error) { return 0, nil }
 
@@ -109,6 +109,7 @@ func TestEveryImportMeetsBadPointersAndLengths(t *testing.T) {
 
 		"ask": {[]uint64{0, 8, 2}, []int{1, 2}}, "illegal": {[]uint64{0, 8, 2}, []int{1, 2}},
 		"record": {[]uint64{8, 2}, []int{0, 1}}, "dice": {[]uint64{8, 2, 6}, []int{0, 1}},
+		"case": {[]uint64{0, 8, 2}, []int{1}}, // it writes no more than the case has
 	}
 	for name, function := range hostFunctions {
 		c, usage := callerOf(t, name.String()), readsMemory[name.Name]
