@@ -1,8 +1,8 @@
 // Package host runs Ludus inside a Go program: it loads bots, plays a match, runs a contest, and reads
 // and verifies results. Start with [New]. Package game adds games written in Go, and docs/embedding.md has the rest.
 //
-// A stranger's module is first compiled by a copy of the program, which may crash in its place. Importing
-// this package is all that takes: the copy does that work while packages are initialised, and never reaches main.
+// Bots run in a confined copy of the program. Importing this package is all that takes: the copy does
+// its work while packages are initialised, and never reaches main.
 package host
 
 import (
@@ -16,6 +16,7 @@ import (
 	"ludus/host/internal/game/builtin"
 	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/player"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/render/standings"
 	"ludus/host/internal/wasm/sandbox"
@@ -23,7 +24,10 @@ import (
 )
 
 // If this were left to main, a program that forgot it would start copies of itself without end.
-func init() { sandbox.ServeAdmission() }
+func init() {
+	sandbox.ServeAdmission()
+	play.ServePlayer("host", builtin.Games(), nil)
+}
 
 // Options says how a host plays. The zero value is ready, and none of it but Games changes a result.
 type Options struct {
@@ -33,7 +37,8 @@ type Options struct {
 	Jobs int
 	// Interpreter runs bots without making machine code of them, and far more slowly.
 	Interpreter bool
-	// Warn, if set, is told of what looks like a slip, such as a parameter that its bot never reads.
+	// Warn, if set, is told of what looks like a slip, such as a parameter that its bot never reads,
+	// and once on each machine of what the wall around bots lacks there.
 	Warn func(message string)
 }
 
@@ -46,7 +51,7 @@ type Host struct {
 // New returns a host, which should be closed.
 func New(options Options) *Host {
 	loader := &play.Loader{Games: builtin.Games().With(options.Games), Runtimes: script.DefaultStore(), Warn: options.Warn}
-	if options.Interpreter {
+	if loader.Player = player.ForCommands(options.Warn); options.Interpreter {
 		loader.Engine = sandbox.Interpreter
 	}
 	return &Host{loader, options.Jobs}

@@ -49,7 +49,7 @@ With --client it writes ludus_env.py, which does this in the shape of Gymnasium.
 	addCountFlag(cmd, &e.jobs, training.MaxMatches, "jobs", "cores to step the matches on (default: all)")
 	cmd.Flags().BoolVar(&e.client, "client", false, "write the Python client, "+training.ClientName+", in this folder")
 	cmd.MarkFlagsMutuallyExclusive("game", "client")
-	e.loader = newLoader(cmd, games)
+	e.loader = inThisProcess(newLoader(cmd, games))
 	return cmd
 }
 

@@ -19,15 +19,15 @@ import (
 // releaseVariable names the program of the release to compare with.
 const releaseVariable = "LUDUS_BENCH_RELEASE"
 
-// player runs one program, with a cache of its own.
-type player struct {
+// contender runs one program, with a cache of its own.
+type contender struct {
 	b              *testing.B
 	program, cache string
 }
 
-func newPlayer(b *testing.B, program string) *player { return &player{b, program, b.TempDir()} }
+func newPlayer(b *testing.B, program string) *contender { return &contender{b, program, b.TempDir()} }
 
-func releasePlayer(b *testing.B) *player {
+func releasePlayer(b *testing.B) *contender {
 	program := os.Getenv(releaseVariable)
 	if program == "" {
 		b.Skip(releaseVariable + " is not set; scripts/bench sets it")
@@ -36,7 +36,7 @@ func releasePlayer(b *testing.B) *player {
 }
 
 // run returns the CPU time in seconds. The peak holds only if it is above this process's own.
-func (p *player) run(dir string, args ...string) (seconds, peakMiB float64) {
+func (p *contender) run(dir string, args ...string) (seconds, peakMiB float64) {
 	cmd := exec.CommandContext(p.b.Context(), p.program, args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "LUDUS_CACHE_DIR="+p.cache)
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -47,7 +47,7 @@ func (p *player) run(dir string, args ...string) (seconds, peakMiB float64) {
 }
 
 // starter builds the Weakest Link starter of a language.
-func (p *player) starter(language, compiler string) string {
+func (p *contender) starter(language, compiler string) string {
 	testkit.Require(p.b, compiler)
 	dir := p.b.TempDir()
 	p.run(dir, "new", "--lang", language, "--game", "weakest-link", "bot")
@@ -77,7 +77,7 @@ func newLinkField(b *testing.B, module string, bots int, settings string) linkFi
 	return f
 }
 
-func (p *player) play(f linkField, blocks int, args ...string) (seconds, peakMiB float64) {
+func (p *contender) play(f linkField, blocks int, args ...string) (seconds, peakMiB float64) {
 	var bots []string
 	if f.scripts {
 		bots = append(bots, "'*.py'")
@@ -110,7 +110,7 @@ func leastOf(b *testing.B, rivals ...func() (seconds, peakMiB float64)) (seconds
 	return seconds, peakMiB
 }
 
-func (p *player) playing(f linkField, blocks int) func() (seconds, peakMiB float64) {
+func (p *contender) playing(f linkField, blocks int) func() (seconds, peakMiB float64) {
 	return func() (float64, float64) { return p.play(f, blocks, "--jobs", "1") }
 }
 

@@ -16,6 +16,7 @@ import (
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/player"
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
@@ -67,7 +68,14 @@ func requireFlags(cmd *cobra.Command, names ...string) {
 }
 
 func defaultLoader(cmd *cobra.Command, games game.Catalog) *play.Loader {
-	return &play.Loader{Games: games, Runtimes: script.DefaultStore(), Warn: func(message string) { notef(cmd, "Warning: %s", message) }}
+	warn := func(message string) { notef(cmd, "Warning: %s", message) }
+	return &play.Loader{Games: games, Runtimes: script.DefaultStore(), Warn: warn, Player: player.ForCommands(warn)}
+}
+
+// inThisProcess is for a command that follows each move of its matches, and so cannot leave them to the player.
+func inThisProcess(loader *play.Loader) *play.Loader {
+	loader.Player = nil
+	return loader
 }
 
 // newLoader returns a command's loader, with the flag that chooses its engine.

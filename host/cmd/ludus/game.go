@@ -36,7 +36,7 @@ GAME is a game's folder or zip. The exit code is 1 if a test fails.`,
 		Example: "  ludus game check nim",
 		Args:    cobra.ExactArgs(1),
 	}
-	loader := newLoader(cmd, games)
+	loader := inThisProcess(newLoader(cmd, games))
 	settings.add(cmd, games, "rules and limits")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -73,7 +73,7 @@ func newGamePackCommand(games game.Catalog) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			loader := defaultLoader(cmd, games)
+			loader := inThisProcess(defaultLoader(cmd, games))
 			defer loader.Close()
 			if err := gamecheck.HouseBotsPlay(cmd.Context(), loader, contest.NewDivision(g)); err != nil {
 				return fmt.Errorf("%w\nNothing was packed. 'ludus game check %s' tests more", err, text.Printable(args[0]))

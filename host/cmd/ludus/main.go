@@ -38,6 +38,9 @@ func usageErrorf(format string, args ...any) error {
 // errReported ends a command with exitFailed after it has explained why itself.
 var errReported = errors.New("already reported")
 
+// The commands and the server have tasks that package host's player lacks.
+func init() { play.ServePlayer("ludus", builtin.Games(), nil) }
+
 func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50) // a large field's instances live on Go's heap, which would otherwise grow to twice their size

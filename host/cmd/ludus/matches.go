@@ -55,7 +55,7 @@ func (m *matchesCommand) run(cmd *cobra.Command, args []string) error {
 	if (m.query.Lost || m.query.Won) && !hasBot {
 		return usageErrorf("--lost and --won need --bot, to say whose matches")
 	}
-	defer m.source.loader.Close()
+	defer inThisProcess(m.source.loader).Close()
 	g, seed, err := m.source.open(cmd, args[0])
 	if err != nil {
 		return err

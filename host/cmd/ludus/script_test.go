@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"ludus/host/internal/play/player"
 	"ludus/host/internal/testkit"
 	"ludus/host/internal/testkit/sandboxtest"
 	"ludus/host/internal/testkit/servertest"
@@ -27,7 +28,8 @@ func TestMain(m *testing.M) {
 type withOneCache struct{ *testing.M }
 
 func (m withOneCache) Run() int {
-	listen = servertest.Listen // the processes that tests start do not come here
+	// The processes that tests start do not come here. A command in this one may be on synctest's clock, which a pipe would stop.
+	listen, player.Role = servertest.Listen, ""
 	return sandboxtest.Run(m.M)
 }
 

@@ -112,6 +112,7 @@ func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	defer s.options.Loader.Close()
 	s.options.Log = s.newLog(cmd)
 	s.options.Loader.Warn = func(message string) { s.options.Log.Warn(message) }
+	s.options.Loader.Player = server.NewPlayer(s.options.Log)
 	s.hub.logTo(s.options.Log)
 	executor, disconnect, err := s.hub.executor(cmd)
 	if err != nil {

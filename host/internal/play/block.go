@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ludus/host/internal/contest/rank"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/game"
@@ -170,6 +171,30 @@ func (b *Block) check(g *Loaded, blocks int) error {
 	}
 	return nil
 }
+
+// checkFigures refuses a block from another process with figures that no match could give. It comes after check.
+func (b *Block) checkFigures(g *Loaded) error {
+	least, most := g.Rules.ScoreRange()
+	isOdd := func(score float64) bool { return score != 0 && !(least <= score && score <= most) } // a match that is left out has 0
+	for i := range len(b.Bots) + len(b.Candidates) {
+		t := b.totals(i)
+		fits := !slices.ContainsFunc(t.Scores, isOdd) && min(t.Moves, t.Fuel, t.MaxFuel, int64(t.Failed)) >= 0 && isCount(t.Faults)
+		for _, kind := range results.FaultKinds(&t.Faults, &t.FirstFaults) {
+			fits = fits && (*kind.Count == 0 || *kind.First != nil && **kind.First/g.Shape.Matches == b.Number)
+		}
+		if !fits {
+			return fmt.Errorf("block %d of %s has figures that no match could give", b.Number, b.Game)
+		}
+	}
+	return nil
+}
+
+func (g *Loaded) isScore(score float64) bool {
+	least, most := g.Rules.ScoreRange()
+	return least <= score && score <= most
+}
+
+func isCount(f results.Faults) bool { return min(f.Fuel, f.Trap, f.Illegal, f.Referee) >= 0 }
 
 func (f FailedMatch) fits(g *Loaded) bool {
 	return len(f.Lineup) == g.Shape.Seats && slices.Min(f.Lineup) >= 0 && slices.Max(f.Lineup) < len(g.Bots) && (f.Failure == nil) == g.SurvivesFailures

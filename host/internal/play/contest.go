@@ -3,6 +3,7 @@ package play
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
@@ -20,12 +21,13 @@ type Contest struct {
 func (l *Loader) Admit(ctx context.Context, c *contest.Contest, skipRefused bool) (*Contest, error) {
 	all, refusals, games := new(RefusedError), make([][]contest.Refused, len(c.Games)), make([]*contest.Division, len(c.Games))
 	for i, g := range c.Games {
-		entered, refused, err := l.loadAll(ctx, g)
-		if err != nil {
+		entered := &Loaded{Division: g}
+		if err := l.loadAll(ctx, entered, false); err != nil {
 			return nil, err
 		}
 		defer entered.Close()
-		games[i], refusals[i], all.Bots = entered.Division, refused, append(append(all.Bots, g.Refused...), refused...)
+		games[i], refusals[i] = entered.Division, entered.refusedBots()
+		all.Bots = slices.Concat(all.Bots, g.Refused, refusals[i])
 	}
 	if len(all.Bots) > 0 && !skipRefused {
 		return nil, all
@@ -54,7 +56,7 @@ func (c *Contest) Run(ctx context.Context, options Options) (*results.Results, e
 	all := &results.Results{Format: c.Settled.Format(), Prices: c.Settled.Prices(), Name: c.Settled.Name, Seed: c.Settled.Seed}
 	if local, ok := options.executor().(Local); ok {
 		for _, g := range c.Games {
-			if err := local.checkRoom(g, g.Blocks()); err != nil {
+			if err := g.CheckRoom(ctx, local.jobsFor(g.Blocks())); err != nil {
 				return nil, err
 			}
 		}

@@ -14,7 +14,12 @@ import (
 func (l *Loader) Feed(ctx context.Context, single Single, messages [][]byte) ([]replay.Move, error) {
 	described := single.Game.Info().Manifest
 	recording := &match.Recording{Messages: true, MovesOnly: true}
-	if _, err := l.playSingle(ctx, single, feeder{described, messages}, recording); err != nil {
+	g, in, err := l.loadSingle(ctx, single, true)
+	if err != nil {
+		return nil, err
+	}
+	defer g.Close()
+	if err := g.playOnce(g.NewRunnerFor(ctx, feeder{described, messages}, len(in.Lineup)), in, match.Watch{Recording: recording}); err != nil {
 		return nil, err
 	}
 	for _, move := range recording.Moves() {

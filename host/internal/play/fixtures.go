@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,6 +41,20 @@ type Played struct {
 	// Thought is the time in each seat's moves, and Took that of the whole match. Pauses are in neither.
 	Thought []time.Duration `json:"thought_ns,omitempty"`
 	Took    time.Duration   `json:"took_ns,omitempty"`
+}
+
+// PlayedIn returns the match in a block from another process. It refuses one that does not fit its fixture.
+func (f Fixtures) PlayedIn(g *Loaded, block *Block) (played Played, _ error) {
+	err := json.Unmarshal(block.Played, &played)
+	seats := len(f.Matches[block.Number].Lineup)
+	fits := err == nil && len(played.Thought) == seats && slices.Min(played.Thought) >= 0 && played.Took >= 0 && (played.Seats == nil || len(played.Seats) == seats)
+	for _, o := range played.Seats {
+		fits = fits && g.isScore(o.Score) && min(o.Moves, o.Fuel, o.MaxFuel) >= 0 && isCount(o.Faults)
+	}
+	if !fits {
+		return Played{}, fmt.Errorf("the outcome that came for match %d of %s does not fit it", block.Number, g.Name())
+	}
+	return played, nil
 }
 
 // FixtureJob plays fixtures on one goroutine, and keeps its instances between them.
@@ -102,6 +117,16 @@ func (j *FixtureJob) Play(index int) (Played, error) {
 	}
 	j.pauseIfDue(j.clock())
 	return played, nil
+}
+
+// PlayBlock is Play, with the match as a block.
+func (j *FixtureJob) PlayBlock(index int) (*Block, error) {
+	played, err := j.Play(index)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(played)
+	return &Block{Number: index, Played: encoded}, err
 }
 
 // clock stands still during pauses.

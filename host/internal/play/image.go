@@ -23,11 +23,7 @@ func (l *Loader) loadBot(ctx context.Context, g *contest.Division, bot contest.B
 	if !bot.Params.IsZero() {
 		name += ":" // of a search's many sets only the last stays unused, which keeps their code
 	}
-	h, err := l.load(ctx, name, keyOf(g, bot.Identity()), func() (*sandbox.Image, pack.Language, error) { return l.makeImage(ctx, g, bot) })
-	if err == nil && l.Warn != nil && !bot.Params.IsZero() {
-		l.warnOfUnreadParams(ctx, g, bot, h.image)
-	}
-	return h, err
+	return l.load(ctx, name, keyOf(g, bot.Identity()), func() (*sandbox.Image, pack.Language, error) { return l.makeImage(ctx, g, bot) })
 }
 
 // loadReferee admits the referee of an organiser's own game, and gives it to the rules.

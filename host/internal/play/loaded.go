@@ -30,11 +30,27 @@ type Loaded struct {
 	// compared. They are the last of the game's bots, and only their matches are played.
 	Candidates int
 
-	Images    []*sandbox.Image // one for each bot, like Languages
+	// Images has one for each bot, like Languages, in the process that runs them. Elsewhere it is nil, and only a Task can play.
+	Images    []*sandbox.Image
 	Languages []pack.Language
 
-	loader *Loader
-	holds  []*hold
+	loader   *Loader
+	holds    []*hold
+	refusals []*sandbox.Refusal // by bot
+	sent     *shipment          // nil unless a player has the images
+
+	// In a player, entering may ask to be told whose code runs next, and careful for one bot to run at a time.
+	entering func(bot int)
+	careful  bool
+}
+
+// noBot stands for the host and the referee.
+const noBot = -1
+
+func (g *Loaded) enter(bot int) {
+	if g.entering != nil {
+		g.entering(bot)
+	}
 }
 
 // RefusedError lists the bots that cannot play.
@@ -62,33 +78,52 @@ func (l *Loader) LoadCandidates(ctx context.Context, g *contest.Division, seed s
 	if candidates < 0 || candidates > 0 && candidates >= len(g.Bots) {
 		return nil, fmt.Errorf("%s cannot have %d candidates among %d bots", g.Name(), candidates, len(g.Bots))
 	}
-	loaded, refused, err := l.loadAll(ctx, g)
-	if err != nil {
-		return nil, err
-	} else if len(refused) > 0 {
-		loaded.Close()
-		return nil, &RefusedError{refused}
-	}
-	loaded.Schedule = g.Plan(seed)
-	if candidates > 0 {
-		loaded.Schedule = g.With(g.Bots[:len(g.Bots)-candidates+1]...).Plan(seed)
-	}
-	loaded.Seed, loaded.Shape, loaded.Candidates = seed, loaded.Schedule.Shape(), candidates
-	return loaded, nil
+	return l.loadWhole(ctx, &Loaded{Division: g, Seed: seed, Candidates: candidates}, false)
 }
 
-// loadAll leaves a refused bot's image nil.
-func (l *Loader) loadAll(ctx context.Context, g *contest.Division) (*Loaded, []contest.Refused, error) {
-	g, err := l.withRuntimes(ctx, g)
+// loadWhole is loadAll for a game that is to be played.
+func (l *Loader) loadWhole(ctx context.Context, g *Loaded, here bool) (*Loaded, error) {
+	if err := l.loadAll(ctx, g, here); err != nil {
+		return nil, err
+	} else if err := g.refused(); err != nil {
+		g.Close()
+		return nil, err
+	}
+	g.plan()
+	l.warnOfUnreadParams(ctx, g)
+	return g, nil
+}
+
+func (g *Loaded) plan() {
+	if g.Schedule = g.Plan(g.Seed); g.Candidates > 0 {
+		g.Schedule = g.With(g.Bots[:len(g.Bots)-g.Candidates+1]...).Plan(g.Seed)
+	}
+	g.Shape = g.Schedule.Shape()
+}
+
+// loadAll loads the bots that it can: in the player, unless there is none or they are wanted here.
+func (l *Loader) loadAll(ctx context.Context, g *Loaded, here bool) (err error) {
+	if g.Division, err = l.withRuntimes(ctx, g.Division); err != nil {
+		return err
+	}
+	if g.loader = l; here || l.Player == nil || !travels(g.Division) {
+		err = g.loadHere(ctx)
+	} else {
+		err = g.loadInPlayer(ctx)
+	}
 	if err != nil {
-		return nil, nil, err
+		g.Close()
 	}
+	return err
+}
+
+// loadHere leaves a refused bot's image nil.
+func (g *Loaded) loadHere(ctx context.Context) error {
 	count := len(g.Bots)
-	loaded := &Loaded{Division: g, Images: make([]*sandbox.Image, count), Languages: make([]pack.Language, count), loader: l, holds: make([]*hold, count)}
-	if err := loaded.loadReferee(ctx); err != nil {
-		return nil, nil, err
+	g.Images, g.Languages, g.holds, g.refusals = make([]*sandbox.Image, count), make([]pack.Language, count), make([]*hold, count), make([]*sandbox.Refusal, count)
+	if err := g.loadReferee(ctx); err != nil {
+		return err
 	}
-	refused := make([]contest.Refused, len(g.Bots))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, bot := range g.Bots {
@@ -96,22 +131,35 @@ func (l *Loader) loadAll(ctx context.Context, g *contest.Division) (*Loaded, []c
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			h, err := l.loadBot(ctx, g, bot)
-			if refusal, ok := errors.AsType[*sandbox.Refusal](err); ok {
-				refused[i] = contest.Refused{Bot: bot, Reason: refusal.Reason, Stack: refusal.Stack, Log: refusal.Log, LacksMove: refusal.LacksMove}
-			} else if err != nil {
+			g.enter(i)
+			defer g.enter(noBot)
+			h, err := g.loader.loadBot(ctx, g.Division, bot)
+			if err == nil {
+				g.holds[i], g.Images[i], g.Languages[i] = h, h.image, h.language
+			} else if !errors.As(err, &g.refusals[i]) {
 				return fmt.Errorf("%s %w", bot.Label(), err)
-			} else {
-				loaded.holds[i], loaded.Images[i], loaded.Languages[i] = h, h.image, h.language
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		loaded.Close()
-		return nil, nil, err
+	return group.Wait()
+}
+
+func (g *Loaded) refusedBots() (all []contest.Refused) {
+	for i, r := range g.refusals {
+		if r != nil {
+			all = append(all, contest.Refused{Bot: g.Bots[i], Reason: r.Reason, Stack: r.Stack, Log: r.Log, LacksMove: r.LacksMove})
+		}
 	}
-	return loaded, slices.DeleteFunc(refused, func(r contest.Refused) bool { return r.Reason == "" }), nil
+	return all
+}
+
+// refused returns a *RefusedError unless all the bots are loaded.
+func (g *Loaded) refused() error {
+	if all := g.refusedBots(); all != nil {
+		return &RefusedError{all}
+	}
+	return nil
 }
 
 // NewRunner returns a runner for the game's matches of one size. When ctx ends, it abandons them.
@@ -143,19 +191,31 @@ func (g *Loaded) configFor(seats int) match.Config {
 			spellings[g.Images[i]] = plugin.SpellingFor(language, g.Images[i])
 		}
 	}
-	return match.Config{Manifest: g.Info().Manifest, Spellings: spellings, Seats: seats}
+	config := match.Config{Manifest: g.Info().Manifest, Spellings: spellings, Seats: seats}
+	if g.entering != nil {
+		config.Entering = func(image *sandbox.Image) { g.entering(slices.Index(g.Images, image)) }
+	}
+	return config
 }
 
 // CheckRoom says so, with the figure, if this machine is too small to play the game on that many jobs.
-func (g *Loaded) CheckRoom(jobs int) error {
-	if err := sandbox.CheckRoom(g.Images, len(g.Info().BySeat(g.Shape.Seats)), jobs); err != nil {
-		return fmt.Errorf("%s: %w", g.Name(), err)
-	}
-	return nil
+func (g *Loaded) CheckRoom(ctx context.Context, jobs int) error {
+	_, err := roomTask.Do(ctx, g, jobs)
+	return err
 }
+
+var roomTask = NewTask("room", func(_ context.Context, g *Loaded, jobs int, _ Notes[None]) (_ None, err error) {
+	if err = sandbox.CheckRoom(g.Images, len(g.Info().BySeat(g.Shape.Seats)), jobs); err != nil {
+		err = fmt.Errorf("%s: %w", g.Name(), err)
+	}
+	return None{}, err
+})
 
 // Close lets go of the bots. None may be in a match.
 func (g *Loaded) Close() {
+	if g.sent != nil {
+		g.sent.letGo()
+	}
 	for _, h := range g.holds {
 		if h != nil {
 			g.loader.release(h)

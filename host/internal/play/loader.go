@@ -12,6 +12,7 @@ import (
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
+	"ludus/host/internal/play/player"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/script"
@@ -28,6 +29,8 @@ type Loader struct {
 	Runtimes script.Store
 	// Warn, if set, is told of each parameter that a bot is given and does not read.
 	Warn func(message string)
+	// Player, unless nil, runs the bots, and this process then compiles none.
+	Player *player.Pool
 
 	warning       sync.Mutex
 	paramsChecked sync.Map // by game, file and name
@@ -137,8 +140,9 @@ func (l *Loader) drop(h *hold) {
 	}
 }
 
-// Close frees the bots that no Loaded holds.
+// Close frees the bots that no Loaded holds, and ends the player.
 func (l *Loader) Close() {
+	l.Player.Close()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, h := range l.unused {

@@ -16,7 +16,6 @@ import (
 	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/param"
-	"ludus/host/internal/wasm/sandbox"
 )
 
 // A bot may first read a parameter deep in a match, so a few are played to find out. No result depends on them.
@@ -25,61 +24,74 @@ const (
 	trialTime    = 2 * time.Second // after the first match
 )
 
-// tryOut plays a bot against house bots until it has read enough, or the trial is over. It returns the parameters that
-// the bot asked for, with their defaults, and the number of matches. A program's use of its environment does not show.
-func (l *Loader) tryOut(ctx context.Context, g *contest.Division, bot contest.Bot, enough func(read map[string]float64) bool) (map[string]float64, int, error) {
+// trial is what a bot has asked for, with its defaults. A program's use of its environment does not show.
+type trial struct {
+	Read    map[string]float64
+	Unread  []string
+	Matches int
+}
+
+// trialTask plays the first bot against the others until it has read some parameters, or the trial is over.
+var trialTask = NewTask("parameters", func(ctx context.Context, g *Loaded, names []string, _ Notes[None]) (t trial, _ error) {
+	image, lineup := g.Images[0], make([]int, g.Shape.Seats)
+	t.Unread = names
+	allRead := func(read map[string]float64) bool {
+		t.Unread = slices.DeleteFunc(t.Unread, func(name string) bool { _, isRead := read[name]; return isRead })
+		return len(t.Unread) == 0
+	}
+	if image.IsProgram() {
+		allRead(namedInEnv(g.Bots[0]))
+	}
+	job := g.NewJob(ctx)
+	defer job.Close()
+	for end := time.Now().Add(trialTime); !allRead(image.ParamsRead()) && t.Matches < trialMatches && (t.Matches == 0 || time.Now().Before(end)); t.Matches++ {
+		for seat := range lineup {
+			lineup[seat] = (seat + t.Matches) % len(g.Bots)
+		}
+		if _, err := job.PlayMatch(t.Matches, lineup, match.Watch{}); err != nil && !errors.As(err, new(*game.Failure)) {
+			return t, err
+		}
+	}
+	t.Read = image.ParamsRead()
+	return t, nil
+})
+
+func (l *Loader) tryOut(ctx context.Context, g *contest.Division, bot contest.Bot, names []string) (trial, error) {
 	seated, _, err := g.With(bot).SingleMatch(contest.DefaultSeed, false)
 	if err != nil {
-		return nil, 0, err
+		return trial{}, err
 	}
-	trial := g.With(seated...)
-	if g.Plugin() != nil {
-		trial.Runtimes = nil // its house bots may need others
+	if g = g.With(seated...); g.Plugin() != nil {
+		g.Runtimes = nil // its house bots may need others
 	}
-	loaded, err := l.Load(ctx, trial, contest.DefaultSeed)
+	loaded, err := l.Load(ctx, g, contest.DefaultSeed)
 	if err != nil {
-		return nil, 0, err
+		return trial{}, err
 	}
 	defer loaded.Close()
-	job := loaded.NewJob(ctx)
-	defer job.Close()
-	image, lineup := loaded.Images[0], make([]int, loaded.Shape.Seats)
-	played := 0
-	for end := time.Now().Add(trialTime); played < trialMatches && !enough(image.ParamsRead()) && (played == 0 || time.Now().Before(end)); played++ {
-		for seat := range lineup {
-			lineup[seat] = (seat + played) % len(seated)
-		}
-		if _, err := job.PlayMatch(played, lineup, match.Watch{}); err != nil && !errors.As(err, new(*game.Failure)) {
-			return nil, 0, err
-		}
-	}
-	return image.ParamsRead(), played, nil
+	return trialTask.Do(ctx, loaded, names)
 }
 
 // warnOfUnreadParams tells of each parameter that is set and seems never to be read, which is likely a typing mistake.
 // It looks at each name once for each file, however many values are tried.
-func (l *Loader) warnOfUnreadParams(ctx context.Context, g *contest.Division, bot contest.Bot, image *sandbox.Image) {
-	var unread []string
-	for name := range bot.Params.All() {
-		if _, seen := l.paramsChecked.LoadOrStore([3]string{g.Name(), bot.SHA256, name}, true); !seen {
-			unread = append(unread, name)
+func (l *Loader) warnOfUnreadParams(ctx context.Context, g *Loaded) {
+	for _, bot := range g.Bots {
+		var names []string
+		for name := range bot.Params.All() {
+			if _, seen := l.paramsChecked.LoadOrStore([3]string{g.Name(), bot.SHA256, name}, true); !seen {
+				names = append(names, name)
+			}
 		}
-	}
-	allRead := func(read map[string]float64) bool {
-		unread = slices.DeleteFunc(unread, func(name string) bool { _, isRead := read[name]; return isRead })
-		return len(unread) == 0
-	}
-	if allRead(image.ParamsRead()) || image.IsProgram() && allRead(namedInEnv(bot)) {
-		return
-	}
-	read, played, err := l.tryOut(ctx, g, bot, allRead)
-	if err != nil || allRead(read) { // the matches that count will meet any error again
-		return
-	}
-	l.warning.Lock()
-	defer l.warning.Unlock()
-	for _, name := range unread {
-		l.Warn(unreadWarning(bot, name, read, played))
+		if names == nil || l.Warn == nil {
+			continue
+		}
+		if t, err := l.tryOut(ctx, g.Division, bot, names); err == nil { // the matches that count will meet any error again
+			l.warning.Lock()
+			for _, name := range t.Unread {
+				l.Warn(unreadWarning(bot, name, t.Read, t.Matches))
+			}
+			l.warning.Unlock()
+		}
 	}
 }
 

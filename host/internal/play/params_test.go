@@ -60,9 +60,9 @@ func TestPriceTable1HasNoParameters(t *testing.T) {
 func TestParamsReadCoverStartUpAndMoves(t *testing.T) {
 	for range 2 { // the second time, start-up comes from the cache
 		var l Loader
-		read, _, err := l.tryOut(t.Context(), contesttest.Game("weakest-link"), contesttest.Bot(dial(t)), func(map[string]float64) bool { return false })
-		if want := map[string]float64{"early": -1.5, "late": 0}; err != nil || !maps.Equal(read, want) {
-			t.Errorf("got %v, %v; want %v", read, err, want)
+		tried, err := l.tryOut(t.Context(), contesttest.Game("weakest-link"), contesttest.Bot(dial(t)), []string{"never"})
+		if want := map[string]float64{"early": -1.5, "late": 0}; err != nil || !maps.Equal(tried.Read, want) {
+			t.Errorf("got %v, %v; want %v", tried, err, want)
 		}
 		l.Close()
 	}

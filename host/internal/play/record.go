@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/dice"
 	"ludus/host/internal/play/match"
 	"ludus/host/internal/play/replay"
 	"ludus/host/internal/wasm/sandbox"
@@ -23,8 +25,8 @@ type Single struct {
 	Guests map[int]match.Guest
 	// Messages records each move's message and reply.
 	Messages bool
-	// Moved is match.Watch's, and may be nil.
-	Moved func(seat int, fuel int64) (stay bool)
+	// Pause, unless nil, is called between moves, again and again. An error ends the match.
+	Pause func() error
 }
 
 // Scheduled returns one of a settled game's own matches.
@@ -57,65 +59,122 @@ func (l *Loader) Record(ctx context.Context, g *contest.Division, seed string, n
 
 // RecordSingle plays a match. A referee's failure is part of the replay.
 func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Replay, error) {
-	recording := &match.Recording{Messages: single.Messages}
-	runner, err := l.playSingle(ctx, single, nil, recording)
-	failure, failed := errors.AsType[*game.Failure](err)
-	if err != nil && (!failed || runner == nil) { // a referee may fail as it is loaded
+	g, in, err := l.loadSingle(ctx, single, false)
+	if err != nil {
 		return nil, err
 	}
-	return single.Replay(runner, recording, failure), nil
+	defer g.Close()
+	if in.Pauses = single.Pause != nil; !in.Pauses {
+		single.Pause = func() error { return nil }
+	}
+	played, err := recordTask.Follow(ctx, g, func() toRecord { return in }, func(None) error { return single.Pause() })
+	if err != nil {
+		return nil, err
+	}
+	return single.Complete(played.Replay)
 }
 
-// Replay returns the match that a runner has just recorded, and that may have ended in a failure.
-func (s Single) Replay(runner *match.Runner, recording *match.Recording, failure *game.Failure) *replay.Replay {
-	info := s.Game.Info()
-	recorded := &replay.Replay{
-		Format: replay.Format, Prices: s.Game.Prices, Game: info.Name, Version: info.Version, GameSHA256: info.SHA256, Seed: s.Seed, Match: s.Number,
-		Rules: s.Game.Rules, Case: runner.Case(), Sides: info.Sides, Events: recording.Entries(), Failure: cmp.Or(failure, runner.Failure), Ruling: runner.Ruling,
+// toRecord is a Single whose bots are loaded.
+type toRecord struct {
+	Lineup           []int // by seat or side: a bot's index, or noBot for a guest
+	Dice             dice.Source
+	Number           int
+	Messages, Pauses bool
+	guests           map[int]match.Guest
+}
+
+var recordTask = NewTask("record", func(ctx context.Context, g *Loaded, in toRecord, notes Notes[None]) (replay.Carried, error) {
+	ctx, abandon := context.WithCancelCause(ctx)
+	defer abandon(nil)
+	runner, watch := g.NewRunner(ctx, len(in.Lineup)), match.Watch{Recording: &match.Recording{Messages: in.Messages}}
+	if pause := Seldom(func() error { return notes.Ask(None{}) }); in.Pauses {
+		watch.Moved = func(int, int64) (stay bool) {
+			if err := pause(); err != nil {
+				abandon(err)
+			}
+			return true
+		}
 	}
-	for seat, place := range info.BySeat(len(s.Seated)) {
-		bot := s.Seated[place]
-		recorded.Seats = append(recorded.Seats, replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: runner.BySeat()[seat].Score})
+	err := g.playOnce(runner, in, watch)
+	failure, failed := errors.AsType[*game.Failure](err)
+	if err != nil && !failed {
+		return replay.Carried{}, cmp.Or(context.Cause(ctx), err)
+	}
+	return replay.Carried{Replay: Recorded(runner, watch.Recording, failure)}, nil
+})
+
+// Seldom returns a function that calls pause at most once in some milliseconds, since a pause may have to ask another process.
+func Seldom(pause func() error) func() error {
+	const interval = 10 * time.Millisecond
+	var last time.Time
+	return func() (err error) {
+		if time.Since(last) >= interval {
+			err, last = pause(), time.Now()
+		}
+		return err
+	}
+}
+
+// Recorded returns what a runner knows of the match that it has just recorded, and that may have ended in a failure. Complete adds the rest.
+func Recorded(runner *match.Runner, recording *match.Recording, failure *game.Failure) *replay.Replay {
+	recorded := &replay.Replay{Case: runner.Case(), Events: recording.Entries(), Failure: cmp.Or(failure, runner.Failure), Ruling: runner.Ruling}
+	for _, outcome := range runner.BySeat() {
+		recorded.Seats = append(recorded.Seats, replay.Seat{Score: outcome.Score})
 	}
 	return recorded
 }
 
-// playSingle plays under the game's own referee, unless it is given another. The runner that it returns is closed.
-func (l *Loader) playSingle(ctx context.Context, single Single, referee game.Referee, recording *match.Recording) (runner *match.Runner, err error) {
-	g, places := single.Game, len(single.Seated)
-	isGuest := func(place int) bool {
-		return referee != nil && single.Guests[place] != nil || referee == nil && single.Guests[g.Info().SeatsOf(place)[0]] != nil
+// Complete says in a Recorded match which it is, and who played.
+func (s Single) Complete(r *replay.Replay) (*replay.Replay, error) {
+	info := s.Game.Info()
+	places := info.BySeat(len(s.Seated))
+	if r == nil || len(r.Seats) != len(places) {
+		return nil, forged("it has recorded another match")
 	}
+	r.Format, r.Prices, r.Game, r.Version, r.GameSHA256 = replay.Format, s.Game.Prices, info.Name, info.Version, info.SHA256
+	r.Seed, r.Match, r.Rules, r.Sides = s.Seed, s.Number, s.Game.Rules, info.Sides
+	for seat, place := range places {
+		bot := s.Seated[place]
+		r.Seats[seat] = replay.Seat{Bot: bot.Name, SHA256: bot.SHA256, Params: bot.Params, Score: r.Seats[seat].Score}
+	}
+	return r, nil
+}
+
+// loadSingle loads a match's bots. Those that meet a guest or a stand-in for the referee stay in this process with it.
+func (l *Loader) loadSingle(ctx context.Context, single Single, withoutReferee bool) (*Loaded, toRecord, error) {
+	g := single.Game
+	in := toRecord{Dice: g.Plan(single.Seed).Dice(single.Number), Number: single.Number, Messages: single.Messages, guests: single.Guests}
 	var sandboxed []contest.Bot
 	for place, bot := range single.Seated {
-		if !isGuest(place) {
-			sandboxed = append(sandboxed, bot)
+		if !withoutReferee {
+			place = g.Info().SeatsOf(place)[0]
+		}
+		if single.Guests[place] != nil {
+			in.Lineup = append(in.Lineup, noBot)
+		} else {
+			in.Lineup, sandboxed = append(in.Lineup, len(sandboxed)), append(sandboxed, bot)
 		}
 	}
-	loaded, err := l.Load(ctx, g.With(sandboxed...), single.Seed)
-	if err != nil {
-		return nil, err
-	}
-	defer loaded.Close()
-	if referee == nil {
-		runner = loaded.NewRunner(ctx, places)
-	} else {
-		runner = loaded.NewRunnerFor(ctx, referee, places)
-	}
+	loaded, err := l.loadWhole(ctx, &Loaded{Division: g.With(sandboxed...), Seed: single.Seed}, withoutReferee || len(single.Guests) > 0)
+	return loaded, in, err
+}
+
+// playOnce closes the runner.
+func (g *Loaded) playOnce(runner *match.Runner, in toRecord, watch match.Watch) error {
 	defer runner.Close()
-	for seat, guest := range single.Guests {
+	for seat, guest := range in.guests {
 		runner.Invite(seat, guest)
 	}
-	lineup, images := make([]*sandbox.Image, places), loaded.Images
-	for place := range lineup {
-		if !isGuest(place) {
-			lineup[place], images = images[0], images[1:]
+	lineup := make([]*sandbox.Image, len(in.Lineup))
+	for place, bot := range in.Lineup {
+		if bot != noBot {
+			lineup[place] = g.Images[bot]
 		}
 	}
-	if _, err := runner.Play(lineup, g.Plan(single.Seed).Dice(single.Number), match.Watch{Recording: recording, Moved: single.Moved}); err != nil {
-		return runner, fmt.Errorf("%s, match %d: %w", g.Name(), single.Number, err)
+	if _, err := runner.Play(lineup, in.Dice, watch); err != nil {
+		return fmt.Errorf("%s, match %d: %w", g.Name(), in.Number, err)
 	}
-	return runner, nil
+	return nil
 }
 
 // Replay plays one of the game's matches again.

@@ -98,6 +98,9 @@ func (s *stream) run(ctx context.Context, options Options) error {
 		return nil
 	}
 	err := options.executor().Play(ctx, s.game, s.missing(), func(block *Block) error {
+		if err := cmp.Or(block.check(s.game, s.count), block.checkFigures(s.game)); err != nil {
+			return err
+		}
 		isNew, err := s.add(block)
 		if isNew && saved != nil {
 			return cmp.Or(saved.Save(block), err)

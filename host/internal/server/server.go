@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"ludus/host/internal/play"
+	"ludus/host/internal/play/player"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/service"
@@ -47,7 +48,16 @@ func DefaultLimits() api.Limits {
 	}
 }
 
-// Open returns the service of a data folder, which plays bots in this process. It makes the folder first if create is set.
+// NewPlayer returns the player for a server's loader. Its cache is apart from that of commands, which may be given anybody's folder.
+func NewPlayer(log *slog.Logger) *player.Pool {
+	return player.New(player.Options{
+		Name: "server", Largest: 256 << 20,
+		Lacking: func(what string, _ bool) { log.Warn(what + "; docs/sandbox.md says what that means") },
+		Lost:    func(end error) { log.Warn("the player is started again, and its work is done again", "cause", end) },
+	})
+}
+
+// Open returns the service of a data folder, which plays bots on this machine. It makes the folder first if create is set.
 func Open(dir string, create bool, loader *play.Loader, executor play.Executor) (*service.Service, error) {
 	s, err := service.Open(dir, create, loader.Games)
 	if err == nil {

@@ -70,7 +70,7 @@ func Run(ctx context.Context, loader *play.Loader, c *play.Contest, options Opti
 	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	report := &Report{Format: Format, Prices: c.Settled.Prices(), Seed: c.Settled.Seed, Threshold: options.Threshold}
 	for _, played := range c.Games {
-		g := Findings{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Images), Pairs: []Pair{}, Starters: []string{}, Unjudged: []string{}}
+		g := Findings{Game: played.Name(), Version: played.Info().Version, SHA256: played.Info().SHA256, Bots: len(played.Bots), Pairs: []Pair{}, Starters: []string{}, Unjudged: []string{}}
 		err := g.findCopies(ctx, loader, played, options)
 		if err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (g *Findings) findCopies(ctx context.Context, loader *play.Loader, played *
 	if err != nil {
 		return err
 	}
-	g.Moves = quiz.moves
+	g.Moves = quiz.Moves
 	prints, err := quiz.fingerprintAll(ctx, played, options.Jobs)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (g *Findings) findCopies(ctx context.Context, loader *play.Loader, played *
 
 // fingerprintAll asks each file once, however many bots have it.
 func (q *Quiz) fingerprintAll(ctx context.Context, played *play.Loaded, jobs int) ([]Fingerprint, error) {
-	prints, first := make([]Fingerprint, len(played.Images)), map[string]int{}
+	prints, first := make([]Fingerprint, len(played.Bots)), map[string]int{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for i, bot := range played.Bots {

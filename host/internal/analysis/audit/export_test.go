@@ -8,9 +8,9 @@ const (
 
 // MovesIn counts the moves that count in a quiz's first parts.
 func (q *Quiz) MovesIn(parts int) (moves int) {
-	for _, p := range q.parts[:min(parts, len(q.parts))] {
-		for _, asked := range p.questions {
-			if asked.counts {
+	for _, p := range q.Parts[:min(parts, len(q.Parts))] {
+		for _, asked := range p.Questions {
+			if asked.Counts {
 				moves++
 			}
 		}
@@ -21,16 +21,16 @@ func (q *Quiz) MovesIn(parts int) (moves int) {
 // Shorten keeps a quiz's first parts: as few as hold some moves that count.
 func (q *Quiz) Shorten(moves int) {
 	parts := 1
-	for parts < len(q.parts) && q.MovesIn(parts) < moves {
+	for parts < len(q.Parts) && q.MovesIn(parts) < moves {
 		parts++
 	}
-	q.parts = q.parts[:parts]
+	q.Parts = q.Parts[:parts]
 }
 
 // Questions counts all that a bot is asked.
 func (q *Quiz) Questions() (count int) {
-	for _, p := range q.parts {
-		count += len(p.questions)
+	for _, p := range q.Parts {
+		count += len(p.Questions)
 	}
 	return count
 }

@@ -32,23 +32,36 @@ type Fingerprint []uint16
 
 // Fingerprint asks the quiz's messages of one of a game's bots, given by its index.
 func (q *Quiz) Fingerprint(ctx context.Context, g *play.Loaded, bot int) (Fingerprint, error) {
-	asker := &asker{decision: q.info.Decision}
-	runner := g.NewRunnerFor(ctx, asker, q.seats)
+	marks, err := fingerprintTask.Do(ctx, g, asking{q, bot})
+	if len(marks) > q.Moves {
+		return nil, play.Forged("it has more replies than the quiz has moves")
+	}
+	return marks, err
+}
+
+type asking struct {
+	Quiz *Quiz
+	Bot  int
+}
+
+var fingerprintTask = play.NewTask("fingerprint", func(ctx context.Context, g *play.Loaded, in asking, _ play.Notes[play.None]) (Fingerprint, error) {
+	q, bot, asker := in.Quiz, in.Bot, &asker{decision: g.Info().Decision}
+	runner := g.NewRunnerFor(ctx, asker, q.Seats)
 	defer runner.Close()
 	var spent int64
 	watch := match.Watch{Ended: func(_ int, instance *sandbox.Instance) { spent += instance.MemorySize() / bytesPerFuel }}
-	for i := 0; i < len(q.parts) && spent < fuelBudget; i++ {
-		asker.part = q.parts[i]
-		lineup := make([]*sandbox.Image, q.seats)
-		lineup[asker.seat] = g.Images[bot]
-		outcomes, err := runner.Play(lineup, asker.dice, watch)
+	for i := 0; i < len(q.Parts) && spent < fuelBudget; i++ {
+		asker.part = q.Parts[i]
+		lineup := make([]*sandbox.Image, q.Seats)
+		lineup[asker.Seat] = g.Images[bot]
+		outcomes, err := runner.Play(lineup, asker.Dice, watch)
 		if err != nil {
 			return nil, err
 		}
-		spent += int64(float64(outcomes[asker.seat].Fuel) / g.Limits.FuelFactor.Of(g.Languages[bot]))
+		spent += int64(float64(outcomes[asker.Seat].Fuel) / g.Limits.FuelFactor.Of(g.Languages[bot]))
 	}
 	return asker.marks, nil
-}
+})
 
 // Ask is Fingerprint for a game's only bot, which it loads.
 func (q *Quiz) Ask(ctx context.Context, loader *play.Loader, alone *contest.Division) (Fingerprint, error) {
@@ -68,9 +81,9 @@ type asker struct {
 }
 
 func (a *asker) Play(m *game.Match) {
-	for _, q := range a.questions {
-		switch reply, ok := m.Seats[a.seat].Ask(q.message); {
-		case !q.counts:
+	for _, q := range a.Questions {
+		switch reply, ok := m.Seats[a.Seat].Ask(q.Message); {
+		case !q.Counts:
 		case !ok:
 			a.marks = append(a.marks, noReply)
 		default:

@@ -28,24 +28,23 @@ const (
 // Quiz is what every bot of a game is asked. It comes from matches between
 // house bots, so it stays the same as entrants come and go. Any goroutine may use it.
 type Quiz struct {
-	info  game.Info
-	seats int
-	parts []part
-	moves int // that count
+	Seats int
+	Parts []part
+	Moves int // that count
 }
 
 // part is all that one seat was told in one match.
 type part struct {
-	dice      dice.Source
-	seat      int
-	questions []question
+	Dice      dice.Source
+	Seat      int
+	Questions []question
 }
 
 type question struct {
-	message []byte
-	// counts is false for a message that has come before. Otherwise the few
+	Message []byte
+	// Counts is false for a message that has come before. Otherwise the few
 	// openings, which most strategies play alike, would pad every agreement.
-	counts bool
+	Counts bool
 }
 
 // NewQuiz records a quiz under a game's rules and limits, whoever is listed there.
@@ -55,47 +54,52 @@ func NewQuiz(ctx context.Context, loader *play.Loader, g *contest.Division, seed
 		return nil, err
 	}
 	defer house.Close()
+	quiz, err := quizTask.Do(ctx, house, play.None{})
+	return &quiz, err
+}
+
+var quizTask = play.NewTask("quiz", func(ctx context.Context, house *play.Loaded, _ play.None, _ play.Notes[play.None]) (Quiz, error) {
 	job, seats := house.NewJob(ctx), house.Shape.Seats
 	defer job.Close()
 
-	quiz := &Quiz{info: g.Info(), seats: seats}
+	quiz := Quiz{Seats: seats}
 	seen, size, repeats := map[string]bool{}, 0, 0
 	for number := 0; (len(seen) < enoughMoves && repeats < tooManyRepeats || number < enoughParts) && number < tooManyParts && size < tooManyBytes; number++ {
-		p := part{dice: house.Schedule.Dice(number), seat: number % seats}
+		p := part{Dice: house.Schedule.Dice(number), Seat: number % seats}
 		_, err := job.PlayMatch(number, lineup(house, number), match.Watch{Asked: func(seat int, message []byte) {
-			if seat == p.seat {
-				p.questions = append(p.questions, question{bytes.Clone(message), !seen[string(message)]})
+			if seat == p.Seat {
+				p.Questions = append(p.Questions, question{bytes.Clone(message), !seen[string(message)]})
 				if repeats++; !seen[string(message)] {
 					seen[string(message)], repeats = true, 0
 				}
 				size += len(message)
 			}
 		}})
-		if errors.As(err, new(*game.Failure)) && g.SurvivesFailures {
+		if errors.As(err, new(*game.Failure)) && house.SurvivesFailures {
 			size += tooManyBytes / enoughParts // it may have taken long
 		} else if err != nil {
-			return nil, err
+			return Quiz{}, err
 		}
 		// Each part starts afresh, so what follows its last move that counts decides nothing.
-		for len(p.questions) > 0 && !p.questions[len(p.questions)-1].counts {
-			p.questions = p.questions[:len(p.questions)-1]
+		for len(p.Questions) > 0 && !p.Questions[len(p.Questions)-1].Counts {
+			p.Questions = p.Questions[:len(p.Questions)-1]
 		}
-		if len(p.questions) > 0 {
-			quiz.parts = append(quiz.parts, p)
+		if len(p.Questions) > 0 {
+			quiz.Parts = append(quiz.Parts, p)
 		}
 	}
-	quiz.moves = len(seen)
+	quiz.Moves = len(seen)
 	return quiz, nil
-}
+})
 
 // Digest is the same for two quizzes just if their fingerprints can be compared.
 func (q *Quiz) Digest() string {
 	sum := sha256.New()
-	for _, p := range q.parts {
-		fmt.Fprintln(sum, p.dice, p.seat, len(p.questions))
-		for _, asked := range p.questions {
-			fmt.Fprintln(sum, len(asked.message))
-			sum.Write(asked.message)
+	for _, p := range q.Parts {
+		fmt.Fprintln(sum, p.Dice, p.Seat, len(p.Questions))
+		for _, asked := range p.Questions {
+			fmt.Fprintln(sum, len(asked.Message))
+			sum.Write(asked.Message)
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))

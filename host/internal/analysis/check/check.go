@@ -17,8 +17,8 @@ import (
 type Options struct {
 	// Matches, if set, is how many to play, each to its end, whatever they cost.
 	Matches int
-	// probe withdraws the bot from each match after a few moves, and plays few.
-	probe bool
+	// Probe withdraws the bot from each match after a few moves, and plays few.
+	Probe bool
 }
 
 // Run judges a bot under each game's rules and limits, whoever is listed there.
@@ -35,7 +35,7 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 		} else if err != nil {
 			return nil, err
 		}
-		played, err := (&session{game: loaded, options: options, profile: loader.Profile}).play(ctx)
+		played, err := try(ctx, loaded, options, loader.Profile)
 		loaded.Close()
 		if err != nil {
 			return nil, err
@@ -78,7 +78,7 @@ func RunAll(ctx context.Context, loader *play.Loader, bot contest.Bot, options O
 // its file does not say what it plays. If there is none, all will show why.
 func understood(ctx context.Context, loader *play.Loader, bot contest.Bot, games []*contest.Division) (found []*contest.Division, err error) {
 	for _, g := range games {
-		switch report, err := Run(ctx, loader, bot, Options{probe: true}, g); {
+		switch report, err := Run(ctx, loader, bot, Options{Probe: true}, g); {
 		case err != nil:
 			return nil, err
 		case !report.Admitted:

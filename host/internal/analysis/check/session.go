@@ -43,6 +43,45 @@ func (e *MatchError) Error() string {
 }
 func (e *MatchError) Unwrap() error { return e.Err }
 
+// task is a session's input, and verdict its outcome.
+type task struct {
+	Options Options
+	Profile bool
+}
+
+type verdict struct {
+	Trial   Trial
+	Samples []sandbox.Sample
+	// Failure is that of the referee in the match with a Seed, which ends the check.
+	Failure *game.Failure
+	Seed    string
+}
+
+var sessionTask = play.NewTask("check", func(ctx context.Context, g *play.Loaded, t task, _ play.Notes[play.None]) (v verdict, err error) {
+	v.Trial, err = (&session{game: g, options: t.Options, profile: t.Profile}).play(ctx)
+	if failed, ok := errors.AsType[*MatchError](err); ok && errors.As(err, &v.Failure) {
+		v.Seed, err = failed.Seed, nil
+	} else if v.Trial.Profile != nil {
+		v.Samples = v.Trial.Profile.Samples
+	}
+	return v, err
+})
+
+// try plays the first of a game's bots against the others.
+func try(ctx context.Context, g *play.Loaded, options Options, profile bool) (Trial, error) {
+	v, err := sessionTask.Do(ctx, g, task{options, profile})
+	switch t := v.Trial; {
+	case err != nil:
+	case v.Failure != nil:
+		err = &MatchError{g.Name(), v.Seed, v.Failure}
+	case t.Game != g.Name() || t.Limits != g.Limits.For(g.Languages[0]) || (t.Profile != nil) != profile || min(t.Matches, t.Failed) < 0:
+		err = play.Forged("it has made another check")
+	case profile:
+		t.Profile.Samples = v.Samples
+	}
+	return v.Trial, err
+}
+
 // session is the check of one game, under way.
 type session struct {
 	game    *play.Loaded // the bot, and then the house bots
@@ -93,7 +132,7 @@ func (s *session) play(ctx context.Context) (Trial, error) {
 		s.dearest = max(s.dearest, s.work-before)
 	}
 	var err error
-	if !s.options.probe {
+	if !s.options.Probe {
 		s.result.DrawsAtStart, err = s.drawsAtStart(ctx, runner)
 	}
 	return s.finish(), err
@@ -116,7 +155,7 @@ func (s *session) countRuling(own rank.Outcome, failure *game.Failure) {
 }
 
 func (s *session) affords(work int64) bool {
-	if s.options.probe {
+	if s.options.Probe {
 		return s.total.Moves+s.incidents.move < probeMoves
 	}
 	return s.options.Matches > 0 || s.work+work <= workBudget

@@ -66,7 +66,7 @@ var errEnough = errors.New("the limit is reached")
 // Stream writes the chosen matches of a settled game to w, and returns how many they were.
 func (q Query) Stream(ctx context.Context, g *play.Loaded, encode Encoder, w io.Writer) (written int, _ error) {
 	jobs := min(cmp.Or(q.Jobs, runtime.GOMAXPROCS(0)), g.Planned())
-	if err := cmp.Or(g.CheckPlanned(), g.CheckRoom(jobs)); err != nil {
+	if err := cmp.Or(g.CheckPlanned(), g.CheckRoom(ctx, jobs)); err != nil {
 		return 0, err
 	}
 	queue := &batchQueue{matches: g.Planned(), inOrder: make(chan *batch, jobs*batchesAhead)}

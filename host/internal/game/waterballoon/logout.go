@@ -2,6 +2,9 @@ package waterballoon
 
 import (
 	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -29,15 +32,15 @@ func writeLog(w io.Writer, names []string, events []game.Event) error {
 		fmt.Fprintf(out, "!%s,%s,%s\n", decimal(balloon[0]), decimal(balloon[1]), decimal(balloon[2]))
 	}
 	for _, event := range events {
-		switch event := event.(type) {
-		case Start:
-			writeLine(event.Players, event.Balloon)
-		case Step:
-			if event.Burst != nil {
-				scores = event.Burst.Scores
-			}
-			writeLine(event.Players, event.Balloon)
+		// A match that another process played has its events only as JSON. A Start has the same two fields as a Step.
+		var step Step
+		data, err := json.Marshal(event)
+		if err := cmp.Or(err, json.Unmarshal(data, &step)); err != nil || len(step.Players) != len(names) || step.Burst != nil && len(step.Burst.Scores) != len(names) {
+			return cmp.Or(err, errors.New("an event does not fit the match"))
+		} else if step.Burst != nil {
+			scores = step.Burst.Scores
 		}
+		writeLine(step.Players, step.Balloon)
 	}
 	return out.Flush()
 }

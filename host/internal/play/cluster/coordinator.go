@@ -63,20 +63,8 @@ func objectsOf(g *play.Loaded) (map[string]blob.Blob, error) {
 	}
 	document, err := json.Marshal(settings)
 	objects := map[string]blob.Blob{contestObject: blob.Of(document)}
-	if own := g.Plugin(); own != nil {
-		objects[own.File.SHA256] = own.File
-		if runtime, isScript := g.Runtimes[own.Referee.Language]; isScript {
-			objects[runtime.SHA256] = runtime
-		}
-	}
-	for _, c := range g.Cases {
-		objects[c.SHA256] = c.Blob
-	}
-	for i, bot := range g.Bots {
-		objects[bot.SHA256] = bot.Blob
-		if runtime, isScript := g.Runtimes[g.Languages[i]]; isScript {
-			objects[runtime.SHA256] = runtime
-		}
+	for sha256, file := range g.Files(g.Languages) {
+		objects[sha256] = file.Blob
 	}
 	return objects, err
 }

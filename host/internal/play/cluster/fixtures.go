@@ -24,47 +24,48 @@ func (c Coordinator) PlayFixtures(ctx context.Context, g *play.Loaded, fixtures 
 	}
 	objects[fixturesObject] = blob.Of(document)
 	return c.runAll(ctx, objects, 0, []play.Span{{To: len(fixtures.Matches)}}, func(block *play.Block) error {
-		var played play.Played
-		err := json.Unmarshal(block.Played, &played)
-		if seats := len(fixtures.Matches[block.Number].Lineup); err != nil || len(played.Thought) != seats || played.Seats != nil && len(played.Seats) != seats {
-			return fmt.Errorf("a worker's outcome does not fit match %d of %s", block.Number, g.Name())
+		played, err := fixtures.PlayedIn(g, block)
+		if err != nil {
+			return err
 		}
 		return deliver(block.Number, played)
 	})
 }
 
-// blockJob plays a run's blocks on one goroutine.
-type blockJob interface {
-	PlayBlock(number int) (*play.Block, error)
-	Close()
-}
+// batchPlayer returns a batch's blocks, in order.
+type batchPlayer func(ctx context.Context, batch play.Span) ([]*play.Block, error)
 
-// jobsFor returns what makes the run's jobs.
-func (r *joinedRun) jobsFor(streams *streams, g *play.Loaded) (func(context.Context) blockJob, error) {
+func (r *joinedRun) playerFor(streams *streams, g *play.Loaded) (batchPlayer, error) {
+	oneJob := play.Local{Jobs: 1}
 	if !r.hasFixtures {
-		return func(ctx context.Context) blockJob { return g.NewJob(ctx) }, nil
+		return func(ctx context.Context, batch play.Span) (blocks []*play.Block, _ error) {
+			err := oneJob.Play(ctx, g, []play.Span{batch}, func(block *play.Block) error {
+				blocks = append(blocks, block)
+				return nil
+			})
+			return blocks, err
+		}, nil
 	}
-	var fixtures play.Fixtures
+	var all play.Fixtures
 	data, err := streams.get(r.ctx, fixturesObject, maxDocument)
 	if err == nil {
-		err = json.Unmarshal(data, &fixtures)
+		err = json.Unmarshal(data, &all)
 	}
 	if err == nil {
-		err = fixtures.Check(g)
+		err = all.Check(g)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read its matches: %w", err)
 	}
-	return func(ctx context.Context) blockJob { return fixtureJob{g.NewFixtureJob(ctx, fixtures)} }, nil
-}
-
-type fixtureJob struct{ *play.FixtureJob }
-
-func (j fixtureJob) PlayBlock(number int) (*play.Block, error) {
-	played, err := j.Play(number)
-	if err != nil {
-		return nil, err
-	}
-	encoded, err := json.Marshal(played)
-	return &play.Block{Number: number, Played: encoded}, err
+	return func(ctx context.Context, batch play.Span) (blocks []*play.Block, _ error) {
+		if batch.From < 0 || batch.From > batch.To || batch.To > len(all.Matches) {
+			return nil, fmt.Errorf("there are no matches %d to %d among %d", batch.From, batch.To-1, len(all.Matches))
+		}
+		err := oneJob.PlayFixtures(ctx, g, play.Fixtures{Matches: all.Matches[batch.From:batch.To], Patience: all.Patience}, func(i int, played play.Played) error {
+			encoded, err := json.Marshal(played)
+			blocks = append(blocks, &play.Block{Number: batch.From + i, Played: encoded})
+			return err
+		})
+		return blocks, err
+	}, nil
 }

@@ -108,7 +108,7 @@ func (r *joinedRun) work() {
 			break
 		}
 		r.refuse(err)
-		final = errors.As(err, new(*results.VersionError)) || errors.As(err, new(*play.RefusedError)) || !sleep(r.ctx, pause)
+		final = errors.As(err, new(*results.VersionError)) || errors.As(err, new(*play.RefusedError)) || errors.As(err, new(*play.LethalError)) || !sleep(r.ctx, pause)
 	}
 	<-r.ctx.Done()
 	if played := r.played.Load(); played > 0 {
@@ -127,7 +127,7 @@ func (r *joinedRun) play() error {
 		return err
 	}
 	defer g.Close()
-	if err := g.CheckRoom(r.status.Jobs); err != nil {
+	if err := g.CheckRoom(r.ctx, r.status.Jobs); err != nil {
 		return err
 	}
 	r.setProblem("")
@@ -156,7 +156,7 @@ func (r *joinedRun) load(streams *streams) (*play.Loaded, error) {
 }
 
 func (r *joinedRun) playBatches(streams *streams, g *play.Loaded) error {
-	newJob, err := r.jobsFor(streams, g)
+	playBatch, err := r.playerFor(streams, g)
 	if err != nil {
 		return err
 	}
@@ -164,14 +164,12 @@ func (r *joinedRun) playBatches(streams *streams, g *play.Loaded) error {
 	group, ctx := errgroup.WithContext(r.ctx)
 	for range r.status.Jobs {
 		group.Go(func() error {
-			job := newJob(ctx)
-			defer job.Close()
 			for {
 				msg, err := streams.nextBatch(ctx)
 				if err != nil {
 					return fmt.Errorf("cannot take a batch: %w", err)
 				}
-				if err := r.playBatch(ctx, streams, job, msg); err != nil {
+				if err := r.answer(ctx, streams, playBatch, msg); err != nil {
 					unfinished <- msg
 					return err
 				}
@@ -187,13 +185,13 @@ func (r *joinedRun) playBatches(streams *streams, g *play.Loaded) error {
 	return err
 }
 
-func (r *joinedRun) playBatch(ctx context.Context, streams *streams, job blockJob, msg jetstream.Msg) error {
+func (r *joinedRun) answer(ctx context.Context, streams *streams, playBatch batchPlayer, msg jetstream.Msg) error {
 	defer every(r.lease/5, func() { _ = msg.InProgress() })()
 	o := outcome{Worker: r.status.Name}
 	if err := decode(msg.Headers(), msg.Data(), &o.Batch); err != nil {
 		return fmt.Errorf("a batch is unreadable: %w", err)
 	}
-	if err := r.playBlocks(ctx, job, &o); err != nil {
+	if err := r.playBlocks(ctx, playBatch, &o); err != nil {
 		return err
 	}
 	if err := streams.sendOutcome(ctx, o); err != nil {
@@ -202,18 +200,14 @@ func (r *joinedRun) playBatch(ctx context.Context, streams *streams, job blockJo
 	return nil
 }
 
-func (r *joinedRun) playBlocks(ctx context.Context, job blockJob, o *outcome) error {
+func (r *joinedRun) playBlocks(ctx context.Context, playBatch batchPlayer, o *outcome) (err error) {
 	if err := r.cores.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer r.cores.Release(1)
 	start := time.Now()
-	for number := o.Batch.From; number < o.Batch.To; number++ {
-		block, err := job.PlayBlock(number)
-		if err != nil {
-			return err
-		}
-		o.Blocks = append(o.Blocks, block)
+	if o.Blocks, err = playBatch(ctx, o.Batch); err != nil {
+		return err
 	}
 	o.Took = time.Since(start)
 	r.played.Add(int64(len(o.Blocks)))

@@ -52,6 +52,8 @@ type Config struct {
 	// Rulings gives scores to a match whose referee fails: see ruling.go. WorstScore is the game's.
 	Rulings    bool
 	WorstScore float64
+	// Entering, unless nil, is given each bot before its code runs, and nil after.
+	Entering func(*sandbox.Image)
 }
 
 // Runner plays matches one after another, for one goroutine. Unwatched

@@ -14,6 +14,7 @@ type seat struct {
 	index    int
 	side     int // its place in the lineup
 	outcome  *rank.Outcome
+	image    *sandbox.Image
 	instance *sandbox.Instance
 	guest    Guest
 	out      bool // the bot is not called again in this match
@@ -26,7 +27,7 @@ type seat struct {
 
 func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	*s.outcome = rank.Outcome{}
-	if image == nil {
+	if s.image = image; image == nil {
 		s.out, s.isProgram, s.spelling = s.guest == nil, true, nil
 		return nil
 	}
@@ -40,8 +41,16 @@ func (s *seat) take(image *sandbox.Image, source dice.Source) (err error) {
 	} else if logged := s.runner.watch.Logged; logged != nil {
 		log = func(line string) { logged(s.side, line) }
 	}
+	s.enter(image)
 	s.instance, err = s.runner.pool.Acquire(image, &s.random, log)
+	s.enter(nil)
 	return err
+}
+
+func (s *seat) enter(image *sandbox.Image) {
+	if entering := s.runner.Entering; entering != nil {
+		entering(image)
+	}
 }
 
 func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
@@ -52,7 +61,9 @@ func (s *seat) Ask(message []byte) (reply []byte, ok bool) {
 	if watch.Asked != nil {
 		watch.Asked(s.side, message)
 	}
+	s.enter(s.image)
 	reply, fuel, fault := s.move(message)
+	s.enter(nil)
 	s.outcome.Moves++
 	s.outcome.Fuel += fuel
 	s.outcome.MaxFuel = max(s.outcome.MaxFuel, fuel)

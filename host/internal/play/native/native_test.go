@@ -59,7 +59,7 @@ func TestOnlyTheFlagCanStartAProcess(t *testing.T) {
 func TestParse(t *testing.T) {
 	got, err := Parse(`LUDUS_PARAM_depth=3 python3 "my bot.py" x=1 $HOME`)
 	if want := (Command{Words: []string{"python3", "my bot.py", "x=1", "$HOME"}, Env: []string{"LUDUS_PARAM_depth=3"}}); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %q, %v", got, err)
+		t.Errorf("got %+v, %v", got, err)
 	}
 	for line, reason := range map[string]string{"": "must name", "A=1": "must name", `a "b`: "unclosed", "a | b": "sh -c", "a 2> log": "sh -c", "a; b": "sh -c"} {
 		if _, err := Parse(line); err == nil || !strings.Contains(err.Error(), reason) {

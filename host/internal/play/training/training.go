@@ -83,7 +83,7 @@ func (e *Env) Reset(matches int, seed *string) ([]*Step, error) {
 			return nil, requestErrorf("the seed %w", err)
 		}
 	}
-	if e.opponents.CheckRoom(matches) != nil {
+	if e.opponents.CheckRoom(e.ctx, matches) != nil {
 		return nil, requestErrorf("this machine has no room for these opponents in %s at once; ask for fewer", text.Plural(matches, "match", "matches"))
 	}
 	for _, s := range e.slots {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"ludus/host/internal/analysis/compare"
+	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/render"
 	"ludus/host/internal/text"
@@ -21,8 +22,19 @@ func Compare(p *compare.Pair) string {
 	if p.New.Disqualified {
 		warnings += crashWarning("The new bot")
 	}
-	return fmt.Sprintf("%s: %s matches each, in the same seats with the same dice\n\n%s\nDifference: %s\n%s\n%s",
-		p.Game, text.Count(p.Matches), table, Estimate(p), conclusion(p), warnings)
+	return fmt.Sprintf("%s: %s matches each, in the same seats with the same dice\n%s\n%s\nDifference: %s\n%s\n%s",
+		p.Game, text.Count(p.Matches), meansNote(p.Setting), table, Estimate(p), conclusion(p), warnings)
+}
+
+// meansNote says how to read means that are not plain scores, of which more is better.
+func meansNote(s compare.Setting) string {
+	switch {
+	case s.Scoring == results.Relative:
+		return "A score is the share of the best that these bots reached on its case.\n"
+	case s.LowerIsBetter:
+		return "Lower is better.\n"
+	}
+	return ""
 }
 
 func pairTable(p *compare.Pair, oldTitle, newTitle string) string {
@@ -79,8 +91,8 @@ func Race(r *compare.Race) string {
 			warnings += crashWarning(c.Bot)
 		}
 	}
-	return fmt.Sprintf("%s: %d candidates, each in the same seats with the same dice\n\n%s\n%s\n%s",
-		r.Game, len(r.Candidates), render.Columns(rows, []bool{true, false, false, false, false, false, false, true}), raceConclusion(r), warnings)
+	return fmt.Sprintf("%s: %d candidates, each in the same seats with the same dice\n%s\n%s\n%s\n%s",
+		r.Game, len(r.Candidates), meansNote(r.Setting), render.Columns(rows, []bool{true, false, false, false, false, false, false, true}), raceConclusion(r), warnings)
 }
 
 // Left returns the names of the candidates that are not beaten, the leader first.

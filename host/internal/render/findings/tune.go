@@ -24,8 +24,8 @@ func Tune(r *tune.Result, tuned string) string {
 	}
 	test := *r.Test
 	test.New.Bot = r.Bot // its values are above
-	fmt.Fprintf(&b, "Last test, on fresh dice: %s matches each\n\n%s\nDifference: %s\n%s\n",
-		text.Count(test.Matches), pairTable(&test, "Before", "Tuned"), Estimate(&test), tuneConclusion(r, tuned))
+	fmt.Fprintf(&b, "Last test, on fresh dice: %s matches each\n%s\n%s\nDifference: %s\n%s\n",
+		text.Count(test.Matches), meansNote(test.Setting), pairTable(&test, "Before", "Tuned"), Estimate(&test), tuneConclusion(r, tuned))
 	return b.String()
 }
 

@@ -1,5 +1,5 @@
 // Package arena is the server's one way to have bots played. No other package of the server
-// loads a bot, and none knows where an Arena plays: Local does so in this process.
+// loads a bot, and none knows where an Arena plays.
 package arena
 
 import (
@@ -19,7 +19,7 @@ import (
 )
 
 // Arena plays jobs. What goes in and comes out is plain data, and never a token or a round's secret.
-// A bot that cannot play is a *play.RefusedError. A callback may block, and the job waits for it.
+// A bot that cannot play is a *play.RefusedError, and one that kills the player a *play.LethalError. A callback may block, and the job waits for it.
 type Arena interface {
 	// Runtime returns this release's runtime for a language, or a *script.Missing.
 	Runtime(ctx context.Context, language pack.Language) ([]byte, error)

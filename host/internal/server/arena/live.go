@@ -2,6 +2,7 @@ package arena
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -38,20 +39,21 @@ func (l *local) Play(ctx context.Context, job Job, fixtures play.Fixtures, remot
 	} else if !hasCore {
 		send(true)
 	}
-	matches := loaded.NewFixtureJob(ctx, fixtures)
-	defer matches.Close()
-	matches.Slice, matches.Pause = live.Slice, func() { send(true) }
-	for index := range fixtures.Matches {
-		played, err := matches.Play(index)
-		if err != nil {
-			return news, err
-		}
+	inTurn := play.Local{Jobs: 1, Slice: live.Slice, Pause: func() { send(true) }}
+	err = inTurn.PlayFixtures(ctx, loaded, fixtures, func(index int, played play.Played) error {
 		if news.Played[index] = played; played.GivenUp {
-			break // the field is likely to change
+			return errGivenUp
 		}
+		return nil
+	})
+	if errors.Is(err, errGivenUp) {
+		err = nil
 	}
-	return news, nil
+	return news, err
 }
+
+// errGivenUp ends a turn early, since the field is likely to change.
+var errGivenUp = errors.New("a match was given up")
 
 // playRemotely adds what the workers play to news, and sends that once in each Slice, not match by match.
 func (l *local) playRemotely(ctx context.Context, loaded *play.Loaded, fixtures play.Fixtures, news *live.Report, send func()) error {

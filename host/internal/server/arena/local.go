@@ -19,7 +19,7 @@ import (
 	"ludus/host/internal/wasm/pack"
 )
 
-// Local returns the arena that plays in this process. The executor plays finals and remote matches, and fetch finds the data folder's files.
+// Local returns the arena that plays on this machine, in the loader's player. The executor plays finals and remote matches, and fetch finds the data folder's files.
 func Local(loader *play.Loader, executor play.Executor, fetch blob.Fetch) Arena {
 	return &local{loader: loader, executor: executor, fetch: fetch}
 }
@@ -29,51 +29,18 @@ type local struct {
 	executor play.Executor
 	fetch    blob.Fetch
 
-	games   sync.Map // of *contest.Division, by termsOf: opening an organiser's game takes longer than a live turn
+	shelf   stored.Shelf
 	quizzes sync.Map // of madeQuiz, the last of each game
-}
-
-// termsOf returns a job's one game without its bots, cases and seed, and that as text.
-func termsOf(job Job) (*stored.Contest, string) {
-	terms := *job.Contest
-	terms.Seed, terms.Games = contest.DefaultSeed, slices.Clone(terms.Games)
-	terms.Games[0].Bots, terms.Games[0].Casebook = nil, contest.Casebook{}
-	key, _ := json.Marshal(terms) // it is plain data
-	return &terms, string(key)
 }
 
 // game returns a job's one game, with files that can be read.
 func (l *local) game(job Job) (*contest.Division, error) {
-	var house []contest.Bot
-	fetch := func(sha256 string) ([]byte, error) {
+	return l.shelf.Game(job.Contest, l.loader.Games, func(sha256 string) ([]byte, error) {
 		if file, sent := job.Files[sha256]; sent {
 			return file, nil
-		} else if i := slices.IndexFunc(house, func(bot contest.Bot) bool { return bot.SHA256 == sha256 }); i >= 0 {
-			return house[i].Read()
 		}
 		return l.fetch(sha256)
-	}
-	terms, key := termsOf(job)
-	kept, isKept := l.games.Load(key)
-	if !isKept {
-		restored, err := terms.Restore(l.loader.Games, fetch)
-		if err != nil {
-			return nil, err
-		}
-		bare := restored.Games[0]
-		bare.Runtimes, bare.Casebook, bare.Bots = nil, contest.Casebook{}, contest.HouseBots(bare) // and so it keeps none of this job's files
-		kept, _ = l.games.LoadOrStore(key, bare)
-	}
-	listed := job.Contest.Games[0]
-	g := kept.(*contest.Division).With(listed.Bots...)
-	house, g.Runtimes, g.Casebook = kept.(*contest.Division).Bots, contest.Runtimes{}, listed.Fetching(g, fetch)
-	for language, sha256 := range listed.Runtimes {
-		g.Runtimes[language] = blob.Stored(sha256, fetch)
-	}
-	for i, bot := range g.Bots {
-		g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)
-	}
-	return g, nil
+	})
 }
 
 func (l *local) load(ctx context.Context, job Job) (*play.Loaded, error) {
@@ -117,7 +84,7 @@ func (l *local) Replay(ctx context.Context, job Job, number int, seated []contes
 	if err != nil {
 		return nil, err
 	}
-	single := play.Single{Game: g, Seed: job.Contest.Seed, Number: number}
+	single := play.Single{Game: g, Seed: job.Contest.Seed, Number: number, Pause: pause}
 	for _, bot := range seated {
 		if i := slices.IndexFunc(g.Bots, func(listed contest.Bot) bool { return listed.SHA256 == bot.SHA256 }); i >= 0 {
 			bot.Blob = g.Bots[i].Blob // a house bot need not be in the data folder
@@ -125,9 +92,6 @@ func (l *local) Replay(ctx context.Context, job Job, number int, seated []contes
 			bot.Blob = blob.Stored(bot.SHA256, l.fetch)
 		}
 		single.Seated = append(single.Seated, bot)
-	}
-	if pause != nil {
-		single.Moved = func(int, int64) bool { return pause() == nil } // once ctx has ended, the runner abandons the match
 	}
 	played, err := l.loader.RecordSingle(ctx, single)
 	return played, cmp.Or(err, ctx.Err())
@@ -143,11 +107,8 @@ func (l *local) quiz(ctx context.Context, job Job) (*audit.Quiz, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, key := termsOf(job)
-	made := madeQuiz{key: key + job.Contest.Seed}
-	for _, c := range g.Cases {
-		made.key += c.SHA256
-	}
+	terms, _ := json.Marshal(job.Contest) // it is plain data
+	made := madeQuiz{key: string(terms)}
 	if last, ok := l.quizzes.Load(g.Name()); ok && last.(madeQuiz).key == made.key {
 		return last.(madeQuiz).Quiz, nil
 	}

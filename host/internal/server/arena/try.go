@@ -1,10 +1,12 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
@@ -29,44 +31,96 @@ const (
 
 // session is one try, under way.
 type session struct {
-	seed     string
-	pause    func() error
-	show     func(Update) error
-	hasShown bool
+	pause func() error
+	show  func(news) error
 
 	game   *play.Loaded // the draft, and then its opponents
 	runner *match.Runner
 	seats  int
-
 	work   int64
+
 	own    *rank.Tally // in which each match is a block, since they are independent
 	score  Score
 	others float64 // the total of its opponents' mean scores
 }
 
-func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
-	s := &session{seed: job.Contest.Seed, pause: pause, show: show, own: rank.NewTally(1)}
-	loaded, err := l.load(ctx, job)
-	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
-		first := refused.Bots[0]
-		if first.Name != job.Contest.Games[0].Bots[0].Name { // the reason may quote another's source
-			return denial.New(denial.Invalid, "%s cannot play just now; choose other opponents", first.Name)
-		}
-		return s.show(Update{Problem: newProblem(Refused, first.Reason, first.Stack, first.Log)})
-	} else if err != nil {
-		return err
-	}
-	defer loaded.Close()
-	s.game, s.seats = loaded, loaded.Seats()
-	s.runner = loaded.NewRunner(ctx, s.seats)
-	defer s.runner.Close()
-
-	err = s.playMatches()
-	if s.score.CutShort = err != nil && s.hasShown && errors.Is(ctx.Err(), context.DeadlineExceeded); err != nil && !s.score.CutShort {
-		return err
-	}
-	return s.show(Update{Score: s.finish()})
+// news is a try's note: an update, or the score so far at a pause.
+type news struct {
+	Update
+	// With a match, these say which it is. The lineup has indices of the game's bots.
+	Replay replay.Carried
+	Lineup []int
+	Number int
 }
+
+func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
+	draft := job.Contest.Games[0].Bots[0].Name
+	err := l.try(ctx, job, pause, show)
+	var first contest.Refused
+	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
+		first = refused.Bots[0]
+	} else if lethal, ok := errors.AsType[*play.LethalError](err); ok {
+		first = contest.Refused{Bot: lethal.Bot, Reason: play.LethalReason}
+	} else {
+		return err
+	}
+	if first.Name != draft { // the reason may quote another's source
+		return denial.New(denial.Invalid, "%s cannot play just now; choose other opponents", first.Name)
+	}
+	return show(Update{Problem: newProblem(Refused, first.Reason, first.Stack, first.Log)})
+}
+
+func (l *local) try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
+	g, err := l.load(ctx, job)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	shown := 0 // the number of the last match, which a player that begins again sends again
+	var soFar *Score
+	score, err := tryTask.Follow(ctx, g, func() play.None { return play.None{} }, func(n news) (err error) {
+		if soFar = cmp.Or(n.Score, soFar); n.Match == nil {
+			return pause()
+		} else if n.Number <= shown {
+			return nil
+		}
+		single := play.Single{Game: g.Division, Number: n.Number}
+		for _, bot := range n.Lineup {
+			if bot >= 0 && bot < len(g.Bots) {
+				single.Seated = append(single.Seated, g.Bots[bot])
+			}
+		}
+		if len(single.Seated) != g.Seats() || n.Replay.Replay == nil || n.Match.Seat < 0 || n.Match.Seat >= len(n.Replay.Seats) {
+			return play.Forged("it has tried other bots")
+		} else if n.Match.Replay, err = single.Complete(n.Replay.Replay); err != nil {
+			return err
+		}
+		shown = n.Number
+		return show(Update{Match: n.Match, Problem: n.Problem})
+	})
+	if err != nil && shown > 0 && soFar != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		score, score.CutShort, err = *soFar, true, nil
+	}
+	if err != nil {
+		return err
+	}
+	return show(Update{Score: &score})
+}
+
+var tryTask = play.NewTask("try", func(ctx context.Context, g *play.Loaded, _ play.None, notes play.Notes[news]) (Score, error) {
+	s := &session{game: g, seats: g.Seats(), own: rank.NewTally(1), runner: g.NewRunner(ctx, g.Seats())}
+	defer s.runner.Close()
+	s.pause = play.Seldom(func() error { return notes.Ask(news{Update: Update{Score: s.finish()}}) })
+	s.show = func(n news) error {
+		n.Score = s.finish()
+		if err := notes.Ask(n); err != nil {
+			return err
+		}
+		return notes.Ask(news{}) // showing has given up the core
+	}
+	err := s.playMatches()
+	return *s.finish(), err
+})
 
 // playMatches shows the first match, and the first in which the draft faults.
 func (s *session) playMatches() error {
@@ -92,7 +146,6 @@ func (s *session) playMatches() error {
 			}
 		}
 		if seen != nil {
-			s.hasShown = true
 			if err := s.show(seen.update(s.game, played)); err != nil {
 				return err
 			}
@@ -131,7 +184,7 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 	if err := s.pause(); err != nil {
 		return p, err
 	}
-	source := dice.Source{Seed: s.seed, Game: s.game.Name(), Scope: dice.Match, Number: number, Case: number}
+	source := dice.Source{Seed: s.game.Seed, Game: s.game.Name(), Scope: dice.Match, Number: number, Case: number}
 	p.number = number
 	p.lineup, p.own = s.lineup(source)
 	images := make([]*sandbox.Image, s.seats)
@@ -154,11 +207,7 @@ func (s *session) playMatch(number int, seen *observer) (p playing, err error) {
 		s.work += workBudget / fewestMatches // the referee may have used all its fuel
 	}
 	if p.outcomes, p.fuel = slices.Clone(outcomes), s.runner.MostFuel(p.own); err == nil && seen != nil {
-		single := play.Single{Game: s.game.Division, Number: number + 1}
-		for _, bot := range p.lineup {
-			single.Seated = append(single.Seated, s.game.Bots[bot])
-		}
-		p.replay = single.Replay(s.runner, &seen.recording, p.failure)
+		p.replay = play.Recorded(s.runner, &seen.recording, p.failure)
 	}
 	if err == nil && s.seats == 1 { // an opponent has the same case and dice
 		rival := s.game.Images[1+number/max(1, len(s.game.Cases))%(len(s.game.Bots)-1)]

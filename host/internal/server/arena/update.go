@@ -24,8 +24,8 @@ type Update struct {
 
 // Match is one match to watch.
 type Match struct {
-	Replay *replay.Replay
-	Seat   int // the draft's first
+	Replay *replay.Replay `json:"-"`
+	Seat   int            // the draft's first
 	// Moves has the draft's first moves, and then some of those in which it logged or faulted. LeftOut counts the rest.
 	Moves   []Move
 	LeftOut int
@@ -118,15 +118,15 @@ func (o *observer) attach(watch *match.Watch, own int) {
 	}
 }
 
-func (o *observer) update(g *play.Loaded, p playing) Update {
+func (o *observer) update(g *play.Loaded, p playing) news {
 	info, recorded := g.Info(), p.replay
 	own := info.SeatsOf(p.own)
 	recorded.Conceal(func(seat int) bool { return slices.Contains(own, seat) })
 
-	shown := &Match{Replay: recorded.CutLogs(mostLogBytes), Seat: own[0]}
-	update := Update{Match: shown}
+	shown := &Match{Seat: own[0]}
+	update := news{Update: Update{Match: shown}, Replay: replay.Carried{Replay: recorded.CutLogs(mostLogBytes)}, Lineup: p.lineup, Number: p.number + 1}
 	number, logged, faulty := 0, 0, 0
-	for _, move := range shown.Replay.Moves() {
+	for _, move := range update.Replay.Moves() {
 		if !slices.Contains(own, move.Seat) {
 			continue
 		}
@@ -137,7 +137,7 @@ func (o *observer) update(g *play.Loaded, p playing) Update {
 		case fault != nil && faulty < mostFaultyMoves:
 			if faulty++; faulty == 1 {
 				update.Problem = newProblem(fault.Kind, fault.Reason, fault.Stack, move.Logs)
-				update.Problem.Match, update.Problem.Move = recorded.Match, number
+				update.Problem.Match, update.Problem.Move = update.Number, number
 			}
 		case number <= firstMoves:
 		case len(move.Logs) > 0 && logged < mostLoggedMoves:

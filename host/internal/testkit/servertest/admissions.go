@@ -22,7 +22,7 @@ func (s *Server) HoldAdmissions() (awaitHeld, release func()) {
 // wrapAdmissions also empties the cache, so that the next server has to admit every bot again.
 func (s *Server) wrapAdmissions(script string) (release func()) {
 	jam := s.WriteFile("jam", nil)
-	s.t.Setenv("LUDUS_ADMISSION_WRAPPER", "sh "+s.WriteFile("wrapper.sh", []byte(`folder=${0%/*}; `+script)))
+	s.t.Setenv("LUDUS_ADMISSION_WRAPPER", "sh "+s.WriteFile("wrapper.sh", []byte(`folder=${0%/*}; test "$2" = --admission-child || exec "$@"; `+script)))
 	s.t.Setenv(cache.Variable, s.t.TempDir())
 	return func() { s.check(os.Remove(jam)) }
 }

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"runtime/debug"
 	"runtime/metrics"
-	"strings"
 	"time"
 
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/child"
+	"ludus/host/internal/wasm/sandbox/cache"
 	"ludus/host/internal/wasm/sandbox/memory"
 )
 
@@ -23,10 +23,9 @@ import (
 const (
 	// childFlag is the copy's one argument. A program that does not expect it stops at once.
 	childFlag = "--admission-child"
-	// wrapperVariable holds a command to start the copy with: an emulator, say, or a jail.
-	wrapperVariable = "LUDUS_ADMISSION_WRAPPER"
 
 	exitOverMemory = 3
+	largestVerdict = 1 << 20
 )
 
 // admission is the child's task. It stores the code and the image in the folders, if it can.
@@ -73,58 +72,79 @@ func ServeAdmission() {
 	}
 }
 
+// Ending is how an admission's child ended.
+type Ending struct {
+	Answer   []byte
+	ExitCode int
+	Problem  string // empty if it ended well
+}
+
+// StartAdmission has a child carry out a task. A confined process can start none, and asks its parent to call RunAdmission.
+var StartAdmission = func(ctx context.Context, task []byte) Ending { return RunAdmission(ctx, task, nil) }
+
+// RunAdmission passes a task, unread, to a child with an environment, or with this process's for nil.
+func RunAdmission(ctx context.Context, task []byte, env []string) (e Ending) {
+	c, err := child.New(ctx, childFlag, env)
+	if err != nil {
+		return Ending{Problem: err.Error()}
+	}
+	input, _ := c.StdinPipe() // if there can be no pipe, Start fails too
+	output, _ := c.StdoutPipe()
+	if err = c.Start(); err == nil {
+		defer context.AfterFunc(ctx, func() { _ = errors.Join(input.Close(), output.Close()) })() // a wrapper's own child may hold them
+		// If the child cannot take its task or answer, Wait says why.
+		_, _ = input.Write(task)
+		e.Answer, _ = io.ReadAll(io.LimitReader(output, largestVerdict))
+		_ = output.Close()
+		err = c.Wait()
+	}
+	if e.ExitCode = c.ProcessState.ExitCode(); err != nil {
+		e.Problem = fmt.Sprintf("(%v) %s", err, c.Complaint())
+	}
+	return e
+}
+
 // admit returns an error if the child gave no verdict.
 func admit(ctx context.Context, a admission) (v verdict, err error) {
-	program, err := ownProgram()
-	if err != nil {
-		return v, fmt.Errorf("could not be admitted: cannot find this program to start a copy: %w", err)
-	}
 	allowed := caps(a)
 	limited, cancel := context.WithTimeout(ctx, allowed.Time)
 	defer cancel()
-
-	words := append(strings.Fields(os.Getenv(wrapperVariable)), program, childFlag)
-	child := exec.CommandContext(limited, words[0], words[1:]...)
-	var answer, complaints bytes.Buffer
-	child.Stdout, child.Stderr, child.WaitDelay = &answer, &complaints, time.Second
-	task, err := child.StdinPipe()
-	if err == nil {
-		err = child.Start()
-	}
-	if err == nil {
-		// If the child cannot take its task, Wait says why.
-		encoder := gob.NewEncoder(task)
-		_, _ = encoder.Encode(allowed), encoder.Encode(a)
-		err = child.Wait()
+	var task bytes.Buffer
+	encoder := gob.NewEncoder(&task)
+	if err := errors.Join(encoder.Encode(allowed), encoder.Encode(a)); err != nil {
+		return v, err
 	}
 
-	switch {
+	switch ending := StartAdmission(limited, task.Bytes()); {
 	case ctx.Err() != nil:
 		return v, ctx.Err()
 	case limited.Err() != nil:
 		return v, fmt.Errorf("could not be admitted: compiling and starting it took more than %s; try again on a quieter machine", allowed.Time)
-	case child.ProcessState.ExitCode() == exitOverMemory:
+	case ending.ExitCode == exitOverMemory:
 		return v, fmt.Errorf("could not be admitted: compiling it took more than %d MiB of memory", allowed.Memory>>20)
-	case err != nil:
-		first, _, _ := strings.Cut(complaints.String(), "\n")
-		return v, fmt.Errorf("could not be admitted: the process that compiles it failed (%w) %s", err, text.Shorten(text.Printable(first), 200))
-	case gob.NewDecoder(&answer).Decode(&v) != nil:
+	case ending.Problem != "":
+		return v, fmt.Errorf("could not be admitted: the process that compiles it failed %s", ending.Problem)
+	case gob.NewDecoder(bytes.NewReader(ending.Answer)).Decode(&v) != nil:
 		return v, errors.New("could not be admitted: the process that compiles it gave no answer")
 	}
 	return v, nil
 }
 
-// ownProgram returns a path that gives this very program, even if an upgrade has replaced its file.
-func ownProgram() (string, error) {
-	const running = "/proc/self/exe"
-	if _, err := os.Stat(running); err == nil && os.Getenv(wrapperVariable) == "" {
-		return running, nil
-	}
-	return os.Executable()
+// Confine raises the wall that this process was started to raise, around its cache. It first opens all else that playing needs.
+func Confine() error {
+	memory.Best()
+	cache.Prepare()
+	process.lock()
+	process.mu.Unlock() //nolint:staticcheck // locking has measured the machine
+	return child.Asked().Raise(os.Getenv(cache.Variable))
 }
 
 // serveAdmission is the child. It does not return.
 func serveAdmission(stdin io.Reader, stdout io.Writer) {
+	if err := Confine(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 	var allowed childCaps
 	var a admission
 	decoder := gob.NewDecoder(stdin)

@@ -13,6 +13,7 @@ import (
 
 	"ludus/host/internal/testkit/hostile"
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/child"
 	"ludus/host/internal/wasm/sandbox/cache"
 )
 
@@ -77,12 +78,12 @@ func TestAdmissionCanBeCancelled(t *testing.T) {
 func TestOnlyAModuleNotSeenBeforeNeedsTheChild(t *testing.T) {
 	binary, spec := fixture(t, "worker"), strangerSpec(t)
 	noChild := filepath.Join("no", "such", "program")
-	t.Setenv(wrapperVariable, noChild)
+	t.Setenv(child.WrapperVariable, noChild)
 	expectRetryable(t, binary, spec, noChild)
 
-	t.Setenv(wrapperVariable, "")
+	t.Setenv(child.WrapperVariable, "")
 	load(t, binary, spec).Close()
-	t.Setenv(wrapperVariable, noChild)
+	t.Setenv(child.WrapperVariable, noChild)
 	playOnce(t, binary, spec, work(1, 1))
 
 	// Damaged native code is never run: the module counts as new again.
@@ -100,7 +101,7 @@ func TestOnlyAModuleNotSeenBeforeNeedsTheChild(t *testing.T) {
 		t.Fatalf("damaged %d files: %v", damaged, err)
 	}
 	expectRetryable(t, binary, spec, noChild)
-	t.Setenv(wrapperVariable, "")
+	t.Setenv(child.WrapperVariable, "")
 	sit(t, binary, spec).reply(work(1, 1))
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"ludus/host/internal/wasm"
+	"ludus/host/internal/wasm/child"
 	"ludus/host/internal/wasm/sandbox/cache"
 )
 
@@ -29,7 +30,9 @@ func lengthened(t *testing.T, name string) []byte {
 	return m.Encode()
 }
 
-func forbidChild(t *testing.T) { t.Setenv(wrapperVariable, filepath.Join("no", "such", "program")) }
+func forbidChild(t *testing.T) {
+	t.Setenv(child.WrapperVariable, filepath.Join("no", "such", "program"))
+}
 
 // ranStartUp tells by the instance that start-up leaves behind.
 func ranStartUp(t *testing.T, binary []byte, spec Spec) bool {
@@ -108,7 +111,7 @@ func TestProgramsLoadFromTheCache(t *testing.T) {
 	for pages := range int64(6) {
 		binary, spec := lengthened(t, "program"), strangerSpec(t)
 		spec.Limits.Memory -= pages * wasm.PageSize // for another name
-		t.Setenv(wrapperVariable, "")
+		t.Setenv(child.WrapperVariable, "")
 		load(t, binary, spec).Close()
 		forbidChild(t)
 		m := load(t, binary, spec)
@@ -150,7 +153,7 @@ func TestFullDiskStopsNothing(t *testing.T) {
 		if err := os.WriteFile(script, []byte("ulimit -f "+blocks+` && exec "$@"`), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		t.Setenv(wrapperVariable, "sh "+script)
+		t.Setenv(child.WrapperVariable, "sh "+script)
 		if got := playOnce(t, binary, spec, nil); !bytes.Equal(got, want) {
 			t.Errorf("got %x, want %x", got, want)
 		}
@@ -166,7 +169,7 @@ func TestFullDiskStopsNothing(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv(wrapperVariable, "")
+	t.Setenv(child.WrapperVariable, "")
 	t.Setenv(cache.Variable, file)
 	t.Setenv("TMPDIR", file)
 	if got := playOnce(t, binary, spec, nil); !bytes.Equal(got, want) {

@@ -41,13 +41,21 @@ func NewKey(parts ...string) Key {
 	return Key(hex.EncodeToString(hash.Sum(nil)))
 }
 
+var program = sync.OnceValue(func() *os.File {
+	file, err := os.Open("/proc/self/exe") // right even if an upgrade has replaced the file
+	if err != nil {
+		path, _ := os.Executable()
+		file, _ = os.Open(path) // reading a nil file fails
+	}
+	return file
+})
+
+// Prepare opens what Build reads, for a process that is about to lose the right to.
+func Prepare() { program() }
+
 // Build names this program. Test programs replace it, to share compiled code.
 var Build = sync.OnceValue(func() string {
-	sum, err := checksumFile("/proc/self/exe") // right even if an upgrade has replaced the file
-	if err != nil {
-		program, _ := os.Executable()
-		sum, err = checksumFile(program)
-	}
+	sum, err := checksumOf(program())
 	if err != nil {
 		sum = fmt.Sprint(os.Getpid(), time.Now()) // a build that cannot be named shares with no other process
 	}
@@ -60,8 +68,11 @@ func Find(key Key) (dir string) {
 	if dir = filepath.Join(root, string(key)); root == "" || !sealed(dir, key) {
 		return ""
 	}
-	now := time.Now()
-	_ = os.Chtimes(dir, now, now) // only steers pruning
+	// Writing the seal's first byte again tells prune of the use. A confined process cannot set a file's times.
+	if seal, err := os.OpenFile(filepath.Join(dir, sealFile), os.O_WRONLY, 0); err == nil {
+		_, _ = seal.WriteString(string(key[:1]))
+		_ = seal.Close()
+	}
 	return dir
 }
 
@@ -112,8 +123,11 @@ func (d *Draft) Close() {
 	}
 }
 
-// privateRoot returns the folder of entries, or "" if there can be none that only this user can write to.
-func privateRoot() string {
+// privateRoot returns the folder of entries, or "".
+func privateRoot() string { return Folder("modules") }
+
+// Folder makes a folder in the cache. It returns "" if there can be none that only this user can write to.
+func Folder(name string) string {
 	base := os.Getenv(Variable)
 	if base == "" {
 		userCache, err := os.UserCacheDir()
@@ -122,7 +136,7 @@ func privateRoot() string {
 		}
 		base = filepath.Join(userCache, "ludus")
 	}
-	root := filepath.Join(base, "modules")
+	root := filepath.Join(base, name)
 	if os.MkdirAll(root, 0o700) != nil {
 		return ""
 	}
@@ -155,14 +169,18 @@ func checksum(dir string, key Key) (sum []byte, size int64, err error) {
 	return sum, size, err
 }
 
-// checksumFile guards against accident, not forgery: whoever can write an entry
-// can write its seal. Two CRCs give 64 bits, several times faster than SHA-256.
 func checksumFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
+	return checksumOf(file)
+}
+
+// checksumOf guards against accident, not forgery: whoever can write an entry
+// can write its seal. Two CRCs give 64 bits, several times faster than SHA-256.
+func checksumOf(file io.Reader) (string, error) {
 	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
 	size, err := io.Copy(io.MultiWriter(first, second), file)
 	return fmt.Sprintf("%d %08x%08x", size, first.Sum32(), second.Sum32()), err

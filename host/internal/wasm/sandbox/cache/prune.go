@@ -47,7 +47,10 @@ func prune(root string, limit int64) {
 		case filepath.Dir(path) == root:
 			folders = append(folders, folder{path, info.ModTime(), info.Size()})
 		case len(folders) > 0:
-			folders[len(folders)-1].size += info.Size()
+			last := &folders[len(folders)-1]
+			if last.size += info.Size(); info.Name() == sealFile {
+				last.used = info.ModTime()
+			}
 		}
 		return nil
 	})
