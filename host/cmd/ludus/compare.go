@@ -11,6 +11,7 @@ import (
 
 	"ludus/host/internal/analysis/compare"
 	"ludus/host/internal/contest"
+	"ludus/host/internal/contest/stats"
 	"ludus/host/internal/game"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/text"
@@ -20,6 +21,7 @@ type compareCommand struct {
 	field   opponentFlags
 	options compare.Options
 	json    bool
+	strict  bool
 }
 
 func newCompareCommand(games game.Catalog) *cobra.Command {
@@ -45,6 +47,7 @@ A bot is a .py, .js, .zip or .wasm file, or house:NAME. The field is the game's 
 	addCountFlag(cmd, &c.options.MaxMatches, contest.MaxMatchesPerBot, "max-matches", "stop, undecided, after this many matches for each bot")
 	flags := cmd.Flags()
 	flags.Var(&parsedFlag{kind: "score", parse: c.setMargin}, "margin", "the largest difference that does not matter (default: the least that a contest could show)")
+	flags.BoolVar(&c.strict, "fail-if-worse", false, "of two bots: exit with 1 if the new one is worse, or crashes too often to be ranked")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	return cmd
 }
@@ -60,6 +63,9 @@ func (c *compareCommand) setMargin(value string) (err error) {
 func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if len(args) > compare.MaxCandidates {
 		return usageErrorf("compare takes at most %d bots, and these are %d; to search a range of parameters, use 'ludus tune'", compare.MaxCandidates, len(args))
+	}
+	if c.strict && len(args) > 2 {
+		return usageErrorf("--fail-if-worse takes two bots: the old one, and then the new one")
 	}
 	field, bots, closeAll, err := c.field.open(cmd, args)
 	if err != nil {
@@ -85,6 +91,9 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err == nil || race != nil && cmd.Context().Err() != nil {
 		err = errors.Join(c.print(cmd, race), err)
 		noteMemory(cmd, field)
+	}
+	if err == nil && c.strict && (race.Pair().Verdict == stats.Worse || race.Pair().New.Disqualified) {
+		return errReported
 	}
 	return err
 }

@@ -40,6 +40,16 @@ func Stored(sha256 string, fetch Fetch) Blob {
 	}}
 }
 
+// Checked is Stored for a fetch that vouches for what it gives, since hashing a runtime takes a while.
+func Checked(sha256 string, fetch Fetch) Blob {
+	return Blob{sha256, func() (data []byte, err error) {
+		if data, err = fetch(sha256); err != nil {
+			err = fmt.Errorf("cannot be read: %w", err)
+		}
+		return data, err
+	}}
+}
+
 // Read returns the contents, which must not be changed. An error is a sentence
 // without its subject, such as "has been changed": put the blob's name before it.
 func (b Blob) Read() ([]byte, error) { return b.read() }

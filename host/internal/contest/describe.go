@@ -29,7 +29,7 @@ func (g *Division) Describe(language pack.Language) (Description, error) {
 	var runtime *script.Runtime
 	file, err := named.Read()
 	if err == nil {
-		runtime, err = script.Open(file)
+		runtime, err = script.OpenAs(named.SHA256, file)
 	}
 	if err == nil && runtime.Language != language {
 		err = fmt.Errorf("is for %s", runtime.Language)

@@ -172,7 +172,7 @@ func (b *Block) check(g *Loaded, blocks int) error {
 	return nil
 }
 
-// checkFigures refuses a block from another process with figures that no match could give. It comes after check.
+// checkFigures refuses a block from another process with figures that no match could give.
 func (b *Block) checkFigures(g *Loaded) error {
 	least, most := g.Rules.ScoreRange()
 	isOdd := func(score float64) bool { return score != 0 && !(least <= score && score <= most) } // a match that is left out has 0

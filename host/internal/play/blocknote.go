@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
@@ -56,7 +57,8 @@ func (n blockNote) AppendBinary(to []byte) ([]byte, error) {
 	if n.Block == nil {
 		return to, nil
 	}
-	c, r := coder{data: to}, rest{Failed: n.Failed, Faulty: map[int]rank.Usage{}}
+	const usualSize = 2 << 10
+	c, r := coder{data: slices.Grow(to, usualSize)}, rest{Failed: n.Failed, Faulty: map[int]rank.Usage{}}
 	n.eachField(&c)
 	for i := range len(n.Bots) + len(n.Candidates) {
 		if t := n.totals(i); t.Faults != (results.Faults{}) || t.Failed > 0 {

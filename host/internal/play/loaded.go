@@ -103,10 +103,13 @@ func (g *Loaded) plan() {
 
 // loadAll loads the bots that it can: in the player, unless there is none or they are wanted here.
 func (l *Loader) loadAll(ctx context.Context, g *Loaded, here bool) (err error) {
+	if here = here || l.Player == nil || !travels(g.Division); !here {
+		l.Player.Start()
+	}
 	if g.Division, err = l.withRuntimes(ctx, g.Division); err != nil {
 		return err
 	}
-	if g.loader = l; here || l.Player == nil || !travels(g.Division) {
+	if g.loader = l; here {
 		err = g.loadHere(ctx)
 	} else {
 		err = g.loadInPlayer(ctx)

@@ -156,6 +156,7 @@ type playerSide struct {
 	entering func(contest.Bot)
 	shelf    stored.Shelf
 	loaders  sync.Map // of *Loader, by mode
+	runtimes sync.Map // their files, by hash, which the loaders keep anyway
 }
 
 func (s *playerSide) do(ctx context.Context, task string, input []byte, line *player.Line) (any, error) {
@@ -170,15 +171,24 @@ func (s *playerSide) do(ctx context.Context, task string, input []byte, line *pl
 	if err != nil || tasks[task] == nil {
 		return nil, fmt.Errorf("the player cannot read its task %s: %w", task, err)
 	}
-	division, err := s.shelf.Game(d.Contest, s.games, line.Fetch)
+	kept, _ := s.loaders.LoadOrStore(d.Mode, &Loader{Games: s.games, Engine: d.Mode.Engine, Profile: d.Mode.Profile})
+	division, err := s.shelf.Game(d.Contest, s.games, func(sha256 string) ([]byte, error) {
+		if runtime, isKept := s.runtimes.Load(sha256); isKept {
+			return runtime.([]byte), nil
+		}
+		file, err := line.Fetch(sha256)
+		if err == nil && slices.Contains(slices.Collect(maps.Values(d.Contest.Games[0].Runtimes)), sha256) {
+			s.runtimes.Store(sha256, file)
+		}
+		return file, err
+	})
 	if err != nil {
 		return nil, err
 	}
 	for i := range division.Bots {
 		division.Bots[i].Origin = d.Origins[i]
 	}
-	loader, _ := s.loaders.LoadOrStore(d.Mode, &Loader{Games: s.games, Engine: d.Mode.Engine, Profile: d.Mode.Profile})
-	g := &Loaded{Division: division, Seed: d.Contest.Seed, Candidates: d.Candidates, loader: loader.(*Loader), careful: line.Careful()}
+	g := &Loaded{Division: division, Seed: d.Contest.Seed, Candidates: d.Candidates, loader: kept.(*Loader), careful: line.Careful()}
 	if g.careful || s.entering != nil {
 		g.entering = func(bot int) { s.enter(g, line, bot) }
 	}

@@ -38,7 +38,7 @@ func (l *Loader) DefaultRuntime(ctx context.Context, language pack.Language) (bl
 			return blob.Blob{}, err
 		}
 		l.runtimes.byHash[runtime.Hash] = runtime
-		l.runtimes.defaults[language] = blob.Stored(runtime.Hash, func(string) ([]byte, error) { return runtime.Blob(), nil })
+		l.runtimes.defaults[language] = blob.Checked(runtime.Hash, func(string) ([]byte, error) { return runtime.Blob(), nil })
 	}
 	return l.runtimes.defaults[language], nil
 }
@@ -95,7 +95,7 @@ func (l *Loader) runtimeOf(g *contest.Division, language pack.Language) (*script
 	if l.runtimes.byHash[named.SHA256] == nil {
 		file, err := named.Read()
 		if err == nil {
-			l.runtimes.byHash[named.SHA256], err = script.Open(file)
+			l.runtimes.byHash[named.SHA256], err = script.OpenAs(named.SHA256, file)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("needs the runtime for %s, which %w", language, err)

@@ -98,7 +98,7 @@ func (s *stream) run(ctx context.Context, options Options) error {
 		return nil
 	}
 	err := options.executor().Play(ctx, s.game, s.missing(), func(block *Block) error {
-		if err := cmp.Or(block.check(s.game, s.count), block.checkFigures(s.game)); err != nil {
+		if err := block.checkFigures(s.game); err != nil {
 			return err
 		}
 		isNew, err := s.add(block)

@@ -17,7 +17,7 @@ type Shelf struct {
 	opened sync.Map // of *contest.Division, by the JSON of its terms
 }
 
-// Game returns a contest's only game. Its files are fetched when they are read, unless they are the game's own.
+// Game returns a contest's only game. Its files are fetched when they are read, unless they are the game's own. fetch must check them.
 func (s *Shelf) Game(c *Contest, games game.Catalog, fetch blob.Fetch) (*contest.Division, error) {
 	if len(c.Games) != 1 {
 		return nil, errors.New("a job has one game")
@@ -38,12 +38,15 @@ func (s *Shelf) Game(c *Contest, games game.Catalog, fetch blob.Fetch) (*contest
 
 	bare := kept.(*contest.Division)
 	g := bare.Entering(listed.Bots...)
-	g.Tournament, g.Runtimes, g.Casebook = listed.Tournament, Runtimes(listed.Runtimes, fetch), listed.Fetching(g, fetch)
+	g.Tournament, g.Runtimes, g.Casebook = listed.Tournament, contest.Runtimes{}, listed.Fetching(g, fetch)
+	for language, sha256 := range listed.Runtimes {
+		g.Runtimes[language] = blob.Checked(sha256, fetch)
+	}
 	for i, bot := range g.Bots {
 		if house := slices.IndexFunc(bare.Bots, func(b contest.Bot) bool { return b.SHA256 == bot.SHA256 }); house >= 0 {
 			g.Bots[i].Blob = bare.Bots[house].Blob
 		} else {
-			g.Bots[i].Blob = blob.Stored(bot.SHA256, fetch)
+			g.Bots[i].Blob = blob.Checked(bot.SHA256, fetch)
 		}
 	}
 	return g, nil

@@ -84,6 +84,9 @@ func (p *Pool) Close() {
 	p.shared, p.env, p.temporary = nil, nil, ""
 }
 
+// Start has the player get ready while the caller does. A call reports any failure.
+func (p *Pool) Start() { _, _ = p.process(false) }
+
 // process returns the shared player, or a new careful one.
 func (p *Pool) process(careful bool) (_ *process, err error) {
 	p.mu.Lock()

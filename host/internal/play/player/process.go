@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -37,19 +36,14 @@ func start(role string, env []string, largest int, lost func(error)) (*process, 
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{kill: kill, ended: make(chan struct{})}
 	c, err := child.New(ctx, roleFlag+role, env)
-	input, toPlayer, inputErr := os.Pipe()
-	fromPlayer, output, outputErr := os.Pipe()
-	if err = errors.Join(err, inputErr, outputErr); err == nil {
-		c.Stdin, c.Stdout = input, output
-		err = c.Start()
+	heard := new(lastWords)
+	if err == nil {
+		heard.in, heard.out, err = c.Connect()
 	}
-	_ = pipes{input, output}.Close() // the player has its own
 	if err != nil {
 		kill()
-		_ = pipes{fromPlayer, toPlayer}.Close()
 		return nil, fmt.Errorf("cannot start the process that plays bots: %w", err)
 	}
-	heard := &lastWords{pipes: pipes{fromPlayer, toPlayer}}
 	p.session, _ = yamux.Client(heard, streamConfig(Patience)) // the configuration is valid
 	go func() {
 		p.admitAll(ctx, env, largest)

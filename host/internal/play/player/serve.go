@@ -115,7 +115,7 @@ type Line struct {
 
 // Send passes a note on soon, together with those that follow it.
 func (l *Line) Send(note []byte) error {
-	const mostUnsent, longestWait = 64 << 10, 5 * time.Millisecond
+	const mostUnsent, longestWait = 256 << 10, 25 * time.Millisecond
 	l.writing.Lock()
 	if l.careful || len(l.unsent)+len(note) > mostUnsent {
 		l.writing.Unlock()

@@ -78,6 +78,8 @@ type Standings struct {
 	Final      bool      `json:"final"`
 	FinishedAt time.Time `json:"finished_at"`
 	Live       *Live     `json:"live,omitempty"`
+	// DisplayNames has what the pages call the listed bots, where that is not their name.
+	DisplayNames map[string]string `json:"display_names,omitempty"`
 	results.Division
 }
 

@@ -41,6 +41,8 @@ type Arena interface {
 	Fingerprint(ctx context.Context, quiz, bot Job) (audit.Fingerprint, error)
 	// Final plays every block into a result folder, and goes on from those that are saved there. It shows no bot's logs.
 	Final(ctx context.Context, job Job, dir string, displayNames map[string]string, progress func(play.Progress)) ([]results.Division, error)
+	// Restarts counts the times that the player has died or hung.
+	Restarts() int64
 }
 
 // Job is what to play: games with their rules, a seed, and bots, referees and runtimes by their hashes.

@@ -59,6 +59,8 @@ func (l *local) Runtime(ctx context.Context, language pack.Language) ([]byte, er
 	return runtime.Read()
 }
 
+func (l *local) Restarts() int64 { return l.loader.Player.Lost() }
+
 func (l *local) AddedLanguages(context.Context) ([]pack.Language, error) {
 	return l.loader.Runtimes.AddedLanguages(), nil
 }

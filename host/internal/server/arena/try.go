@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/rank"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/contest/schedule"
@@ -54,17 +53,13 @@ type news struct {
 }
 
 func (l *local) Try(ctx context.Context, job Job, pause func() error, show func(Update) error) error {
-	draft := job.Contest.Games[0].Bots[0].Name
 	err := l.try(ctx, job, pause, show)
-	var first contest.Refused
-	if refused, ok := errors.AsType[*play.RefusedError](err); ok {
-		first = refused.Bots[0]
-	} else if lethal, ok := errors.AsType[*play.LethalError](err); ok {
-		first = contest.Refused{Bot: lethal.Bot, Reason: play.LethalReason}
-	} else {
+	refused, ok := errors.AsType[*play.RefusedError](err)
+	if !ok {
 		return err
 	}
-	if first.Name != draft { // the reason may quote another's source
+	first := refused.Bots[0]
+	if first.Name != job.Contest.Games[0].Bots[0].Name { // the reason may quote another's source
 		return denial.New(denial.Invalid, "%s cannot play just now; choose other opponents", first.Name)
 	}
 	return show(Update{Problem: newProblem(Refused, first.Reason, first.Stack, first.Log)})

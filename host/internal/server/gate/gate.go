@@ -66,6 +66,14 @@ func (g *Gate) IsEmpty() bool {
 	return len(g.passes) == 0
 }
 
+// Load counts the requests that are at work, and those that wait.
+func (g *Gate) Load() (working, waiting int64) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	working = int64(g.count(func(p *Pass) bool { return !p.since.IsZero() }))
+	return working, int64(len(g.passes)) - working
+}
+
 // Join is Enter without the wait, which the first Yield makes.
 func (g *Gate) Join(caller string) (*Pass, error) {
 	p := &Pass{gate: g, caller: caller}

@@ -36,7 +36,8 @@ func (r *Round) stepFinal(ctx context.Context) error {
 		r.showActivity(api.Waiting)
 		return nil
 	}
-	if err = r.playFinal(ctx); errors.Is(err, store.ErrFinalChanged) {
+	err = r.playFinal(ctx)
+	if r.service.setAsideLethal(err); errors.Is(err, store.ErrFinalChanged) {
 		r.log.Info("a bot was removed or put back; its game begins again, with the same seed")
 		r.showActivity(api.Waiting)
 		return nil
@@ -119,7 +120,7 @@ func (r *Round) playUnlessChanged(ctx context.Context, final *contest.Contest, r
 
 // playIntoFolder leaves the folder empty if no game has bots enough.
 func (r *Round) playIntoFolder(ctx context.Context, final *contest.Contest) ([]results.Division, error) {
-	if err := r.setAside(); err != nil {
+	if err := r.moveAway(); err != nil {
 		return nil, err
 	}
 	if len(final.Games) == 0 {

@@ -52,7 +52,7 @@ func (r *Round) Friendly(ctx context.Context, viewer Entrant, f Friendly, encode
 		played, err := r.service.Arena.Replay(ctx, arena.JobOf(f.Game.Single(f.Seed, seated...), f.Seed), 0, seated, func() error { return pass.Yield(ctx) })
 		if refused, ok := errors.AsType[*play.RefusedError](err); ok { // the reason may quote the bot's source
 			return denial.New(denial.Invalid, "this round's rules and limits do not admit %s; choose another bot", refused.Bots[0].Name)
-		} else if err != nil {
+		} else if r.service.setAsideLethal(err); err != nil {
 			return err
 		}
 		conceal(played, viewer)

@@ -138,6 +138,7 @@ func (r *liveRun) take(news report) {
 	t.hasCore = false
 	r.scheduler.Take(t.Turn, news.Report)
 	if len(news.Played) > 0 {
+		r.service.counts.addMatches(g.Name(), news.Played)
 		g.failures = 0
 		g.touch()
 	}
@@ -198,6 +199,8 @@ func (t *turn) play(ctx context.Context) {
 	news := report{Report: last}
 	if refusal, ok := errors.AsType[*play.RefusedError](err); ok {
 		news.refused = refusal.Bots
+	} else if lethal, ok := t.run.service.setAsideLethal(err); ok {
+		news.refused = []contest.Refused{{Bot: lethal.Bot, Reason: play.LethalReason}}
 	} else if err != nil && ctx.Err() == nil {
 		t.report(report{Report: last, err: err})
 		news = report{}

@@ -63,7 +63,7 @@ func (s *Service) Replay(ctx context.Context, viewer Entrant, client string, ran
 		return err
 	}
 	played, err := s.Arena.Replay(ctx, arena.JobOf(single.Game, single.Seed), single.Number, single.Seated, nil)
-	if err != nil {
+	if s.setAsideLethal(err); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	if conceal(played, viewer); ranked.Final {

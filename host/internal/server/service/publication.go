@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ludus/host/internal/archive"
@@ -29,9 +30,8 @@ type publication struct {
 	// entrants has the hashes of the files that are entrants' code.
 	entrants map[string]bool
 
-	mu sync.Mutex
-	// whole has, by path, the copies that were found whole, so that only a changed one is read again.
-	whole map[string]wholeCopy
+	copies wholeCopies
+	zipped atomic.Int64 // when an archive was last asked for, in seconds since 1970
 
 	reading    sync.Mutex
 	headToHead map[string]*results.HeadToHead // by game, once it is read
@@ -96,7 +96,7 @@ func (r *Round) showFinal() error {
 	if err != nil {
 		return err
 	}
-	p := &publication{entrants: r.entrantsCode(reveal), files: kept, whole: map[string]wholeCopy{}, headToHead: map[string]*results.HeadToHead{}}
+	p := &publication{entrants: r.entrantsCode(reveal), files: kept, headToHead: map[string]*results.HeadToHead{}}
 	if err := r.writeCopies(p); err != nil {
 		r.log.Error("the final's folder could not be written, and will be tried again", "error", err)
 	}
@@ -175,9 +175,9 @@ func collect(folder fs.FS, reveal commitment.Reveal) (all []store.PublishedFile,
 	return all, err
 }
 
-// setAside moves away a published final that the database knows nothing of, as when an older
+// moveAway moves away a published final that the database knows nothing of, as when an older
 // database has been put back beside it. Its files may be damaged, or of another secret.
-func (r *Round) setAside() error {
+func (r *Round) moveAway() error {
 	if !files.Exists(filepath.Join(r.dir(), commitment.RevealFile)) {
 		return nil
 	}

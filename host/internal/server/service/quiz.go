@@ -56,7 +56,7 @@ func (q *quiz) fingerprint(ctx context.Context, alone *contest.Division, files .
 	bot.Name = "quizzed bot"
 	marks, err := q.round.service.Arena.Fingerprint(ctx, q.job, arena.JobOf(alone.With(bot), "", files...))
 	// A bot of an earlier round or release may be refused now. It agrees with none, and must not hold up the rest.
-	if err != nil && !errors.As(err, new(*play.RefusedError)) {
+	if _, isLethal := q.round.service.setAsideLethal(err); err != nil && !isLethal && !errors.As(err, new(*play.RefusedError)) {
 		return nil, fmt.Errorf("%s: %w", alone.Bots[0].Name, err)
 	}
 	stored, _ = binary.Append(nil, binary.LittleEndian, []uint16(marks)) // the type has a fixed size

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"sync"
+	"time"
 
 	"ludus/host/internal/blob"
 	"ludus/host/internal/contest/commitment"
@@ -20,9 +22,54 @@ import (
 // archiveFolder is the result folder's name in every round's archive.
 const archiveFolder = "final"
 
+// zipLife is how long an old round's archive stays after its last download. Each has a copy of the runtimes.
+const zipLife = time.Hour
+
+// wholeCopies remembers the files that were found whole, so that only a changed one is read again.
+type wholeCopies struct {
+	mu     sync.Mutex
+	byPath map[string]wholeCopy
+}
+
 type wholeCopy struct {
 	info   fs.FileInfo
 	sha256 string
+}
+
+// recall returns a file's hash, if it has not changed since it was noted.
+func (w *wholeCopies) recall(path string) (sha256 string) {
+	known := w.byPath[path]
+	if info, err := os.Stat(path); err == nil && known.info != nil && os.SameFile(info, known.info) && info.Size() == known.info.Size() && info.ModTime().Equal(known.info.ModTime()) {
+		return known.sha256
+	}
+	return ""
+}
+
+func (w *wholeCopies) note(path, sha256 string) error {
+	info, err := os.Stat(path)
+	if w.byPath == nil {
+		w.byPath = map[string]wholeCopy{}
+	}
+	w.byPath[path] = wholeCopy{info, sha256}
+	return err
+}
+
+// link makes path one more name of an earlier final's file, and reports whether it is. It is not if that file is damaged, or the disk has no links.
+func (w *wholeCopies) link(earlier, path, sha256 string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.recall(earlier) != sha256 {
+		if found, _ := hashOf(fileAt(earlier)); found != sha256 || w.note(earlier, sha256) != nil {
+			return false
+		}
+	}
+	if info, err := os.Stat(path); err == nil && os.SameFile(info, w.byPath[earlier].info) {
+		return true
+	}
+	draft := path + ".link"
+	os.Remove(draft) // which a kill may have left
+	defer os.Remove(draft)
+	return os.MkdirAll(filepath.Dir(path), 0o777) == nil && os.Link(earlier, draft) == nil && os.Rename(draft, path) == nil
 }
 
 // repair writes again each file of the published final that is missing or damaged.
@@ -37,40 +84,57 @@ func (r *Round) repair() error {
 
 func (r *Round) writeCopies(p *publication) (err error) {
 	for _, file := range p.files {
-		_, failed := r.keep(p, filepath.Join(r.dir(), filepath.FromSlash(file.Name)), file.SHA256, func(w io.Writer) error { return write(w, file.Blob) })
+		in := func(round int) string { return filepath.Join(r.store.FinalDir(round), filepath.FromSlash(file.Name)) }
+		wanted := copyOf{path: in(r.Opening.Round), sha256: file.SHA256, contents: func(w io.Writer) error { return write(w, file.Blob) }}
+		if file.FirstRound < r.Opening.Round && path.Dir(file.Name) != "." {
+			wanted.earlier = in(file.FirstRound)
+		}
+		_, failed := r.keep(p, wanted)
 		err = errors.Join(err, failed)
 	}
-	_, failed := r.keep(p, r.dir()+".zip", "", func(w io.Writer) error { return writeZip(w, p.files) })
+	later, failed := r.store.InRound(r.Opening.Round + 1).Phase()
+	if failed != nil || !later.Published() {
+		_, failed = r.keep(p, copyOf{path: r.dir() + ".zip", contents: func(w io.Writer) error { return writeZip(w, p.files) }})
+	} else if time.Since(time.Unix(p.zipped.Load(), 0)) > zipLife {
+		_, _ = os.Remove(r.dir()+".zip"), os.Remove(r.dir()+withoutCode) // they may not be there
+	}
 	return errors.Join(err, failed)
 }
 
-// keep makes the file at a path hold what contents writes, and returns its hash. Giving the hash saves working it out.
-func (r *Round) keep(p *publication, path, wanted string, contents func(io.Writer) error) (_ string, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	known, checked := p.whole[path]
-	info, missing := os.Stat(path)
-	if checked && missing == nil && os.SameFile(info, known.info) && info.Size() == known.info.Size() && info.ModTime().Equal(known.info.ModTime()) {
-		return known.sha256, nil
+const withoutCode = "-without-code.zip"
+
+// copyOf says what a file must hold. Giving the hash saves working it out, and earlier may name a file to share.
+type copyOf struct {
+	path, sha256, earlier string
+	contents              func(io.Writer) error
+}
+
+// keep makes a file whole, and returns its hash.
+func (r *Round) keep(p *publication, c copyOf) (_ string, err error) {
+	p.copies.mu.Lock()
+	defer p.copies.mu.Unlock()
+	if known := p.copies.recall(c.path); known != "" {
+		return known, nil
+	} else if c.earlier != "" && r.service.shared.link(c.earlier, c.path, c.sha256) {
+		return c.sha256, p.copies.note(c.path, c.sha256)
 	}
-	if wanted == "" {
-		if wanted, err = hashOf(contents); err != nil {
+	found, missing := hashOf(fileAt(c.path)) // one that cannot be read is damaged too
+	if c.sha256 == "" && missing == nil {
+		if c.sha256, err = hashOf(c.contents); err != nil {
 			return "", err
 		}
 	}
-	if found, _ := hashOf(fileAt(path)); found != wanted { // one that cannot be read is damaged too
-		if err := replace(path, contents); err != nil {
+	if missing != nil || found != c.sha256 {
+		if _, checked := p.copies.byPath[c.path]; checked && c.sha256 != "" || files.Exists(c.path) {
+			r.log.Warn("a file of a published final was damaged or lost, and has been repaired", "file", c.path)
+		}
+		if err := replace(c.path, c.contents); err != nil {
 			return "", err
-		}
-		if checked || missing == nil {
-			r.log.Warn("a file of a published final was damaged or lost, and has been repaired", "file", path)
-		}
-		if info, err = os.Stat(path); err != nil {
+		} else if found, err = hashOf(fileAt(c.path)); err != nil {
 			return "", err
 		}
 	}
-	p.whole[path] = wholeCopy{info, wanted}
-	return wanted, nil
+	return found, p.copies.note(c.path, found)
 }
 
 func replace(path string, contents func(io.Writer) error) error {
@@ -140,11 +204,12 @@ func (r *Round) OpenArchive() (Archive, error) {
 	}
 	path := r.dir() + ".zip"
 	if withheld {
-		path = r.dir() + "-without-code.zip"
+		path = r.dir() + withoutCode
 		shown = append(shown, store.PublishedFile{Name: commitment.WithheldFile, Blob: blob.Of([]byte(commitment.WithheldNote))})
 	}
 	var opened Archive
-	if opened.SHA256, err = r.keep(p, path, "", func(w io.Writer) error { return writeZip(w, shown) }); err == nil {
+	p.zipped.Store(time.Now().Unix())
+	if opened.SHA256, err = r.keep(p, copyOf{path: path, contents: func(w io.Writer) error { return writeZip(w, shown) }}); err == nil {
 		opened.File, err = os.Open(path)
 	}
 	return opened, err

@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"ludus/host/internal/server/denial"
@@ -28,14 +27,24 @@ func (s *Service) Current() *Round {
 	return r
 }
 
-// Numbered returns any round, or a denial.
-func (s *Service) Numbered(number int) (*Round, error) {
+// Numbered returns any round, or a denial. A past one is loaded only now, so that a long season starts as soon as a short one.
+func (s *Service) Numbered(number int) (_ *Round, err error) {
+	switch current := s.current.Load(); {
+	case number == current.Opening.Round:
+		return current, nil
+	case number < 1 || number > current.Opening.Round:
+		return nil, denial.New(denial.NotFound, "there is no round %d; the current round is %d", number, current.Opening.Round)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if number < 1 || number > len(s.rounds) {
-		return nil, denial.New(denial.NotFound, "there is no round %d; the current round is %d", number, len(s.rounds))
+	if s.past[number] == nil {
+		loaded, err := s.loadRound(number)
+		if err != nil {
+			return nil, err
+		}
+		s.past[number] = loaded
 	}
-	return s.rounds[number-1], nil
+	return s.past[number], nil
 }
 
 // advance opens a planned round, once the last one's final is shown and so has its folder.
@@ -55,7 +64,10 @@ func (s *Service) repairInTurn() func(context.Context) error {
 			return nil
 		}
 		turn = turn%past + 1
-		round, _ := s.Numbered(turn) // it is before the current one
+		round, err := s.Numbered(past + 1 - turn) // the latest first
+		if err != nil {
+			return err
+		}
 		return round.repair()
 	}
 }
@@ -75,17 +87,11 @@ func (s *Service) follow() error {
 	if err != nil || isServed(opening) || s.ctx.Err() != nil && s.current.Load() != nil {
 		return err
 	}
-	all := slices.Clone(s.rounds[:max(0, len(s.rounds)-1)]) // the one being served is made anew, from what the database says of its end
-	for len(all) < opening.Round {
-		next, err := s.loadRound(len(all) + 1)
-		if err != nil {
-			return err
-		}
-		all = append(all, next)
+	round, err := s.loadRound(opening.Round)
+	if err == nil {
+		s.run(round)
 	}
-	s.rounds = all
-	s.run(all[len(all)-1])
-	return nil
+	return err
 }
 
 // run starts a round's background work in place of the last one's.

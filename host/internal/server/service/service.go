@@ -102,7 +102,7 @@ type Service struct {
 
 	current     atomic.Pointer[Round]
 	mu          sync.Mutex
-	rounds      []*Round // from round 1
+	past        map[int]*Round // those that have been asked for
 	stopCurrent context.CancelFunc
 
 	signUps, signIns, saves, uploads, tries *gate.Allowance
@@ -111,6 +111,8 @@ type Service struct {
 	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
 
 	outcomes outcomes
+	counts   counts
+	shared   wholeCopies // the files that later finals link to
 
 	room struct {
 		sync.Mutex
@@ -148,7 +150,7 @@ func Open(dir string, create bool, games game.Catalog) (*Service, error) {
 	if err := adopt(data); err != nil && !errors.Is(err, ErrNotOpened) {
 		return nil, errors.Join(err, data.Close())
 	}
-	return &Service{Transactions: data, Book: season.NewBook(data, games), Games: games, store: data}, nil
+	return &Service{Transactions: data, Book: season.NewBook(data, games), Games: games, store: data, past: map[int]*Round{}}, nil
 }
 
 // Close stops all background work, and releases the folder.

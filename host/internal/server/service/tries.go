@@ -50,10 +50,14 @@ func (r *Round) Try(ctx context.Context, t Try, show func(arena.Update) error) e
 	// No entrant can bear this name, so the arena keeps the draft beside its author's ranked bot.
 	bots := append([]contest.Bot{contest.NewBot(t.Entrant+" (draft)", t.File)}, opponents...)
 	return s.asTry(ctx, t.Entrant, func(ctx context.Context, pass *gate.Pass) error {
-		return s.Arena.Try(ctx, arena.JobOf(t.Game.With(bots...), t.Seed, t.File), func() error { return pass.Yield(ctx) }, func(update arena.Update) error {
+		err := s.Arena.Try(ctx, arena.JobOf(t.Game.With(bots...), t.Seed, t.File), func() error { return pass.Yield(ctx) }, func(update arena.Update) error {
 			pass.Rest() // a reader may be slow
 			return show(update)
 		})
+		if lethal, ok := s.setAsideLethal(err); ok {
+			return denial.New(denial.Invalid, "%s %s, and the organiser has been told", lethal.Bot.Name, play.LethalReason)
+		}
+		return err
 	})
 }
 

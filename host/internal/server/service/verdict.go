@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"ludus/host/internal/analysis/check"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/botfile"
+	"ludus/host/internal/play"
 	"ludus/host/internal/render/findings"
 	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
@@ -31,6 +33,8 @@ func (s *Service) judge(ctx context.Context, c candidate) (Submission, error) {
 	report, err := s.Arena.Check(ctx, arena.JobOf(c.Game.With(c.bot), "", c.file))
 	if ctx.Err() != nil {
 		return Submission{}, ctx.Err()
+	} else if lethal, ok := s.setAsideLethal(err); ok && lethal.Bot.SHA256 == c.bot.SHA256 {
+		report = check.Refuse(c.bot, play.LethalReason+", and the organiser has been told")
 	} else if err != nil {
 		log.Error("upload could not be checked", "error", err)
 		return Submission{}, denial.New(denial.Unavailable, "the server could not check your bot just now, and has neither accepted nor refused it").After(time.Minute)

@@ -26,6 +26,17 @@ func IsDiskFull(err error) bool {
 // CheckRoom returns why the data folder cannot take some more bytes, if it cannot.
 func (s *Store) CheckRoom(bytes int64) error { return probe(s.dir, bytes) }
 
+// Sizes returns the bytes that the database takes, and those that its disk has left.
+func (s *Store) Sizes() (database, free int64, _ error) {
+	for _, name := range []string{databaseFile, databaseFile + "-wal"} {
+		if info, err := os.Stat(filepath.Join(s.dir, name)); err == nil {
+			database += info.Size()
+		}
+	}
+	free, err := freeBytes(s.dir)
+	return database, free, err
+}
+
 // probe really writes, since a disk's free space says nothing of quotas, or of its being read-only.
 func probe(dir string, bytes int64) error {
 	path := filepath.Join(dir, probeFile)

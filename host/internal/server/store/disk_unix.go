@@ -18,3 +18,9 @@ func identify(path string) (identity string, changed time.Time, _ error) {
 	changed = time.Unix(status.Ctim.Unix())
 	return fmt.Sprint(changed.UnixNano()), changed, err
 }
+
+func freeBytes(dir string) (int64, error) {
+	var disk unix.Statfs_t
+	err := unix.Statfs(dir, &disk)
+	return int64(disk.Bavail) * int64(disk.Bsize), err //nolint:unconvert // the types differ between systems
+}

@@ -23,3 +23,9 @@ func identify(path string) (identity string, changed time.Time, _ error) {
 	err = syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info)
 	return fmt.Sprint(info.VolumeSerialNumber, info.FileIndexHigh, info.FileIndexLow, info.CreationTime.Nanoseconds()), time.Now(), err
 }
+
+func freeBytes(dir string) (int64, error) {
+	var free uint64
+	err := windows.GetDiskFreeSpaceEx(windows.StringToUTF16Ptr(dir), &free, nil, nil)
+	return int64(free), err
+}

@@ -73,6 +73,7 @@ func (s *Store) removals(q querier) ([]commitment.Removal, error) {
 type PublishedFile struct {
 	Name string // with slashes
 	blob.Blob
+	FirstRound int // whose final had the same file
 }
 
 // SaveFinal keeps a final's rankings and files, all or none, unless its removals are no longer the round's. It publishes
@@ -160,8 +161,9 @@ func (s *Store) showsFinal() string {
 
 // PublishedFiles lists the files of the round's final by name: none until it is published.
 func (s *Store) PublishedFiles() ([]PublishedFile, error) {
-	files, err := list(s.db, func(f *PublishedFile) []any { return []any{&f.Name, &f.SHA256} },
-		`SELECT name, sha256 FROM published_files WHERE round = `+s.thisRound()+` AND `+s.showsFinal()+` ORDER BY name`)
+	files, err := list(s.db, func(f *PublishedFile) []any { return []any{&f.Name, &f.SHA256, &f.FirstRound} },
+		`SELECT name, sha256, (SELECT min(round) FROM published_files WHERE round IN (SELECT id FROM rounds) AND name = f.name AND sha256 = f.sha256)
+		FROM published_files f WHERE round = `+s.thisRound()+` AND `+s.showsFinal()+` ORDER BY name`)
 	for i, file := range files {
 		files[i].Blob = blob.Stored(file.SHA256, s.File)
 	}

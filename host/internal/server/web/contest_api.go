@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 
 	"ludus/host/internal/play/replay"
@@ -26,7 +27,9 @@ func (s *site) getStandings(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return x.sendJSON(http.StatusOK, api.Standings{Ranking: ranked.ID, Final: ranked.Final, FinishedAt: ranked.FinishedAt, Live: (*api.Live)(ranked.Live), Division: ranked.Result})
+	names, err := s.DisplayNames()
+	maps.DeleteFunc(names, func(name, _ string) bool { return ranked.Row(name) == nil })
+	return x.reply(api.Standings{Ranking: ranked.ID, Final: ranked.Final, FinishedAt: ranked.FinishedAt, Live: (*api.Live)(ranked.Live), DisplayNames: names, Division: ranked.Result}, err)
 }
 
 func (s *site) getMatch(x *exchange) error {

@@ -38,6 +38,14 @@ func (s *site) health(x *exchange) error {
 	return nil
 }
 
+func (s *site) metrics(x *exchange) error {
+	figures, err := s.Metrics(x.r.Context())
+	if err == nil {
+		x.send(http.StatusOK, "text/plain; version=0.0.4; charset=utf-8", []byte(figures))
+	}
+	return err
+}
+
 func (s *site) reportAsset(x *exchange) error {
 	s.assets.ServeHTTP(x.w, x.r)
 	return nil

@@ -17,6 +17,9 @@ func (h *shared) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		s := h.siteOf(h.Current(), "")
 		x := &exchange{w: w, r: r, timeout: s.ClientTimeout, isAPI: strings.HasPrefix(r.URL.Path, "/api/"), client: clientOf(r, s.Proxies)}
+		if route.access == anySite { // these routes know no cookies, so another site reads only what a stranger can
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+		}
 		err := s.authorise(x, route.access)
 		if err == nil {
 			x.isAPI = x.isAPI || route.access == editorScript

@@ -10,7 +10,8 @@ import (
 type access int
 
 const (
-	anyone access = iota
+	anySite access = iota // anyone, and scripts on other sites too
+	anyone
 	signedIn
 	editorScript // signed in, and reads a denial as JSON
 	organiser
@@ -30,7 +31,7 @@ var routes = []route{
 	{"GET /submissions/{id}", signedIn, (*site).receiptPage},
 	{"GET /submissions/{id}/module", anyone, (*site).moduleFile},
 
-	{"GET " + api.Prefix + "/contest", anyone, (*site).getContest},
+	{"GET " + api.Prefix + "/contest", anySite, (*site).getContest},
 	{"GET " + api.Prefix + "/terms", anyone, (*site).getTerms},
 	{"GET " + api.Prefix + "/runtimes/{language}", anyone, (*site).runtimeFile},
 	{"GET " + api.Prefix + "/games/{game}/file", anyone, (*site).gameFile},
@@ -48,18 +49,18 @@ var routes = []route{
 	{"GET /games/{game}/matches/{number}", anyone, (*site).matchPage},
 	{"GET /games/{game}/head-to-head", anyone, (*site).headToHeadPage},
 	{"GET /games/{game}/head-to-head.csv", anyone, (*site).headToHeadFile},
-	{"GET " + api.Prefix + "/games/{game}/head-to-head", anyone, (*site).headToHeadFile},
+	{"GET " + api.Prefix + "/games/{game}/head-to-head", anySite, (*site).headToHeadFile},
 	{"GET /games/{game}/present", anyone, (*site).presentPage},
 	{"GET /games/{game}/friendly", signedIn, (*site).friendlyPage},
 	{"GET " + api.Prefix + "/games/{game}/friendly", signedIn, (*site).getFriendly},
-	{"GET " + api.Prefix + "/games/{game}/standings", anyone, (*site).getStandings},
+	{"GET " + api.Prefix + "/games/{game}/standings", anySite, (*site).getStandings},
 	{"GET " + api.Prefix + "/games/{game}/matches/{number}", anyone, (*site).getMatch},
 
 	// Finals, rounds and the season.
 	{"GET /final.zip", anyone, (*site).finalArchive},
 	{"GET /final/{file...}", anyone, (*site).finalFile},
 	{"GET /season", anyone, (*site).seasonPage},
-	{"GET " + api.Prefix + "/season", anyone, (*site).getSeason},
+	{"GET " + api.Prefix + "/season", anySite, (*site).getSeason},
 
 	// Any round answers here as the current one does without the prefix.
 	{"GET /rounds/{round}/{$}", anyone, (*site).frontPage},
@@ -71,18 +72,18 @@ var routes = []route{
 	{"GET /rounds/{round}/games/{game}/matches/{number}/packed", anyone, (*site).packedMatch},
 	{"GET /rounds/{round}/games/{game}/head-to-head", anyone, (*site).headToHeadPage},
 	{"GET /rounds/{round}/games/{game}/head-to-head.csv", anyone, (*site).headToHeadFile},
-	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/head-to-head", anyone, (*site).headToHeadFile},
+	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/head-to-head", anySite, (*site).headToHeadFile},
 	{"GET /rounds/{round}/games/{game}/present", anyone, (*site).presentPage},
 	{"GET /rounds/{round}/games/{game}/friendly", signedIn, (*site).friendlyPage},
 	{"GET /rounds/{round}/final.zip", anyone, (*site).finalArchive},
 	{"GET /rounds/{round}/final/{file...}", anyone, (*site).finalFile},
-	{"GET " + api.Prefix + "/rounds/{round}/contest", anyone, (*site).getContest},
+	{"GET " + api.Prefix + "/rounds/{round}/contest", anySite, (*site).getContest},
 	{"GET " + api.Prefix + "/rounds/{round}/terms", anyone, (*site).getTerms},
 	{"GET " + api.Prefix + "/rounds/{round}/runtimes/{language}", anyone, (*site).runtimeFile},
 	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/file", anyone, (*site).gameFile},
 	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/cases/{case}", anyone, (*site).caseFile},
 	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/friendly", signedIn, (*site).getFriendly},
-	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/standings", anyone, (*site).getStandings},
+	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/standings", anySite, (*site).getStandings},
 	{"GET " + api.Prefix + "/rounds/{round}/games/{game}/matches/{number}", anyone, (*site).getMatch},
 
 	// These name everyone on the roster, with their email addresses.
@@ -146,6 +147,7 @@ var routes = []route{
 	{"POST /games/{game}/editor/{language}/try", editorScript, (*site).tryForm},
 	{"POST /games/{game}/editor/{language}/warm-up", editorScript, (*site).warmUpForm},
 
+	{"GET " + api.Prefix + "/metrics", organiser, (*site).metrics},
 	{"GET /healthz", anyone, (*site).health},
 	{"GET " + report.AssetPath, anyone, (*site).reportAsset},
 	{"GET /static/{file}", anyone, (*site).staticAsset},

@@ -5,6 +5,7 @@ package child
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -39,6 +40,23 @@ func New(ctx context.Context, argument string, env []string) (*Copy, error) {
 		c.Args[0] = os.Args[0] // for lists of processes
 	}
 	return c, nil
+}
+
+// Connect gives the copy pipes for its input and output, and starts it. The caller closes the ends that it gets.
+func (c *Copy) Connect() (from, to *os.File, err error) {
+	input, to, inputErr := os.Pipe()
+	from, output, outputErr := os.Pipe()
+	defer func() { _, _ = input.Close(), output.Close() }() // the copy has its own
+	if err = errors.Join(inputErr, outputErr); err == nil {
+		widen(input)
+		widen(output)
+		c.Stdin, c.Stdout = input, output
+		err = c.Start()
+	}
+	if err != nil {
+		_, _ = from.Close(), to.Close()
+	}
+	return from, to, err
 }
 
 // Complaint returns the first line that the copy wrote to stderr, printable and short.

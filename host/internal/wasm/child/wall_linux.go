@@ -18,6 +18,9 @@ import (
 // A copy ends by itself when its input does, but one that has been taken over would not.
 func endsWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
 
+// widen lets a runtime cross a pipe in a few pieces, where the system allows that.
+func widen(pipe *os.File) { _, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, 1<<20) }
+
 // Highest returns the wall that this system can raise.
 func Highest() Wall {
 	var parts []string

@@ -2,7 +2,12 @@
 
 package child
 
-import "syscall"
+import (
+	"os"
+	"syscall"
+)
+
+func widen(*os.File) {}
 
 func endsWithParent() *syscall.SysProcAttr { return nil }
 

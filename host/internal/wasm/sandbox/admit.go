@@ -88,10 +88,11 @@ func RunAdmission(ctx context.Context, task []byte, env []string) (e Ending) {
 	if err != nil {
 		return Ending{Problem: err.Error()}
 	}
-	input, _ := c.StdinPipe() // if there can be no pipe, Start fails too
-	output, _ := c.StdoutPipe()
-	if err = c.Start(); err == nil {
-		defer context.AfterFunc(ctx, func() { _ = errors.Join(input.Close(), output.Close()) })() // a wrapper's own child may hold them
+	output, input, err := c.Connect()
+	if err == nil {
+		hangUp := func() { _, _ = input.Close(), output.Close() }
+		defer hangUp()
+		defer context.AfterFunc(ctx, hangUp)() // a wrapper's own child may hold the other ends
 		// If the child cannot take its task or answer, Wait says why.
 		_, _ = input.Write(task)
 		e.Answer, _ = io.ReadAll(io.LimitReader(output, largestVerdict))

@@ -78,7 +78,10 @@ func (r *Runtime) Blob() []byte { return r.blob }
 
 // Open reads a runtime's blob, which may be a stranger's: it runs in the sandbox
 // as any program does. An error reads on from the file's name.
-func Open(data []byte) (*Runtime, error) {
+func Open(data []byte) (*Runtime, error) { return OpenAs(blob.Hash(data), data) }
+
+// OpenAs is Open for a blob whose hash is known.
+func OpenAs(sha256 string, data []byte) (*Runtime, error) {
 	parts, err := pack.UnzipRuntime(data)
 	if err != nil {
 		return nil, err
@@ -97,7 +100,7 @@ func Open(data []byte) (*Runtime, error) {
 		return nil, errors.New("is not a runtime: it has no " + moduleFile)
 	}
 	r := &Runtime{
-		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: blob.Hash(data), Added: a.Added,
+		Language: a.Language, Title: text.Shorten(text.Printable(a.Title), 100), Hash: sha256, Added: a.Added,
 		blob: data, module: parts[moduleFile], args: a.Args, env: a.Env, recipe: a.Recipe,
 		launcher: sandbox.Launcher{Memory: sandbox.Snapshot{Size: a.MemorySize, Pieces: map[int64][]byte{}}, Files: map[string][]byte{}, Library: map[string][]byte{}},
 		bulk:     string(parts[bulkFile]),
