@@ -19,7 +19,7 @@ func finish(s *Store) {
 		check(s.CloseRound(0))
 	}
 	check(s.Freeze())
-	check(s.SaveFinal(must(s.Removals()), nil, []PublishedFile{{"final.json", blob.Of([]byte("{}"))}}))
+	check(s.SaveFinal(must(s.Removals()), nil, []PublishedFile{{Name: "final.json", Blob: blob.Of([]byte("{}"))}}))
 }
 
 func termsOf(game string) *Terms {

@@ -44,6 +44,7 @@ var routeTrials = map[string]routeTrial{
 	"GET /api/v1/submissions/{id}/module":       {"", [3]int{404, 401, 404}},
 
 	"GET /api/v1/entrants":                                 {"", [3]int{401, 401, 403}},
+	"GET /api/v1/metrics":                                  {"", [3]int{401, 401, 403}},
 	"GET /api/v1/copies":                                   {"", [3]int{401, 401, 403}},
 	"PUT /api/v1/games/{game}/disqualifications/{name}":    {`{"reason": "spite"}`, [3]int{401, 401, 403}},
 	"DELETE /api/v1/games/{game}/disqualifications/{name}": {"", [3]int{401, 401, 403}},

@@ -23,6 +23,7 @@ import (
 
 	"ludus/host/internal"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/wasm/child"
 	"ludus/host/internal/wasm/sandbox"
 	"ludus/host/internal/wasm/sandbox/cache"
 )
@@ -67,8 +68,12 @@ func Run(m *testing.M) (code int) {
 	testkit.Must(0, os.Chtimes(shared, time.Now(), time.Now()))
 	removeUnused(all)
 
-	linkLargeCode(shared, own)
-	defer linkLargeCode(own, shared)
+	// Players have caches of their own. No test takes one over to write code there, so here they can all share.
+	wall := string(cmp.Or(child.Highest(), "open"))
+	for _, folder := range []string{own, filepath.Join(own, "commands-"+wall), filepath.Join(own, "server-"+wall)} {
+		linkLargeCode(shared, folder)
+		defer linkLargeCode(folder, shared)
+	}
 	return m.Run()
 }
 

@@ -50,6 +50,8 @@ type Server struct {
 	Runtimes string
 	// URL and Commitment are what the last start printed.
 	URL, Commitment string
+	// Pid is that of the last server to have a process of its own.
+	Pid int
 
 	t       testing.TB
 	program Program
@@ -143,6 +145,7 @@ func (s *Server) Start(args ...string) *Server {
 	stdout, err := cmd.StdoutPipe()
 	s.check(err)
 	s.check(cmd.Start())
+	s.Pid = cmd.Process.Pid
 	s.stop = func(signal os.Signal) func() error {
 		_ = cmd.Process.Signal(signal) // it may have ended by itself
 		return cmd.Wait
