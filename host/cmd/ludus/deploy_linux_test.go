@@ -99,6 +99,6 @@ func TestTheSiteWorksThroughCaddyWithTLS(t *testing.T) {
 		t.Errorf("%v: %s\n%s", err, said, figures)
 	}
 	for _, name := range regexp.MustCompile(`# TYPE (\w+)`).FindAllStringSubmatch(figures, -1) {
-		wantWords(t, testkit.Page(t, "deploying.md#metrics"), "`"+name[1]+"`")
+		wantWords(t, testkit.Page(t, "docs/deploying.md#metrics"), "`"+name[1]+"`")
 	}
 }

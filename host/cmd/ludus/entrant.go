@@ -16,7 +16,7 @@ import (
 func newEntrantCommand(games game.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "entrant",
-		Short: "Add, import, list, revoke and disqualify a served contest's entrants",
+		Short: "Add, import, correct, list, revoke and disqualify a served contest's entrants",
 		Example: `  ludus entrant add alice --data data
   ludus entrant import class.csv --csv links.csv --data data
   ludus entrant disqualify bob --reason "a copy of alice" --data data`,
@@ -25,7 +25,10 @@ func newEntrantCommand(games game.Catalog) *cobra.Command {
 		newAddEntrantCommand(games),
 		withCSVFlag(newImportCommand(games)),
 		newLinkCommand(games),
-		dataFolder{games: games}.on(&cobra.Command{Use: "rename NAME DISPLAY-NAME", Short: "Change an entrant's display name", Args: cobra.ExactArgs(2)}, renameEntrant),
+		newRenameCommand(games),
+		newTeamCommand(games),
+		dataFolder{games: games}.on(&cobra.Command{Use: "delete NAME", Short: "Delete an account that has been in no final, with its bots and drafts", Args: cobra.ExactArgs(1)}, deleteEntrant),
+		newSignOutCommand(games),
 		newListEntrantsCommand(games),
 		dataFolder{games: games}.on(&cobra.Command{Use: "copies", Short: "List the strategies that several entrants have, and who had each first", Args: cobra.NoArgs}, listCopies),
 		dataFolder{games: games}.on(&cobra.Command{Use: "token NAME", Short: "Replace an entrant's token, and print the new one", Args: cobra.ExactArgs(1)}, replaceToken),
@@ -69,14 +72,6 @@ func noteIfUnopened(cmd *cobra.Command, s *service.Service) {
 	if _, err := s.Phase(); errors.Is(err, service.ErrNotOpened) {
 		notef(cmd, "Note: no contest has been opened in %s yet.", s.Dir())
 	}
-}
-
-func renameEntrant(cmd *cobra.Command, s *service.Service, args []string) error {
-	if err := s.SetDisplayName(args[0], args[1]); err != nil {
-		return err
-	}
-	account, err := s.Account(args[0])
-	return tell(cmd, err, "%s is now shown as %s.", args[0], account.Label())
 }
 
 func printToken(cmd *cobra.Command, name, token string) error {

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/url"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,24 +19,32 @@ import (
 )
 
 func newImportCommand(games game.Catalog) *cobra.Command {
-	var server string
+	var server, alike string
+	var columns []string
 	var options service.ImportOptions
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Create entrants from a roster, and print a sign-in link for each",
-		Long: `Create an entrant for each row of FILE, a spreadsheet saved as CSV, or - for stdin. It needs a column "name",
-or "first name" and "last name", and may have "email", "id" and "bot name". People who have an account keep it.
-Prints CSV with a sign-in link for each person.`,
+		Long: `Create an entrant for each row of FILE, a spreadsheet saved as .xlsx or CSV, or - for stdin. It needs a column "name",
+or "first name" and "last name", and may have "email", "id" and "bot name". People who have an account keep it,
+and rows with one bot name are a team. Prints CSV with a sign-in link for each person.`,
 		Example: "  ludus entrant import class.csv --csv links.csv --data data",
 		Args:    cobra.ExactArgs(1),
 	}
 	addLinkServerFlag(cmd, &server)
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "print who would be added, and change nothing")
 	cmd.Flags().StringSliceVar(&options.HandOver, "hand-over", nil, "give the accounts with these `names`, from open sign-up, to the roster's people, and sign out whoever has them")
+	cmd.Flags().StringArrayVar(&columns, "column", nil, "say what a column holds, as `TITLE=KIND`: \"Sukunimi=last name\"; may be repeated")
+	addChoiceFlag(cmd, "alike", "", "what to do with a row whose name is nearly that of an account that no row is for (default: stop)", []string{"rename", "add"}, func(choice string) { alike = choice })
 	return dataFolder{games: games, create: true}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
-		people, err := readRoster(cmd, args[0])
+		people, err := readRoster(cmd, args[0], columns)
 		if err != nil {
 			return err
+		}
+		if options.Corrects = map[int]bool{}; alike != "" {
+			for _, p := range people {
+				options.Corrects[p.Line] = alike == "rename"
+			}
 		}
 		site, err := linkAddress(cmd, s, server)
 		if err != nil {
@@ -50,6 +57,11 @@ Prints CSV with a sign-in link for each person.`,
 			return err
 		}
 		noteIfUnopened(cmd, s)
+		for _, i := range invitations {
+			if i.Status == roster.Renamed {
+				notef(cmd, "Line %d renames %s.", i.Line, i.Was)
+			}
+		}
 		if options.DryRun {
 			notef(cmd, "Nothing has changed. Without --dry-run: %s.", roster.Summary(invitations))
 		} else {
@@ -59,7 +71,7 @@ Prints CSV with a sign-in link for each person.`,
 	})
 }
 
-func readRoster(cmd *cobra.Command, path string) ([]roster.Person, error) {
+func readRoster(cmd *cobra.Command, path string, columns []string) ([]roster.Person, error) {
 	var file []byte
 	var err error
 	if path == "-" {
@@ -70,9 +82,39 @@ func readRoster(cmd *cobra.Command, path string) ([]roster.Person, error) {
 	if err != nil {
 		return nil, err
 	}
-	people, err := roster.Read(file)
+	people, err := peopleIn(cmd, file, columns)
+	if errors.Is(err, roster.ErrColumns) {
+		err = fmt.Errorf("%w with --column TITLE=KIND", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", text.Printable(path), err)
+	}
+	return people, nil
+}
+
+// peopleIn says what it passes over.
+func peopleIn(cmd *cobra.Command, file []byte, columns []string) ([]roster.Person, error) {
+	sheet, err := roster.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, choice := range columns {
+		at := strings.LastIndex(choice, "=")
+		if err := sheet.Use(choice[:max(0, at)], roster.Column(choice[at+1:])); err != nil {
+			return nil, err
+		}
+	}
+	people, err := sheet.People()
+	if err != nil {
+		return nil, err
+	}
+	if unused := sheet.Unused(); len(unused) > 0 {
+		notef(cmd, "Note: these columns are ignored: %s.", text.Printable(text.Shorten(strings.Join(unused, ", "), 400)))
+	}
+	for _, row := range sheet.Rows {
+		if row.LeftOut {
+			notef(cmd, "Note: line %d is taken for a total, and left out: %s.", row.Line, text.Quote(strings.Join(row.Cells, " ")))
+		}
 	}
 	return people, nil
 }
@@ -106,9 +148,8 @@ func linkAddress(cmd *cobra.Command, s *service.Service, server string) (string,
 	if err != nil {
 		return "", err
 	}
-	address, _ := url.Parse(client.Address) // clientOf has parsed it
-	if ip := net.ParseIP(address.Hostname()); given == "" && (ip.IsLoopback() || ip.IsUnspecified()) {
-		notef(cmd, "Note: links to %s work only on this machine. Give the address that others use with --server.", address)
+	if given == "" && roster.IsLocal(client.Address) {
+		notef(cmd, "Note: links to %s work only on this machine. Give the address that others use with --server.", client.Address)
 	}
 	return client.Address, nil
 }

@@ -36,6 +36,10 @@ func entrantRows(entrants []service.Account) [][]string {
 		role, token := "entrant", "valid"
 		if e.Organiser {
 			role = "organiser"
+		} else if e.IsTeam {
+			role, token = "team", "-"
+		} else if e.Team != "" {
+			role = "in " + e.Team
 		}
 		if e.Revoked {
 			token = "revoked"
@@ -65,7 +69,7 @@ func uploadRows(entrants []service.Account) [][]string {
 		for _, b := range e.NotEntered {
 			rows = append(rows, []string{e.Label(), b.Game, "-", minute(b.ReceivedAt), b.Status(), text.Printable(b.FileName + " " + b.Reason)})
 		}
-		if len(e.Submissions)+len(e.NotEntered) == 0 && !e.Organiser {
+		if len(e.Submissions)+len(e.NotEntered) == 0 && !e.Organiser && e.Team == "" {
 			seen := "has not signed in"
 			if !e.SignedInAt.IsZero() {
 				seen = "last signed in " + minute(e.SignedInAt)

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +29,7 @@ func newRoundCommand(games game.Catalog) *cobra.Command {
   ludus round standings --csv season.csv --data data`,
 	}
 	cmd.AddCommand(
-		newNextRoundCommand(games), newScheduleCommand(games), newListRoundsCommand(games), withCSVFlag(newRoundStandingsCommand(games)),
+		newNextRoundCommand(games), newScheduleCommand(games), newDeadlineCommand(games), newListRoundsCommand(games), withCSVFlag(newRoundStandingsCommand(games)),
 		newSetSeasonCommand(games), newPublishCommand(games), newEndSeasonCommand(games), newReopenCommand(games),
 	)
 	return cmd
@@ -113,14 +115,12 @@ func newScheduleCommand(games game.Catalog) *cobra.Command {
 		Use:   "schedule TIME...",
 		Short: "Set the deadlines from now on, so that rounds follow by themselves",
 		Long: "Replace the deadlines from now on. The first is the current round's, if that is open. Each further one plans a round,\n" +
-			`which the server opens when the final before it is published. "none" cancels all deadlines and planned rounds.`,
+			`which the server opens when the final before it is published. "none" cancels all deadlines and planned rounds.` +
+			"\nTo move one deadline alone, use 'ludus round deadline'.",
 		Example: "  ludus round schedule 2031-05-01T18:00 --zone Europe/London --every 7d --rounds 10 --data data",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	cmd.Flags().Var(&parsedFlag{kind: "name", parse: func(value string) (err error) {
-		c.zone, err = season.ParseZone(value)
-		return err
-	}}, "zone", "the time zone whose clocks the deadlines keep to, such as Europe/London")
+	c.addZoneFlag(cmd)
 	cmd.Flags().Var(&parsedFlag{kind: "days", parse: func(value string) (err error) {
 		if c.days, err = strconv.Atoi(strings.TrimSuffix(value, "d")); err != nil || c.days < 1 || c.days > season.MostDays {
 			return fmt.Errorf("must be from 1 to %d days, such as 7d", season.MostDays)
@@ -133,7 +133,34 @@ func newScheduleCommand(games game.Catalog) *cobra.Command {
 		if err != nil {
 			return usageErrorf("%w", err)
 		}
-		if err := s.Schedule(cmd.Context(), deadlines); err != nil {
+		before, err := s.Season(true)
+		if err := cmp.Or(err, s.Schedule(cmd.Context(), deadlines)); err != nil {
+			return err
+		}
+		for _, effect := range season.Losses(before.Rounds, len(deadlines)) {
+			notef(cmd, "Note: %s", effect)
+		}
+		return listRounds(cmd, s)
+	})
+}
+
+func (c *scheduleCommand) addZoneFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&parsedFlag{kind: "name", parse: func(value string) (err error) {
+		c.zone, err = season.ParseZone(value)
+		return err
+	}}, "zone", "the time zone whose clocks the deadlines keep to, such as Europe/London")
+}
+
+func newDeadlineCommand(games game.Catalog) *cobra.Command {
+	c, round := new(scheduleCommand), 0
+	cmd := &cobra.Command{Use: "deadline TIME", Short: `Move one round's deadline, or with "none" take it away, and leave the others`, Args: cobra.ExactArgs(1)}
+	c.addZoneFlag(cmd)
+	addCountFlag(cmd, &round, math.MaxInt32, "round", "the open or a planned round (default: the current one)")
+	return dataFolder{games: games}.on(cmd, func(cmd *cobra.Command, s *service.Service, args []string) error {
+		deadlines, err := c.deadlines(args)
+		if err != nil {
+			return usageErrorf("%w", err)
+		} else if err := s.MoveDeadline(round, append(deadlines, time.Time{})[0]); err != nil {
 			return err
 		}
 		return listRounds(cmd, s)

@@ -134,5 +134,8 @@ func labelOf(e service.Entrant, kind string) string {
 	if kind != season.Entrant {
 		return fmt.Sprintf("%s [%s]", text.Printable(e.Name), kind)
 	}
+	if e.Team != "" {
+		return text.Printable(e.Label() + ", in " + e.Team)
+	}
 	return text.Printable(e.Label())
 }

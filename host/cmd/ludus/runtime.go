@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ludus/host/internal/contest"
+	"ludus/host/internal/server/codemirror"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/script"
 )
@@ -39,26 +40,33 @@ func addLanguage(cmd *cobra.Command, args []string) error {
 		runtime.Title, runtime.Language, runtime.Added.FuelFactor, runtime.Hash)
 }
 
+// editor is installed as a language's runtime is.
+const editor = "editor"
+
 func newInstallCommand() *cobra.Command {
 	var server string
 	cmd := &cobra.Command{
 		Use:   "install LANGUAGE [FILE]",
-		Short: "Install Python's runtime, or that of a served contest's language",
+		Short: "Install Python's runtime, that of a served contest's language, or the site's editor",
 		Long: `Install Python's runtime: the quick one through npm, that of a served contest, or one from FILE,
 which is what scripts/build-python builds, npm's package, or a .runtime file. JavaScript's is built in.
 An added language's comes from a served contest or a .runtime file.
 
-The full runtime has NumPy, and is preferred once it is installed. It comes with a release.`,
+The full runtime has NumPy, and is preferred once it is installed. It comes with a release.
+"editor", in place of a language, installs CodeMirror for 'ludus serve'. That comes with a release too.`,
 		Example: `  ludus runtime install python
   ludus runtime install python --server https://contest.example.org`,
 		Args: cobra.RangeArgs(1, 2),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return offerWords([]string{string(pack.Python)}, typed)
+				return offerWords([]string{string(pack.Python), editor}, typed)
 			}
 			return completeFile(cmd, args, typed)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if args[0] == editor && server == "" {
+				return tell(cmd, codemirror.Install(cmd.Context(), script.DefaultStore().Dirs, append(args, "")[1]), "The editor is installed.\nSHA-256 %s", codemirror.SHA256)
+			}
 			runtime, err := installRuntime(cmd, pack.Language(args[0]), append(args, "")[1], server)
 			if err != nil {
 				return err
@@ -107,5 +115,8 @@ func listRuntimes(cmd *cobra.Command, _ []string) error {
 			rows = append(rows, []string{string(language), runtime.Title, runtime.Hash})
 		}
 	}
-	return printRows(cmd, rows)
+	if codemirror.Find(script.DefaultStore().Dirs) == nil {
+		return printRows(cmd, append(rows, []string{editor, "not installed", "run: ludus runtime install editor"}))
+	}
+	return printRows(cmd, append(rows, []string{editor, "CodeMirror 6", codemirror.SHA256}))
 }

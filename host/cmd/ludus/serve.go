@@ -32,6 +32,7 @@ type serveCommand struct {
 	asOpened bool
 	jobs     int
 	hub      natsFlags
+	signIn   signInFlags
 	jsonLog  bool
 	logLevel slog.Level
 }
@@ -63,6 +64,7 @@ func newServeCommand(games game.Catalog) *cobra.Command {
 	flags.Var(&parsedFlag{kind: "address", parse: s.addProxy}, "trusted-proxy", "believe X-Forwarded-For from this address or network; may be repeated")
 	s.addLimitFlags(cmd)
 	addAuthorFlags(cmd, &site.Authors)
+	s.signIn.add(cmd, site)
 	addJobsFlag(cmd, &s.jobs)
 	flags.Lookup("jobs").Usage = "matches to play at once (default: one for each core but one)"
 	s.hub.add(cmd, "hand the standings and the final to workers through this NATS server")
@@ -85,6 +87,8 @@ func (s *serveCommand) addLimitFlags(cmd *cobra.Command) {
 	addLimitFlag(cmd, &limits.StoredBytes, mib, million, "stored-mib", "what all of an entrant's versions may take, in MiB")
 	addLimitFlag(cmd, &limits.SignUpsPerHour, 1, million, "sign-ups-per-hour", "sign-ups from one address in an hour")
 	addLimitFlag(cmd, &limits.Entrants, 1, contest.MaxBots, "entrants", "the number of entrants at which sign-up stops")
+	s.options.Site.TeamSize = 4
+	addLimitFlag(cmd, &s.options.Site.TeamSize, 1, 100, "team-size", "the most people in a team that entrants form; with 1, only you make teams")
 	addLimitFlag(cmd, &limits.Admissions, 1, 1024, "admissions", "uploads to check at once")
 	addLimitFlag(cmd, &limits.Replays, 1, 1024, "replays", "matches to play again at once")
 	addTimeFlag(cmd, &s.options.LiveTime, time.Minute, "live-time", "how long a bot may think over all its live matches before it is measured apart")
@@ -107,6 +111,8 @@ var listen = net.Listen
 
 func (s *serveCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if s.options.Contest, err = s.readContest(args); err != nil {
+		return err
+	} else if err := s.signIn.apply(&s.options.Site); err != nil {
 		return err
 	}
 	defer s.options.Loader.Close()
@@ -170,6 +176,7 @@ func (s *serveCommand) warnOfExposure(listener net.Listener) {
 
 // addAuthorFlags adds serve's flags for what the site offers to authors.
 func addAuthorFlags(cmd *cobra.Command, settings *web.AuthorSettings) {
+	settings.EditorDirs = script.DefaultStore().Dirs
 	settings.Tries = service.TryLimits{PerHour: 240, AtOnce: max(2, runtime.GOMAXPROCS(0)/2)}
 	cmd.Flags().StringVar((*string)(&settings.Contact), "contact", "", "a line for every page, on how to reach the organiser")
 	cmd.Flags().Var(&parsedFlag{kind: "DIR", parse: func(dir string) error {

@@ -174,6 +174,9 @@ func (b *Block) check(g *Loaded, blocks int) error {
 
 // checkFigures refuses a block from another process with figures that no match could give.
 func (b *Block) checkFigures(g *Loaded) error {
+	if !travels(g.Division) { // it was played here
+		return nil
+	}
 	least, most := g.Rules.ScoreRange()
 	isOdd := func(score float64) bool { return score != 0 && !(least <= score && score <= most) } // a match that is left out has 0
 	for i := range len(b.Bots) + len(b.Candidates) {

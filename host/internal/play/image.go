@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"ludus/bots"
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/results"
 	"ludus/host/internal/game"
 	"ludus/host/internal/game/plugin"
+	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/meter"
 	"ludus/host/internal/wasm/pack"
 	"ludus/host/internal/wasm/sandbox"
@@ -129,4 +132,20 @@ func GamesOf[G any](games []G, export func(G) string, file []byte) (played []G, 
 // GamesOf is the function of that name, for the loader's games.
 func (l *Loader) GamesOf(file []byte) (played []game.Game, isProgram bool) {
 	return GamesOf(l.Games.Latest(), func(g game.Game) string { return g.Info().Export }, file)
+}
+
+// MeantFor returns why a script that fails at a game would: it imports the SDK of another, and not that of this one. Otherwise it returns "".
+func MeantFor(games game.Catalog, played game.Game, file []byte) string {
+	bot, err := pack.Open(file)
+	if err != nil {
+		return ""
+	}
+	imports := func(g game.Game) bool {
+		name := strings.ReplaceAll(regexp.QuoteMeta(g.Info().Name), "-", "[-_]")
+		return regexp.MustCompile(`(?m)^[^#/\n]*\b(from|import)\b[^#\n]*\bludus([./]| import )` + name + `\b`).Match(bot.Files[bot.Language.Entry()])
+	}
+	if i := slices.IndexFunc(games, imports); i >= 0 && !imports(played) {
+		return fmt.Sprintf("is a bot for %s, whose SDK it imports, and not for %s", games[i].Info().Title, text.Printable(played.Info().Title))
+	}
+	return ""
 }

@@ -18,18 +18,20 @@ const internal = "ludus/host/internal/"
 
 // mayImport lists, for each package of the server and for the commands, the server's packages that it may import.
 var mayImport = map[string]string{
-	"denial":  "",
-	"api":     "",
-	"roster":  "",
-	"gate":    "denial",
-	"store":   "denial roster",
-	"live":    "",
-	"season":  "api store",
-	"arena":   "denial live",
-	"service": "api arena denial gate live roster season store",
-	"web":     "api arena denial gate live roster season service",
-	"server":  "api arena service web",
-	"ludus":   "api denial roster season server service web",
+	"denial":     "",
+	"api":        "",
+	"roster":     "",
+	"provider":   "",
+	"codemirror": "",
+	"gate":       "denial",
+	"store":      "denial roster",
+	"live":       "",
+	"season":     "api store",
+	"arena":      "denial live",
+	"service":    "api arena denial gate live roster season store",
+	"web":        "api arena codemirror denial gate live provider roster season service",
+	"server":     "api arena service web",
+	"ludus":      "api codemirror denial provider roster season server service web",
 }
 
 func goList(t *testing.T, args ...string) []string {

@@ -40,6 +40,13 @@ func Run(ctx context.Context, loader *play.Loader, bot contest.Bot, options Opti
 		if err != nil {
 			return nil, err
 		}
+		if !options.Probe && (played.Disqualified || played.AllIllegal()) {
+			file, _ := bot.Read() // it has been loaded
+			if reason := play.MeantFor(loader.Games, g, file); reason != "" {
+				report.Refusals = append(report.Refusals, Refusal{Game: g.Name(), Reason: reason})
+				continue
+			}
+		}
 		report.Games = append(report.Games, played)
 	}
 	report.Admitted = len(report.Refusals) == 0

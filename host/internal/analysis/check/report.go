@@ -68,6 +68,9 @@ type Trial struct {
 	Profile *Profile `json:"profile,omitempty"`
 }
 
+// AllIllegal reports whether the bot made illegal moves, and no legal one.
+func (t Trial) AllIllegal() bool { return t.Faults.Illegal > 0 && t.Faults.Total() >= t.Moves }
+
 // Peak is the most that a bot used of something, and what share of the limit that is.
 type Peak struct {
 	Max   int64   `json:"max"`

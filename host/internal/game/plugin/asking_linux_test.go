@@ -3,7 +3,7 @@ package plugin_test
 import (
 	"fmt"
 	"os"
-	"runtime"
+	"syscall"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -29,8 +29,6 @@ func BenchmarkAsking(b *testing.B) {
 		referee = "import ludus\n@ludus.game\ndef play(m):\n %s\n for t in range(200):\n  %s\n  m.record('turn', f'turn {t}')\n return [0, 0, 0, 1]"
 	)
 	scripttest.FullPython(b)
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	loader := &play.Loader{Runtimes: scripttest.Store}
 	defer loader.Close()
 	perTurn := func(fields, source, bot string) time.Duration {
@@ -46,11 +44,11 @@ func BenchmarkAsking(b *testing.B) {
 		defer job.Close()
 		least := time.Hour
 		for range 3 {
-			start := threadTime(b)
+			start := processTime()
 			if outcomes := testkit.Must(job.PlayMatch(0, []int{0, 1, 0, 1}, match.Watch{})); outcomes[0].Moves != turns || outcomes[0].Faults.Total() > 0 {
 				b.Fatalf("%+v", outcomes[0])
 			}
-			least = min(least, (threadTime(b)-start)/turns)
+			least = min(least, (processTime()-start)/turns)
 		}
 		return least
 	}
@@ -74,4 +72,10 @@ input()`, lines)
 			b.Errorf("the targets are a quarter and a twentieth of %v, and 1 ms: lists take %v, an array %v and snakes %v", spelt, lists, array, snakes)
 		}
 	}
+}
+
+func processTime() time.Duration {
+	var used syscall.Rusage
+	testkit.Must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
 }

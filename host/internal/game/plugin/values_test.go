@@ -15,10 +15,10 @@ import (
 
 func TestAnEventPastALimitBecomesANote(t *testing.T) {
 	for body, want := range map[string]string{
-		`match.record("a", "\x01".repeat(700000));`:                                                                  "an event of 4,200,022 bytes, and the limit is 4MiB",
-		`match.record("a", "é".repeat(3000000));`:                                                                    "an event of 6,000,022 bytes",
-		`for (let i = 0; i < 70; i++) match.record("a", "x".repeat(1000000));`:                                       "more than 64MiB of events",
-		`for (let i = 0; i < 1001; i++) write("[" + Array(1000).fill('{"record":{"type":"a"}}') + "]"), readline();`: "more than 1,000,000 events",
+		`match.record("a", "\x01".repeat(700000));`: "an event of 4,200,022 bytes, and the limit is 4MiB",
+		`match.record("a", "é".repeat(3000000));`:   "an event of 6,000,022 bytes",
+		`const line = ` + "`" + `[{"record":{"type":"a","data":"${"x".repeat(1e6)}"}}]` + "`" + `; for (let i = 0; i < 70; i++) write(line), readline();`: "more than 64MiB of events",
+		`for (let i = 0; i < 1001; i++) write("[" + Array(1000).fill('{"record":{"type":"a"}}') + "]"), readline();`:                                      "more than 1,000,000 events",
 	} {
 		g := load(t, "game.js", scriptReferee(body+`return [match.ask(0, "pick", { seen: [] }).number, 0];`))
 		played, notes := record(t, g), ""

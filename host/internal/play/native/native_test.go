@@ -47,8 +47,8 @@ func TestOnlyTheFlagCanStartAProcess(t *testing.T) {
 	for name, want := range map[string][]string{
 		"ludus/host/internal/play/native":   {"cmd/ludus/playexec.go"},
 		"ludus/host/internal/play/training": {"cmd/ludus/env.go"},
-		// The others run a compiler for "ludus build", Ludus itself for admission, and npm for "ludus runtime install".
-		"os/exec": {"internal/play/native", "internal/sdk", "internal/wasm/sandbox", "internal/wasm/script"},
+		// The others run a compiler for "ludus build", Ludus itself as a child, and npm for "ludus runtime install".
+		"os/exec": {"internal/play/native", "internal/sdk", "internal/wasm/child", "internal/wasm/script"},
 	} {
 		if !slices.Equal(importers[name], want) {
 			t.Errorf("%s is imported by %q, and only %q may", name, importers[name], want)

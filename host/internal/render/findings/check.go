@@ -44,6 +44,16 @@ func Check(r *check.Report) string {
 	return strings.Join(parts, "\n")
 }
 
+// FirstFault returns the paragraph of Check's text that tells of the first fault, or "".
+func FirstFault(explanation string) string {
+	for paragraph := range strings.SplitSeq(explanation, "\n\n") {
+		if strings.HasPrefix(paragraph, "Fault (") {
+			return paragraph
+		}
+	}
+	return ""
+}
+
 func usage(t check.Trial) string {
 	fuel := func(title, mean string, peak check.Peak, limit int64) []string {
 		return []string{title, mean, text.Count(peak.Max), text.Count(limit), percent(peak.Share)}
@@ -78,7 +88,7 @@ func summary(t check.Trial) string {
 		summary += "The check's own fuel ran out in its last match; 'ludus check --matches N' plays whole matches.\n"
 	}
 	if t.Disqualified {
-		summary += fmt.Sprintf("It crashed in %s of them. A contest disqualifies a bot that crashes in more than %s.\n",
+		summary += fmt.Sprintf("It crashed in %s of them. A contest gives no rank to a bot that crashes in more than %s.\n",
 			percent(float64(t.Faults.Crashes())/float64(t.Matches)), percent(t.Limits.MaxFaultRate))
 	}
 	return summary

@@ -207,7 +207,7 @@ func checkStandings(t *testing.T, page *browsertest.Page, within string, g resul
 	var names, ranks []string
 	var means, intervals, ranges, faults, plotted []float64
 	for _, s := range g.Standings {
-		rank := "DQ"
+		rank := "NR"
 		if !s.Disqualified() {
 			rank = strconv.Itoa(*s.Rank)
 			for _, bound := range slices.Compact(slices.Clone(s.RankRange[:])) {

@@ -129,7 +129,7 @@ func TestStandingsCountFailedMatches(t *testing.T) {
 		{Bot: "fox", Rank: &first, Matches: 6, Mean: 0.5}, {Bot: "jinx", Failed: 3},
 	}}
 	table := string(testkit.Must(report.Standings(g, report.Links{})))
-	for want, count := range map[string]int{"The referee failed in 3 matches": 1, "failed in all of its matches": 1, `<td class="mean">–`: 1, "DQ": 0} {
+	for want, count := range map[string]int{"The referee failed in 3 matches": 1, "failed in all of its matches": 1, `<td class="mean">–`: 1, ">NR<": 0} {
 		if strings.Count(table, want) != count {
 			t.Errorf("want %q %d times in\n%s", want, count, table)
 		}

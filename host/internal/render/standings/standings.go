@@ -101,7 +101,7 @@ func precision(bots []results.Standing) (totalDecimals, meanDecimals, highWidth 
 func rank(bot results.Standing) string {
 	switch {
 	case bot.Disqualified():
-		return "DQ  "
+		return "NR  "
 	case bot.CloseToNext:
 		return fmt.Sprintf("%d %s", *bot.Rank, closeMark)
 	}
@@ -167,7 +167,7 @@ func faultNote(bot results.Standing, limits results.Limits) string {
 	}
 	note := "Faults of " + text.Printable(bot.Bot) + ": " + strings.Join(kinds, ", ")
 	if bot.Disqualified() {
-		note += fmt.Sprintf("; disqualified for crashing in more than %.6g%% of its matches", 100*limits.MaxFaultRate)
+		note += fmt.Sprintf("; not ranked, for crashing in more than %.6g%% of its matches", 100*limits.MaxFaultRate)
 	}
 	return note
 }

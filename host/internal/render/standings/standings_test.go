@@ -44,10 +44,10 @@ Rank  Bot           Total   Mean    95% interval  Could rank  Faults  Fuel/move
  1 ≈  fox         351,000  39.00  37.50 to 40.50         1-2       0      1,212
  2    狐の嫁入り  342,000  38.00  26.00 to 50.00         1-2       0          0
  3    e` + "\u0301" + `mu          -9,000  -1.00  -2.00 to  0.00           3       0          0
-DQ    crasher           0   0.00   0.00 to  0.00           -   9,002          0
+NR    crasher           0   0.00   0.00 to  0.00           -   9,002          0
 
 ≈ cannot be told apart from the next bot
-Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); disqualified for crashing in more than 50% of its matches
+Faults of crasher: 9,000 trap (first in match 0), 2 illegal (first in match 17); not ranked, for crashing in more than 50% of its matches
 Refused: junk is not WebAssembly
 `
 	if got := written(t, withGames(WriteText), sample()); got != want {
@@ -88,7 +88,7 @@ func TestStrangersTextStaysText(t *testing.T) {
 		if err != nil || rows[4][2] != c.csv || rows[5][2] != c.csv {
 			t.Errorf("%q in CSV: %q, %v", c.name, rows, err)
 		}
-		if got := written(t, withGames(WriteMarkdown), r); strings.Count(got, c.markdown) != places || !strings.Contains(got, "\n| DQ | "+c.markdown+" | 0 |") {
+		if got := written(t, withGames(WriteMarkdown), r); strings.Count(got, c.markdown) != places || !strings.Contains(got, "\n| NR | "+c.markdown+" | 0 |") {
 			t.Errorf("%q in Markdown:\n%s", c.name, got)
 		}
 		if got := written(t, withGames(WriteText), r); strings.Count(got, c.terminal) != places {

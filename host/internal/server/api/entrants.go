@@ -12,6 +12,7 @@ const (
 type Receipt struct {
 	ID         int64     `json:"id"`
 	Entrant    string    `json:"entrant"`
+	Uploader   string    `json:"uploader"` // the entrant, or one of a team's members
 	Game       string    `json:"game"`
 	Version    int       `json:"version"`
 	SHA256     string    `json:"sha256"`
@@ -33,6 +34,10 @@ type Entrant struct {
 	DisplayName string     `json:"display_name,omitempty"`
 	Email       string     `json:"email,omitempty"`
 	RosterID    string     `json:"roster_id,omitempty"`
+	FirstName   string     `json:"first_name,omitempty"`
+	LastName    string     `json:"last_name,omitempty"`
+	Team        string     `json:"team,omitempty"` // the one that they are in
+	IsTeam      bool       `json:"is_team,omitempty"`
 	Organiser   bool       `json:"organiser"`
 	Revoked     bool       `json:"revoked"`
 	CreatedAt   time.Time  `json:"created_at"`

@@ -3,6 +3,8 @@ package roster
 import (
 	"encoding/csv"
 	"io"
+	"net"
+	"net/url"
 
 	"ludus/host/internal/text"
 )
@@ -14,6 +16,7 @@ type Status string
 const (
 	Added   Status = "added"
 	Known   Status = "known"   // they had an account already
+	Renamed Status = "renamed" // and it had another name
 	Revoked Status = "revoked" // and so they get no link
 )
 
@@ -21,7 +24,10 @@ const (
 type Invitation struct {
 	Person
 	Status Status
-	Key    string
+	Was    string // how their account was labelled, if it is Renamed
+	// Alike labels an account that no row is for, and whose display name this row may correct.
+	Alike string
+	Key   string
 }
 
 // Link returns the address that signs in with a key. The key comes after the #, so that
@@ -31,6 +37,16 @@ func Link(site, key string) string {
 		return ""
 	}
 	return site + "/sign-in#" + key
+}
+
+// IsLocal reports whether links to a site would work only on the server's own machine.
+func IsLocal(site string) bool {
+	address, err := url.Parse(site)
+	if err != nil {
+		return false
+	}
+	ip := net.ParseIP(address.Hostname())
+	return ip.IsLoopback() || ip.IsUnspecified() || address.Hostname() == "localhost"
 }
 
 // WriteLinks writes invitations as CSV, for a mail merge.
@@ -51,6 +67,9 @@ func Summary(invitations []Invitation) string {
 		counts[i.Status]++
 	}
 	summary := text.Count(counts[Added]) + " added"
+	if counts[Renamed] > 0 {
+		summary += ", " + text.Count(counts[Renamed]) + " renamed"
+	}
 	if counts[Known] > 0 {
 		summary += ", " + text.Count(counts[Known]) + " already known"
 	}

@@ -5,33 +5,26 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
 )
 
-// personColumns say who a row is about, in the words of the roster.
-var personColumns = []string{"name", "display_name", "email", "id", "kind"}
-
-// people has the entrants by name.
-type people map[string]store.Entrant
-
-func peopleOf(entrants []store.Entrant) people {
-	byName := people{}
-	for _, e := range entrants {
-		byName[e.Name] = e
-	}
-	return byName
-}
-
-func (p people) of(name string) store.Entrant { return cmp.Or(p[name], store.Entrant{Name: name}) }
+// These say who a row is about, in the words of the roster. The second come last, so that no column of an earlier release moves.
+var personColumns, morePersonColumns = []string{"name", "display_name", "email", "id", "kind"}, []string{"first_name", "last_name", "team"}
 
 func personCells(e store.Entrant, kind string) []string {
-	return []string{text.Cell(e.Name), text.Cell(e.DisplayName), text.Cell(e.Email), text.Cell(e.RosterID), kind}
+	return []string{text.Cell(e.Name), text.Cell(cmp.Or(e.DisplayName, e.Name)), text.Cell(e.Email), text.Cell(e.RosterID), kind}
+}
+
+func morePersonCells(e store.Entrant) []string {
+	return []string{text.Cell(e.FirstName), text.Cell(e.LastName), text.Cell(e.Team)}
 }
 
 var (
@@ -41,13 +34,13 @@ var (
 	tournamentColumns = []string{"rating", "final_rank"}
 )
 
-// WriteRoundCSV writes a row for each game and entrant, with or without a bot, and for each of the organiser's bots.
+// WriteRoundCSV writes a row for each game and person, with or without a bot, and for each of the organiser's bots.
 func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 	record, err := b.Everyone(round)
 	if err != nil {
 		return err
 	}
-	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns, failureColumns, tournamentColumns)}
+	rows := [][]string{slices.Concat([]string{"round", "game", "rank"}, personColumns, []string{"status", "reason", "points"}, standingColumns, botColumns, failureColumns, tournamentColumns, morePersonColumns)}
 	for _, line := range record.Lines {
 		rank, earned := "", ""
 		if line.Standing != nil {
@@ -57,7 +50,7 @@ func (b *Book) WriteRoundCSV(w io.Writer, round int) error {
 			earned = number(line.Points())
 		}
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(record.Phase.Round), line.Game, rank}, personCells(line.Person, line.Kind),
-			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line), failureCells(line), tournamentCells(line)))
+			[]string{line.Status, text.Cell(line.Reason), earned}, standingCells(line), botCells(line), failureCells(line), tournamentCells(line), morePersonCells(line.Person)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -99,40 +92,85 @@ func botCells(line Line) []string {
 	return []string{"", "", "", line.SHA256}
 }
 
-// WriteSeasonCSV writes the season table with every entrant, and their points and status in each finished round.
+// WriteSeasonCSV writes a row for each person, and for each of the organiser's bots. In each round a person has the points of the bot that they then shared.
 func (b *Book) WriteSeasonCSV(w io.Writer) error {
 	season, finished, err := b.season(true)
 	if err != nil {
 		return err
 	}
-	entrants, err := b.store.Competitors()
+	phase, err := b.store.InRound(0).Phase()
 	if err != nil {
 		return err
 	}
 	header := slices.Concat([]string{"rank"}, personColumns, []string{"status", "points"})
-	statuses := make([]map[string][]Line, len(finished))
-	for i, record := range finished {
-		header = append(header, fmt.Sprintf("round_%d_points", i+1), fmt.Sprintf("round_%d_status", i+1))
-		statuses[i] = map[string][]Line{}
-		for _, line := range record.with(entrants).Lines {
-			statuses[i][line.Name] = append(statuses[i][line.Name], line)
+	rounds := make([]map[string][]Line, phase.Round) // by person
+	for i := range rounds {
+		record, err := b.Everyone(i + 1)
+		if err != nil {
+			return err
+		} else if i < len(finished) {
+			header = append(header, fmt.Sprintf("round_%d_points", i+1), fmt.Sprintf("round_%d_status", i+1))
+		}
+		rounds[i] = map[string][]Line{}
+		for _, line := range record.Lines {
+			rounds[i][line.Person.Name] = append(rounds[i][line.Person.Name], line)
 		}
 	}
-	known, rows := peopleOf(entrants), [][]string{header}
+	table := map[string]api.SeasonRow{}
 	for _, row := range season.Table {
-		status := Ranked
-		if row.Kind != Entrant {
-			status = "unranked"
-		} else if row.Rank == nil {
-			status = NoBot
+		table[row.Name] = row
+	}
+	var sheet []sheetRow
+	for _, row := range season.Table {
+		if row.Kind != Entrant || len(rounds[0][row.Name]) > 0 { // a team has no lines
+			sheet = append(sheet, sheetRowOf(row, table, rounds, *season.BestRounds))
 		}
-		cells := slices.Concat([]string{optional(row.Rank)}, personCells(known.of(row.Name), row.Kind), []string{status, number(row.Points)})
-		for i, score := range row.Rounds {
-			cells = append(cells, number(score.Points), roundStatus(statuses[i][row.Name]))
-		}
-		rows = append(rows, cells)
+	}
+	slices.SortStableFunc(sheet, func(a, b sheetRow) int { return b.tenths - a.tenths })
+	rows := [][]string{append(header, morePersonColumns...)}
+	for _, row := range sheet {
+		rows = append(rows, row.cells)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
+}
+
+type sheetRow struct {
+	tenths int
+	cells  []string
+}
+
+// sheetRowOf gives a person the rank of the last bot that they had in a final. Without one, their status is the last that says anything.
+func sheetRowOf(row api.SeasonRow, table map[string]api.SeasonRow, rounds []map[string][]Line, best int) sheetRow {
+	own := runningRow{SeasonRow: api.SeasonRow{Rounds: slices.Clone(row.Rounds)}, tenths: make([]int, len(row.Rounds))}
+	person, status := store.Entrant{Name: row.Name}, NoBot
+	var byRound []string
+	for i, round := range rounds {
+		lines := round[row.Name]
+		if len(lines) > 0 {
+			person = lines[0].Person
+		}
+		for _, line := range lines {
+			if line.Status != NoBot && line.Status != NotJoined {
+				status = line.Status
+			}
+		}
+		if bot := table[person.Bot()]; i < len(own.tenths) {
+			var score api.RoundScore
+			if i < len(bot.Rounds) { // unless it has just been renamed
+				score = bot.Rounds[i]
+			}
+			if own.tenths[i] = int(math.Round(10 * score.Points)); score.Played {
+				own.Rank = bot.Rank
+			}
+			byRound = append(byRound, number(score.Points), roundStatus(lines))
+		}
+	}
+	if own.addUp(len(own.tenths), best); row.Kind != Entrant {
+		status = "unranked"
+	} else if own.Rank != nil {
+		status = Ranked
+	}
+	return sheetRow{own.total, slices.Concat([]string{optional(own.Rank)}, personCells(person, row.Kind), []string{status, number(own.Points)}, byRound, morePersonCells(person))}
 }
 
 // roundStatus is one status for a round's games if they agree, and otherwise each game's.

@@ -24,7 +24,7 @@ const (
 	Ranked       = "ranked"
 	Crashed      = "crashed"  // in too many matches to be ranked
 	Unscored     = "unscored" // the referee failed in all its matches
-	Refused      = "refused"  // by the round's rules or limits, as a carried bot may be
+	Refused      = "refused"  // at the upload, or by a later round's rules or limits
 	Unplayed     = "unplayed" // the game had fewer than two bots
 	Entered      = "entered"  // the final is still to come
 	Removed      = "removed"
@@ -41,7 +41,7 @@ type Line struct {
 	Submission       store.Submission  // zero unless an entrant had a bot
 	Standing         *results.Standing // nil unless it played
 	FinalRank        *int              // its place in a play-off, or else its rank
-	Person           store.Entrant     // only in Everyone; of an organiser's bot, just the name
+	Person           store.Entrant     // only in Everyone, with the Team of that round; of an organiser's bot, just the name
 	Tenths           int               // of a point
 }
 
@@ -185,34 +185,52 @@ func rounded(dividend, divisor int) int { return (2*dividend + divisor) / (2 * d
 
 func points(tenths int) float64 { return float64(tenths) / 10 }
 
-// Everyone returns a round, with a line after each game's for every entrant who had no part in it.
+// Everyone returns a round with a line in each game for every person, in place of the teams', and for those who had no part in it too.
 func (b *Book) Everyone(round int) (*Record, error) {
 	record, err := b.Record(round)
 	if err != nil {
 		return nil, err
 	}
 	entrants, err := b.store.Competitors()
-	return record.with(entrants), err
+	if err != nil {
+		return nil, err
+	}
+	turnout, err := b.store.InRound(record.Phase.Round).Turnout()
+	return record.with(entrants, turnout), err
 }
 
-func (r *Record) with(entrants []store.Entrant) *Record {
-	all, known := *r, peopleOf(entrants)
+func (r *Record) with(entrants []store.Entrant, turnout store.Turnout) *Record {
+	all, people := *r, map[string][]store.Entrant{} // by their bot's name
+	for _, e := range entrants {
+		if e.Team = turnout.Teams[e.Name]; !e.IsTeam {
+			people[e.Bot()] = append(people[e.Bot()], e)
+		}
+	}
 	all.Lines = nil
-	for _, name := range r.Games {
+	for _, game := range r.Games {
 		present := map[string]bool{}
-		for _, line := range r.Lines {
-			if line.Person = known.of(line.Name); line.Game == name {
-				all.Lines, present[line.Name] = append(all.Lines, line), true
+		add := func(line Line) {
+			owners := people[line.Name]
+			if line.Kind != Entrant {
+				owners = []store.Entrant{{Name: line.Name}}
+			}
+			for _, e := range owners {
+				if line.Person = e; line.Game == game && !present[e.Name] {
+					if line.Status == NoBot && r.Phase.Closed() && e.CreatedAt.After(r.Phase.ClosedAt) {
+						line.Status = NotJoined
+					}
+					all.Lines, present[e.Name] = append(all.Lines, line), true
+				}
 			}
 		}
+		for _, line := range r.Lines {
+			add(line)
+		}
+		for _, part := range turnout.Refused {
+			add(Line{Game: part.Game, Name: part.Entrant, Kind: Entrant, Status: Refused, Reason: part.Reason})
+		}
 		for _, e := range entrants {
-			line := Line{Game: name, Name: e.Name, Kind: Entrant, Status: NoBot, Person: e}
-			if r.Phase.Closed() && e.CreatedAt.After(r.Phase.ClosedAt) {
-				line.Status = NotJoined
-			}
-			if !present[e.Name] {
-				all.Lines = append(all.Lines, line)
-			}
+			add(Line{Game: game, Name: e.Name, Kind: Entrant, Status: NoBot})
 		}
 	}
 	return &all

@@ -3,10 +3,12 @@ package season
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no zones of its own
 
+	"ludus/host/internal/server/api"
 	"ludus/host/internal/text"
 )
 
@@ -55,4 +57,25 @@ func Repeat(first time.Time, days, count int) (deadlines []time.Time) {
 		deadlines = append(deadlines, first.AddDate(0, 0, i*days))
 	}
 	return deadlines
+}
+
+// Losses says what a schedule of so many deadlines would do that cannot be undone, in a sentence each.
+func Losses(rounds []api.Round, deadlines int) (losses []string) {
+	current := slices.IndexFunc(append(slices.Clip(rounds), api.Round{State: api.Planned}), func(r api.Round) bool { return r.State == api.Planned })
+	last := current + deadlines // the number of the last round that will be left
+	if rounds[current-1].State == api.Open && deadlines > 0 {
+		last--
+	}
+	if hasNewTerms := len(rounds) > current && len(rounds[current].Changes) > 0; hasNewTerms && deadlines > 0 {
+		last = max(last, current+1)
+	}
+	if last+1 == len(rounds) {
+		losses = append(losses, fmt.Sprintf("Round %d is no longer planned.", last+1))
+	} else if last < len(rounds) {
+		losses = append(losses, fmt.Sprintf("Rounds %d to %d are no longer planned.", last+1, len(rounds)))
+	}
+	if rounds[current-1].State == api.Finished && deadlines > 0 {
+		losses = append(losses, fmt.Sprintf("Round %d opens at once, with the games and rules of round %d. They cannot change once it is open.", current+1, current))
+	}
+	return losses
 }

@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ludus/host/internal/server/denial"
@@ -17,6 +18,16 @@ func (s *Service) AddEntrant(n Newcomer) (Newcomer, error) {
 // Import gives each of a roster's people an account, unless they have one, and a sign-in link: all or none.
 func (s *Service) Import(people []roster.Person, options ImportOptions) ([]roster.Invitation, error) {
 	return s.store.Import(people, options, s.Games.HouseNames()...)
+}
+
+// Correct changes an account, and returns it as it then is.
+func (s *Service) Correct(name string, c Correction) (Entrant, error) {
+	return s.store.Correct(name, c, s.Games.HouseNames()...)
+}
+
+// FoundTeam makes a team with one member, whose latest bots become its first versions.
+func (s *Service) FoundTeam(founder, called string) error {
+	return s.store.FoundTeam(founder, called, s.Games.HouseNames()...)
 }
 
 // Invite gives an entrant one more sign-in link.
@@ -54,6 +65,16 @@ func (s *Service) SignUp(client, name, displayName, secret string) (Newcomer, er
 	return n, err
 }
 
+// Holder returns whom a token, or a link's key, signs in.
+func (s *Service) Holder(token string) (Entrant, error) {
+	name, err := s.store.Holder(token)
+	if err != nil {
+		return Entrant{}, err
+	}
+	account, err := s.store.Account(name)
+	return account.Entrant, err
+}
+
 // SignIn trades a token, or a link's key, for the key of a session.
 func (s *Service) SignIn(token string) (string, error) {
 	name, err := s.store.Holder(token)
@@ -63,6 +84,29 @@ func (s *Service) SignIn(token string) (string, error) {
 		return "", err
 	}
 	return s.store.StartSession(token)
+}
+
+// Anyone, among the domains of SignInAs, stands for all.
+const Anyone = "anyone"
+
+// SignInAs returns the key of a session for someone whom a provider vouches for. If they have
+// no account, and are on no roster, they get one only with an address in one of some domains.
+func (s *Service) SignInAs(who Identity, domains []string) (string, error) {
+	if err := s.signIns.Use(who.Issuer + " " + who.Subject); err != nil {
+		return "", err
+	}
+	return s.store.StartSessionOf(who, store.Admission{Most: s.settings.Limits.Entrants, HouseBots: s.Games.HouseNames(), Allows: func(email string) bool {
+		return s.settings.OpenSignUp || slices.ContainsFunc(domains, func(domain string) bool {
+			return domain == Anyone || strings.EqualFold(email[strings.LastIndex(email, "@")+1:], domain)
+		})
+	}})
+}
+
+// AccountOf is Account for someone who has signed in. In a team, the bots are the team's.
+func (s *Service) AccountOf(viewer Entrant) (Account, error) {
+	account, err := s.Account(viewer.Bot())
+	account.Entrant = viewer
+	return account, err
 }
 
 // Account returns an entrant's status, with all their versions.

@@ -89,7 +89,7 @@ func (s suspect) starter(ctx context.Context, starters [][]byte) (*store.Origin,
 	return nil, nil
 }
 
-// trace returns who had the suspect's strategy first, or nil if that was its own entrant.
+// trace returns who had the suspect's strategy first, or nil if that was its own entrant, alone or in a team.
 func (s suspect) trace(ctx context.Context) (*store.Origin, error) {
 	first, origin, err := s.firstUpload(ctx)
 	if err != nil {
@@ -106,8 +106,8 @@ func (s suspect) trace(ctx context.Context) (*store.Origin, error) {
 			}
 		}
 	}
-	if first.Entrant == s.Entrant {
-		return nil, nil
+	if colleagues, err := s.quiz.round.store.Colleagues(s.Entrant); err != nil || slices.Contains(colleagues, first.Entrant) {
+		return nil, err
 	}
 	return origin, nil
 }

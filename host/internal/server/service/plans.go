@@ -14,6 +14,7 @@ import (
 	"ludus/host/internal/contest/commitment"
 	"ludus/host/internal/contest/contestfile"
 	"ludus/host/internal/game"
+	"ludus/host/internal/game/plugin"
 	"ludus/host/internal/play"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
@@ -64,22 +65,55 @@ func (s *Service) Schedule(ctx context.Context, deadlines []time.Time) error {
 	return s.openPlanned(ctx)
 }
 
-// Offer returns the games that a round can be given without a contest file: those of
-// c, and then the other built-in ones with their default rules and their house bots.
-func (s *Service) Offer(c *contest.Contest) []*contest.Division {
-	offered := slices.Clone(c.Games)
-	for _, found := range s.Games.Latest() {
+// Offer returns the games that a round can be given without a contest file: those of c, and then
+// the other built-in ones and those of OfferGame, with their default rules and their house bots.
+func (s *Service) Offer(c *contest.Contest) ([]*contest.Division, error) {
+	offered, others := slices.Clone(c.Games), s.Games.Latest()
+	hashes, err := s.store.OfferedGames()
+	for _, hash := range hashes {
+		file, err := s.File(hash)
+		if err != nil {
+			return nil, err
+		}
+		own, err := plugin.Open(file)
+		if err != nil {
+			return nil, err
+		}
+		others = append(slices.Clip(others), own)
+	}
+	for _, found := range others {
 		g := contest.NewDivision(found)
 		if _, err := c.Game(g.Name()); err != nil && g.SetPrices(c.Prices()) == nil {
 			offered = append(offered, g.Entering(contest.HouseBots(found)...))
 		}
 	}
-	return offered
+	return offered, err
 }
 
-// amend gives a contest just the listed games of those on Offer, with their changes. It reads no file.
+// OfferGame adds the zip of an organiser's own game to those on Offer.
+func (s *Service) OfferGame(file []byte) error {
+	own, err := plugin.Open(file)
+	if err != nil {
+		return denial.New(denial.Invalid, "%v; give the zip that 'ludus game pack' writes", err)
+	}
+	next, err := s.Upcoming()
+	if err != nil {
+		return err
+	}
+	name := own.Info().Name
+	if g, err := next.Game(name); err == nil && g.Info().SHA256 != own.File.SHA256 || slices.Contains(s.Games.Names(), name) {
+		return denial.New(denial.NameTaken, "there is another game named %s; to replace it, run 'ludus round next FILE'", name)
+	}
+	return s.store.OfferGame(name, own.File)
+}
+
+// amend gives a contest just the listed games of those on Offer, with their changes.
 func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
-	offer := &contest.Contest{Games: s.Offer(c)}
+	offered, err := s.Offer(c)
+	if err != nil {
+		return err
+	}
+	offer := &contest.Contest{Games: offered}
 	c.Games = nil
 	for _, g := range offer.Games {
 		g.Upgrade() // first, so that it moves no limit that the organiser sets
@@ -87,7 +121,7 @@ func (s *Service) amend(c *contest.Contest, changes []api.GameChange) error {
 	for _, change := range changes {
 		g, err := offer.Game(change.Game)
 		if err != nil {
-			return denial.New(denial.Invalid, "%v. A new game of your own needs 'ludus round next FILE'", err)
+			return denial.New(denial.Invalid, "%v. Add a game of your own on the organiser's page first, or with 'ludus round next FILE'", err)
 		} else if slices.Contains(c.Games, g) {
 			return denial.New(denial.Invalid, "%s is listed twice", g.Name())
 		}

@@ -27,7 +27,10 @@ import (
 type (
 	Account       = store.Account
 	Copies        = store.Copies
+	Correction    = store.Correction
 	Draft         = store.Draft
+	Identity      = store.Identity
+	Team          = store.Team
 	Entrant       = store.Entrant
 	Entry         = store.Entry
 	Figure        = store.Figure
@@ -58,9 +61,19 @@ type Transactions interface {
 	RenewToken(session string, tokenNumber int) (string, error)
 	ReplaceToken(name string) (string, error)
 	Revoke(name string) error
-	SetDisplayName(name, display string) error
+	Delete(name string) error
+	CancelLinks(name string) error
+	ForgetIdentities(name string) error
 	DisplayNames() (map[string]string, error)
 	Drafts(entrant, game string) ([]Draft, error)
+	DraftHistory(d Draft) ([]Draft, error)
+
+	Team(name string) (Team, error)
+	InvitedTo(name string) ([]Team, error)
+	InviteToTeam(member, invited string, most int) error
+	EndInvitation(team, invited string) error
+	JoinTeam(name, team string) error
+	LeaveTeam(name string) error
 
 	Disqualify(name, game, reason string) error
 	Reinstate(name, game string) error
@@ -70,6 +83,7 @@ type Transactions interface {
 	Phase() (Phase, error)
 	CloseRound(round int) error
 	Reopen(deadline *time.Time, keepSecret bool) error
+	MoveDeadline(round int, deadline time.Time) error
 	Publish(round int) error
 	EndSeason() error
 	RoundOfRanking(id int) (int, error)

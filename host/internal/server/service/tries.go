@@ -52,6 +52,11 @@ func (r *Round) Try(ctx context.Context, t Try, show func(arena.Update) error) e
 	return s.asTry(ctx, t.Entrant, func(ctx context.Context, pass *gate.Pass) error {
 		err := s.Arena.Try(ctx, arena.JobOf(t.Game.With(bots...), t.Seed, t.File), func() error { return pass.Yield(ctx) }, func(update arena.Update) error {
 			pass.Rest() // a reader may be slow
+			if update.Problem != nil {
+				if reason := play.MeantFor(s.Games, t.Game, t.File); reason != "" {
+					update.Problem.Reason = "this " + reason + ": " + update.Problem.Words()
+				}
+			}
 			return show(update)
 		})
 		if lethal, ok := s.setAsideLethal(err); ok {
@@ -159,9 +164,10 @@ func (r *Round) findOpponents(g *contest.Division, keys []string) (bots []contes
 }
 
 // SaveDraft replaces the revision that d names, and returns the draft as it is then stored, also with ErrStaleDraft.
-func (s *Service) SaveDraft(d Draft) (Draft, error) {
+// Earlier texts go into its history.
+func (s *Service) SaveDraft(d Draft, earlier ...string) (Draft, error) {
 	if err := s.saves.Use(d.Entrant); err != nil {
 		return d, err
 	}
-	return s.store.SaveDraft(d)
+	return s.store.SaveDraft(d, earlier...)
 }

@@ -32,12 +32,13 @@ func (s *Service) CheckSize(bytes int64) error {
 
 // Upload is a file on its way in.
 type Upload struct {
-	Entrant string
-	Game    *contest.Division
+	// Entrant is the Uploader, or their team. An empty Uploader is the Entrant.
+	Entrant, Uploader string
+	Game              *contest.Division
 	// FileName says whether it is a lone script, and is what messages call it. It may be empty.
 	FileName string
 	Body     io.Reader
-	// EnterCrashing lets a bot that crashes too often to be ranked replace a working one. Otherwise its file is held, and Submit returns a denial.
+	// EnterCrashing lets a bot that crashes too often to be ranked, or makes no legal move, replace a working one. Otherwise its file is held, and Submit returns a denial.
 	EnterCrashing bool
 	// Repeatable is for a form, which may be sent twice: the upload waits for the one before it, and the bot that plays makes no new version.
 	Repeatable bool

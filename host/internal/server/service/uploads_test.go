@@ -31,7 +31,7 @@ func TestACrashingUploadWaitsForItsAuthor(t *testing.T) {
 		}
 		testkit.Must(b.upload("alice", good))
 		decide := func(file []byte, enter bool) int {
-			return testkit.Must(b.Decide(t.Context(), "alice", g, blob.Hash(file), enter)).Version
+			return testkit.Must(b.Decide(t.Context(), Entrant{Name: "alice"}, g, blob.Hash(file), enter)).Version
 		}
 		for _, enter := range []bool{false, true} {
 			_, err := b.upload("alice", bad)
@@ -45,12 +45,12 @@ func TestACrashingUploadWaitsForItsAuthor(t *testing.T) {
 			}
 		}
 		for range 2 {
-			testkit.Must(0, b.Restore(t.Context(), "alice", g, b.entry("alice").Versions[len(b.entry("alice").Versions)-1].ID))
+			testkit.Must(0, b.Restore(t.Context(), Entrant{Name: "alice"}, g, b.entry("alice").Versions[len(b.entry("alice").Versions)-1].ID))
 		}
 		if latest := b.entry("alice").Latest; latest.Version != 3 || latest.SHA256 != blob.Hash(good) {
 			t.Errorf("after going back twice, she has %+v", latest)
 		}
-		wantDenial(t, b.Restore(t.Context(), "bob", g, b.entry("alice").Latest.ID), denial.NotFound)
+		wantDenial(t, b.Restore(t.Context(), Entrant{Name: "bob"}, g, b.entry("alice").Latest.ID), denial.NotFound)
 		testkit.Must(b.upload("alice", bad, func(u *Upload) { u.EnterCrashing = true }))
 	})
 }

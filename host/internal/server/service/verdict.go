@@ -50,12 +50,12 @@ func (s *Service) judge(ctx context.Context, c candidate) (Submission, error) {
 	}
 
 	played := report.Games[0]
-	trial := store.Trial{Matches: played.Matches, Crashes: played.Faults.Crashes(), Illegal: played.Faults.Illegal, Crashing: played.Disqualified}
-	if trial.Crashing && !c.EnterCrashing && c.playing.Active && !c.playing.Crashing {
-		log.Info("upload held back, because it crashes")
+	trial := store.Trial{Matches: played.Matches, Crashes: played.Faults.Crashes(), Illegal: played.Faults.Illegal, Crashing: played.Disqualified, AllIllegal: played.AllIllegal()}
+	if trial.IsBroken() && !c.EnterCrashing && c.playing.Active && !c.playing.IsBroken() {
+		log.Info("upload held back", "because", trial.Warning())
 		return Submission{}, s.keepOut(c, denial.Crashing, trial.Warning(), explanation)
 	}
-	added, err := s.store.AddSubmission(store.Upload{Game: c.Game.Name(), Bot: c.bot, ReceivedAt: c.receivedAt, Explanation: explanation, Trial: trial})
+	added, err := s.store.AddSubmission(store.Upload{Game: c.Game.Name(), Bot: c.bot, Uploader: c.Uploader, ReceivedAt: c.receivedAt, Explanation: explanation, Trial: trial})
 	if err == nil {
 		log.Info("upload accepted", "version", added.Version)
 	}
@@ -79,8 +79,8 @@ func (s *Service) keepOut(c candidate, kind denial.Kind, reason, explanation str
 
 // Decide enters or drops the held file that has a hash. It returns the version with those bytes if one
 // plays, and otherwise zero. Asked again, it finds the file gone, and does nothing.
-func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Division, sha256 string, enter bool) (Submission, error) {
-	account, err := s.store.Account(entrant)
+func (s *Service) Decide(ctx context.Context, by Entrant, g *contest.Division, sha256 string, enter bool) (Submission, error) {
+	account, err := s.store.Account(by.Bot())
 	entry := account.Entry(g.Name())
 	switch held := entry.NotEntered; {
 	case err != nil, sha256 == "":
@@ -90,24 +90,24 @@ func (s *Service) Decide(ctx context.Context, entrant string, g *contest.Divisio
 	case held == nil || held.Held != sha256:
 		return Submission{}, nil
 	case !enter:
-		return Submission{}, s.store.ClearNotEntered(entrant, g.Name())
+		return Submission{}, s.store.ClearNotEntered(by.Bot(), g.Name())
 	}
 	file, err := s.store.HeldFile(*entry.NotEntered)
 	if err != nil {
 		return Submission{}, err
 	}
-	return s.Submit(ctx, Upload{Entrant: entrant, Game: g, FileName: entry.NotEntered.FileName, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
+	return s.Submit(ctx, Upload{Entrant: by.Bot(), Uploader: by.Name, Game: g, FileName: entry.NotEntered.FileName, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
 }
 
 // Restore enters an entrant's earlier version again, as an upload of the same bytes would. Asked twice, it does so once.
-func (s *Service) Restore(ctx context.Context, entrant string, g *contest.Division, id int64) error {
+func (s *Service) Restore(ctx context.Context, by Entrant, g *contest.Division, id int64) error {
 	earlier, err := s.store.Submission(id)
-	if err != nil || earlier.Entrant != entrant || earlier.Game != g.Name() {
+	if err != nil || earlier.Entrant != by.Bot() || earlier.Game != g.Name() {
 		return cmp.Or(err, store.NoSubmission())
 	}
 	file, err := s.File(earlier.SHA256)
 	if err == nil {
-		_, err = s.Submit(ctx, Upload{Entrant: entrant, Game: g, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
+		_, err = s.Submit(ctx, Upload{Entrant: by.Bot(), Uploader: by.Name, Game: g, Body: bytes.NewReader(file), Repeatable: true, EnterCrashing: true})
 	}
 	return err
 }

@@ -1,6 +1,9 @@
 package store
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Account is an entrant with their part in the contest.
 type Account struct {
@@ -59,7 +62,6 @@ func (s *Store) accounts(name, which string) ([]Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Entrants are never deleted, so if they are read last, none of the above lacks one.
 	accounts, err := list(s.db, (*Account).fields, `SELECT `+entrantColumns+` FROM entrants WHERE ?1 IN ('', name) ORDER BY lower(name)`, name)
 	if err != nil {
 		return nil, err
@@ -68,14 +70,17 @@ func (s *Store) accounts(name, which string) ([]Account, error) {
 	for i, a := range accounts {
 		accounts[i].Disqualified, byName[a.Name] = map[string]string{}, &accounts[i]
 	}
+	gone := &Account{Disqualified: map[string]string{}} // stands for one that was renamed or deleted between the reads
 	for _, s := range submissions {
-		byName[s.Entrant].Submissions = append(byName[s.Entrant].Submissions, s)
+		a := cmp.Or(byName[s.Entrant], gone)
+		a.Submissions = append(a.Submissions, s)
 	}
 	for _, d := range barred {
-		byName[d.Entrant].Disqualified[d.Game] = d.Reason
+		cmp.Or(byName[d.Entrant], gone).Disqualified[d.Game] = d.Reason
 	}
 	for _, n := range failed {
-		byName[n.Entrant].NotEntered = append(byName[n.Entrant].NotEntered, n)
+		a := cmp.Or(byName[n.Entrant], gone)
+		a.NotEntered = append(a.NotEntered, n)
 	}
 	return accounts, nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
 	"fmt"
 	"regexp"
 	"slices"
@@ -110,21 +109,6 @@ func checkPosing(q querier, display string, taken takenNames) error {
 		}
 	}
 	return err
-}
-
-// SetDisplayName changes what people call an entrant. Their bots keep their name.
-func (s *Store) SetDisplayName(name, display string) error {
-	display, err := cleanDisplayName(display)
-	if err != nil {
-		return err
-	}
-	return s.write(func(tx *sql.Tx) error {
-		if _, err := entrant(tx, name); err != nil {
-			return err
-		}
-		_, err := tx.Exec(`UPDATE entrants SET display_name = ? WHERE name = ?`, unlessSame(display, name), name)
-		return err
-	})
 }
 
 // DisplayNames returns the display names of the entrants who have one, by name.

@@ -30,6 +30,9 @@ func (s *Store) Disqualify(name, game, reason string) error {
 	}
 	reason = cmp.Or(text.Printable(strings.TrimSpace(reason)), "no reason was given")
 	return s.inGames(name, game, func(tx *sql.Tx, p Phase, games string) error {
+		if e, err := entrant(tx, name); err != nil || e.Team != "" {
+			return cmp.Or(err, error(denial.New(denial.Invalid, "%s plays in the team %s; disqualify the team, or revoke the person", name, e.Team)))
+		}
 		if !p.Closed() {
 			_, err := tx.Exec(`INSERT OR REPLACE INTO disqualifications (entrant, game, reason) SELECT ?, value, ? FROM json_each(?)`, name, reason, games)
 			return err

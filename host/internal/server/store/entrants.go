@@ -19,29 +19,44 @@ import (
 
 const tokenPrefix = "ludus_"
 
-// Entrant is someone who can sign in.
+// Entrant is someone who can sign in, or a team.
 type Entrant struct {
 	Name        string // also their bots'
 	DisplayName string // any text, or empty; see Label
-	// Email and RosterID come from a roster, and are for the organiser only.
-	Email, RosterID string
-	Organiser       bool
-	Revoked         bool
-	SignedUp        bool // by themselves
-	TokenNumber     int  // how often the token has changed
-	CreatedAt       time.Time
-	SignedInAt      time.Time // the last time; zero if never
+	// These come from a roster, and are for the organiser only. Email may also be one that a provider has verified.
+	FirstName, LastName, Email, RosterID string
+
+	IsTeam      bool
+	Team        string // the one that they are in, if any
+	Organiser   bool
+	Revoked     bool
+	SignedUp    bool // by themselves
+	HasIdentity bool // at a provider
+	TokenNumber int  // how often the token has changed
+	CreatedAt   time.Time
+	SignedInAt  time.Time // the last time; zero if never
 }
 
-// MayRead reports whether someone, who is zero if a stranger, may see a bot's logs, traps and files.
-func (e Entrant) MayRead(bot string) bool { return e.Organiser || e.Name != "" && e.Name == bot }
+// Bot returns the name that someone's uploads play under.
+func (e Entrant) Bot() string { return cmp.Or(e.Team, e.Name) }
 
-const entrantColumns = `entrants.name, display_name, email, roster_id, organiser, token_hash IS NULL, signed_up, token_number, entrants.created_at, signed_in_at`
+// MayRead reports whether someone, who is zero if a stranger, may see a bot's logs, traps and files.
+func (e Entrant) MayRead(bot string) bool {
+	return e.Organiser || e.Name != "" && (bot == e.Name || bot == e.Bot())
+}
+
+const entrantColumns = `entrants.name, display_name, first_name, last_name, email, roster_id, is_team, coalesce(entrants.team, ''), organiser, token_hash IS NULL,
+	signed_up, EXISTS (SELECT 1 FROM identities i WHERE i.entrant = entrants.name), token_number, entrants.created_at, signed_in_at`
 
 func (e *Entrant) fields() []any {
 	return []any{
-		&e.Name, &e.DisplayName, &e.Email, &e.RosterID, &e.Organiser, &e.Revoked, &e.SignedUp, &e.TokenNumber, instant{&e.CreatedAt}, instant{&e.SignedInAt},
+		&e.Name, &e.DisplayName, &e.FirstName, &e.LastName, &e.Email, &e.RosterID, &e.IsTeam, &e.Team, &e.Organiser, &e.Revoked,
+		&e.SignedUp, &e.HasIdentity, &e.TokenNumber, instant{&e.CreatedAt}, instant{&e.SignedInAt},
 	}
+}
+
+func entrantsWhere(q querier, condition string, args ...any) ([]Entrant, error) {
+	return list(q, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants WHERE `+condition, args...)
 }
 
 // newKey draws a token or a session's key. At 128 bits or more, a quick hash is enough to store it under.
@@ -86,38 +101,45 @@ func (s *Store) Add(n Newcomer, houseBots ...string) (Newcomer, error) {
 
 // Join is Add at a stranger's word: while entries are open and there are fewer than most, and under nobody else's name.
 func (s *Store) Join(n Newcomer, most int, houseBots ...string) (Newcomer, error) {
-	err := s.write(func(tx *sql.Tx) error {
-		if p, err := s.phase(tx); err != nil || p.Closed() {
-			return cmp.Or(err, p.CheckOpen())
-		}
-		count, err := one(tx, nil, column[int], `SELECT count(*) FROM entrants WHERE NOT organiser AND token_hash IS NOT NULL`)
-		if err != nil {
-			return err
-		}
-		if count >= most {
-			return denial.New(denial.OverLimit, "the contest is full: it takes %d entrants", most)
-		}
-		taken, err := namesInUse(tx, slices.Concat(titles, houseBots))
-		if err != nil {
-			return err
-		}
-		if n.Name != "" {
-			if err := taken.check(n.Name); err != nil {
-				return err
-			}
-		}
-		for _, claimed := range []string{n.Name, n.DisplayName} {
-			if err := checkPosing(tx, claimed, taken); err != nil {
-				return err
-			}
-		}
-		if err := s.addEntrant(tx, &n, taken); err != nil {
-			return err
-		}
-		_, err = tx.Exec(`UPDATE entrants SET signed_up = 1 WHERE name = ?`, n.Name)
-		return err
-	})
+	err := s.write(func(tx *sql.Tx) error { return s.join(tx, &n, most, houseBots) })
 	return n, err
+}
+
+func (s *Store) join(tx *sql.Tx, n *Newcomer, most int, houseBots []string) error {
+	if p, err := s.phase(tx); err != nil || p.Closed() {
+		return cmp.Or(err, p.CheckOpen())
+	}
+	count, err := one(tx, nil, column[int], `SELECT count(*) FROM entrants WHERE NOT organiser AND NOT is_team AND token_hash IS NOT NULL`)
+	if err != nil {
+		return err
+	}
+	if count >= most {
+		return denial.New(denial.OverLimit, "the contest is full: it takes %d entrants", most)
+	}
+	return s.addStranger(tx, n, houseBots)
+}
+
+// addStranger is addEntrant for a name that nobody vouches for.
+func (s *Store) addStranger(tx *sql.Tx, n *Newcomer, houseBots []string) error {
+	taken, err := namesInUse(tx, slices.Concat(titles, houseBots))
+	if err != nil {
+		return err
+	}
+	if n.Name != "" {
+		if err := taken.check(n.Name); err != nil {
+			return err
+		}
+	}
+	for _, claimed := range []string{n.Name, n.DisplayName} {
+		if err := checkPosing(tx, claimed, taken); err != nil {
+			return err
+		}
+	}
+	if err := s.addEntrant(tx, n, taken); err != nil {
+		return err
+	}
+	_, err = tx.Exec(`UPDATE entrants SET signed_up = 1 WHERE name = ?`, n.Name)
+	return err
 }
 
 func (s *Store) addEntrant(tx *sql.Tx, n *Newcomer, taken takenNames) (err error) {
@@ -150,6 +172,15 @@ func entrant(q querier, name string) (Entrant, error) {
 		missing.Message += "; that is the display name of " + strings.Join(meant, " and ")
 	}
 	return e, cmp.Or(err, error(missing))
+}
+
+// person is entrant for what a team cannot have or do.
+func person(q querier, name string) (Entrant, error) {
+	e, err := entrant(q, name)
+	if e.IsTeam {
+		return e, denial.New(denial.Invalid, "%s is a team; name one of its members", name)
+	}
+	return e, err
 }
 
 // Authenticate returns a token's owner.
@@ -200,7 +231,7 @@ func (s *Store) Revoke(name string) error {
 }
 
 func setToken(tx *sql.Tx, name string, hash *string, keptSession string) error {
-	if _, err := entrant(tx, name); err != nil {
+	if _, err := person(tx, name); err != nil {
 		return err
 	}
 	if _, err := tx.Exec(`DELETE FROM sessions WHERE entrant = ? AND key_hash != ?`, name, hashKey(keptSession)); err != nil {

@@ -18,7 +18,7 @@ type Figure struct {
 }
 
 func (s *Store) saveFigures(tx *sql.Tx, figures map[int64]Figure) error {
-	return execEach(tx, `INSERT OR REPLACE INTO live_figures VALUES (?, `+s.thisRound()+`, ?, ?, ?, ?, ?, ?, ?)`, slices.Sorted(maps.Keys(figures)), func(id int64) []any {
+	return execEach(tx, `INSERT OR REPLACE INTO live_figures SELECT id, `+s.thisRound()+`, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM submissions WHERE id = ?1`, slices.Sorted(maps.Keys(figures)), func(id int64) []any {
 		f := figures[id]
 		return []any{id, f.Rank, f.Bots, f.Matches, f.Mean, f.Low, f.High, f.Faults}
 	})

@@ -15,8 +15,10 @@ func (s *Store) SignUp(name string, most int, houseBots ...string) (Newcomer, er
 	return s.Join(Newcomer{Name: name}, most, houseBots...)
 }
 
+func peopleIn(file string) []roster.Person { return must(must(roster.Open([]byte(file))).People()) }
+
 func importRoster(s *Store, file string) (outcomes []string, invitations []roster.Invitation, err error) {
-	invitations, err = s.Import(must(roster.Read([]byte(file))), ImportOptions{}, "sniper")
+	invitations, err = s.Import(peopleIn(file), ImportOptions{}, "sniper")
 	for _, i := range invitations {
 		outcomes = append(outcomes, fmt.Sprint(must(s.Account(i.Name)).Label(), " ", i.Status))
 	}
@@ -72,7 +74,7 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 		"Ann Lee (Ann-Lee) added", "Ann Lee (Ann-Lee-2) added", "alice known", "boss (boss-2) added", "Zoë (Zoe-2) added")
 	check(s.Revoke("alice"))
 	second := wantImported(t, s, "name,email,id\nLate,c@x,3\nAnn Day,B@x,2\nAnn Lee,a@x,1\nalice,,4",
-		"Late added", "Ann Day (Ann-Lee-2) known", "Ann Lee (Ann-Lee) known", "alice revoked")
+		"Late added", "Ann Day (Ann-Lee-2) renamed", "Ann Lee (Ann-Lee) known", "alice revoked")
 	for _, key := range []string{first[0].Key, second[2].Key} {
 		if name := must(s.Session(must(s.StartSession(key)))).Name; name != "Ann-Lee" {
 			t.Errorf("Ann's link signs in %s", name)
@@ -85,9 +87,9 @@ func TestASecondImportAddsOnlyTheNewcomers(t *testing.T) {
 	before := len(must(s.Accounts()))
 	for file, want := range map[string]string{
 		"name,bot name\nNew,\nOther,B0B":     `line 3: the name "B0B" looks too like "bob"`,
-		"name,bot name\nNew,\nBoss,boss":     `line 3: the name "boss" is taken`,
+		"name,bot name\nNew,\nChief,boss":    `line 3: the name "boss" is taken`,
 		"name,id\nNew,9\nLate,1":             `line 3: "Late" has the ID "1", which belongs to Ann Lee (Ann-Lee)`,
-		"name,id,bot name\nLate,3,fox":       `line 2: "Late" already has the bot name Late`,
+		"name,id,bot name\nLate,3,B0B":       `line 2: the name "B0B" looks too like "bob"`,
 		"name,id,email\nbob,8,\nbob,9,z@x\n": "line 3: both this and line 2 could be bob",
 	} {
 		if _, _, err := importRoster(s, file); err == nil || !strings.Contains(err.Error(), want) {
@@ -110,7 +112,7 @@ func TestARosterOpensNoStrangersAccount(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, _ := opened(t)
 			stranger := must(s.SignUp("one", 10))
-			session, people := must(s.StartSession(stranger.Token)), must(roster.Read([]byte(file)))
+			session, people := must(s.StartSession(stranger.Token)), peopleIn(file)
 			if before != "" {
 				check(s.exec(before))
 				people[0].Name = ""

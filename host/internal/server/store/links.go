@@ -19,7 +19,7 @@ const (
 // NewLink returns the key of one more sign-in link for an entrant. It cannot be read again.
 func (s *Store) NewLink(name string) (key string, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		e, err := entrant(tx, name)
+		e, err := person(tx, name)
 		if err != nil {
 			return err
 		} else if e.Revoked {
@@ -39,6 +39,20 @@ func (s *Store) newLink(tx *sql.Tx, name string) (string, error) {
 	_, err := tx.Exec(`DELETE FROM links WHERE rowid IN (SELECT rowid FROM links WHERE entrant = ?1 ORDER BY rowid DESC LIMIT -1 OFFSET ?2)
 		AND rowid != (SELECT min(rowid) FROM links WHERE entrant = ?1)`, name, linksKept-1)
 	return key, err
+}
+
+// CancelLinks ends all of an entrant's sign-in links, and signs out their browsers. Whoever used a link may have made a token, so that ends too.
+func (s *Store) CancelLinks(name string) error {
+	return s.write(func(tx *sql.Tx) error { return lockOut(tx, name) })
+}
+
+// lockOut gives an account a token that nobody has. A revoked one stays so.
+func lockOut(tx *sql.Tx, name string) error {
+	if e, err := person(tx, name); err != nil || e.Revoked {
+		return err
+	}
+	_, hash := newKey(tokenPrefix)
+	return setToken(tx, name, &hash, "")
 }
 
 // SetAddress records where a server of this folder can be reached.

@@ -32,9 +32,9 @@ func quoted(word string) string { return `"` + text.Printable(text.Shorten(word,
 // takenNames holds the names that are in use, by likeness.
 type takenNames map[string]string
 
-// namesInUse returns those of the entrants and the listed bots, and some more.
+// namesInUse returns those of the entrants, past and present, and of the listed bots, and some more.
 func namesInUse(q querier, more []string) (takenNames, error) {
-	names, err := list(q, column[string], `SELECT name FROM entrants`)
+	names, err := list(q, column[string], `SELECT name FROM former_names UNION ALL SELECT name FROM entrants`)
 	if err != nil {
 		return nil, err
 	}

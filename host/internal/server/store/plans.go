@@ -178,6 +178,42 @@ func (s *Store) Schedule(deadlines []time.Time) error {
 	})
 }
 
+// MoveDeadline changes the deadline of the open round or a planned one, and no other. Zero takes it away.
+func (s *Store) MoveDeadline(round int, deadline time.Time) error {
+	return s.replan(func(tx *sql.Tx, p Phase, _ []Plan) ([]Plan, error) {
+		plans, _, err := s.plans(tx)
+		switch ahead := cmp.Or(round, p.Round) - p.Round; {
+		case err != nil:
+			return nil, err
+		case ahead < 0 || ahead == 0 && p.Closed():
+			return nil, denial.New(denial.Closed, "round %d has closed, so its deadline cannot move", p.Round+ahead)
+		case ahead > len(plans):
+			return nil, denial.New(denial.NotFound, "round %d is not planned", round)
+		case ahead > 0:
+			plans[ahead-1].Deadline = deadline
+		default:
+			p.Deadline, err = deadline, s.setDeadline(tx, p.Round, deadline)
+		}
+		return plans, cmp.Or(err, s.checkOrder(p, plans))
+	})
+}
+
+// OfferGame keeps the zip of an organiser's own game, in place of any with its name.
+func (s *Store) OfferGame(name string, file blob.Blob) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := addFile(tx, file)
+		if err == nil {
+			_, err = tx.Exec(`INSERT OR REPLACE INTO offered_games (game, sha256) VALUES (?, ?)`, name, file.SHA256)
+		}
+		return err
+	})
+}
+
+// OfferedGames returns the hashes of those zips, in the order of their names.
+func (s *Store) OfferedGames() ([]string, error) {
+	return list(s.db, column[string], `SELECT sha256 FROM offered_games ORDER BY game`)
+}
+
 // Upcoming returns the next round as it stands, with the current one's name and terms where it has
 // none of its own. It is due if it is planned, and the current one's final is published.
 func (s *Store) Upcoming() (next Plan, due bool, _ error) { return s.upcoming(s.db) }

@@ -35,6 +35,8 @@ func (s *Store) Freeze() error {
 			return errors.New("the round waits for the organiser")
 		default:
 			_, err = tx.Exec(`UPDATE rounds SET closed_at = ?2, frozen = 1 WHERE id = ?1;
+				INSERT INTO memberships SELECT ?1, name, team FROM entrants WHERE team IS NOT NULL;
+				INSERT INTO refusals SELECT ?1, `+selectRefused+`;
 				INSERT INTO entries SELECT ?1, game, entrant, NULL, reason FROM disqualifications s WHERE `+isInRound+`;
 				INSERT INTO entries SELECT ?1, game, entrant, id, NULL FROM submissions s WHERE `+wasEntered, p.Round, millis(p.ClosedAt))
 			return err
@@ -43,7 +45,7 @@ func (s *Store) Freeze() error {
 }
 
 // wasEntered is SQL for a submission s that was active at the current round's close, whether or not it has been removed since.
-const wasEntered = isLatest + ` AND ` + isInRound + ` AND NOT ` + isDisqualified + ` AND NOT EXISTS (SELECT 1 FROM removals r
+const wasEntered = isLatest + ` AND ` + isInRound + ` AND NOT ` + isDisqualified + ` AND NOT ` + isIdle + ` AND NOT EXISTS (SELECT 1 FROM removals r
 	WHERE r.entrant = s.entrant AND r.game = s.game AND r.round >= s.round AND r.round < ` + currentRound + `)`
 
 // Reveal returns all that a frozen round's final follows from.

@@ -156,6 +156,8 @@ func (s *Store) Reopen(deadline *time.Time, keepSecret bool) error {
 		_, err = tx.Exec(`INSERT OR IGNORE INTO disqualifications (entrant, game, reason) SELECT entrant, game, reason FROM removals WHERE round = ?1;
 			DELETE FROM removals WHERE round = ?1;
 			DELETE FROM entries WHERE round = ?1;
+			DELETE FROM memberships WHERE round = ?1;
+			DELETE FROM refusals WHERE round = ?1;
 			UPDATE rounds SET secret = ?2, first_commitment = nullif(?3, ''), opened_at = ?4, closed_at = NULL, frozen = 0, held = 0, restored = 0 WHERE id = ?1`,
 			p.Round, o.Secret, o.FirstCommitment, millis(s.now()))
 		return errors.Join(err, s.setDeadline(tx, p.Round, *cmp.Or(deadline, &p.Deadline)))

@@ -110,5 +110,30 @@ func (s *Store) Parts() ([]Part, error) {
 
 // Competitors lists everyone but the organisers, by name.
 func (s *Store) Competitors() ([]Entrant, error) {
-	return list(s.db, (*Entrant).fields, `SELECT `+entrantColumns+` FROM entrants WHERE NOT organiser ORDER BY lower(name)`)
+	return entrantsWhere(s.db, `NOT organiser ORDER BY lower(name)`)
+}
+
+// Turnout is what a round knows of its entrants, beside their Parts.
+type Turnout struct {
+	Teams   map[string]string // by member
+	Refused []Part            // whose last upload in it was refused, with the reason
+}
+
+const selectRefused = `game, entrant, file_name || ' ' || reason FROM setbacks s
+	WHERE held IS NULL AND received_at >= (SELECT opened_at FROM rounds WHERE id = ` + currentRound + `) AND ` + isInRound
+
+// Turnout returns the round's as it was when the round froze, or else as it is now.
+func (s *Store) Turnout() (t Turnout, _ error) {
+	p, err := s.Phase()
+	if err != nil {
+		return t, err
+	}
+	teams, refused := `name, team FROM entrants WHERE team IS NOT NULL`, selectRefused
+	if p.Frozen {
+		teams, refused = `entrant, team FROM memberships WHERE round = `+s.thisRound(), `game, entrant, reason FROM refusals WHERE round = `+s.thisRound()
+	}
+	if t.Teams, err = byKey[string, string](s.db, `SELECT `+teams); err == nil {
+		t.Refused, err = list(s.db, func(p *Part) []any { return []any{&p.Game, &p.Entrant, &p.Reason} }, `SELECT `+refused)
+	}
+	return t, err
 }

@@ -16,23 +16,24 @@ const (
 )
 
 // StartSession trades a token, or a link's key, for the key that a browser keeps in its place.
-func (s *Store) StartSession(token string) (string, error) {
-	key, hash := newKey("")
-	return key, s.write(func(tx *sql.Tx) error {
+func (s *Store) StartSession(token string) (key string, err error) {
+	err = s.write(func(tx *sql.Tx) error {
 		name, err := s.holder(tx, token)
-		if err != nil {
-			return err
+		if err == nil {
+			key, err = s.startSession(tx, name)
 		}
-		if _, err := tx.Exec(`UPDATE entrants SET signed_in_at = ? WHERE name = ?`, millis(s.now()), name); err != nil {
-			return err
-		}
-		if _, err := tx.Exec(`INSERT INTO sessions (key_hash, entrant, created_at) VALUES (?, ?, ?)`, hash, name, millis(s.now())); err != nil {
-			return err
-		}
-		_, err = tx.Exec(`DELETE FROM sessions WHERE rowid IN
-			(SELECT rowid FROM sessions WHERE entrant = ? ORDER BY created_at DESC, rowid DESC LIMIT -1 OFFSET ?)`, name, sessionsKept)
 		return err
 	})
+	return key, err
+}
+
+func (s *Store) startSession(tx *sql.Tx, name string) (string, error) {
+	key, hash := newKey("")
+	_, err := tx.Exec(`UPDATE entrants SET signed_in_at = ?2 WHERE name = ?1;
+		INSERT INTO sessions (key_hash, entrant, created_at) VALUES (?3, ?1, ?2);
+		DELETE FROM sessions WHERE rowid IN (SELECT rowid FROM sessions WHERE entrant = ?1 ORDER BY created_at DESC, rowid DESC LIMIT -1 OFFSET ?4)`,
+		name, millis(s.now()), hash, sessionsKept)
+	return key, err
 }
 
 // Holder returns the name of whoever a token, or a link's key, signs in.

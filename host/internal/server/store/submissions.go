@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"slices"
@@ -14,8 +15,10 @@ import (
 
 // Submission is an accepted upload.
 type Submission struct {
-	ID         int64
-	Entrant    string
+	ID      int64
+	Entrant string
+	// Uploader is the entrant, or one of a team's members.
+	Uploader   struct{ Name, DisplayName string }
 	Game       string
 	Version    int // counts the entrant's submissions to the game, from 1
 	SHA256     string
@@ -34,7 +37,7 @@ const (
 	Replaced     = "replaced"
 	Disqualified = "disqualified"
 	Removed      = "removed" // after a round's close
-	Resting      = "resting" // the current round does not have its game
+	Resting      = "resting" // the current round does not have its game, or its entrant has joined a team
 )
 
 // These are SQL about a submission s.
@@ -43,20 +46,22 @@ const (
 	isInRound      = `s.game IN (SELECT game FROM round_games WHERE round = ` + currentRound + `)`
 	isDisqualified = `EXISTS (SELECT 1 FROM disqualifications d WHERE d.entrant = s.entrant AND d.game = s.game)`
 	isRemoved      = `EXISTS (SELECT 1 FROM removals r WHERE r.entrant = s.entrant AND r.game = s.game AND r.round >= s.round)`
-	isActive       = isLatest + ` AND ` + isInRound + ` AND NOT ` + isDisqualified + ` AND NOT ` + isRemoved
+	// Its entrant is in a team, or is a team that all have left.
+	isIdle   = `EXISTS (SELECT 1 FROM entrants o WHERE o.name = s.entrant AND (o.team IS NOT NULL OR o.is_team AND NOT EXISTS (SELECT 1 FROM entrants m WHERE m.team = o.name)))`
+	isActive = isLatest + ` AND ` + isInRound + ` AND NOT ` + isDisqualified + ` AND NOT ` + isRemoved + ` AND NOT ` + isIdle
 
 	submissionState = `CASE WHEN NOT ` + isLatest + ` THEN '` + Replaced + `' WHEN ` + isDisqualified + ` THEN '` + Disqualified +
-		`' WHEN ` + isRemoved + ` THEN '` + Removed + `' WHEN ` + isInRound + ` THEN '` + Playing + `' ELSE '` + Resting + `' END`
-	submissionColumns = `s.id, s.entrant, s.game, s.version, s.sha256, s.size, s.received_at, s.round, ` + isActive + `, ` + submissionState + `,
-		coalesce(matches, 0), coalesce(crashes, 0), coalesce(illegal, 0), coalesce(crashing, 0)`
+		`' WHEN ` + isRemoved + ` THEN '` + Removed + `' WHEN ` + isInRound + ` AND NOT ` + isIdle + ` THEN '` + Playing + `' ELSE '` + Resting + `' END`
+	submissionColumns = `s.id, s.entrant, s.uploader, coalesce((SELECT u.display_name FROM entrants u WHERE u.name = s.uploader), ''), s.game, s.version, s.sha256, s.size, s.received_at, s.round, ` + isActive + `, ` + submissionState + `,
+		coalesce(matches, 0), coalesce(crashes, 0), coalesce(illegal, 0), coalesce(crashing, 0), coalesce(all_illegal, 0)`
 	fromSubmissions   = ` FROM submissions s LEFT JOIN trials USING (game, sha256) `
 	selectSubmissions = `SELECT ` + submissionColumns + fromSubmissions
 )
 
 func (s *Submission) fields() []any {
 	return []any{
-		&s.ID, &s.Entrant, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Round, &s.Active, &s.State,
-		&s.Matches, &s.Crashes, &s.Illegal, &s.Crashing,
+		&s.ID, &s.Entrant, &s.Uploader.Name, &s.Uploader.DisplayName, &s.Game, &s.Version, &s.SHA256, &s.Size, instant{&s.ReceivedAt}, &s.Round, &s.Active, &s.State,
+		&s.Matches, &s.Crashes, &s.Illegal, &s.Crashing, &s.AllIllegal,
 	}
 }
 
@@ -64,6 +69,7 @@ func (s *Submission) fields() []any {
 type Upload struct {
 	Game        string
 	Bot         contest.Bot
+	Uploader    string // may be empty, unless the entrant is a team
 	ReceivedAt  time.Time
 	Explanation string
 	Trial
@@ -80,6 +86,12 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if p.Frozen || p.Closed() && !u.ReceivedAt.Before(p.ClosedAt) {
 			return p.CheckOpen()
 		}
+		u.Uploader = cmp.Or(u.Uploader, u.Bot.Name)
+		if e, err := entrant(tx, u.Uploader); err != nil || e.Revoked {
+			return cmp.Or(err, badToken())
+		} else if e.Bot() != u.Bot.Name {
+			return denial.New(denial.Forbidden, "your team changed while the bot was being checked; upload it again")
+		}
 		if err := checkEligible(tx, u.Bot.Name, u.Game); err != nil {
 			return err
 		}
@@ -93,12 +105,12 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 		if _, err := tx.Exec(clearNotEntered, u.Bot.Name, u.Game); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?)`, u.Game, u.Bot.SHA256, u.Matches, u.Crashes, u.Illegal, u.Crashing); err != nil {
+		if _, err := tx.Exec(`INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)`, u.Game, u.Bot.SHA256, u.Matches, u.Crashes, u.Illegal, u.Crashing, u.AllIllegal); err != nil {
 			return err
 		}
-		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (entrant, game, version, sha256, size, received_at, explanation, round)
-			VALUES (?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6, ?7) RETURNING id`,
-			u.Bot.Name, u.Game, u.Bot.SHA256, size, millis(u.ReceivedAt), u.Explanation, p.Round)
+		id, err := one(tx, nil, column[int64], `INSERT INTO submissions (id, entrant, game, version, sha256, size, received_at, explanation, round, uploader)
+			VALUES (1 + `+lastSubmission+`, ?1, ?2, 1 + (SELECT count(*) FROM submissions WHERE entrant = ?1 AND game = ?2), ?3, ?4, ?5, ?6, ?7, ?8) RETURNING id`,
+			u.Bot.Name, u.Game, u.Bot.SHA256, size, millis(u.ReceivedAt), u.Explanation, p.Round, u.Uploader)
 		if err == nil {
 			added, err = submission(tx, id)
 		}
@@ -106,6 +118,9 @@ func (s *Store) AddSubmission(u Upload) (added Submission, err error) {
 	})
 	return added, err
 }
+
+// lastSubmission is SQL for the highest number that one has had, deleted or not.
+const lastSubmission = `max((SELECT coalesce(max(id), 0) FROM submissions), (SELECT coalesce(max(last_submission), 0) FROM former_names))`
 
 // CheckEligible returns a denial unless an entrant may field a bot in a game.
 func (s *Store) CheckEligible(name, game string) error { return checkEligible(s.db, name, game) }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -76,19 +77,26 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 		if tried := slices.Sorted(maps.Keys(routeTrials)); !slices.Equal(tried, patterns) {
 			t.Fatalf("the routes are\n%q\nand the trials\n%q", patterns, tried)
 		}
-		s := servertest.New(t, servertest.Contest(90)).Serve(openSignUp)
+		s := servertest.New(t, servertest.Contest(90)).Serve(openSignUp, func(o *server.Options) { o.Site.TeamSize = 4 })
 		known := func(name, token string) visitor { return visitor{name: name, token: token, session: s.SignIn(token)} }
-		alice, bob, eve := known("alice", s.AddEntrant("alice")), known("bob", s.AddEntrant("bob")), known("eve", s.AddEntrant("eve"))
+		// The bot "alice" is a team's. Its member is the visitor alice here, and dan has left it.
+		alice, dan := known("alice", s.AddEntrant("member")), known("dan", s.AddEntrant("dan"))
+		s.WithStore(func(data *store.Store) error {
+			return errors.Join(data.FoundTeam("dan", "alice"), data.InviteToTeam("dan", "member", 4), data.JoinTeam("member", "alice"))
+		})
+		bob, eve := known("bob", s.AddEntrant("bob")), known("eve", s.AddEntrant("eve"))
 		boss := known("boss", s.AddOrganiser())
 		revoke(s, "eve")
 		// With so few bots, alice has a seat in every match.
-		s.AwaitRanked(s.Submit(alice.token, servertest.Chatty(t)))
+		s.AwaitRanked(s.Submit(dan.token, servertest.Chatty(t)))
+		body, headers := dan.session.Form("do=leave&sure=on")
+		s.Expect(http.StatusSeeOther, "POST", "/team", body, headers...)
 		alices := []string{servertest.ChattyLog, servertest.ChattyTrap}
 
 		var shownToAll strings.Builder
 		// Those with the right see what the others must not, so the search below could find it. Bob's uploads will change the seats.
 		for _, pattern := range patterns {
-			private := strings.HasSuffix(pattern, "{number}") || strings.HasSuffix(pattern, "friendly") || strings.Contains(pattern, "{id}")
+			private := strings.HasSuffix(pattern, "{number}") || strings.HasSuffix(pattern, "friendly") || strings.Contains(pattern, "{id}") && !strings.HasSuffix(pattern, "editor")
 			for _, v := range []visitor{alice, boss} {
 				if !strings.HasPrefix(pattern, "GET ") {
 					continue
@@ -103,12 +111,12 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 
 		before := guardedState(s)
 		for _, pattern := range patterns {
-			time.Sleep(time.Minute)           // to stay within the limit on signing in
-			bob.session = s.SignIn(bob.token) // one of the routes signs him out
-			for i, v := range []visitor{{name: "a stranger"}, eve, bob} {
+			time.Sleep(time.Minute)                                             // to stay within the limit on signing in
+			bob.session, dan.session = s.SignIn(bob.token), s.SignIn(dan.token) // one of the routes signs them out
+			for i, v := range []visitor{{name: "a stranger"}, eve, bob, dan} {
 				status, shown := v.try(t, s, pattern)
 				shownToAll.WriteString(shown)
-				if want := routeTrials[pattern].statuses[i]; status != want {
+				if want := routeTrials[pattern].statuses[min(i, 2)]; status != want {
 					t.Errorf("%s answers %s with %d, want %d", pattern, v.name, status, want)
 				}
 				for _, private := range alices {
@@ -141,7 +149,7 @@ func TestServeKeepsEachRouteToItsOwners(t *testing.T) {
 	})
 }
 
-// guardedState is all that bob and strangers may not change.
+// guardedState is all that bob, dan and strangers may not change.
 func guardedState(s *servertest.Server) (state []any) {
 	s.WithStore(func(data *store.Store) error {
 		roster, err := data.Accounts()
@@ -149,7 +157,7 @@ func guardedState(s *servertest.Server) (state []any) {
 			return err
 		}
 		phase, err := data.Phase()
-		state = []any{phase, slices.DeleteFunc(roster, func(a store.Account) bool { return a.Name == "bob" })}
+		state = []any{phase, slices.DeleteFunc(roster, func(a store.Account) bool { return a.Name == "bob" || a.Name == "dan" })}
 		return err
 	})
 	return state

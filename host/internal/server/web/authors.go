@@ -14,6 +14,8 @@ type AuthorSettings struct {
 	// Downloads is a folder of release archives. It may be empty.
 	Downloads string
 	Tries     service.TryLimits
+	// EditorDirs are where CodeMirror may be installed.
+	EditorDirs []string
 }
 
 // Contact is a line that says how to reach the organiser.

@@ -18,6 +18,7 @@ type botBody struct {
 	Names                   displayNames
 	Listed                  bool // in the contest file
 	Measuring, Slow         bool
+	Team                    service.Team // zero unless it is one
 
 	// These are set if the latest ranking has the bot.
 	Ranked            *service.Ranking
@@ -50,6 +51,9 @@ func (s *site) botPage(x *exchange) error {
 	name := x.r.PathValue("name")
 	body := &botBody{edition: editionOf(about), Game: g.Name(), Name: name, DisplayName: names[name], Names: names, Listed: isListed(g, name)}
 	if err := s.addStanding(x, body, status.Game(g.Name())); err != nil {
+		return err
+	}
+	if body.Team, err = s.Team(name); err != nil {
 		return err
 	}
 	if x.viewer.MayRead(name) && !body.Listed {
@@ -99,7 +103,7 @@ func (s *site) addStanding(x *exchange, body *botBody, status service.GameStatus
 func (s *site) restoreForm(x *exchange) error {
 	id, err := x.submission()
 	if x.allowAnyTime(); err == nil {
-		err = s.Restore(x.r.Context(), x.viewer.Name, x.game, id)
+		err = s.Restore(x.r.Context(), x.viewer, x.game, id)
 	}
-	return x.leadTo(botPath(x.game.Name(), x.viewer.Name), err)
+	return x.leadTo(botPath(x.game.Name(), x.viewer.Bot()), err)
 }

@@ -144,12 +144,18 @@ func rowOfMatch(ranked *service.Ranking, m service.Match, bot string) matchRow {
 		slices.SortStableFunc(seats, func(a, b int) int { return cmp.Compare(m.Seats[b].Score, m.Seats[a].Score) })
 		row.Score = render.Score(o.score)
 		switch row.Won, row.Lost = o.ahead+o.level == 0, o.ahead > 0; {
+		case o.others == 0:
+			row.Result, row.Won = "Played", false
 		case row.Won:
 			row.Result = "Won"
 		case !row.Lost:
 			row.Result = "Drew"
 		case len(seats) == 2:
 			row.Result = "Lost"
+		case o.ahead == o.others:
+			row.Result = "Last"
+		case o.ahead+o.level == o.others:
+			row.Result = "Joint last"
 		default:
 			row.Result = fmt.Sprintf("Lost to %d of %d", o.ahead, o.others)
 		}

@@ -83,12 +83,21 @@ type editorBody struct {
 	Opponents    []service.OpponentGroup
 	DisplayNames map[string]string // by entrant
 
+	Imports template.HTML // empty without CodeMirror
+	Fields  string        // as JSON
+
+	// Playing and Opened may be zero.
+	Versions        []service.Submission
+	Playing, Opened script
+
 	MaxBytes, MostOpponents int
 
 	// Denied says why the draft was not entered, at Line unless that is 0.
 	Denied    *denial.Error
 	Line      int
 	IsUnsaved bool
+	// Stale is the text that was not entered because the draft had changed elsewhere.
+	Stale string
 }
 
 func (s *site) editorPage(x *exchange) error {
@@ -96,15 +105,20 @@ func (s *site) editorPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	drafts, err := s.Drafts(x.viewer.Name, w.Game.Name())
+	draft, err := s.draftOf(x, w)
 	if err != nil {
 		return err
 	}
-	body := editorBody{workbench: w, Draft: service.Draft{Source: w.Starter.Source}}
+	return s.sendEditor(x, http.StatusOK, editorBody{workbench: w, Draft: draft})
+}
+
+// draftOf returns the viewer's draft, with the starter's source until it is saved.
+func (s *site) draftOf(x *exchange, w workbench) (service.Draft, error) {
+	drafts, err := s.Drafts(x.viewer.Name, w.Game.Name())
 	if i := slices.IndexFunc(drafts, func(d service.Draft) bool { return d.Language == w.Starter.Language }); i >= 0 {
-		body.Draft = drafts[i]
+		return drafts[i], err
 	}
-	return s.sendEditor(x, http.StatusOK, body)
+	return service.Draft{Entrant: x.viewer.Name, Game: w.Game.Name(), Language: w.Starter.Language, Source: w.Starter.Source}, err
 }
 
 func (s *site) sendEditor(x *exchange, status int, body editorBody) error {
@@ -115,6 +129,10 @@ func (s *site) sendEditor(x *exchange, status int, body editorBody) error {
 	if body.DisplayNames, err = s.DisplayNames(); err != nil {
 		return err
 	}
+	if err := s.addVersions(x, &body); err != nil {
+		return err
+	}
+	body.Imports, body.Fields = s.allowEditor(x), fieldsOf(body.Game.Info().Manifest)
 	body.Guide = games[slices.Index(s.Terms.Games, body.Game)].Guide
 	body.Games, body.Languages, body.Opponents = s.Terms.Games, s.scriptLanguages(), s.Opponents(body.Game)
 	body.MaxBytes, body.MostOpponents = maxDraftBytes, service.MostOpponents
@@ -158,20 +176,54 @@ func (s *site) readDraft(x *exchange) (w workbench, draft service.Draft, err err
 	return w, draft, err
 }
 
-// savedDraft answers a save. Source is there only if another tab has saved first, and is that tab's.
+// savedDraft is what the server holds. A save's answer has Source only if another tab has saved first.
 type savedDraft struct {
-	Revision int     `json:"revision"`
-	Source   *string `json:"source,omitempty"`
+	Revision int           `json:"revision"`
+	Source   *string       `json:"source,omitempty"`
+	History  []earlierText `json:"history,omitempty"`
+}
+
+type earlierText struct {
+	Source string `json:"source"`
+	At     int64  `json:"at"` // milliseconds since 1970
+}
+
+func (s *site) getDraft(x *exchange) error {
+	w, err := s.workbench(x)
+	if err != nil {
+		return err
+	}
+	draft, err := s.draftOf(x, w)
+	answer := savedDraft{Revision: draft.Revision, Source: &draft.Source}
+	if err == nil && x.r.URL.Query().Has("history") {
+		var history []service.Draft
+		history, err = s.DraftHistory(draft)
+		for _, d := range history {
+			answer.History = append(answer.History, earlierText{d.Source, d.SavedAt.UnixMilli()})
+		}
+	}
+	return x.reply(answer, err)
 }
 
 func (s *site) draftForm(x *exchange) error {
+	const mostEarlier = 20
 	_, draft, err := s.readDraft(x)
 	if err != nil {
 		return err
 	}
-	switch stored, err := s.SaveDraft(draft); {
+	fields, _, err := x.readParts(2*maxDraftBytes + 1)
+	earlier := fields["earlier"]
+	for i, source := range earlier {
+		if earlier[i] = strings.ReplaceAll(source, "\r\n", "\n"); len(earlier[i]) > maxDraftBytes || !utf8.ValidString(source) || i >= mostEarlier {
+			err = denial.New(denial.Invalid, "a save takes at most %d earlier texts, each of which could be a draft", mostEarlier)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	switch stored, err := s.SaveDraft(draft, earlier...); {
 	case errors.Is(err, service.ErrStaleDraft):
-		return x.sendJSON(http.StatusConflict, savedDraft{stored.Revision, &stored.Source})
+		return x.sendJSON(http.StatusConflict, savedDraft{Revision: stored.Revision, Source: &stored.Source})
 	case err != nil:
 		return err
 	default:
@@ -185,15 +237,19 @@ func (s *site) enterForm(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	body := editorBody{workbench: w, Draft: draft}
-	// A draft that cannot be saved can still be entered.
-	if stored, err := s.SaveDraft(draft); err == nil {
-		body.Draft = stored
-	} else {
-		body.IsUnsaved = true
-	}
 	if _, err := io.Copy(io.Discard, x.r.Body); err != nil { // the opponents
 		return err
+	}
+	body := editorBody{workbench: w, Draft: draft}
+	switch stored, err := s.SaveDraft(draft); {
+	case errors.Is(err, service.ErrStaleDraft):
+		body.Draft, body.Stale = stored, draft.Source
+		body.Denied = denial.New(denial.Closed, "Your draft had been changed elsewhere. The editor now has that text, and this is what you sent, which is kept under History.")
+		return s.sendEditor(x, http.StatusConflict, body)
+	case err != nil:
+		body.IsUnsaved = true // it can still be entered
+	default:
+		body.Draft = stored
 	}
 	err = s.submitFromPage(x, w.Language.Strategy, bytes.NewReader(w.Starter.Pack(draft.Source)))
 	denied, isDenial := errors.AsType[*denial.Error](err)

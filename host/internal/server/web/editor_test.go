@@ -59,7 +59,13 @@ func TestDraftsAndTriesArePrivate(t *testing.T) {
 		testkit.WantWords(t, send(http.StatusConflict, "alice", "/draft", "1", "stale"), nextSecret)
 		testkit.WantWords(t, send(http.StatusRequestEntityTooLarge, "alice", "/draft", "2", strings.Repeat("x", 128<<10+1)), "128KiB")
 		testkit.WantWords(t, send(http.StatusBadRequest, "alice", "/draft", "2", "\xff"), "not UTF-8")
-		testkit.WantWords(t, send(http.StatusTooManyRequests, "alice", "", "1", "// comes back"), "// comes back", "Not entered", "data-unsaved")
+		testkit.WantWords(t, send(http.StatusConflict, "alice", "", "1", "// from a stale tab"), "// from a stale tab", "Not entered", nextSecret)
+		testkit.WantWords(t, send(http.StatusTooManyRequests, "alice", "", "2", "// comes back"), "// comes back", "Not entered")
+		send(http.StatusOK, "alice", "/draft", "3", draft, "earlier", "never saved")
+		history := func(who string) string {
+			return s.Do("GET", javaScriptEditor+"/draft?history&entrant=alice", "", "Cookie", sessions[who].Cookie).Body
+		}
+		testkit.WantWords(t, history("alice"), secret, "// from a stale tab", "// comes back", "never saved")
 
 		shown := send(http.StatusOK, "bob", "/try", "0", servertest.JavaScriptVoter, against("alice")...) + send(http.StatusOK, "bob", "/draft", "2", "bob's", "entrant", "alice")
 		var first struct{ Player string }
@@ -78,7 +84,7 @@ func TestDraftsAndTriesArePrivate(t *testing.T) {
 		for _, then := range []func(){func() {}, func() { s.CloseRound(); s.AwaitFinal() }} {
 			then()
 			for _, who := range []string{"a stranger", "eve", "bob", "boss"} {
-				shown += open(who)
+				shown += open(who) + history(who)
 			}
 			if got := regexp.MustCompile(`(?s)<textarea[^>]*>\n(.*?)</textarea>`).FindStringSubmatch(open("alice")); html.UnescapeString(got[1]) != draft {
 				t.Errorf("alice's draft is %q, want %q", got[1], draft)

@@ -87,20 +87,11 @@ func (s *site) readTry(x *exchange) (request service.Try, err error) {
 	} else if err := contest.CheckSeed(request.Seed); err != nil {
 		return request, denial.New(denial.Invalid, "the seed %v", err)
 	}
-	for {
-		part, err := x.parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
-			break
-		} else if err != nil {
-			return request, bodyError(err)
-		}
-		key, err := io.ReadAll(io.LimitReader(part, longestWord))
-		if err != nil {
-			return request, bodyError(err)
-		}
-		if request.Opponents = append(request.Opponents, string(key)); len(request.Opponents) > service.MostOpponents {
-			return request, denial.New(denial.Invalid, "choose at most %d opponents", service.MostOpponents)
-		}
+	fields, _, err := x.readParts(longestWord)
+	if request.Opponents = fields["opponent"]; err != nil {
+		return request, err
+	} else if len(request.Opponents) > service.MostOpponents {
+		return request, denial.New(denial.Invalid, "choose at most %d opponents", service.MostOpponents)
 	}
 	// Only a request that has been read to its end is told when its client goes.
 	_, err = io.Copy(io.Discard, x.r.Body)

@@ -27,7 +27,7 @@ func (s *site) postEntrant(x *exchange) error {
 }
 
 func (s *site) getMe(x *exchange) error {
-	account, err := s.Account(x.viewer.Name)
+	account, err := s.AccountOf(x.viewer)
 	return x.reply(entrantOf(account), err)
 }
 
@@ -124,7 +124,7 @@ func (s *site) getCopies(x *exchange) error {
 
 func receiptOf(s service.Submission) api.Receipt {
 	return api.Receipt{
-		ID: s.ID, Entrant: s.Entrant, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt,
+		ID: s.ID, Entrant: s.Entrant, Uploader: s.Uploader.Name, Game: s.Game, Version: s.Version, SHA256: s.SHA256, Size: s.Size, ReceivedAt: s.ReceivedAt,
 		Round: s.Round, Active: s.Active, State: s.State, Crashing: s.Crashing, Warning: s.Warning(),
 	}
 }
@@ -138,6 +138,7 @@ func explained(r service.Receipt) api.Receipt {
 func entrantOf(a service.Account) api.Entrant {
 	e := api.Entrant{
 		Name: a.Name, DisplayName: a.DisplayName, Email: a.Email, RosterID: a.RosterID, Organiser: a.Organiser, Revoked: a.Revoked,
+		FirstName: a.FirstName, LastName: a.LastName, Team: a.Team, IsTeam: a.IsTeam,
 		CreatedAt: a.CreatedAt, SignedInAt: api.Time(a.SignedInAt), Disqualified: a.Disqualified, Submissions: []api.Receipt{}, NotEntered: []api.NotEntered{},
 	}
 	for _, submission := range a.Submissions {

@@ -1,11 +1,14 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"encoding/json"
 	"mime/multipart"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"ludus/host/internal/contest"
@@ -55,6 +58,24 @@ func (x *exchange) send(status int, contentType string, body []byte) {
 	x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	x.w.WriteHeader(status)
 	_, _ = x.w.Write(body) // nothing can be done for a client that has gone
+}
+
+// sendSmaller sends the compressed form of a body, if the client takes that.
+func (x *exchange) sendSmaller(contentType string, body, gzipped []byte) {
+	x.w.Header().Set("Vary", "Accept-Encoding")
+	if accepted := x.r.Header.Get("Accept-Encoding"); strings.Contains(accepted, "gzip") && !strings.Contains(accepted, "q=0") {
+		x.w.Header().Set("Content-Encoding", "gzip")
+		body = gzipped
+	}
+	x.send(http.StatusOK, contentType, body)
+}
+
+func compressed(body []byte) []byte {
+	var gzipped bytes.Buffer
+	zipper, _ := gzip.NewWriterLevel(&gzipped, gzip.BestSpeed) // the level is valid
+	_, _ = zipper.Write(body)                                  // a buffer takes everything
+	_ = zipper.Close()
+	return gzipped.Bytes()
 }
 
 // saveAs makes the answer a download. The name must need no escaping.

@@ -1,7 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"io"
+	"net/url"
 
 	"ludus/host/internal/server/denial"
 )
@@ -18,6 +20,41 @@ func (s *site) sendForm(x *exchange, status int, f form) error {
 		return err
 	}
 	return s.sendHTML(x, status, page{Template: f.template, Title: f.title, Contest: about, Body: f.body})
+}
+
+// question is the page that asks before something that cannot be undone. Its button sends the same form again.
+type question struct {
+	Effects      []string
+	Path, Button string
+	Fields       url.Values
+}
+
+// onceSure calls act if the form has been confirmed, and otherwise says what it would do, and asks.
+func (s *site) onceSure(x *exchange, button string, effects []string, act func() error) error {
+	if x.r.PostForm.Get("sure") != "" {
+		return act()
+	}
+	return s.sendPage(x, "question", "Are you sure?", question{effects, x.r.URL.Path, button, x.r.PostForm})
+}
+
+// readParts reads the rest of a form with a file. It returns the name of the file too.
+func (x *exchange) readParts(longest int64) (fields url.Values, fileName string, _ error) {
+	fields = url.Values{}
+	for x.parts != nil {
+		part, err := x.parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a body cut short
+			return fields, fileName, nil
+		} else if err != nil {
+			return nil, "", bodyError(err)
+		}
+		value, err := io.ReadAll(io.LimitReader(part, longest))
+		if err != nil {
+			return nil, "", bodyError(err)
+		}
+		fields.Add(part.FormName(), string(value))
+		fileName = cmp.Or(fileName, shortened(part.FileName()))
+	}
+	return nil, "", denial.New(denial.Invalid, "the form must be sent as multipart/form-data")
 }
 
 // failurePage answers a browser's denied request: with its form again, with the sign-in page, or else with the reason alone.

@@ -57,7 +57,7 @@ func (s *site) friendlyPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	body.fillSeats(entered, names, x.viewer.Name)
+	body.fillSeats(entered, names, x.viewer.Bot())
 	page := form{"friendly", "A friendly", body}
 	x.again = func(denied *denial.Error) form {
 		body.Problem = denied.Message

@@ -1,15 +1,12 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"html/template"
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -132,13 +129,7 @@ func (s *site) frontPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	html := made.plain
-	x.w.Header().Set("Vary", "Accept-Encoding")
-	if accepted := x.r.Header.Get("Accept-Encoding"); strings.Contains(accepted, "gzip") && !strings.Contains(accepted, "q=0") {
-		x.w.Header().Set("Content-Encoding", "gzip")
-		html = made.gzipped
-	}
-	x.send(http.StatusOK, htmlType, html)
+	x.sendSmaller(htmlType, made.plain, made.gzipped)
 	return nil
 }
 
@@ -171,11 +162,7 @@ func (s *site) cachedFront(p page, body *frontBody) (*frontCopy, error) {
 	if wanted.plain, err = s.render(p); err != nil {
 		return nil, err
 	}
-	var gzipped bytes.Buffer
-	zipper, _ := gzip.NewWriterLevel(&gzipped, gzip.BestSpeed) // the level is valid
-	_, _ = zipper.Write(wanted.plain)                          // a buffer takes everything
-	_ = zipper.Close()
-	wanted.gzipped, c.page = gzipped.Bytes(), wanted
+	wanted.gzipped, c.page = compressed(wanted.plain), wanted
 	return wanted, nil
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"html/template"
 	"sync"
 
@@ -44,7 +45,9 @@ func (s *site) newCompanySection(status service.GameStatus) (companySection, err
 	section := companySection{Ranked: status.Ranking}
 	found, err := s.Company(status)
 	if err == nil && found != nil {
-		section.Drawn, err = report.Pairs(found, linksOf(status.Ranking, nil))
+		names, failed := s.DisplayNames()
+		section.Drawn, err = report.Pairs(found, linksOf(status.Ranking, names))
+		err = cmp.Or(failed, err)
 	}
 	return section, err
 }

@@ -10,7 +10,7 @@ import (
 type entrantsSection struct {
 	Copies service.Copies
 	Rows   []entrantRow
-	// These count entrants, without organisers and the revoked.
+	// These count entrants, without organisers and the revoked. A team counts once, except as unseen.
 	Total, Entered, Crashing, NotEntered, NeverSeen int
 
 	people map[string]service.Entrant
@@ -61,6 +61,11 @@ func (e *entrantsSection) add(row entrantRow) {
 	e.Rows, e.people[row.Name] = append(e.Rows, row), row.Entrant
 	if row.Organiser || row.Revoked {
 		return
+	} else if !row.IsTeam && row.SignedInAt.IsZero() && len(row.Games) == 0 {
+		e.NeverSeen++
+	}
+	if row.Team != "" {
+		return
 	}
 	count := func(total *int, holds func(entrantGame) bool) {
 		if slices.ContainsFunc(row.Games, holds) {
@@ -70,7 +75,5 @@ func (e *entrantsSection) add(row entrantRow) {
 	count(&e.Entered, func(g entrantGame) bool { return g.Latest.Active })
 	count(&e.Crashing, func(g entrantGame) bool { return g.Latest.Active && g.Latest.Crashing })
 	count(&e.NotEntered, func(g entrantGame) bool { return g.NotEntered != nil })
-	if e.Total++; row.SignedInAt.IsZero() && len(row.Games) == 0 {
-		e.NeverSeen++
-	}
+	e.Total++
 }

@@ -2,14 +2,11 @@ package web
 
 import (
 	"cmp"
-	"encoding/json"
-	"slices"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	"ludus/host/internal/contest"
-	"ludus/host/internal/game"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/season"
@@ -21,22 +18,22 @@ type seasonSection struct {
 	api.Season
 	Best      int // rounds that count, or 0
 	Phase     service.Phase
+	Names     displayNames
 	Removable []season.Line // while the round is closed, and its final is not published
 	Playoffs  []string      // the games that have one to present
 	NextName  string
 	Offered   []offeredGame
 }
 
-// offeredGame is a game in the form for the next round.
-type offeredGame struct {
-	Name          string
-	Chosen        bool
-	MatchesPerBot int
-	Rules, Limits []setting
+// Movable returns the numbers of the rounds that have not closed.
+func (s seasonSection) Movable() (numbers []int) {
+	for _, round := range s.Rounds {
+		if round.State == api.Open || round.State == api.Planned {
+			numbers = append(numbers, round.Round)
+		}
+	}
+	return numbers
 }
-
-// setting has its value as a contest file would.
-type setting struct{ Key, Value string }
 
 func (s *site) seasonSection() (section seasonSection, err error) {
 	if section.Season, err = s.Season(true); err != nil {
@@ -61,54 +58,36 @@ func (s *site) seasonSection() (section seasonSection, err error) {
 	if err != nil {
 		return section, err
 	}
-	section.NextName, section.Offered = next.Name, s.offeredGames(next)
-	return section, nil
-}
-
-func (s *site) offeredGames(next *contest.Contest) (offered []offeredGame) {
-	for i, g := range s.Offer(next) {
-		o := offeredGame{Name: g.Name(), Chosen: i < len(next.Games), MatchesPerBot: g.MatchesPerBot, Rules: settingsOf(g.Rules), Limits: settingsOf(&g.Limits)}
-		if o.MatchesPerBot == 0 {
-			o.MatchesPerBot = g.Info().MatchesPerBot
-		}
-		offered = append(offered, o)
+	if section.Names, err = s.DisplayNames(); err != nil {
+		return section, err
 	}
-	return offered
+	section.NextName = next.Name
+	section.Offered, err = s.offeredGames(next)
+	return section, err
 }
 
-// settingsOf leaves out tables, which one field of a form cannot hold.
-func settingsOf(target any) (settings []setting) {
-	keys, fields := game.Settings(target)
-	for i, key := range keys {
-		value, _ := json.Marshal(fields[i]) // they were read from JSON, or are defaults
-		var word string
-		if json.Unmarshal(value, &word) == nil && isBare(word) {
-			value = []byte(word)
-		}
-		if !strings.HasPrefix(string(value), "{") {
-			settings = append(settings, setting{key, string(value)})
-		}
+// checkFresh refuses a form from the page of an earlier round, as one that is sent twice may be.
+func (s *site) checkFresh(x *exchange) error {
+	if round := x.r.PostForm.Get("round"); round != "" && round != strconv.Itoa(s.Opening.Round) {
+		return denial.New(denial.Closed, "this form is from round %s, and round %d has opened since, so it has changed nothing; load your page again", shortened(round), s.Opening.Round)
 	}
-	return settings
-}
-
-// isBare reports whether a word can go without quotes, since nothing could take it for another value.
-func isBare(word string) bool {
-	return word != "" && word == strings.TrimSpace(word) && !json.Valid([]byte(word))
-}
-
-// formIsStale reports whether a form is from the page of an earlier round, as it is when it is sent twice.
-func (s *site) formIsStale(x *exchange) bool {
-	round := x.r.PostForm.Get("round")
-	return round != "" && round != strconv.Itoa(s.Opening.Round)
+	return nil
 }
 
 // act makes the change that a form of the organiser's asks for, unless the form is stale, and shows the page again.
 func (s *site) act(x *exchange, change func() error) error {
-	if s.formIsStale(x) {
-		return x.redirect("/organiser")
+	if err := s.checkFresh(x); err != nil {
+		return err
 	}
 	return x.leadTo("/organiser", change())
+}
+
+// actOnceSure is act for a change that must first be shown.
+func (s *site) actOnceSure(x *exchange, button string, effects []string, change func() error) error {
+	if err := s.checkFresh(x); err != nil {
+		return err
+	}
+	return s.onceSure(x, button, effects, func() error { return s.act(x, change) })
 }
 
 func checkSure(x *exchange, what string) error {
@@ -119,13 +98,10 @@ func checkSure(x *exchange, what string) error {
 }
 
 func (s *site) closeForm(x *exchange) error {
-	if err := checkSure(x, "closing"); err != nil {
+	if err := cmp.Or(checkSure(x, "closing"), s.checkFresh(x)); err != nil {
 		return err
-	}
-	if !s.formIsStale(x) {
-		if err := s.CloseRound(s.Opening.Round); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
-			return err
-		}
+	} else if err := s.CloseRound(s.Opening.Round); err != nil && !denial.Is(err, denial.Closed) { // as when it is sent twice
+		return err
 	}
 	return x.redirect("/")
 }
@@ -177,8 +153,12 @@ func (s *site) reopenForm(x *exchange) error {
 }
 
 func (s *site) scheduleForm(x *exchange) error {
-	if x.r.PostForm.Has("cancel") {
-		return s.act(x, func() error { return s.Schedule(x.r.Context(), nil) })
+	about, err := s.Season(true)
+	if err != nil {
+		return err
+	} else if x.r.PostForm.Has("cancel") {
+		effects := append(season.Losses(about.Rounds, 0), "No round has a deadline any more.")
+		return s.actOnceSure(x, "Cancel them all", effects, func() error { return s.Schedule(x.r.Context(), nil) })
 	}
 	first, err := formDeadline(x)
 	if err != nil {
@@ -189,7 +169,29 @@ func (s *site) scheduleForm(x *exchange) error {
 	if first.IsZero() || days < 1 || days > season.MostDays || count < 1 || count > service.MaxPlans {
 		return denial.New(denial.Invalid, "a schedule needs a first deadline, 1 to %d rounds, and 1 to %d days between them", service.MaxPlans, season.MostDays)
 	}
-	return s.act(x, func() error { return s.Schedule(x.r.Context(), season.Repeat(first, days, count)) })
+	deadlines, round := season.Repeat(first, days, count), s.Opening.Round
+	if about.Rounds[round-1].State != api.Open {
+		round++
+	}
+	effects := season.Losses(about.Rounds, count)
+	for i, deadline := range deadlines {
+		effects = append(effects, fmt.Sprintf("Round %d closes on %s.", round+i, deadline.Format("Mon 2 Jan 2006, 15:04 MST")))
+	}
+	return s.actOnceSure(x, "Set these deadlines", effects, func() error { return s.Schedule(x.r.Context(), deadlines) })
+}
+
+func (s *site) deadlineForm(x *exchange) error {
+	round, noRound := number("round", x.r.PostForm.Get("of"))
+	deadline, err := formDeadline(x)
+	if x.r.PostForm.Has("none") {
+		deadline = time.Time{}
+	} else if err == nil && deadline.IsZero() {
+		err = denial.New(denial.Invalid, "the form has no deadline")
+	}
+	if err := cmp.Or(noRound, err); err != nil {
+		return err
+	}
+	return s.act(x, func() error { return s.MoveDeadline(round, deadline) })
 }
 
 func (s *site) choicesForm(x *exchange) error {
@@ -211,63 +213,4 @@ func (s *site) endForm(x *exchange) error {
 		return err
 	}
 	return s.act(x, s.EndSeason)
-}
-
-func (s *site) nextRoundForm(x *exchange) error {
-	return s.act(x, func() error {
-		asked, err := s.nextRoundOf(x)
-		if err != nil {
-			return err
-		}
-		x.allowAnyTime()
-		return s.PlanNext(x.r.Context(), asked, nil)
-	})
-}
-
-// nextRoundOf reads the form. If it changes no game, the terms stay as they are, to the byte.
-func (s *site) nextRoundOf(x *exchange) (api.NextRound, error) {
-	form := x.r.PostForm
-	asked := api.NextRound{After: s.Opening.Round, Later: form.Has("later")}
-	if deadline, err := formDeadline(x); err != nil {
-		return asked, err
-	} else if !deadline.IsZero() {
-		asked.Deadline = &deadline
-	}
-	next, err := s.Upcoming()
-	if err != nil {
-		return asked, err
-	}
-	if name := strings.TrimSpace(form.Get("name")); name != next.Name {
-		asked.Name = name
-	}
-	edited := func(prefix string, settings []setting) map[string]json.RawMessage {
-		values := map[string]json.RawMessage{}
-		for _, was := range settings {
-			if value := strings.TrimSpace(form.Get(prefix + was.Key)); value != "" && value != was.Value {
-				if values[was.Key] = json.RawMessage(value); isBare(value) {
-					values[was.Key], _ = json.Marshal(value) // a string always has an encoding
-				}
-			}
-		}
-		return values
-	}
-	changed, games := false, []api.GameChange{}
-	for _, g := range s.offeredGames(next) {
-		chosen := slices.Contains(form["game"], g.Name)
-		if changed = changed || chosen != g.Chosen; !chosen {
-			continue
-		}
-		change := api.GameChange{Game: g.Name, Rules: edited(g.Name+".rules.", g.Rules), Limits: edited(g.Name+".limits.", g.Limits)}
-		if matches := strings.TrimSpace(form.Get(g.Name + ".matches_per_bot")); matches != "" && matches != strconv.Itoa(g.MatchesPerBot) {
-			if change.MatchesPerBot, err = number("number of matches", matches); err != nil {
-				return asked, err
-			}
-		}
-		changed = changed || change.MatchesPerBot != 0 || len(change.Rules)+len(change.Limits) > 0
-		games = append(games, change)
-	}
-	if changed {
-		asked.Games = games
-	}
-	return asked, nil
 }

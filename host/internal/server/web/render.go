@@ -13,30 +13,34 @@ import (
 	"strings"
 	"time"
 
+	"ludus/host/internal/render/findings"
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/denial"
+	"ludus/host/internal/server/provider"
 	"ludus/host/internal/server/service"
 	"ludus/host/internal/text"
 )
 
 func (s *site) newTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"head":      func() template.HTML { return report.Head },
-		"count":     text.Count[int],
-		"bytes":     text.Count[int64],
-		"percent":   func(share float64) string { return text.Number(100*share, 1) + "%" },
-		"size":      func(bytes int64) string { return text.Count(bytes>>20) + " MiB" },
-		"printable": text.Printable,
-		"title":     s.gameTitle,
-		"contact":   func() Contact { return s.Authors.Contact },
-		"extension": path.Ext,
-		"segment":   url.PathEscape,
-		"here":      func(path string) string { return s.base + path },
-		"botPath":   func(game, name string) string { return s.base + botPath(game, name) },
-		"matchPath": matchPath,
-		"iso":       func(t time.Time) string { return t.Format(time.RFC3339) },
-		"date":      func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
+		"head":       func() template.HTML { return report.Head },
+		"count":      text.Count[int],
+		"bytes":      text.Count[int64],
+		"percent":    func(share float64) string { return text.Number(100*share, 1) + "%" },
+		"size":       func(bytes int64) string { return text.Count(bytes>>20) + " MiB" },
+		"printable":  text.Printable,
+		"title":      s.gameTitle,
+		"providers":  func() []*provider.Provider { return s.Providers },
+		"firstFault": findings.FirstFault,
+		"contact":    func() Contact { return s.Authors.Contact },
+		"extension":  path.Ext,
+		"segment":    url.PathEscape,
+		"here":       func(path string) string { return s.base + path },
+		"botPath":    func(game, name string) string { return s.base + botPath(game, name) },
+		"matchPath":  matchPath,
+		"iso":        func(t time.Time) string { return t.Format(time.RFC3339) },
+		"date":       func(t time.Time) string { return t.Format("2 Jan 2006, 15:04 MST") },
 	}).ParseFS(embedded, "templates/*.html"))
 }
 
@@ -70,6 +74,11 @@ type displayNames map[string]string
 
 // Of returns what a bot is called, printable.
 func (names displayNames) Of(bot string) string { return text.Printable(cmp.Or(names[bot], bot)) }
+
+// Label is Of, with the bot's own name too.
+func (names displayNames) Label(bot string) string {
+	return text.Printable(service.Entrant{Name: bot, DisplayName: names[bot]}.Label())
+}
 
 func linksOf(ranked *service.Ranking, names displayNames) report.Links {
 	bot := func(name string) string { return baseOf(ranked) + botPath(ranked.Result.Game, name) }
@@ -134,7 +143,7 @@ func (s *site) sendHTML(x *exchange, status int, p page) error {
 
 var denialTitles = map[denial.Kind]string{
 	denial.Unauthorised: "Not signed in", denial.Forbidden: "Not allowed", denial.NotFound: "Not found",
-	denial.Closed: "Entries have closed", denial.NameTaken: "Choose another name", denial.TooLarge: "Too large",
+	denial.Closed: "It is too late for that", denial.NameTaken: "Choose another name", denial.TooLarge: "Too large",
 	denial.Refused: "Your bot was refused", denial.OverLimit: "Over a limit",
 }
 

@@ -1,7 +1,7 @@
 package web_test
 
 // routeTrial is a body for a route, and the statuses for no token, a
-// revoked one and bob's. Paths are filled in with what is alice's.
+// revoked one and bob's, which are also those of a teammate who has left. Paths are filled in with what is alice's.
 type routeTrial struct {
 	body     string
 	statuses [3]int
@@ -63,6 +63,19 @@ var routeTrials = map[string]routeTrial{
 	"GET /organiser/roster":                {"", [3]int{401, 401, 403}},
 	"POST /organiser/roster":               {"rows=name%0Amallory", [3]int{401, 401, 403}},
 	"POST /organiser/entrants/{name}/link": {"", [3]int{401, 401, 403}},
+
+	"GET /organiser/entrants/{name}":            {"", [3]int{401, 401, 403}},
+	"POST /organiser/entrants/{name}":           {"name=mallory", [3]int{401, 401, 403}},
+	"POST /organiser/entrants/{name}/end":       {"do=delete&sure=on", [3]int{401, 401, 403}},
+	"POST /season/deadline":                     {"of=1&none=", [3]int{401, 401, 403}},
+	"POST /season/games":                        {"", [3]int{401, 401, 403}},
+	"POST /team":                                {"do=join&name=alice", [3]int{401, 401, 404}},
+	"POST /sign-in/holder":                      {"link=alice.GUESS", [3]int{401, 401, 401}},
+	"GET /sign-in/{provider}":                   {"", [3]int{404, 404, 404}},
+	"GET /sign-in/{provider}/callback":          {"", [3]int{404, 404, 404}},
+	"GET /codemirror/{hash}/{file}":             {"", [3]int{404, 404, 404}},
+	"GET /submissions/{id}/editor":              {"", [3]int{401, 401, 404}},
+	"GET /games/{game}/editor/{language}/draft": {"", [3]int{401, 401, 200}},
 
 	"GET /start":                            {"", [3]int{200, 200, 200}},
 	"GET /manual":                           {"", [3]int{200, 200, 200}},

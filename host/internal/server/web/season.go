@@ -29,12 +29,17 @@ func (s *site) seasonPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	body := seasonBody{Season: about, Chart: chartOf(about.Table, x.viewer.Name)}
+	body := seasonBody{Season: about, Chart: chartOf(about.Table, x.viewer.Bot())}
 	body.Finished = slices.DeleteFunc(slices.Clone(about.Rounds), func(r api.Round) bool { return r.State != api.Finished })
 	for _, row := range about.Table {
 		body.Rows = append(body.Rows, seasonRow{row, barsOf(row.Rounds)})
 	}
-	return s.sendPage(x, "season", "Season", body)
+	current, err := s.About(s.Status())
+	if err != nil {
+		return err
+	}
+	current.Name = about.Rounds[0].Name // and not that of the latest round
+	return s.sendHTML(x, http.StatusOK, page{Template: "season", Title: "Season", Contest: current, Body: body})
 }
 
 func (s *site) getSeason(x *exchange) error { return x.reply(s.Season(x.viewer.Organiser)) }

@@ -17,6 +17,7 @@ type signInBody struct {
 	Needed           bool   // the visitor was sent here from a page that needs it
 	Token, TokenFail string
 	Name, NameFail   string
+	ProviderFail     string
 }
 
 // tokenBody is the page that shows a token.
@@ -110,6 +111,13 @@ func (s *site) signInForm(x *exchange) error {
 	}
 	s.forgetSignUp(x)
 	return x.redirect(cmp.Or(next, "/account"))
+}
+
+// holderOfLink says whom a link would sign in, and changes nothing.
+func (s *site) holderOfLink(x *exchange) error {
+	x.isAPI = true
+	holder, err := s.Holder(x.r.PostForm.Get("link"))
+	return x.reply(map[string]string{"label": holder.Label()}, err)
 }
 
 // signIn gives the browser a session for a token, or for a link's key.

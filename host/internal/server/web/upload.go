@@ -42,15 +42,15 @@ func (s *site) submitFromPage(x *exchange, fileName string, file io.Reader) erro
 
 // submit enters the viewer's upload in the game that the path names.
 func (s *site) submit(x *exchange, u service.Upload) (service.Submission, error) {
-	u.Entrant, u.Game = x.viewer.Name, x.game
+	u.Entrant, u.Uploader, u.Game = x.viewer.Bot(), x.viewer.Name, x.game
 	x.allowAnyTime()
 	return s.Submit(x.r.Context(), u)
 }
 
 func (s *site) heldPage(x *exchange) error {
-	account, err := s.Account(x.viewer.Name)
+	account, err := s.AccountOf(x.viewer)
 	if entry := account.Entry(x.game.Name()); entry.NotEntered != nil && entry.NotEntered.Held != "" {
-		return s.sendPage(x, "held", "Your new bot crashes", entry)
+		return s.sendPage(x, "held", "Your new bot does not work", entry)
 	}
 	return x.leadTo("/account", err)
 }
@@ -58,7 +58,7 @@ func (s *site) heldPage(x *exchange) error {
 func (s *site) heldForm(x *exchange) error {
 	x.allowAnyTime()
 	enter := x.r.PostForm.Get("choice") == "enter"
-	switch playing, err := s.Decide(x.r.Context(), x.viewer.Name, x.game, x.r.PostForm.Get("sha256"), enter); {
+	switch playing, err := s.Decide(x.r.Context(), x.viewer, x.game, x.r.PostForm.Get("sha256"), enter); {
 	case playing.ID != 0:
 		return x.leadTo(receiptPath(playing), err)
 	case enter:
@@ -72,7 +72,8 @@ func receiptPath(s service.Submission) string { return fmt.Sprint("/submissions/
 
 type receiptBody struct {
 	service.Receipt
-	Author service.Entrant
+	Author     service.Entrant
+	IsEditable bool
 }
 
 func (s *site) receiptPage(x *exchange) error {
@@ -84,7 +85,8 @@ func (s *site) receiptPage(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return s.sendPage(x, "receipt", "Receipt", receiptBody{receipt, author.Entrant})
+	_, notEditable := s.scriptOf(receipt.Submission)
+	return s.sendPage(x, "receipt", "Receipt", receiptBody{receipt, author.Entrant, notEditable == nil})
 }
 
 // ownReceipt returns the receipt that the path names, if the viewer may read it.

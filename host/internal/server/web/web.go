@@ -9,11 +9,13 @@ import (
 	"net/netip"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ludus/host/internal/render/report"
 	"ludus/host/internal/server/api"
 	"ludus/host/internal/server/gate"
+	"ludus/host/internal/server/provider"
 	"ludus/host/internal/server/service"
 )
 
@@ -21,6 +23,11 @@ import (
 type Settings struct {
 	Limits     api.Limits
 	OpenSignUp bool
+	// Providers sign people in. Domains has those whose addresses then get an account without being on a roster.
+	Providers []*provider.Provider
+	Domains   []string
+	// TeamSize bounds the teams that entrants form. Below 2 they form none, and leave none.
+	TeamSize int
 	// PublicURL is where browsers find the server, if that is through a proxy.
 	PublicURL *url.URL
 	// Proxies are believed when they say whom they forward for.
@@ -34,9 +41,11 @@ type Settings struct {
 type shared struct {
 	*service.Service
 	Settings
-	Log       *slog.Logger
-	origins   *http.CrossOriginProtection
-	downloads *gate.Gate // by client
+	Log                 *slog.Logger
+	origins             *http.CrossOriginProtection
+	downloads           *gate.Gate      // by client
+	callbacks, attempts *gate.Allowance // by client, and by state
+	editor              atomic.Pointer[editorFiles]
 
 	mu    sync.Mutex
 	sites map[string]*site // by base
@@ -68,6 +77,11 @@ func NewServer(s *service.Service, settings Settings, log *slog.Logger) *http.Se
 	h := &shared{Service: s, Settings: settings, Log: log, origins: http.NewCrossOriginProtection(), sites: map[string]*site{}}
 	h.downloads = &gate.Gate{
 		Work: "downloads", All: gate.Limit{AtOnce: downloadsAtOnce, Waiting: downloadsAtOnce * gate.WaitingPerSlot}, Each: gate.Limit{AtOnce: downloadsOfOne, Waiting: downloadsWaiting},
+	}
+	h.callbacks = &gate.Allowance{PerHour: 5000, Denial: "your address has signed in %d times within an hour"}
+	h.attempts = &gate.Allowance{PerHour: 1, Denial: "an attempt counts %d time"}
+	if h.editorFiles() == nil && len(s.Current().Terms.Games[0].Runtimes) > 0 {
+		log.Warn("the editor is a plain text area, since CodeMirror is not installed; run: ludus runtime install editor")
 	}
 	mux := http.NewServeMux()
 	for _, r := range routes {

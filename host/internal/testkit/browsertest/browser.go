@@ -29,7 +29,7 @@ func Start(t testing.TB) *Browser {
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
-		// chromedp sends a key's character even if the page has prevented it, so Space scrolls. A click during the glide would miss.
+		// A click while the page glides would miss.
 		chromedp.Flag("disable-smooth-scrolling", true),
 		// Names never resolve, so a page that breaks the rules still reaches nobody.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),

@@ -1,9 +1,13 @@
 package browsertest
 
 import (
+	"context"
 	"fmt"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Click clicks the first match with the mouse, once it is visible.
@@ -28,13 +32,25 @@ func (p *Page) Drag(selector string, from, to float64) {
 func (p *Page) Type(selector, keys string) {
 	p.t.Helper()
 	run(p, "focusing "+selector, chromedp.Focus(chromedp.CSS(selector)))
-	run(p, "typing in "+selector, chromedp.KeyEvent(keys))
+	p.Keys(keys)
 }
 
 // Keys presses keys wherever the focus is.
 func (p *Page) Keys(keys string) {
 	p.t.Helper()
-	run(p, "pressing keys", chromedp.KeyEvent(keys))
+	run(p, "pressing keys", chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		for _, key := range keys {
+			// chromedp would send a key's character apart, and so even if the page has prevented it.
+			events := kb.Encode(key)
+			events[0].Text = events[1].Text
+			for _, event := range []*input.DispatchKeyEventParams{events[0], events[len(events)-1]} {
+				if _, err := cdp.Call(ctx, target, input.DispatchKeyEvent, *event); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}))
 }
 
 // The keys that Press can hold down.

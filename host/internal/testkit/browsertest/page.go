@@ -15,7 +15,7 @@ import (
 )
 
 // patience bounds one action, generously, so that only a hang reaches it.
-const patience = 90 * time.Second
+const patience = 25 * time.Second
 
 // Page is a tab. Its methods take CSS selectors, and end the test when they fail.
 type Page struct {
@@ -88,6 +88,14 @@ func (p *Page) Go(address string) {
 func (p *Page) Refresh() {
 	p.t.Helper()
 	run(p, "reloading", chromedp.Reload())
+}
+
+// Close closes the tab.
+func (p *Page) Close() {
+	p.t.Helper()
+	if err := chromedp.Cancel(p.ctx); err != nil {
+		p.t.Fatalf("closing a tab: %v", err)
+	}
 }
 
 // Front makes this the tab that shows.

@@ -70,3 +70,13 @@ func (o *Outside) CheckConfined(t testing.TB, page *browsertest.Page) {
 		t.Errorf("the browser made %d connections for the viewer", count)
 	}
 }
+
+// CheckConfinedInFirefox is CheckConfined there.
+func (o *Outside) CheckConfinedInFirefox(t testing.TB, f *browsertest.Firefox) {
+	t.Helper()
+	f.Wait(".viewer[data-shown], .player [role=alert]")
+	const seen = `[...document.querySelectorAll(".player [role=alert], .position")].map(e => e.textContent).concat(document.querySelector(".viewer")?.contentDocument === null)`
+	if got := f.Eval(seen); got != `["reached nothing",true]` || o.Connections() > 0 {
+		t.Errorf("the notices, the viewer's title and whether it has no origin are %s, and it made %d connections", got, o.Connections())
+	}
+}

@@ -24,8 +24,10 @@ import (
 	"time"
 
 	"ludus/host/internal/server/api"
+	"ludus/host/internal/server/codemirror"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/testkit"
+	"ludus/host/internal/testkit/scripttest"
 	"ludus/host/internal/wasm/script"
 )
 
@@ -96,6 +98,16 @@ func (s *Server) Command(program string, args ...string) *exec.Cmd {
 	cmd.Dir = s.Dir
 	cmd.Env = append(os.Environ(), script.DirVariable+"="+s.runtimes())
 	return cmd
+}
+
+// WithEditor installs this machine's CodeMirror for the server.
+func (s *Server) WithEditor() *Server {
+	s.t.Helper()
+	installed := filepath.Join(scripttest.Store.Dirs[0], "editor-"+codemirror.SHA256+".zip")
+	if codemirror.Install(s.t.Context(), []string{s.runtimes()}, installed) != nil {
+		testkit.Missing(s.t, "the editor (go run ./host/cmd/ludus runtime install editor)")
+	}
+	return s
 }
 
 func (s *Server) runtimes() string { return cmp.Or(s.Runtimes, s.Path("runtimes")) }

@@ -1,44 +1,97 @@
-// A code editor: a text area whose own letters are invisible, over the same lines in colour.
-// The browser keeps the caret, the selection, input methods and undo.
+// The editor's code, in CodeMirror. The form's text area stays, unseen, and always has the same text.
 
-import { createPainter } from "./code-colours.js";
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory, redo, undo } from "@codemirror/commands";
+import { javascript } from "@codemirror/lang-javascript";
+import { python } from "@codemirror/lang-python";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  LanguageSupport,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { lua } from "@codemirror/legacy-modes/mode/lua";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, openSearchPanel, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter, highlightCode } from "@lezer/highlight";
 
-/** @import { Syntax } from "./code-colours.js" */
+/** @import { CompletionSource } from "@codemirror/autocomplete" */
+/** @typedef {{name: string, about: string, fields?: Field[]}} Field */
+
+/** @type {Record<string, (() => LanguageSupport) | undefined>} */
+const languages = { python, javascript, lua: () => new LanguageSupport(StreamLanguage.define(lua)) };
+
+/**
+ * Offers the message's fields after a dot, where what comes before is a function's first parameter or one of those fields.
+ * @param {Field[]} fields
+ * @returns {CompletionSource}
+ */
+const completeFields = (fields) => (context) => {
+  const typed = context.matchBefore(/\w+(\.\w+|\[[^\]]*\])*\.\w*/);
+  if (!typed) return null;
+  const [receiver, ...path] = typed.text.replace(/\[[^\]]*\]/g, "").split(".");
+  const begun = path.pop() ?? "";
+  const isMessage = new RegExp(`(def \\w+|function ?\\w*|bot)\\(+(self, *)?${receiver}\\b`).test(
+    context.state.doc.toString(),
+  );
+  const offered = path.reduce((within, name) => within.find((field) => field.name === name)?.fields ?? [], fields);
+  if (!isMessage) return null;
+  const options = offered.map(({ name, about }) => ({ label: name, info: about || undefined, type: "property" }));
+  return { from: context.pos - begun.length, options, validFor: /^\w*$/ };
+};
 
 export class CodeEditor {
-  #area;
-  #syntax;
-  #lines = document.createElement("div");
-  /** After Escape, Tab moves the focus as it does anywhere else. */
-  #letsTabOut = false;
-  #isReplacing = false;
+  #view;
+  #support;
 
   /**
    * @param {HTMLTextAreaElement} area
-   * @param {Syntax} syntax
+   * @param {DOMStringMap} settings the form's
+   * @param {string} nonce which lets CodeMirror add its style sheet
    */
-  constructor(area, syntax) {
-    this.#area = area;
-    this.#syntax = syntax;
-    this.#lines.className = "lines";
-    this.#lines.ariaHidden = "true";
-    area.before(this.#lines);
-    const paint = createPainter(this.#lines, syntax);
-    paint(area.value);
-    area.addEventListener("input", () => {
-      paint(area.value);
-      area.scrollTo(0, 0); // it scrolled to the caret before it had grown
-      this.mark(0);
-    });
-    area.addEventListener("keydown", (event) => this.#press(event));
-    area.addEventListener("beforeinput", (event) => this.#assist(event));
-    area.addEventListener("blur", () => {
-      this.#letsTabOut = false;
-    });
-  }
-
-  get source() {
-    return this.#area.value;
+  constructor(area, { language = "", comment, fields = "[]" }, nonce) {
+    this.#support = languages[language]?.();
+    const own = {
+      autocomplete: completeFields(JSON.parse(fields)),
+      ...(comment && { commentTokens: { line: comment } }),
+    };
+    const extensions = [
+      this.#support ?? [],
+      EditorState.languageData.of(() => [own]),
+      EditorView.cspNonce.of(nonce),
+      EditorView.contentAttributes.of({ "aria-label": "Your bot's code", "aria-describedby": "keys" }),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (!docChanged) return;
+        area.value = state.doc.toString();
+        area.dispatchEvent(new Event("input"));
+      }),
+      indentUnit.of(language === "python" ? "    " : "  "),
+      [
+        lineNumbers(),
+        lintGutter(),
+        highlightSpecialChars(),
+        highlightSelectionMatches(),
+        syntaxHighlighting(classHighlighter),
+      ],
+      [history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion()],
+      // Ctrl+Enter is the page's own, for Try.
+      keymap.of([
+        { key: "Mod-Enter", run: () => true },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...searchKeymap,
+        ...historyKeymap,
+        indentWithTab,
+      ]),
+    ];
+    const hadFocus = document.activeElement === area;
+    this.#view = new EditorView({ doc: area.value, extensions, parent: area.parentElement ?? undefined });
+    area.hidden = true;
+    if (hadFocus) this.goTo(area.value.slice(0, area.selectionEnd).split("\n").length);
   }
 
   /**
@@ -46,26 +99,40 @@ export class CodeEditor {
    * @param {string} source
    */
   replaceAll(source) {
-    this.#replace(0, this.source.length, source);
-    this.#area.setSelectionRange(0, 0);
-    this.#reveal(this.#lines.children[0]);
+    const changes = { from: 0, to: this.#view.state.doc.length, insert: source };
+    this.#view.dispatch({
+      changes,
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+    this.mark(0);
   }
 
-  /** @param {"undo" | "redo"} step */
-  revert(step) {
-    this.#area.focus({ preventScroll: true });
-    document.execCommand(step);
+  /** @param {"undo" | "redo" | "find"} command */
+  run(command) {
+    this.#view.focus();
+    ({ undo, redo, find: openSearchPanel })[command](this.#view);
+  }
+
+  /** @param {number} number counted from 1 */
+  #line(number) {
+    const { doc } = this.#view.state;
+    return doc.line(Math.min(number, doc.lines));
   }
 
   /**
-   * Marks the line that an error is at, until the next change. 0 marks none.
-   * @param {number} line counted from 1
+   * Marks the line that an error is at. The mark follows its line through later changes.
+   * @param {number} line counted from 1, or 0 for none
+   * @param {string} message
    */
-  mark(line) {
-    this.#lines.querySelector(".wrong")?.classList.remove("wrong");
-    const marked = this.#lines.children[Math.min(line, this.#lines.children.length) - 1];
-    marked?.classList.add("wrong");
-    this.#reveal(marked);
+  mark(line, message = "") {
+    const { from, to, text } = this.#line(line || 1);
+    const start = from + Math.max(0, text.search(/\S/));
+    this.#view.dispatch(
+      setDiagnostics(this.#view.state, line ? [{ from: start, to, severity: "error", message }] : []),
+    );
+    if (line) this.#view.dispatch({ effects: EditorView.scrollIntoView(start, { yMargin: 40 }) });
   }
 
   /**
@@ -73,120 +140,25 @@ export class CodeEditor {
    * @param {number} line counted from 1
    */
   goTo(line) {
-    const end = this.source.split("\n").slice(0, line).join("\n").length;
-    this.#area.focus({ preventScroll: true });
-    this.#area.setSelectionRange(end, end);
-    this.#reveal(this.#lines.children[line - 1]);
-  }
-
-  /** @param {Element | undefined} line */
-  #reveal(line) {
-    line?.scrollIntoView({ block: "nearest", inline: "start" });
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
-    if (event.isComposing || key === "Shift") return;
-    const letsTabOut = this.#letsTabOut;
-    this.#letsTabOut = key === "Escape";
-    const isCommand = ctrlKey || metaKey;
-    if (isCommand && !altKey && key === "/") this.#toggleComments();
-    else if (key === "Tab" && !isCommand && !altKey && !letsTabOut) this.#indent(shiftKey);
-    else return;
-    event.preventDefault();
+    this.#view.focus();
+    this.#view.dispatch({ selection: { anchor: this.#line(line).to }, scrollIntoView: true });
   }
 
   /**
-   * Keeps the indentation as the author types. A phone's keyboard sends these events, and often no keys.
-   * @param {InputEvent} event
+   * Colours some other code in the editor's language.
+   * @param {HTMLElement} holder
    */
-  #assist(event) {
-    const { inputType, data } = event;
-    if (this.#isReplacing || event.isComposing || !event.cancelable) return;
-    const { selectionStart: start, selectionEnd: end } = this.#area;
-    const { indent } = this.#syntax;
-    const before = this.source.slice(this.#lineStart(start), start);
-    const isInIndent = start === end && /^ +$/.test(before);
-    const lastStop = start - (before.length % indent.length || indent.length);
-    if (inputType === "insertLineBreak") this.#breakLine(before);
-    else if (isInIndent && inputType === "deleteContentBackward") this.#replace(lastStop, end, "");
-    else if (isInIndent && inputType === "insertText" && data && /^[)\]}]$/.test(data))
-      this.#replace(lastStop, end, data);
-    else return;
-    event.preventDefault();
-  }
-
-  /** @param {boolean} outwards */
-  #indent(outwards) {
-    const { selectionStart: start, selectionEnd: end } = this.#area;
-    const { indent } = this.#syntax;
-    if (outwards) this.#changeLines((line) => line.replace(new RegExp(`^( {1,${indent.length}}|\t)`), ""));
-    else if (start !== end) this.#changeLines((line) => line && indent + line);
-    else this.#replace(start, end, indent.slice((start - this.#lineStart(start)) % indent.length));
-  }
-
-  /** @param {string} before the line up to the caret */
-  #breakLine(before) {
-    const { indent, opensBlock, endsBlock } = this.#syntax;
-    const { selectionStart: start, selectionEnd: end } = this.#area;
-    const outer = before.match(/^[ \t]*/)?.[0] ?? "";
-    let inner = outer;
-    if (opensBlock.test(before)) inner += indent;
-    else if (endsBlock?.test(before)) inner = outer.slice(indent.length);
-    const closing = inner.length > outer.length && /^[)\]}]/.test(this.source.charAt(end)) ? `\n${outer}` : "";
-    this.#replace(start, end, `\n${inner}${closing}`);
-    this.#area.setSelectionRange(start + 1 + inner.length, start + 1 + inner.length);
-    this.#reveal(this.#lines.children[this.source.slice(0, start).split("\n").length]);
-  }
-
-  #toggleComments() {
-    const { comment } = this.#syntax;
-    const filled = this.#selectedLines().lines.filter((line) => line.trim());
-    const commented = new RegExp(`^(\\s*)${comment} ?`);
-    if (filled.every((line) => commented.test(line))) {
-      this.#changeLines((line) => line.replace(commented, "$1"));
-      return;
-    }
-    const column = filled.reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
-    this.#changeLines((line) => (line.trim() ? `${line.slice(0, column)}${comment} ${line.slice(column)}` : line));
-  }
-
-  /** @param {number} position */
-  #lineStart(position) {
-    return this.source.slice(0, position).lastIndexOf("\n") + 1;
-  }
-
-  /** A selection that ends at the start of a line does not take in that line. */
-  #selectedLines() {
-    const { selectionStart: start, selectionEnd: end } = this.#area;
-    const from = this.#lineStart(start);
-    const to = `${this.source}\n`.indexOf("\n", Math.max(start, end - 1));
-    return { from, to, lines: this.source.slice(from, to).split("\n") };
-  }
-
-  /** @param {(line: string) => string} change */
-  #changeLines(change) {
-    const { selectionStart: start, selectionEnd: end } = this.#area;
-    const { from, to, lines } = this.#selectedLines();
-    const changed = lines.map(change).join("\n");
-    if (changed === lines.join("\n")) return;
-    this.#replace(from, to, changed);
-    const movedEnd = Math.max(from, end + changed.length - (to - from));
-    this.#area.setSelectionRange(start === end ? movedEnd : from, movedEnd);
-  }
-
-  /**
-   * Of the ways to change a text area, only execCommand joins its undo history.
-   * @param {number} from
-   * @param {number} to
-   * @param {string} text
-   */
-  #replace(from, to, text) {
-    this.#area.focus({ preventScroll: true });
-    this.#area.setSelectionRange(from, to);
-    this.#isReplacing = true;
-    document.execCommand(text ? "insertText" : "delete", false, text);
-    this.#isReplacing = false;
+  colour(holder) {
+    if (!this.#support) return;
+    const code = holder.textContent;
+    holder.replaceChildren();
+    highlightCode(
+      code,
+      this.#support.language.parser.parse(code),
+      classHighlighter,
+      (textContent, className) =>
+        holder.append(Object.assign(document.createElement("span"), { textContent, className })),
+      () => holder.append("\n"),
+    );
   }
 }

@@ -1,7 +1,13 @@
-// Keeps the editor's draft on the server. Until a change is there, this tab's own storage holds it.
+// Keeps the editor's draft on the server, with every text that it has lost. Until they are there, the stash holds them.
+
+import { lost, Stash, withText } from "./stash.js";
+
+/** @import { Earlier, Stashed } from "./stash.js" */
 
 const pauseMilliseconds = 1200;
 const retryMilliseconds = 5000;
+/** As the server counts it. */
+const majorLoss = 40;
 
 /**
  * Returns why the server did not do what one of the editor's forms asked.
@@ -14,17 +20,24 @@ export async function reasonOf(answer) {
   return failure.message ?? `the server answered ${answer.status}`;
 }
 
-/** @typedef {{source: string, revision: string, sent?: string}} Stash */
+/** @param {string} text */
+const bytesOf = (text) => new Blob([text]).size;
 
 export class Draft {
   #form;
   #source;
   #revision;
+  #stash;
   #report;
   /** What the server is known to hold. @type {string | undefined} */
   #saved;
   /** What was last sent with no answer, and so may be there. @type {string | undefined} */
   #sent;
+  /** The text before the latest change. */
+  #previous;
+  /** Lost texts that the server has not been given. @type {Earlier[]} */
+  #earlier = [];
+  #isStashed = true;
   #timer = 0;
   #saving = Promise.resolve();
   #isInTrouble = false;
@@ -39,48 +52,71 @@ export class Draft {
     this.#form = form;
     this.#source = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("source"));
     this.#revision = /** @type {HTMLInputElement} */ (form.elements.namedItem("revision"));
+    this.#stash = new Stash(form.dataset.viewer ?? "", form.action);
     this.#report = report;
-    this.#saved = "unsaved" in form.dataset ? undefined : this.#source.value;
-    this.#recover();
-    this.#source.addEventListener("input", () => this.#schedule(pauseMilliseconds));
+    this.#saved = "unsaved" in form.dataset ? undefined : this.#source.defaultValue;
+    this.#stash.recover((left) => this.#adopt(left));
+    this.#previous = this.#source.value;
+    this.#source.addEventListener("input", () => this.#change());
     document.addEventListener("visibilitychange", () => document.hidden && this.save());
-    addEventListener("beforeunload", (event) => this.#isInTrouble && event.preventDefault());
-    if (this.#source.value !== this.#saved) this.#schedule(0);
+    addEventListener("beforeunload", (event) => this.#isStashed || event.preventDefault());
+    if (!this.#isSaved) this.#schedule(0);
     else if (this.#revision.value !== "0") this.#tell("Saved");
   }
 
-  /** @param {string | undefined} viewer */
-  #key(viewer = this.#form.dataset.viewer) {
-    return `${viewer} ${this.#form.action}`;
+  /** A text past the limit can only stay in this browser. */
+  get #sendable() {
+    return this.#earlier.filter(({ source }) => bytesOf(source) <= Number(this.#form.dataset.maxBytes));
   }
 
-  /** Takes up what this tab could not save, or what was typed in it before signing in. */
-  #recover() {
-    const kept = sessionStorage.getItem(this.#key()) ?? sessionStorage.getItem(this.#key(""));
-    sessionStorage.removeItem(this.#key(""));
-    sessionStorage.removeItem(this.#key());
-    if (kept === null) return;
-    /** @type {Stash} */
-    const { source, revision, sent } = JSON.parse(kept);
-    if (source === this.#saved) return;
-    this.#source.value = source;
-    this.#revision.value = revision;
-    this.#sent = sent;
+  get #isSaved() {
+    return this.#source.value === this.#saved && this.#sent === undefined && this.#sendable.length === 0;
   }
 
-  #stash() {
-    /** @type {Stash} */
-    const stash = { source: this.#source.value, revision: this.#revision.value, sent: this.#sent };
-    if (stash.source === this.#saved && this.#sent === undefined) sessionStorage.removeItem(this.#key());
-    else sessionStorage.setItem(this.#key(), JSON.stringify(stash));
+  /** @param {Stashed[]} left the latest of which goes into the editor */
+  #adopt(left) {
+    for (const { source, revision, sent, earlier, at } of left) {
+      for (const text of earlier) this.#earlier = withText(this.#earlier, text);
+      if (source === this.#source.value) continue;
+      if (this.#source.value !== this.#saved)
+        this.#earlier = withText(this.#earlier, { source: this.#source.value, at, isMajor: true });
+      this.#source.value = source;
+      this.#revision.value = revision;
+      this.#sent = sent;
+    }
+    return this.#keep();
+  }
+
+  /** Keeps the text before a change that took something away, unless that was Backspace, or the server has it. */
+  #change() {
+    const gone = lost(this.#previous, this.#source.value);
+    const { length } = gone.trim();
+    const isBackspace = gone.length === 1 && this.#source.value.length < this.#previous.length;
+    if (length > 0 && !isBackspace && this.#previous !== this.#saved)
+      this.#earlier = withText(this.#earlier, { source: this.#previous, at: Date.now(), isMajor: length >= majorLoss });
+    this.#previous = this.#source.value;
+    this.#schedule(pauseMilliseconds);
+  }
+
+  #keep() {
+    const stashed = {
+      source: this.#source.value,
+      revision: this.#revision.value,
+      sent: this.#sent,
+      earlier: this.#earlier,
+      at: Date.now(),
+    };
+    this.#isStashed = this.#stash.put(this.#isSaved && this.#earlier.length === 0 ? undefined : stashed);
+    return this.#isStashed;
   }
 
   /** @param {number} milliseconds */
   #schedule(milliseconds) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.save(), milliseconds);
-    if (this.#form.dataset.viewer && !this.#isInTrouble) this.#tell("Saving…");
-    this.#stash();
+    const isKept = this.#keep();
+    if (!this.#form.dataset.viewer) this.#tell(isKept ? "Kept in this browser" : "Not saved: sign in", !isKept);
+    else if (!this.#isInTrouble) this.#tell("Saving…");
   }
 
   /**
@@ -92,11 +128,6 @@ export class Draft {
     this.#report(state, isTrouble);
   }
 
-  /** Lets the page be left without a question, for a form that carries the draft itself. */
-  release() {
-    this.#isInTrouble = false;
-  }
-
   /** Takes the server's version as the one that the editor's text replaces. */
   settle() {
     this.#revision.value = String(this.rival?.revision);
@@ -106,43 +137,90 @@ export class Draft {
     this.#schedule(0);
   }
 
-  /** Saves now, after any save that is under way. It never fails. */
-  save() {
+  /**
+   * Returns what the server holds, or nothing if it does not say.
+   * @param {string} query
+   * @returns {Promise<{source: string, revision: number, history?: Earlier[]} | undefined>}
+   */
+  async #fetch(query = "") {
+    if (!this.#form.dataset.viewer) return undefined;
+    const answer = await fetch(`${this.#form.action}/draft${query}`).catch(() => undefined);
+    return answer?.ok ? answer.json().catch(() => undefined) : undefined;
+  }
+
+  /** Returns the texts that the draft has lost, the latest first, and whether the server's are among them. */
+  async history() {
+    await this.save();
+    const own = this.#earlier.toReversed();
+    const stored = await this.#fetch("?history");
+    const other = stored && stored.source !== this.#source.value ? [{ source: stored.source, at: Date.now() }] : [];
+    return { texts: [...own, ...other, ...(stored?.history ?? [])], isWhole: !!stored || !this.#form.dataset.viewer };
+  }
+
+  /**
+   * Brings a tab that has nothing unsaved up to date with what was saved elsewhere.
+   * @param {(source: string) => void} show
+   */
+  follow(show) {
+    this.#saving = this.#saving.then(async () => {
+      const stored = await this.#fetch();
+      if (!stored || !this.#isSaved || this.rival || stored.revision === Number(this.#revision.value)) return;
+      this.#revision.value = String(stored.revision);
+      this.#saved = this.#previous = stored.source;
+      if (stored.source !== this.#source.value) show(stored.source);
+    });
+  }
+
+  /**
+   * Saves now, after any save that is under way. It never fails.
+   * @param {boolean} always also if nothing has changed here, to learn whether it has elsewhere
+   */
+  save(always = false) {
     clearTimeout(this.#timer);
-    this.#saving = this.#saving.then(() => this.#send());
+    this.#saving = this.#saving.then(() => this.#send(always));
     return this.#saving;
   }
 
   /** @returns {Promise<void>} */
-  async #send() {
+  async #send(always = false) {
     const source = this.#source.value;
     if (!this.#form.dataset.viewer || this.rival) return;
-    if (source === this.#saved && this.#sent === undefined)
-      return this.#tell(this.#revision.value === "0" ? "" : "Saved");
-    const bytes = new Blob([source]).size;
+    if (this.#isSaved && !always) return this.#tell(this.#revision.value === "0" ? "" : "Saved");
     const limit = Number(this.#form.dataset.maxBytes);
+    let bytes = bytesOf(source);
     if (bytes > limit) return this.#tell(`Not saved: it is longer than ${limit / 1024} KiB`, true);
 
     const body = new FormData(this.#form);
     body.delete("opponent");
+    /** @type {Earlier[]} */
+    const given = [];
+    for (const text of this.#sendable.slice(0, 20)) {
+      if (bytes > 2 * limit) break;
+      body.append("earlier", text.source);
+      bytes += bytesOf(text.source);
+      given.push(text);
+    }
     const unanswered = this.#sent;
     this.#sent = source;
-    this.#stash();
+    this.#keep();
     try {
       // Browsers let only a small request outlive its page.
       const answer = await fetch(`${this.#form.action}/draft`, { method: "POST", body, keepalive: bytes < 30_000 });
       if (!answer.ok && answer.status !== 409) throw new Error(await reasonOf(answer));
       const stored = await answer.json();
       this.#sent = undefined;
+      this.#earlier = this.#earlier.filter((text) => !given.includes(text));
       if (!answer.ok && stored.source !== unanswered) {
         this.rival = stored;
+        this.#keep();
         return this.#tell("Not saved", true);
       }
       this.#revision.value = String(stored.revision);
       this.#saved = stored.source ?? source;
-      this.#stash();
-      if (!answer.ok) return this.#send(); // the other version was this tab's own
-      this.#tell(this.#source.value === source ? "Saved" : "Saving…");
+      this.#keep();
+      // After a refusal, the other version was this tab's own.
+      if (!answer.ok || (this.#source.value === source && !this.#isSaved)) return this.#send();
+      this.#tell(this.#isSaved ? "Saved" : "Saving…");
     } catch (error) {
       this.#sent = unanswered ?? source;
       const reason = error instanceof TypeError ? "the server cannot be reached" : /** @type {Error} */ (error).message;

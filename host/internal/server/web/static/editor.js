@@ -1,13 +1,10 @@
 // Brings the editor's page to life: the code, its draft, the tabs, and Try and Enter.
 
-import { createPainter, syntaxOf } from "./code-colours.js";
-import { CodeEditor } from "./code-editor.js";
 import { Draft, reasonOf } from "./drafts.js";
+import { byId, showAgainst, showHistory } from "./history.js";
+import { PlainEditor } from "./plain-editor.js";
 
 /** @typedef {{match?: number, player?: string, moves?: string, problem?: string, line?: number, score?: string, failure?: string}} TryLine */
-
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
  * @param {string} tag
@@ -17,13 +14,59 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 const form = /** @type {HTMLFormElement} */ (byId("draft"));
-const syntax = syntaxOf(form.dataset.language ?? "", form.dataset.comment || "#");
+const area = /** @type {HTMLTextAreaElement} */ (byId("source"));
 const draft = new Draft(form, (state, isTrouble) => {
   byId("saving").textContent = state;
   byId("saving").classList.toggle("wrong", isTrouble);
   byId("conflict").hidden = !(isTrouble && draft.rival);
+  if (isTrouble) compareTexts();
 });
-const editor = new CodeEditor(/** @type {HTMLTextAreaElement} */ (byId("source")), syntax);
+const imports = document.getElementById("imports");
+const loaded = imports && (await import("./code-editor.js").catch(() => undefined));
+const rich = loaded && new loaded.CodeEditor(area, form.dataset, imports.nonce ?? "");
+const editor = rich || new PlainEditor(area);
+
+// The draft.
+
+/** @param {string} id */
+const textOf = (id) => /** @type {HTMLTemplateElement | null} */ (document.getElementById(id))?.content.textContent;
+
+function compareTexts() {
+  if (!draft.rival) return;
+  showAgainst(byId("mine"), area.value, draft.rival.source);
+  showAgainst(byId("theirs"), draft.rival.source, area.value);
+}
+
+function showWhatPlays() {
+  if (!document.getElementById("is-playing")) return;
+  const isPlaying = textOf("playing-source")?.trimEnd() === area.value.trimEnd();
+  byId("is-playing").hidden = !isPlaying;
+  byId("not-playing").hidden = isPlaying;
+}
+
+function setUpDraft() {
+  /** @param {string} source */
+  const replace = (source) => editor.replaceAll(source);
+  /** @param {boolean} atStarter */
+  const ask = (atStarter) =>
+    showHistory(draft, { current: area.value, starter: textOf("starter") ?? "", atStarter }, replace);
+  byId("show-history").onclick = () => ask(false);
+  byId("restart").onclick = () => ask(true);
+  byId("keep-mine").onclick = () => draft.settle();
+  byId("take-theirs").onclick = () => {
+    replace(draft.rival?.source ?? "");
+    draft.settle();
+  };
+  area.addEventListener("input", () => {
+    compareTexts();
+    showWhatPlays();
+  });
+  addEventListener("focus", () => draft.follow(replace));
+  document.addEventListener("visibilitychange", () => document.hidden || draft.follow(replace));
+  const opened = textOf("opened");
+  if (opened !== undefined && opened !== area.value) replace(opened);
+  showWhatPlays();
+}
 
 // The tabs.
 
@@ -50,9 +93,6 @@ function setUpTabs() {
     };
   });
   showTab(tabs[0]);
-  const library = byId("library");
-  const source = library.textContent.trimEnd();
-  createPainter(library, syntax)(source);
 }
 
 // The opponents.
@@ -60,19 +100,40 @@ function setUpTabs() {
 function setUpOpponents() {
   const menu = /** @type {HTMLDetailsElement} */ (byId("opponents"));
   const ticked = () => [...menu.querySelectorAll(/** @type {"input"} */ (":checked"))];
+  const seed = /** @type {HTMLInputElement} */ (form.elements.namedItem("seed"));
+  const key = `opponents ${form.dataset.viewer} ${form.action.replace(/\/editor\/.*/, "")}`;
+  /** @param {() => void} use */
+  const withStorage = (use) => {
+    try {
+      use();
+    } catch {} // without storage, the choice lasts as long as the page
+  };
+  withStorage(() => {
+    const last = JSON.parse(localStorage.getItem(key) ?? "");
+    const boxes = [...menu.querySelectorAll(/** @type {"input"} */ ("[name=opponent]"))];
+    seed.value = last.seed;
+    if (boxes.some(({ value }) => last.opponents.includes(value)))
+      for (const box of boxes) box.checked = last.opponents.includes(box.value);
+  });
+  const remember = () => {
+    count();
+    withStorage(() =>
+      localStorage.setItem(key, JSON.stringify({ seed: seed.value, opponents: ticked().map(({ value }) => value) })),
+    );
+  };
   const count = () => {
     const chosen = ticked();
     const only = chosen.length === 1 ? chosen[0].parentElement?.querySelector("bdi")?.textContent : undefined;
     byId("chosen").textContent = only ?? `${chosen.length} bots`;
   };
-  menu.onchange = count;
+  menu.oninput = remember;
   for (const button of menu.querySelectorAll(/** @type {"button"} */ ("[data-choose]"))) {
     button.onclick = () => {
       const boxes = [...(button.closest("fieldset")?.querySelectorAll("input") ?? [])];
       for (const box of boxes) box.checked = false;
       const room = button.dataset.choose === "all" ? Number(menu.dataset.most) - ticked().length : 0;
       for (const box of boxes.slice(0, Math.max(0, room))) box.checked = true;
-      count();
+      remember();
     };
   }
   menu.onkeydown = (event) => {
@@ -143,6 +204,11 @@ function showScore(html) {
   lastMean = byId("score").querySelector(".mean")?.textContent ?? "";
 }
 
+/** @param {number} line counted from 1, or 0 for none */
+function markProblem(line) {
+  if (rich) rich.mark(line, byId("problem").querySelector(".words")?.textContent);
+}
+
 /**
  * @param {TryLine} line
  * @param {string} tried the source that it is about
@@ -154,7 +220,7 @@ function showLine(line, tried) {
   }
   if (line.problem) {
     byId("problem").innerHTML = line.problem;
-    if (editor.source === tried) editor.mark(line.line ?? 0);
+    if (area.value === tried) markProblem(line.line ?? 0);
     byId("problem").scrollIntoView({ block: "nearest" });
     if (!line.match)
       byId("score").replaceChildren(element("p", "empty", "No match was played, since your bot cannot start."));
@@ -183,9 +249,9 @@ async function tryDraft() {
   trying.abort();
   trying = new AbortController();
   const { signal } = trying;
-  const tried = editor.source;
+  const tried = area.value;
   draft.save();
-  editor.mark(0);
+  markProblem(0);
   for (const id of ["problem", "matches"]) byId(id).replaceChildren();
   byId("matches").hidden = true;
   watch();
@@ -207,32 +273,32 @@ async function tryDraft() {
 
 function setUpEntering() {
   const button = /** @type {HTMLButtonElement | null} */ (document.getElementById("enter"));
+  const reset = () => button && Object.assign(button, { disabled: false, textContent: "Enter" });
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (!button || button.disabled) return;
     button.disabled = true;
     button.textContent = "Checking…";
     trying.abort();
-    await draft.save();
-    draft.release();
-    form.submit();
+    const meant = area.value;
+    await draft.save(true);
+    // If the draft has changed elsewhere, the author must see that first.
+    if (draft.rival || area.value !== meant) reset();
+    else form.submit();
   };
-  // The Back button may bring the page back as it was left.
-  addEventListener("pageshow", () => button && Object.assign(button, { disabled: false, textContent: "Enter" }));
+  addEventListener("pageshow", reset); // the Back button may bring the page back as it was left
 }
 
 setUpTabs();
 setUpEntering();
-editor.mark(Number(form.dataset.line));
-byId("undo").onclick = () => editor.revert("undo");
-byId("redo").onclick = () => editor.revert("redo");
-byId("restart").onclick = () =>
-  editor.replaceAll(/** @type {HTMLTemplateElement} */ (byId("starter")).content.textContent);
-byId("keep-mine").onclick = () => draft.settle();
-byId("take-theirs").onclick = () => {
-  editor.replaceAll(draft.rival?.source ?? "");
-  draft.settle();
-};
+setUpDraft();
+markProblem(Number(form.dataset.line));
+if (rich) {
+  rich.colour(byId("library"));
+  byId("rich-tools").hidden = false;
+  for (const command of /** @type {const} */ (["undo", "redo", "find"]))
+    byId(command).onclick = () => rich.run(command);
+}
 byId("problem").onclick = ({ target }) => {
   const { line } = /** @type {HTMLElement} */ (target).dataset;
   if (line) editor.goTo(Number(line));
@@ -249,6 +315,6 @@ if (form.dataset.viewer) {
   const key = new URLSearchParams({ csrf: String(new FormData(form).get("csrf")) });
   fetch(`${form.action}/warm-up`, { method: "POST", body: key }).catch(() => {}); // a try reports any trouble
 }
-// After a bot was not entered, this page is the answer to a form. A reload should not send that again.
-history.replaceState(null, "", location.href);
+// A reload should neither send a form again, nor open a version over what has been typed since.
+history.replaceState(null, "", location.pathname);
 form.classList.add("ready");

@@ -7,7 +7,12 @@ function offerLink() {
   if (name === undefined) return;
   const form = /** @type {HTMLFormElement} */ (document.getElementById("by-link"));
   /** @type {HTMLInputElement} */ (form.querySelector("input")).value = key;
-  /** @type {HTMLElement} */ (form.querySelector(".who")).textContent = name;
+  const who = /** @type {HTMLElement} */ (form.querySelector(".who"));
+  who.textContent = name;
+  fetch("/sign-in/holder", { method: "POST", body: new URLSearchParams({ link: key }) })
+    .then((answer) => answer.json())
+    .then(({ label }) => Object.assign(who, { textContent: label ?? name }))
+    .catch(() => {}); // the button reports any trouble
   /** @type {HTMLElement} */ (document.getElementById("by-hand")).hidden = true;
   form.hidden = false;
   form.querySelector("button")?.focus();
