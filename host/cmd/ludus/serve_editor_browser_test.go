@@ -279,7 +279,7 @@ func tryEditorKeys(n newcomer, address string) {
 	inspectServedPage(n.t, n.Page, "editor find")
 	n.Click("#undo")
 	want("undoing Starter", "pasted")
-	n.Keys("\x1b\x1b\t")
+	n.Keys("\x1b\t")
 	if want("Escape and Tab", "pasted"); n.inView("view.hasFocus") {
 		n.t.Error("Escape and Tab do not leave the editor")
 	}

@@ -69,7 +69,7 @@ func TestARosterIsPutRightFromThePageInChromium(t *testing.T) {
 
 	page.Go(s.URL + "/organiser/roster")
 	preview("Sukunimi;Vorname\r\nTest;Alpha\r\nDíaz;José\r\nLee;Late\r\nOut;Left\r\nTotal: 3;\r\n")
-	reporttest.Same(t, "the outcomes", page.Texts(".preview :is(.tag, .quiet)"), []string{"renamed", "same name", "added", "added", "Nobody"})
+	reporttest.Same(t, "the outcomes", page.Texts(".preview :is(.tag, .quiet)"), []string{"renamed", "unchanged", "added", "added", "Nobody"})
 	inspectServedPage(t, page, "roster correction")
 	page.Set("[name=alike-2]", "rename")
 	page.Click("[name=out-5]")

@@ -45,7 +45,7 @@ var contents = []struct {
 	{"Write", []string{"scripts", "sdks", "abi"}},
 	{"Improve", []string{"debugging", "improving", "fuel"}},
 	{"Built-in games", []string{"games/weakest-link", "games/water-balloon", "games/gladiators"}},
-	{"Look up", []string{"results", "entrants", "server", "contests", "manifest", "referees", "api"}},
+	{"Look up", []string{"results", "entrants", "server", "deploying", "contests", "manifest", "referees", "api"}},
 }
 
 // The default way to align a cell is a style attribute, which a server's content security policy refuses.

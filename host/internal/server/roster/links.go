@@ -23,8 +23,9 @@ const (
 // Invitation is a person with their account's name, and the key of their sign-in link.
 type Invitation struct {
 	Person
-	Status Status
-	Was    string // how their account was labelled, if it is Renamed
+	Status      Status
+	IsUnchanged bool
+	Was         string // how their account was labelled, if it is Renamed
 	// Alike labels an account that no row is for, and whose display name this row may correct.
 	Alike string
 	Key   string

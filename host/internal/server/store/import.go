@@ -228,7 +228,7 @@ func (r *importer) inviteIf(row *importRow, isNow bool) (err error) {
 	if row.Name, row.Team = e.Name, e.Team; e.Label() != cmp.Or(row.Was, was.Label()) {
 		row.Status, row.Was = roster.Renamed, cmp.Or(row.Was, was.Label())
 	}
-	if e.Revoked {
+	if row.IsUnchanged = row.Status == roster.Known && e == was; e.Revoked {
 		row.Status = roster.Revoked
 	} else if !r.DryRun {
 		row.Key, err = r.newLink(r.tx, e.Name)

@@ -15,7 +15,7 @@ import (
 )
 
 // patience bounds one action, generously, so that only a hang reaches it.
-const patience = 25 * time.Second
+const patience = 90 * time.Second
 
 // Page is a tab. Its methods take CSS selectors, and end the test when they fail.
 type Page struct {

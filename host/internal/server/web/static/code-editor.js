@@ -44,6 +44,15 @@ const completeFields = (fields) => (context) => {
   return { from: context.pos - begun.length, options, validFor: /^\w*$/ };
 };
 
+/**
+ * Left to itself, CodeMirror does so only for an Escape that has nothing to close.
+ * @param {EditorView} view
+ */
+function letTabOut(view) {
+  view.setTabFocusMode(5000);
+  return false;
+}
+
 export class CodeEditor {
   #view;
   #support;
@@ -81,6 +90,7 @@ export class CodeEditor {
       // Ctrl+Enter is the page's own, for Try.
       keymap.of([
         { key: "Mod-Enter", run: () => true },
+        { key: "Escape", run: letTabOut },
         ...closeBracketsKeymap,
         ...defaultKeymap,
         ...searchKeymap,
