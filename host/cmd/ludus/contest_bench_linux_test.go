@@ -50,12 +50,15 @@ func (c *runCost) add(b *testing.B, program, dir string, args ...string) {
 			c.seconds += time.Since(started).Seconds()
 			return
 		case <-time.After(10 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-			_, peak, _ := strings.Cut(string(status), "VmHWM:")
-			var kiB float64
-			if _, err := fmt.Sscan(peak, &kiB); err == nil {
-				c.peakMiB = max(c.peakMiB, kiB/1024)
+			var sum float64 // with its player's
+			for _, process := range withChildren(cmd.Process.Pid) {
+				status, _ := os.ReadFile(process + "/status")
+				_, peak, _ := strings.Cut(string(status), "VmHWM:")
+				var kiB float64
+				_, _ = fmt.Sscan(peak, &kiB) // one that has ended counts for nothing
+				sum += kiB / 1024
 			}
+			c.peakMiB = max(c.peakMiB, sum)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -65,15 +66,29 @@ func stopWhenSaved(t testing.TB, cmd *exec.Cmd, lines int, signal os.Signal) tim
 	return time.Since(signalled)
 }
 
-// awaitWork returns when a process has computed for another tenth of a second, where the system tells.
+// withChildren returns the folders under /proc of a process and of those that it has started.
+func withChildren(pid int) []string {
+	family := []string{fmt.Sprint("/proc/", pid)}
+	for _, list := range testkit.Must(filepath.Glob(family[0] + "/task/*/children")) {
+		children, _ := os.ReadFile(list) // its thread may have ended
+		for child := range strings.FieldsSeq(string(children)) {
+			family = append(family, "/proc/"+child)
+		}
+	}
+	return family
+}
+
+// awaitWork returns when a process and its player have computed for another tenth of a second, where the system tells.
 func awaitWork(pid int) {
-	const stateField, userTimeField, ticks = 2, 13, 10
-	for first := -1; ; time.Sleep(5 * time.Millisecond) {
-		stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		fields := strings.Fields(string(stat))
-		if err != nil || fields[stateField] == "Z" {
-			return
-		} else if used := testkit.Must(strconv.Atoi(fields[userTimeField])); first < 0 {
+	const userTimeField, ticks = 13, 10
+	for first, began := -1, time.Now(); runtime.GOOS == "linux" && time.Since(began) < 10*time.Second; time.Sleep(5 * time.Millisecond) {
+		used := 0
+		for _, process := range withChildren(pid) {
+			if stat, err := os.ReadFile(process + "/stat"); err == nil {
+				used += testkit.Must(strconv.Atoi(strings.Fields(string(stat))[userTimeField]))
+			}
+		}
+		if first < 0 {
 			first = used
 		} else if used >= first+ticks {
 			return

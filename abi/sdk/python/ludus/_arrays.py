@@ -1,6 +1,8 @@
 """Large fields, as raw bytes beside a line of JSON. docs/referees.md has the form."""
 
 import array
+import functools
+import json
 import math
 import struct
 import sys
@@ -19,7 +21,7 @@ def pack(value: Any) -> Packed | None:
     """Returns None for what is better sent as JSON."""
     if type(value) is list:
         return _pack_list(value) if value else None
-    if isinstance(value, bytes | bytearray | array.array | memoryview) or getattr(value, "ndim", 0):
+    if getattr(value, "ndim", 0) or isinstance(value, (bytes, bytearray, array.array)):
         try:
             view = memoryview(value)
         except (TypeError, ValueError):  # such as NumPy's dates
@@ -45,18 +47,18 @@ def _pack_list(items: list[Any]) -> Packed | None:
     return None
 
 
-def _view(code: Any, shape: list[int], data: Any) -> memoryview:
-    view = memoryview(data).cast("B")
-    return view.cast(code, shape) if view else view
+@functools.lru_cache(16)  # most messages list the same ones
+def _listed(encoded: bytes) -> list[tuple[str, Any, list[int], int]]:
+    forms = [(each["field"], _CODES[each["type"]], each["shape"]) for each in json.loads(encoded.rstrip()[:-1])]
+    return [(field, code, shape, math.prod(shape) * struct.calcsize(code)) for field, code, shape in forms]
 
 
-def read(fields: dict[str, Any]) -> None:
-    """Puts in place the arrays that a message's line lists."""
-    for listed in fields.pop("$", ()):
-        code, shape = _CODES[listed["type"]], listed["shape"]
-        data = bytearray(math.prod(shape) * struct.calcsize(code))
+def read(fields: dict[str, Any], rest: bytes) -> None:
+    """Puts in place the arrays that the rest of a message's line lists."""
+    for field, code, shape, size in _listed(rest):
+        data = bytearray(size)
         sys.stdin.buffer.readinto(data)  # type: ignore[attr-defined]
-        fields[listed["field"]] = _view(code, shape, data)
+        fields[field] = memoryview(data).cast(code, shape) if size else memoryview(data)
 
 
 def imitate(value: Any) -> Any:
@@ -68,4 +70,5 @@ def imitate(value: Any) -> Any:
     if not shape or not all(isinstance(item, int | float) for item in items):
         return value
     code = "?" if items and type(items[0]) is bool else "d" if items and type(items[0]) is float else "q"
-    return _view(code, shape, bytearray(struct.pack(f"{len(items)}{code}", *items)))
+    view: Any = memoryview(bytearray(struct.pack(f"{len(items)}{code}", *items)))
+    return view.cast(code, shape) if view else view

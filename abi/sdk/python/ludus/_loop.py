@@ -81,13 +81,14 @@ def _play() -> None:
 def _json_messages() -> Iterator[Record]:
     decode = DECODER.raw_decode
     for line in sys.stdin.buffer:
-        message = decode(line.decode())[0]
+        head, has_arrays, rest = line.partition(b',"$":') if _wanted else (line, b"", b"")
+        message = decode((head + b"}" if has_arrays else line).decode())[0]
         fields = message.__dict__
         if not IN_SANDBOX:
             testing.refuel()
             fields.update({name: _arrays.imitate(fields[name]) for name in _wanted if name in fields})
-        elif _wanted:
-            _arrays.read(fields)
+        elif has_arrays:
+            _arrays.read(fields, rest)
         message.__class__ = _forms.get(tuple(fields), Record)
         yield message
 

@@ -51,16 +51,17 @@ class Match:
 
         Keywords are fields that all of them get, and are encoded once. So is any one list that is in all messages.
         """
-        own = dict(messages) if isinstance(messages, Mapping) else {seat: {} for seat in messages}
-        for seat in own:
-            self._checked(seat)
+        own = dict(messages) if hasattr(messages, "keys") else {seat: {} for seat in messages}
+        seats = [self._checked(seat) for seat in own]
         common = _common(list(own.values()))
         if shared := shared | common:
             self._add_message({"share": kind}, shared)
-        replies = []
-        for seat, fields in own.items():
-            request = {"ask": kind, "seat": int(seat), "shared": True} if shared else {"ask": kind, "seat": int(seat)}
-            self._add_message(request, fields, common)
+        replies, encoded = [], "".join(ENCODER(kind, 0))
+        for seat, fields in zip(seats, own.values(), strict=True):
+            if shared and fields == {}:
+                self._add_text(f'{{"ask":{encoded},"seat":{seat},"shared":true,"message":{{}}}}')
+            else:
+                self._add_message({"ask": kind, "seat": seat, "shared": bool(shared)}, fields, common)
             if self._size > _LONGEST_LINE:
                 replies += self._send()
         return dict(zip(own, replies + self._send(), strict=True))
@@ -109,6 +110,9 @@ class Match:
         encoded = "".join(ENCODER(request, 0))
         if "NaN" in encoded or "Infinity" in encoded:
             encoded = "".join(ENCODER(_finite(DECODER.decode(encoded)), 0))
+        self._add_text(encoded)
+
+    def _add_text(self, encoded: str) -> None:
         self._waiting += self._joint + encoded
         self._joint = ","
         self._size += len(encoded)
@@ -134,7 +138,7 @@ class Match:
 
 def _common(messages: list[Any]) -> dict[str, object]:
     """The fields that are the very same object in several messages."""
-    if len(messages) < 2 or not all(type(fields) is dict for fields in messages):
+    if len(messages) < 2 or messages[0] == {} or not all(type(fields) is dict for fields in messages):
         return {}
     return {
         name: value

@@ -126,10 +126,12 @@ func (l *Layout) AppendWithArrays(s *Spelling, wanted []string, dst, data []byte
 	}
 	var arrays []Numbers
 	var apart uint64
+	rows := make([][]byte, 0, 64) // on the stack, unless there are more
 	for i := range l.Fields {
 		if field := &l.Fields[i]; slices.Contains(wanted, field.Name) {
-			if array := (Numbers{Field: field.Name}); array.gather(field.Type, data[field.Offset:], field.length(data), 0) {
-				arrays, apart = append(arrays, array), apart|1<<i
+			array := Numbers{Field: field.Name}
+			if more, isGrid := array.gather(rows, field.Type, data[field.Offset:], field.length(data), 0); isGrid {
+				rows, arrays, apart = more, append(arrays, array), apart|1<<i
 			}
 		}
 	}
@@ -141,8 +143,8 @@ func (l *Layout) AppendWithArrays(s *Spelling, wanted []string, dst, data []byte
 		line = append(append(append(line[:len(line)-1], `,"$":`...), listed...), '}')
 	}
 	line = append(line, '\n')
-	for _, array := range arrays {
-		line = append(line, array.data...)
+	for _, row := range rows {
+		line = append(line, row...)
 	}
 	return line, nil
 }
@@ -162,25 +164,28 @@ func (t *Type) length(b []byte) uint64 {
 	return uint64(t.Len)
 }
 
-// gather adds a sequence at some depth, and reports whether the array is still a full grid.
-func (n *Numbers) gather(t *Type, b []byte, count uint64, depth int) bool {
+// gather adds the rows of a sequence at some depth, and reports whether the array is still a full grid.
+func (n *Numbers) gather(rows [][]byte, t *Type, b []byte, count uint64, depth int) (_ [][]byte, isGrid bool) {
 	if depth == len(n.Shape) {
 		n.Shape = append(n.Shape, int(count))
 	}
 	if t.Kind != Array && t.Kind != List || count > uint64(t.Len) || n.Shape[depth] != int(count) {
-		return false
+		return rows, false
 	}
 	b = b[min(t.ItemsOffset, len(b)):]
-	if n.Type = t.scalarName(); t.Item.Item == nil {
-		n.data = append(n.data, b[:int(count)*t.Item.Size]...)
-		return n.Type != ""
+	if n.Type == "" {
+		n.Type = t.scalarName()
+	}
+	if t.Item.Item == nil {
+		return append(rows, b[:int(count)*t.Item.Size]), n.Type != ""
 	}
 	for row := range int(count) {
-		if at := b[row*t.Item.Size:]; !n.gather(t.Item, at, t.Item.length(at), depth+1) {
-			return false
+		at := b[row*t.Item.Size:]
+		if rows, isGrid = n.gather(rows, t.Item, at, t.Item.length(at), depth+1); !isGrid {
+			return rows, false
 		}
 	}
-	return n.Type != ""
+	return rows, n.Type != ""
 }
 
 // scalarName returns the type that stores a sequence's innermost items, if they are numbers, bools or words.
