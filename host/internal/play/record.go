@@ -105,8 +105,8 @@ var recordTask = NewTask("record", func(ctx context.Context, g *Loaded, in toRec
 
 // Seldom returns a function that calls pause at most once in some milliseconds, since a pause may have to ask another process.
 func Seldom(pause func() error) func() error {
-	const interval = 10 * time.Millisecond
-	var last time.Time
+	const interval = 25 * time.Millisecond
+	last := time.Now()
 	return func() (err error) {
 		if time.Since(last) >= interval {
 			err, last = pause(), time.Now()

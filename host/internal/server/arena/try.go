@@ -108,10 +108,7 @@ var tryTask = play.NewTask("try", func(ctx context.Context, g *play.Loaded, _ pl
 	s.pause = play.Seldom(func() error { return notes.Ask(news{Update: Update{Score: s.finish()}}) })
 	s.show = func(n news) error {
 		n.Score = s.finish()
-		if err := notes.Ask(n); err != nil {
-			return err
-		}
-		return notes.Ask(news{}) // showing has given up the core
+		return notes.Send(n) // showing gives up the core, and the next pause waits for one
 	}
 	err := s.playMatches()
 	return *s.finish(), err
