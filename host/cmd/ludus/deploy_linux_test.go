@@ -66,7 +66,10 @@ func TestTheSiteWorksThroughCaddyWithTLS(t *testing.T) {
 		for pair := range slices.Chunk(append(headers, "Origin", certified.URL, "X-Forwarded-For", "192.0.2.7"), 2) {
 			request.Header.Set(pair[0], pair[1])
 		}
-		answer := testkit.Must(client.Do(request))
+		answer, err := client.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer answer.Body.Close()
 		page := string(testkit.Must(io.ReadAll(answer.Body)))
 		if answer.StatusCode != http.StatusOK {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -114,6 +115,16 @@ func (u tampered) Claims(scope []string, claims *mockoidc.IDTokenClaims) (jwt.Cl
 	return u.MockUser.Claims(scope, claims)
 }
 
+// saying is a user of whom the provider adds these claims.
+type saying struct {
+	*mockoidc.MockUser
+	said jwt.MapClaims
+}
+
+func (u saying) Claims(_ []string, claims *mockoidc.IDTokenClaims) (jwt.Claims, error) {
+	return u.said, json.Unmarshal(testkit.Must(json.Marshal(claims)), &u.said)
+}
+
 func verified(subject, email string) *mockoidc.MockUser {
 	return &mockoidc.MockUser{Subject: subject, PreferredUsername: subject, Email: email, EmailVerified: true}
 }
@@ -202,7 +213,10 @@ func attempt(t *testing.T, s *servertest.Server, provider string) (cookie, callb
 	t.Helper()
 	begun := s.Expect(http.StatusSeeOther, "GET", "/sign-in/"+provider+"?next=/rules", "")
 	cookie, _, _ = strings.Cut(begun.Header.Get("Set-Cookie"), ";")
-	answer := testkit.Must(http.DefaultTransport.RoundTrip(testkit.Must(http.NewRequestWithContext(t.Context(), "GET", begun.Header.Get("Location"), nil))))
+	answer, err := http.DefaultTransport.RoundTrip(testkit.Must(http.NewRequestWithContext(t.Context(), "GET", begun.Header.Get("Location"), nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer answer.Body.Close()
 	return cookie, strings.TrimPrefix(answer.Header.Get("Location"), s.URL)
 }
@@ -235,6 +249,13 @@ func TestOpenIDRefusesWhatItCannotTrust(t *testing.T) {
 	ada := verified("a1", "ada@example.edu")
 	want(&mockoidc.MockUser{Subject: "m", Email: ada.Email}, "refused", "has not verified your email address")
 	want(verified("m", "m@example.edu"), "refused", "not open to")
+	for words, said := range map[string]jwt.MapClaims{
+		"not open to":           {"email": "m@example.edu", "xms_edov": true},
+		"has not verified":      {"email": ada.Email, "xms_edov": false},
+		"has not verified your": {"email": ada.Email, "xms_edov": true, "email_verified": false},
+	} {
+		want(saying{&mockoidc.MockUser{Subject: "m"}, said}, "refused", words)
+	}
 	want(verified("m", "ada@example.edu\u212a"), "refused", "has not verified")
 	for _, change := range []func(*mockoidc.IDTokenClaims){
 		func(c *mockoidc.IDTokenClaims) { c.Audience = []string{"another site"} },

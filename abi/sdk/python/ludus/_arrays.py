@@ -40,7 +40,7 @@ def _pack_list(items: list[Any]) -> Packed | None:
         if type(first) is list and len(first) >= _SHORTEST and type(first[0]) is int:
             row = struct.Struct(f"{len(first)}i").pack
             return "i32", [len(items), len(first)], b"".join([row(*each) for each in items])
-        if isinstance(first, bytes | bytearray) and all(type(row) is type(first) and len(row) == len(first) for row in items):
+        if type(first) in (bytes, bytearray) and all(type(r) is type(first) and len(r) == len(first) for r in items):
             return "u8", [len(items), len(first)], b"".join(items)
     except (struct.error, TypeError):  # rows of several lengths, or other things than small whole numbers
         pass
@@ -57,7 +57,7 @@ def read(fields: dict[str, Any], rest: bytes) -> None:
     """Puts in place the arrays that the rest of a message's line lists."""
     for field, code, shape, size in _listed(rest):
         data = bytearray(size)
-        sys.stdin.buffer.readinto(data)  # type: ignore[attr-defined]
+        sys.stdin.buffer.readinto(data)  # type: ignore[union-attr]
         fields[field] = memoryview(data).cast(code, shape) if size else memoryview(data)
 
 

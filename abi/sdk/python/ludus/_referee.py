@@ -51,7 +51,8 @@ class Match:
 
         Keywords are fields that all of them get, and are encoded once. So is any one list that is in all messages.
         """
-        own = dict(messages) if hasattr(messages, "keys") else {seat: {} for seat in messages}
+        given: Any = messages  # a test for Mapping would be slow
+        own: dict[int, object] = dict(given) if hasattr(given, "keys") else {seat: {} for seat in given}
         seats = [self._checked(seat) for seat in own]
         common = _common(list(own.values()))
         if shared := shared | common:

@@ -41,6 +41,8 @@ type claims struct {
 	Username string `json:"preferred_username"`
 	Email    string `json:"email"`
 	Verified any    `json:"email_verified"` // some send a string
+	// Microsoft Entra ID sends this instead: that the address's domain is the organisation's own.
+	DomainVerified any `json:"xms_edov"`
 }
 
 func (o *openID) identify(ctx context.Context, token *oauth2.Token, nonce string) (Person, error) {
@@ -68,7 +70,7 @@ func (o *openID) identify(ctx context.Context, token *oauth2.Token, nonce string
 	if person.Name == "" && !strings.Contains(said.Username, "@") { // a name is public, and an address is not
 		person.Name = said.Username
 	}
-	if said.Verified == true || said.Verified == "true" {
+	if verified := cmp.Or(said.Verified, said.DomainVerified); verified == true || verified == "true" {
 		person.Emails = []string{said.Email}
 	}
 	return person, nil

@@ -200,7 +200,7 @@ func (t *turn) play(ctx context.Context) {
 	if refusal, ok := errors.AsType[*play.RefusedError](err); ok {
 		news.refused = refusal.Bots
 	} else if lethal, ok := t.run.service.setAsideLethal(err); ok {
-		news.refused = []contest.Refused{{Bot: lethal.Bot, Reason: play.LethalReason}}
+		news.refused = []contest.Refused{{Bot: lethal, Reason: play.LethalReason}}
 	} else if err != nil && ctx.Err() == nil {
 		t.report(report{Report: last, err: err})
 		news = report{}

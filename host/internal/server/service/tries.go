@@ -60,7 +60,7 @@ func (r *Round) Try(ctx context.Context, t Try, show func(arena.Update) error) e
 			return show(update)
 		})
 		if lethal, ok := s.setAsideLethal(err); ok {
-			return denial.New(denial.Invalid, "%s %s, and the organiser has been told", lethal.Bot.Name, play.LethalReason)
+			return denial.New(denial.Invalid, "%s %s, and the organiser has been told", lethal.Name, play.LethalReason)
 		}
 		return err
 	})

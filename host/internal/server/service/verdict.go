@@ -33,7 +33,7 @@ func (s *Service) judge(ctx context.Context, c candidate) (Submission, error) {
 	report, err := s.Arena.Check(ctx, arena.JobOf(c.Game.With(c.bot), "", c.file))
 	if ctx.Err() != nil {
 		return Submission{}, ctx.Err()
-	} else if lethal, ok := s.setAsideLethal(err); ok && lethal.Bot.SHA256 == c.bot.SHA256 {
+	} else if lethal, ok := s.setAsideLethal(err); ok && lethal.SHA256 == c.bot.SHA256 {
 		report = check.Refuse(c.bot, play.LethalReason+", and the organiser has been told")
 	} else if err != nil {
 		log.Error("upload could not be checked", "error", err)

@@ -135,8 +135,8 @@ func admit(ctx context.Context, a admission) (v verdict, err error) {
 func Confine() error {
 	memory.Best()
 	cache.Prepare()
-	process.lock()
-	process.mu.Unlock() //nolint:staticcheck // locking has measured the machine
+	process.lock() // which measures the machine
+	defer process.mu.Unlock()
 	return child.Asked().Raise(os.Getenv(cache.Variable))
 }
 
