@@ -46,7 +46,7 @@ func TestServeWarnsOfACrashingUpload(t *testing.T) {
 		for range 2 {
 			servertest.WantRedirect(t, upload(bad), held)
 		}
-		wantWords(t, read(held), "Your new bot crashes", "bot.wasm", "too often to be ranked", "Keep version 1", servertest.ChattyTrap)
+		wantWords(t, read(held), "Your new bot does not work", "bot.wasm", "too often to be ranked", "Keep version 1", servertest.ChattyTrap)
 		wantWords(t, s.Ludus(0, "entrant", "list", "--data", "data"), "weakest-link v1, weakest-link upload held back")
 		for range 2 {
 			if answer := decide("keep"); !strings.HasPrefix(answer.Header.Get("Location"), "/account") {

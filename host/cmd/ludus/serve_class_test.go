@@ -45,12 +45,13 @@ func TestAClassInChromium(t *testing.T) {
 	const roster = "Name;E-mail\r\nJosé Díaz;jose@example.org\r\nLia;lia@example.org\r\nIla;ila@example.org\r\n" +
 		"<img src=x> =1+1;x@example.org\r\nليلى حداد;layla@example.org\r\n"
 	page.Wait("main#roster")
-	page.Upload("[name=file]", s.WriteFile("class.csv", []byte("\ufeff"+roster+"Total;5\r\n")))
+	page.Upload("[name=file]", s.WriteFile("class.csv", []byte("\ufeff"+roster+"Room;5\r\n")))
 	page.Click(".roster button")
 	wantWords(t, page.Text(".notice.bad"), `class.csv: line 7 has "5" for an email address`)
 	look("roster failed")
-	page.Set("[name=rows]", strings.Replace(browsertest.Eval[string](page, `document.querySelector("textarea").value`), "Total;5", "", 1))
-	page.Click(".roster button")
+	page.Set("[name=rows]", strings.Replace(browsertest.Eval[string](page, `document.querySelector("textarea").value`), "Room;5", "", 1))
+	page.Click("#again")
+	page.Click("[name=import]")
 	look("links")
 	want := []string{"José Díaz Jose-Diaz", "Lia", "Ila Ila-2", "<img src=x> =1+1 img-src-x-1-1", "ليلى حداد lyl-Hdd"}
 	if got := page.Texts(".links .person"); !slices.Equal(got, want) {

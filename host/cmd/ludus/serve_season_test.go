@@ -9,6 +9,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,6 +109,11 @@ func TestASeasonOfThreeRounds(t *testing.T) {
 		wantWords(t, s.Expect(http.StatusOK, "GET", "/organiser", "", "Cookie", session.Cookie).Body, `href="/final.zip"`)
 		wantWords(t, s.Expect(http.StatusOK, "GET", "/season", "").Body, "<bdi>José Díaz</bdi>", "Place after each round", ". José Díaz</text>", "remove-smarter")
 		s.Expect(http.StatusNotFound, "GET", "/rounds/4/", "")
+
+		copies := testkit.Must(filepath.Glob(s.Path("data/final*/*/" + blob.Hash(servertest.Variant("guard", names[2])) + "*")))
+		if len(copies) != 3 || !isSameFile(copies[0], copies[1]) || !isSameFile(copies[0], copies[2]) {
+			t.Errorf("a bot of all three finals is not kept once: %v", copies)
+		}
 
 		totals := map[string]float64{}
 		for i, want := range []struct {
@@ -224,7 +230,9 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 			s.Expect(status, "GET", "/rounds/1/final/bots/"+entered.SHA256+".wasm", "")
 		}
 
-		send(http.StatusSeeOther, "/season/schedule", "round=1&deadline=2131-03-20T18:00&zone=Europe/Paris&days=7&rounds=2") // summer time begins on the 25th
+		const schedule = "round=1&deadline=2131-03-20T18:00&zone=Europe/Paris&days=7&rounds=2" // summer time begins on the 25th
+		wantWords(t, send(http.StatusOK, "/season/schedule", schedule), "Nothing has changed yet", "Round 2 closes on Tue 27 Mar 2131, 18:00 CEST")
+		send(http.StatusSeeOther, "/season/schedule", schedule+"&sure=on")
 		const plan = "round=1&later=&name=Week+2&game=weakest-link&weakest-link.limits.fuel_per_move=900000&weakest-link.rules.tie="
 		wantWords(t, send(http.StatusBadRequest, "/rounds", plan+"toss"), "weakest-link: ", "tie")
 		wantWords(t, send(http.StatusBadRequest, "/rounds", "round=1&later="), "at least one game")
@@ -236,7 +244,7 @@ func TestASeasonIsRunFromThePageWithCodeWithheld(t *testing.T) {
 		}
 		send(http.StatusSeeOther, "/close", "round=1&sure=on")
 		about := s.Await("round 2", func(about api.Contest) bool { return about.Round == 2 })
-		send(http.StatusSeeOther, "/close", "round=1&sure=on") // a page of round 1 closes no other
+		wantWords(t, send(http.StatusConflict, "/close", "round=1&sure=on"), "round 1") // a page of round 1 closes no other
 		s.Expect(http.StatusConflict, "POST", api.Prefix+"/close?round=1", "", servertest.Bearer(token)...)
 		s.Expect(http.StatusBadRequest, "POST", api.Prefix+"/close?round=one", "", servertest.Bearer(token)...)
 		wantWords(t, s.Do("GET", "/start", "").Body, "becomes public when the season ends")

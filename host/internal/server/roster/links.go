@@ -63,9 +63,11 @@ func WriteLinks(w io.Writer, site string, invitations []Invitation) error {
 
 // Summary counts an import's outcomes: "28 added, 2 already known".
 func Summary(invitations []Invitation) string {
-	counts := map[Status]int{}
+	counts, teams := map[Status]int{}, map[string]bool{}
 	for _, i := range invitations {
-		counts[i.Status]++
+		if counts[i.Status]++; i.Team != "" {
+			teams[i.Team] = true
+		}
 	}
 	summary := text.Count(counts[Added]) + " added"
 	if counts[Renamed] > 0 {
@@ -76,6 +78,9 @@ func Summary(invitations []Invitation) string {
 	}
 	if counts[Revoked] > 0 {
 		summary += ", " + text.Count(counts[Revoked]) + " revoked and given no link"
+	}
+	if len(teams) > 0 {
+		summary += ", with " + text.Plural(len(teams), "team", "teams")
 	}
 	return summary
 }
