@@ -356,7 +356,7 @@ func TestWithoutCodeMirrorTheEditorIsATextAreaInChromium(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Start(t)
 	s := servertest.New(t, servertest.Contest(9)).Start()
-	wantWords(t, s.Log(), "ludus runtime install editor")
+	s.Until("the log to say how to get the editor", func() bool { return strings.Contains(s.Log(), "ludus runtime install editor") })
 	n := arrive(t, browser, s.URL)
 	n.Go(s.URL + "/sign-in?next=/editor")
 	n.Type("[name=token]", s.AddEntrant("ada")+"\r")
