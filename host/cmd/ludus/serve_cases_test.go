@@ -28,13 +28,16 @@ final_cases = ["secret/*.txt"]
 scoring = "relative"`)
 	testkit.Must(0, errors.Join(os.CopyFS(s.Path("courier"), os.DirFS(testkit.Path(t, "examples/courier"))), os.Mkdir(s.Path("public"), 0o777), os.Mkdir(s.Path("secret"), 0o777)))
 	s.WriteFile("public/near by.txt", []byte("\ufeff1 1 1\r\n9 9 40\r\n2 2 1\r\n"))
-	s.WriteFile("public/far.txt", []byte("900 0 5\n10 0 1\n500 0 9\n"))
+	s.WriteFile("public/far.txt", []byte("900 0 5\r10 0 1\r500 0 9\r"))
 	secrets := map[string]string{"xanadu": "731 737 3\n13 17 1\n401 409 9\n", "ys": "977 971 2\n19 23 1\n503 509 8\n"}
 	var telltales []string
 	for name, contents := range secrets {
 		s.WriteFile("secret/"+name+".txt", []byte(contents))
 		telltales = append(telltales, `"`+name+`"`, ">"+name+"<", contents[:7], blob.Hash([]byte(contents)))
 	}
+	s.WriteFile("secret/ys.txt", []byte("x y weight\n1 2 3\n"))
+	wantWords(t, s.Ludus(1, servertest.ServeArgs()...), "final_cases cannot be played", `"ys"`, "the referee failed")
+	s.WriteFile("secret/ys.txt", []byte(secrets["ys"]))
 	s.Start()
 	token := s.AddEntrant("alice")
 	s.WriteFile("token", []byte(token))

@@ -45,7 +45,7 @@ func ReadCase(fileName string, file []byte) (CaseFile, error) {
 		return CaseFile{}, fmt.Errorf("%s is not text; save a case as UTF-8", text.Printable(fileName))
 	}
 	name := norm.NFC.String(text.Printable(strings.TrimSuffix(base, path.Ext(base))))
-	return CaseFile{name, blob.Of([]byte(strings.ReplaceAll(decoded, "\r\n", "\n")))}, nil
+	return CaseFile{name, blob.Of([]byte(text.LineEnds.Replace(decoded)))}, nil
 }
 
 // SortCases puts cases in order of name, and keeps each once. It refuses too many, and two different ones of one name.

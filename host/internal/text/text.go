@@ -19,6 +19,9 @@ func Decode(file []byte) (string, error) {
 	return decoded, err
 }
 
+// LineEnds gives every system's line ends as \n.
+var LineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
 // Printable spells out, as Go escapes, whatever could steer a terminal or
 // reorder a line: control characters, direction marks and invalid UTF-8.
 func Printable(s string) string {

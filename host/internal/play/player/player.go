@@ -60,6 +60,14 @@ func ForCommands(warn func(message string)) *Pool {
 	return New(options)
 }
 
+// Apart returns a pool like this one, with players and a cache of its own. That of a nil pool is nil.
+func (p *Pool) Apart(name string) *Pool {
+	if p == nil {
+		return nil
+	}
+	return &Pool{options: Options{Name: name, Largest: p.options.Largest, Lost: p.options.Lost}, role: p.role}
+}
+
 // Lost counts the players that have died or hung. A nil pool has none.
 func (p *Pool) Lost() int64 {
 	if p == nil {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	"ludus/host/internal/analysis/audit"
@@ -16,6 +18,7 @@ import (
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/play"
 	"ludus/host/internal/play/replay"
+	"ludus/host/internal/text"
 	"ludus/host/internal/wasm/pack"
 )
 
@@ -71,6 +74,26 @@ func (l *local) Admit(ctx context.Context, job Job) error {
 		loaded.Close()
 	}
 	return err
+}
+
+func (l *local) Rehearse(ctx context.Context, job Job) error {
+	g, err := l.game(job)
+	if err != nil || len(g.Bots) == 0 {
+		return err
+	}
+	loader := &play.Loader{Games: l.loader.Games, Engine: l.loader.Engine, Runtimes: l.loader.Runtimes, Player: l.loader.Player.Apart("rehearsals")}
+	defer loader.Close()
+	seated := slices.Repeat(g.Bots, g.Seats())[:g.Seats()]
+	for i, c := range g.Cases {
+		seed := strconv.Itoa(i + 1) // which leads to this case
+		played, err := loader.Record(ctx, g.Single(seed, seated...), seed, 0, seated)
+		if err != nil {
+			return err
+		} else if played.Failure != nil {
+			return fmt.Errorf("on the case %s, %w", text.Quote(c.Name), played.Failure)
+		}
+	}
+	return nil
 }
 
 func (l *local) Check(ctx context.Context, job Job) (*check.Report, error) {

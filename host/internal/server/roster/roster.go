@@ -108,8 +108,6 @@ func (s *Sheet) People() (people []Person, _ error) {
 
 const saveAdvice = `save it as .xlsx or "CSV UTF-8"`
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
-
 func decode(file []byte) (string, error) {
 	if len(file) > MaxBytes {
 		return "", fmt.Errorf("is larger than the limit of %s", text.Size(MaxBytes))
@@ -124,7 +122,7 @@ func decode(file []byte) (string, error) {
 	if strings.Contains(source, "\x00") {
 		return "", errors.New("is not text, and may be an old or locked workbook; " + saveAdvice)
 	}
-	source = lineEnds.Replace(source)
+	source = text.LineEnds.Replace(source)
 	for i, line := range strings.Split(source, "\n") {
 		if !utf8.ValidString(line) {
 			return "", fmt.Errorf("line %d is not UTF-8: %s; %s", i+1, text.Quote(line), saveAdvice)

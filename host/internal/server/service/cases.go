@@ -2,12 +2,15 @@ package service
 
 import (
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"ludus/host/internal/contest"
 	"ludus/host/internal/contest/stored"
 	"ludus/host/internal/game"
+	"ludus/host/internal/server/arena"
 	"ludus/host/internal/server/denial"
 	"ludus/host/internal/server/store"
 	"ludus/host/internal/text"
@@ -33,6 +36,24 @@ func (s *Service) seal(g *contest.Division) error {
 		}
 	}
 	return err
+}
+
+// rehearse plays the secret cases, since a broken one would otherwise first show in the final, when it cannot be changed.
+func (s *Service) rehearse(ctx context.Context, g *contest.Division, files map[string][]byte) error {
+	if len(g.FinalCases) == 0 {
+		return nil
+	}
+	secret := g.With(contest.HouseBots(g)...)
+	if len(secret.Bots) == 0 {
+		secret.Bots = g.Bots
+	}
+	secret.Casebook = contest.Casebook{Cases: g.FinalCases}
+	job := arena.JobOf(secret, "")
+	job.Files = files
+	if err := s.Arena.Rehearse(ctx, job); err != nil {
+		return fmt.Errorf("games.%s.final_cases cannot be played: %w", g.Name(), err)
+	}
+	return nil
 }
 
 // casesOf returns all of a round's cases, the secret ones too.

@@ -58,6 +58,8 @@ func (s *Service) prepare(ctx context.Context, c *contest.Contest, before *conte
 		job.Files = files
 		if err := s.Arena.Admit(ctx, job); err != nil {
 			return nil, c.Explain(err)
+		} else if err := s.rehearse(ctx, g, files); err != nil {
+			return nil, c.Explain(err)
 		}
 	}
 	return terms, nil
