@@ -67,11 +67,17 @@ func (l *Loader) RecordSingle(ctx context.Context, single Single) (*replay.Repla
 	if in.Pauses = single.Pause != nil; !in.Pauses {
 		single.Pause = func() error { return nil }
 	}
-	played, err := recordTask.Follow(ctx, g, func() toRecord { return in }, func(None) error { return single.Pause() })
+	var played *replay.Replay
+	_, err = recordTask.Follow(ctx, g, func() toRecord { return in }, func(note replay.Carried) error {
+		if played = note.Replay; played == nil {
+			return single.Pause()
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	return single.Complete(played.Replay)
+	return single.Complete(played)
 }
 
 // toRecord is a Single whose bots are loaded.
@@ -83,11 +89,12 @@ type toRecord struct {
 	guests           map[int]match.Guest
 }
 
-var recordTask = NewTask("record", func(ctx context.Context, g *Loaded, in toRecord, notes Notes[None]) (replay.Carried, error) {
+// recordTask's last note is the match, and each empty one before it is a pause.
+var recordTask = NewTask("record", func(ctx context.Context, g *Loaded, in toRecord, notes Notes[replay.Carried]) (None, error) {
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	runner, watch := g.NewRunner(ctx, len(in.Lineup)), match.Watch{Recording: &match.Recording{Messages: in.Messages}}
-	if pause := Seldom(func() error { return notes.Ask(None{}) }); in.Pauses {
+	if pause := Seldom(func() error { return notes.Ask(replay.Carried{}) }); in.Pauses {
 		watch.Moved = func(int, int64) (stay bool) {
 			if err := pause(); err != nil {
 				abandon(err)
@@ -98,9 +105,9 @@ var recordTask = NewTask("record", func(ctx context.Context, g *Loaded, in toRec
 	err := g.playOnce(runner, in, watch)
 	failure, failed := errors.AsType[*game.Failure](err)
 	if err != nil && !failed {
-		return replay.Carried{}, cmp.Or(context.Cause(ctx), err)
+		return None{}, cmp.Or(context.Cause(ctx), err)
 	}
-	return replay.Carried{Replay: Recorded(runner, watch.Recording, failure)}, nil
+	return None{}, notes.Send(replay.Carried{Replay: Recorded(runner, watch.Recording, failure)})
 })
 
 // Seldom returns a function that calls pause at most once in some milliseconds, since a pause may have to ask another process.

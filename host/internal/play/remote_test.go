@@ -35,7 +35,7 @@ var forgeries = map[string]struct {
 }
 
 func init() {
-	honestBatch, honestRecord := tasks[batchTask.name], tasks[recordTask.name]
+	honestBatch := tasks[batchTask.name]
 	tasks[batchTask.name] = func(ctx context.Context, g *Loaded, in json.RawMessage, line *player.Line) (any, error) {
 		forgery, forges := forgeries[g.Seed]
 		if g.Seed == "the database" {
@@ -52,16 +52,19 @@ func init() {
 		}
 		return None{}, nil
 	}
-	tasks[recordTask.name] = func(ctx context.Context, g *Loaded, in json.RawMessage, line *player.Line) (any, error) {
-		out, err := honestRecord(ctx, g, in, line)
-		switch r := out.(replay.Carried); g.Seed {
-		case "a move of no seat":
-			r.Events[0].Moves = []replay.Move{{Seat: 99}}
-		case "a seat too many":
-			r.Seats = append(r.Seats, replay.Seat{})
-		}
-		return out, err
-	}
+	NewTask(recordTask.name, func(ctx context.Context, g *Loaded, in toRecord, notes Notes[replay.Carried]) (None, error) {
+		return recordTask.run(ctx, g, in, Notes[replay.Carried]{Ask: notes.Ask, Send: func(r replay.Carried) error {
+			switch g.Seed {
+			case "a move of no seat":
+				r.Events[0].Moves = []replay.Move{{Seat: 99}}
+			case "a seat too many":
+				r.Seats = append(r.Seats, replay.Seat{})
+			case "no match":
+				return nil
+			}
+			return notes.Send(r)
+		}})
+	})
 	ServePlayer("test", builtin.Games(), nil)
 }
 
@@ -121,7 +124,7 @@ func TestForgedAnswersAreRefused(t *testing.T) {
 	refused("a fixture", "does not fit", func(g *Loaded) error {
 		return Local{}.PlayFixtures(t.Context(), g, Fixtures{Matches: []schedule.Fixture{{Lineup: []int{0, 1, 2}}}}, func(int, Played) error { return nil })
 	})
-	for seed, want := range map[string]string{"a move of no seat": "does not have", "a seat too many": "another match"} {
+	for seed, want := range map[string]string{"a move of no seat": "does not have", "a seat too many": "another match", "no match": "another match"} {
 		refused(seed, want, func(g *Loaded) error { _, err := g.Replay(t.Context(), 0); return err })
 	}
 }

@@ -110,14 +110,16 @@ type Line struct {
 	replies chan []byte
 
 	writing sync.Mutex
+	begun   bool
 	unsent  []byte
 }
 
-// Send passes a note on soon, together with those that follow it.
+// Send passes the first note on at once, since somebody may be waiting for it, and later ones soon, together with those that follow.
 func (l *Line) Send(note []byte) error {
 	const mostUnsent, longestWait = 256 << 10, 25 * time.Millisecond
 	l.writing.Lock()
-	if l.careful || len(l.unsent)+len(note) > mostUnsent {
+	if l.careful || !l.begun || len(l.unsent)+len(note) > mostUnsent {
+		l.begun = true
 		l.writing.Unlock()
 		return l.send(noteFrame, note)
 	}

@@ -53,10 +53,17 @@ func playContest(t *testing.T, admitted *play.Contest) (*results.Results, []*rep
 	return outcome, replays
 }
 
+func pending(replays []*replay.Replay) (all []report.Pending) {
+	for _, r := range replays {
+		all = append(all, report.Pending{Game: r.Game, Number: r.Match, Wait: func() (*replay.Replay, error) { return r, nil }})
+	}
+	return all
+}
+
 func write(t *testing.T, outcome *results.Results, replays []*replay.Replay) []byte {
 	t.Helper()
 	var document bytes.Buffer
-	if err := report.Write(&document, report.Contents{Games: builtin.Games(), Results: outcome, Replays: replays}); err != nil {
+	if err := report.Write(&document, report.Contents{Games: builtin.Games(), Results: outcome, Replays: pending(replays)}); err != nil {
 		t.Fatal(err)
 	}
 	return document.Bytes()

@@ -186,7 +186,7 @@ func testBrokenViewers(t *testing.T, browser *browsertest.Browser) {
 	}
 	var document bytes.Buffer
 	outcome := &results.Results{Games: []results.Division{{Game: "nim", Version: 1}}}
-	if err := report.Write(&document, report.Contents{Games: game.Catalog{ownGame(nimManifest, "", script+"][match] });")}, Results: outcome, Replays: matches}); err != nil {
+	if err := report.Write(&document, report.Contents{Games: game.Catalog{ownGame(nimManifest, "", script+"][match] });")}, Results: outcome, Replays: pending(matches)}); err != nil {
 		t.Fatal(err)
 	}
 	page := browser.OpenHTML(t, document.Bytes())

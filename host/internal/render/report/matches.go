@@ -32,6 +32,13 @@ func Featured(g results.Division) []int {
 	return slices.Compact(numbers)
 }
 
+// Pending is a match that may still be being recorded.
+type Pending struct {
+	Game   string
+	Number int
+	Wait   func() (*replay.Replay, error)
+}
+
 // TooLong reports whether a game's matches have more moves than a report could
 // have room for. Recording them would only fill the memory, so Write expects
 // none, and names the featured ones as left out.
@@ -46,8 +53,8 @@ func TooLong(g results.Division) bool {
 
 // fitMatches takes a match from each game in turn, so that no game's matches
 // crowd out another's first.
-func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _ error) {
-	queues := map[string][]*replay.Replay{}
+func (p *reportPage) fitMatches(replays []Pending, room int) (left int, _ error) {
+	queues := map[string][]Pending{}
 	for _, match := range replays {
 		queues[match.Game] = append(queues[match.Game], match)
 	}
@@ -57,7 +64,11 @@ func (p *reportPage) fitMatches(replays []*replay.Replay, room int) (left int, _
 			if turn >= len(queue) {
 				continue
 			}
-			size, err := s.carry(queue[turn], room)
+			recorded, err := queue[turn].Wait()
+			if err != nil {
+				return 0, err
+			}
+			size, err := s.carry(recorded, room)
 			if err != nil {
 				return 0, err
 			}

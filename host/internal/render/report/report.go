@@ -32,7 +32,7 @@ type Contents struct {
 	Results *results.Results
 	Company []*company.Findings
 	// Replays are the Featured matches.
-	Replays []*replay.Replay
+	Replays []Pending
 	// Record plays a match again. It is asked for a play-off's, and for those of bots' first faults, while there is room.
 	Record func(game string, number int) (*replay.Replay, error)
 	// DisplayName gives what a bot is called, or "" for its own name.
@@ -129,7 +129,7 @@ func newReportPage(c Contents) (*reportPage, error) {
 		}
 		for _, match := range c.Replays {
 			if match.Game == g.Game {
-				s.LeftOut = append(s.LeftOut, match.Match)
+				s.LeftOut = append(s.LeftOut, match.Number)
 			}
 		}
 		if s.LeftOut == nil && TooLong(g) {
