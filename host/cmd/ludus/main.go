@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -41,7 +42,11 @@ var errReported = errors.New("already reported")
 // The commands and the server have tasks that package host's player lacks.
 func init() { play.ServePlayer("ludus", builtin.Games(), nil) }
 
+// ballast is never touched, so it takes no RAM. It counts as heap, which spares a small run a collection after every 2 MiB.
+var ballast = make([]byte, 32<<20)
+
 func main() {
+	defer runtime.KeepAlive(ballast)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50) // a large field's instances live on Go's heap, which would otherwise grow to twice their size
 	}

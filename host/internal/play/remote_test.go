@@ -129,6 +129,16 @@ func TestForgedAnswersAreRefused(t *testing.T) {
 	}
 }
 
+func TestNoCutOfACarriedReplayIsTakenForOne(t *testing.T) {
+	g := entered("weakest-link", 1, "house:sniper", "house:spy", hostile(t, "endless-loop"))
+	data := testkit.Must(replay.Carried{Replay: testkit.Must(loader.Replay(t.Context(), g, "1", 0))}.AppendBinary(nil))
+	for size := 1; size <= len(data); size++ {
+		if err := new(replay.Carried).UnmarshalBinary(data[:size]); (err == nil) != (size == len(data)) {
+			t.Fatalf("%d of %d bytes gave %v", size, len(data), err)
+		}
+	}
+}
+
 func TestABlockIsWholeInBinaryAndNoCutOfItIsTakenForIt(t *testing.T) {
 	g := entered("weakest-link", 1, "house:sniper", "house:spy", hostile(t, "endless-loop"))
 	for candidates := range 2 {

@@ -114,23 +114,17 @@ func (t *Task[In, Note, Out]) send(ctx context.Context, g *Loaded, in func() In,
 	return a.Out, nil
 }
 
-// A note may be so frequent that it has a binary form. One with JSON of its own is called directly, since package json would read all that again.
+// A note may be so frequent or so large that it has a binary form.
 func encodeNote(note any) ([]byte, error) {
-	switch own := note.(type) {
-	case encoding.BinaryAppender:
+	if own, ok := note.(encoding.BinaryAppender); ok {
 		return own.AppendBinary(nil)
-	case json.Marshaler:
-		return own.MarshalJSON()
 	}
 	return json.Marshal(note)
 }
 
 func decodeNote(data []byte, note any) error {
-	switch own := note.(type) {
-	case encoding.BinaryUnmarshaler:
+	if own, ok := note.(encoding.BinaryUnmarshaler); ok {
 		return own.UnmarshalBinary(data)
-	case json.Unmarshaler:
-		return own.UnmarshalJSON(data)
 	}
 	return json.NewDecoder(bytes.NewReader(data)).Decode(note)
 }

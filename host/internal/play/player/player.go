@@ -131,7 +131,7 @@ func (p *Pool) environment() []string {
 	if lacks := wall.Lacks(); lacks != "" && p.env == nil && p.options.Lacking != nil {
 		p.options.Lacking(lacks, folder == "" || os.Mkdir(filepath.Join(folder, "told"), 0o700) == nil)
 	}
-	p.env = []string{wall.Setting(), cache.Variable + "=" + folder, "GOGC=50"} // a large field's instances live on Go's heap
+	p.env = []string{wall.Setting(), cache.Variable + "=" + folder}
 	if folder != "" {
 		p.env = append(p.env, "TMPDIR="+folder, "TMP="+folder)
 	}

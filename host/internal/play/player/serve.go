@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -39,6 +40,9 @@ func Serve(role string, handle Handler) {
 		return
 	}
 	signal.Ignore(os.Interrupt, syscall.SIGTERM) // they are meant for the parent, which hangs up when it is ready
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50) // a large field's instances live on Go's heap
+	}
 	if err := sandbox.Confine(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
