@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/yamux"
 
 	"ludus/host/internal/text"
+	"ludus/host/internal/wasm/child"
 	"ludus/host/internal/wasm/sandbox"
 )
 
@@ -47,7 +48,7 @@ func Serve(role string, handle Handler) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	session, _ := yamux.Server(pipes{os.Stdin, os.Stdout}, streamConfig(0)) // the configuration is valid
+	session, _ := yamux.Server(pipes{child.Input(), os.Stdout}, streamConfig(0)) // the configuration is valid
 	os.Stdout = os.Stderr
 	sandbox.StartAdmission = func(ctx context.Context, task []byte) sandbox.Ending { return askToAdmit(ctx, session, task) }
 	go pulse()

@@ -21,6 +21,12 @@ func endsWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeaths
 // widen lets a runtime cross a pipe in a few pieces, where the system allows that.
 func widen(pipe *os.File) { _, _ = unix.FcntlInt(pipe.Fd(), unix.F_SETPIPE_SZ, 1<<20) }
 
+// Input returns a copy's standard input. A goroutine that waits on os.Stdin would keep a core idle for up to 10 ms each time.
+func Input() *os.File {
+	_ = unix.SetNonblock(0, true) // or it is only slower
+	return os.NewFile(0, "input")
+}
+
 // Highest returns the wall that this system can raise.
 func Highest() Wall {
 	var parts []string
