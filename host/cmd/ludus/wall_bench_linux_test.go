@@ -75,7 +75,6 @@ func BenchmarkWall(b *testing.B) {
 	newDraft := func() string { drafts++; return fmt.Sprintf("%s# %d\n", starter.Source, drafts) }
 	b.Run("first-figure", func(b *testing.B) {
 		inTurns(b, names, func(i int) time.Duration {
-			time.Sleep(time.Duration(drafts/2*137%500) * time.Millisecond) // so that neither keeps step with its server's own ticks
 			s, began := servers[i], time.Now()
 			defer s.Until("the search for copies", func() bool {
 				return servertest.Get[api.Contest](s, "", "/contest").Games[0].Activity == api.Idle && servertest.Get[api.Copies](s, bossOf(s), "/copies").Pending == 0

@@ -72,6 +72,8 @@ func (r *liveRun) play(ctx context.Context) error {
 			return r.saveAll()
 		case <-ticker.C:
 			due = true
+		case <-r.service.uploaded:
+			due = true
 		case news := <-r.reports:
 			due = false
 			r.take(news)

@@ -124,6 +124,7 @@ type Service struct {
 	signingUp                               sync.Mutex
 	lastTries                               sync.Map // of *context.CancelCauseFunc, by entrant
 
+	uploaded chan struct{} // wakes the live standings
 	outcomes outcomes
 	counts   counts
 	shared   wholeCopies // the files that later finals link to
@@ -164,7 +165,7 @@ func Open(dir string, create bool, games game.Catalog) (*Service, error) {
 	if err := adopt(data); err != nil && !errors.Is(err, ErrNotOpened) {
 		return nil, errors.Join(err, data.Close())
 	}
-	return &Service{Transactions: data, Book: season.NewBook(data, games), Games: games, store: data, past: map[int]*Round{}}, nil
+	return &Service{Transactions: data, Book: season.NewBook(data, games), Games: games, store: data, past: map[int]*Round{}, uploaded: make(chan struct{}, 1)}, nil
 }
 
 // Close stops all background work, and releases the folder.

@@ -117,6 +117,10 @@ func (s *Service) take(ctx context.Context, u Upload) (_ Submission, counts bool
 		return Submission{}, true, err
 	}
 	added, err := s.judge(ctx, c)
+	select {
+	case s.uploaded <- struct{}{}:
+	default: // they have been told
+	}
 	return added, true, err
 }
 
