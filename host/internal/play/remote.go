@@ -46,9 +46,9 @@ type mode struct {
 	Profile bool
 }
 
-// shipment is what a player may fetch of one loaded game.
+// shipment is what a player is told, and may fetch, of one loaded game.
 type shipment struct {
-	description blob.Blob
+	description description
 	files       map[string]contest.Bot // by hash, each with a name for errors
 	letGo       context.CancelFunc     // of the bots that the player holds
 }
@@ -116,11 +116,9 @@ func (g *Loaded) loadInPlayer(ctx context.Context) error {
 	for _, bot := range g.Bots {
 		d.Origins = append(d.Origins, bot.Origin)
 	}
-	encoded, _ := json.Marshal(d) // the rules have been JSON before
 	holding, letGo := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, letGo)()
-	g.sent = &shipment{blob.Of(encoded), g.Files(slices.Collect(maps.Keys(g.Runtimes))), letGo}
-	g.sent.files[g.sent.description.SHA256] = contest.Bot{Blob: g.sent.description}
+	g.sent = &shipment{d, g.Files(slices.Collect(maps.Keys(g.Runtimes))), letGo}
 
 	found, err := loadTask.send(holding, g, func() None { return None{} }, func(None) error { return nil })
 	unknown := func(language pack.Language) bool { return language != "" && g.Runtimes[language].SHA256 == "" }
@@ -161,16 +159,10 @@ type playerSide struct {
 
 func (s *playerSide) do(ctx context.Context, task string, input []byte, line *player.Line) (any, error) {
 	var r request[json.RawMessage]
-	var d description
-	err := json.Unmarshal(input, &r)
-	if err == nil {
-		var encoded []byte
-		encoded, err = line.Fetch(r.Game)
-		err = errors.Join(err, json.Unmarshal(encoded, &d))
-	}
-	if err != nil || tasks[task] == nil {
+	if err := json.Unmarshal(input, &r); err != nil || tasks[task] == nil {
 		return nil, fmt.Errorf("the player cannot read its task %s: %w", task, err)
 	}
+	d := r.Game
 	kept, _ := s.loaders.LoadOrStore(d.Mode, &Loader{Games: s.games, Engine: d.Mode.Engine, Profile: d.Mode.Profile})
 	division, err := s.shelf.Game(d.Contest, s.games, func(sha256 string) ([]byte, error) {
 		if runtime, isKept := s.runtimes.Load(sha256); isKept {

@@ -72,7 +72,7 @@ func (t *Task[In, Note, Out]) Follow(ctx context.Context, g *Loaded, in func() I
 
 // request and answer wrap a task's input and output.
 type request[In any] struct {
-	Game string // the hash of a shipment
+	Game description
 	In   In
 }
 
@@ -86,7 +86,7 @@ func (t *Task[In, Note, Out]) send(ctx context.Context, g *Loaded, in func() In,
 	encoded, err := g.loader.Player.Do(ctx, player.Call{
 		Task: t.name, Fetch: g.sent.fetch,
 		Input: func() []byte {
-			data, _ := json.Marshal(request[In]{g.sent.description.SHA256, in()}) // without it, the player says that it has none
+			data, _ := json.Marshal(request[In]{g.sent.description, in()}) // without it, the player says that it has none
 			return data
 		},
 		Take: func(data []byte) error {
