@@ -17,6 +17,9 @@ func (s *Contest) Continue(c *contest.Contest) *contest.Contest {
 		if continued.Games[i] = &g; !c.NamesPrices {
 			_ = g.SetPrices(s.Prices) // an unknown table is left to show as a difference
 		}
+		if g.Prices != s.Prices {
+			continue // it is another contest, and the earlier limits may not even be valid under its table
+		}
 		j := slices.IndexFunc(s.Games, func(earlier Division) bool { return earlier.Game == g.Name() })
 		if j >= 0 {
 			keepAddedFactors(&g.Limits.FuelFactor, s.Games[j].Limits.FuelFactor)
