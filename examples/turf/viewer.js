@@ -41,7 +41,7 @@ export function createViewer(stage, { events }) {
       }
       const painters = events.findLast((event, i) => i <= index && event.data.painters)?.data.painters ?? [];
       for (const [seat, [x, y]] of painters.entries()) {
-        [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [colours[1 + (seat % 2)], stage.theme.ink, 2];
+        [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [stage.colour(seat), stage.theme.ink, 2];
         pen.beginPath();
         pen.arc((x + 0.5) * cell, (y + 0.5) * cell, cell * 0.45, 0, 2 * Math.PI);
         pen.fill();

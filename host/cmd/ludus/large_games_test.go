@@ -48,6 +48,9 @@ func TestFiveThousandTurnsFromThreeReferees(t *testing.T) {
 	play("python", "--html", "match.html")
 	page := browsertest.Start(t).OpenHTML(t, testkit.Must(os.ReadFile(filepath.Join(a.dir, "match.html"))))
 	page.Wait(`.viewer[data-shown="0"]`)
+	if got := strings.Join(page.Attributes(".moves .badge", "class"), ", "); got != "badge colour-0, badge colour-1, badge colour-0, badge colour-1" {
+		t.Errorf("the seats of two sides have the colours %s", got)
+	}
 	pictures := map[string]bool{}
 	for _, turn := range []string{"4999", "2500", "7"} {
 		page.Set("input[type=range]", turn)

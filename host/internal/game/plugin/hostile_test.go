@@ -23,7 +23,7 @@ func TestHostileScriptReferees(t *testing.T) {
 		"raw seat":           {`write('[{"ask":"pick","seat":-1,"message":{"seen":[]}}]'); readline();`, "named seat -1, and the match has seats 0 to 1"},
 		"no such message":    {`match.ask(0, "pikc", {});`, `asked "pikc", which is not a message of the manifest; did you mean "pick"?`},
 		"oversized message":  {`match.ask(0, "pick", { seen: Array(9).fill(1) });`, "does not fit the manifest: the message's seen"},
-		"endless line":       {`write("x".repeat(17 << 20)); readline();`, "wrote more than 16384 KiB"},
+		"endless line":       {`write("x".repeat(65 << 20)); readline();`, "wrote more than 65536 KiB"},
 		"NaN score":          {`return [NaN, 0];`, "gave seat 0 the score NaN, which is not a finite number"},
 		"score too high":     {`return [0, 11];`, "gave seat 1 the score 11, and the manifest's scores are from 0 to 10"},
 		"too few scores":     {`return [1];`, "returned 1 score for 2 seats"},

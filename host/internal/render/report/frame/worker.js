@@ -29,13 +29,15 @@ function builder(isSVG) {
 
 /** @type {string[]} */
 let seatColours = [];
+/** @type {number[][] | undefined} */
+let sides;
 const stage = {
   svg: builder(true),
   html: builder(false),
   width: 0,
   theme: /** @type {Theme} */ ({}),
   /** @param {number} seat */
-  colour: (seat) => seatColours[seat % seatColours.length],
+  colour: (seat) => seatColours[(sides?.findIndex((side) => side.includes(seat)) ?? seat) % seatColours.length],
 };
 
 /**
@@ -89,6 +91,7 @@ async function load({ script, replay }) {
   const match = JSON.parse(replay);
   const events = match.events.length;
   seats = match.seats.length;
+  sides = match.sides;
   viewer = await createViewer(stage, match);
   if (typeof viewer?.draw !== "function") throw new Error("createViewer must return an object with a function draw");
   return { style, seconds: Float32Array.from({ length: events }, (_, index) => viewer.seconds?.(index) ?? 0) };

@@ -12,6 +12,7 @@
  * @property {number} match
  * @property {Rules} rules
  * @property {Seat[]} seats
+ * @property {number[][]} [sides] each one's seats
  * @property {(Event & {moves?: Move[]})[]} events
  */
 

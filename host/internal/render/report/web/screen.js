@@ -5,6 +5,7 @@ import { createControls } from "./controls.js";
 import { fill, html } from "./dom.js";
 import { createMoves } from "./moves.js";
 import { unpack } from "./replay.js";
+import { colourBySide } from "./seats.js";
 
 /** @import { Match, Player, Replay, Viewer } from "./replay.js" */
 /** @typedef {(stage: HTMLElement, replay: Replay, redraw: () => void, player: Player) => Viewer} CreateViewer */
@@ -72,6 +73,7 @@ export function show(screen, createViewer, { replay, told }, data, first, moved)
       element.classList.toggle("picked", isPicked);
       element.classList.toggle("faded", picked !== undefined && !isPicked);
     }
+    if (replay.sides) colourBySide(screen, replay.sides);
     controls.update();
     // Playing would flood a screen reader.
     caption.setAttribute("aria-live", clock.playing || viewer.aside ? "off" : "polite");

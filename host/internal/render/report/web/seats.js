@@ -14,7 +14,20 @@ export function ofSeat(seat, classes = "") {
 
 /** @param {number} seat */
 export function badge(seat) {
-  return html("span", { class: `badge colour-${seat % colours}` }, String(seat + 1));
+  return html("span", { class: `badge colour-${seat % colours}`, "data-badge": seat }, String(seat + 1));
+}
+
+/**
+ * Gives the seats of each side one colour, in all that has been drawn.
+ * @param {Element} drawn
+ * @param {number[][]} sides
+ */
+export function colourBySide(drawn, sides) {
+  for (const element of drawn.querySelectorAll("[data-seat], [data-badge]")) {
+    const seat = Number(element.getAttribute("data-seat") ?? element.getAttribute("data-badge"));
+    const side = sides.findIndex((seats) => seats.includes(seat));
+    element.classList.replace(`colour-${seat % colours}`, `colour-${side % colours}`);
+  }
 }
 
 /**
