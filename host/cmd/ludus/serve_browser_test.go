@@ -131,6 +131,7 @@ func TestServeInChromium(t *testing.T) {
 // inspectServedPage checks that a page fits a phone.
 func inspectServedPage(t *testing.T, page *browsertest.Page, name string) {
 	t.Helper()
+	page.Await(`document.readyState === "complete"`) // its elements are there before its styles
 	for _, view := range []struct {
 		scheme string
 		width  int64

@@ -52,6 +52,9 @@ func TestTutorialsOnGames(t *testing.T) {
 		"courier": {"play": `(?s)case: village.*thrifty rides to \(0, 0\)`, "compare": "(?s)share of the best.*new bot is better", "run": `(?s)6 cases.*heaviest.*share of the best`},
 	} {
 		t.Run(section, func(t *testing.T) {
+			if section == "turf" { // its referee is in Python
+				scripttest.Runtime(t, pack.Python)
+			}
 			a := newAuthor(t)
 			if err := os.CopyFS(filepath.Join(a.dir, "examples"), os.DirFS(testkit.Path(t, "examples"))); err != nil {
 				t.Fatal(err)
