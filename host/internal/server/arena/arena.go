@@ -27,7 +27,7 @@ type Arena interface {
 	AddedLanguages(ctx context.Context) ([]pack.Language, error)
 	// Admit loads the bots, which then stay ready for a while.
 	Admit(ctx context.Context, job Job) error
-	// Rehearse has the bots play each case once, and names the first on which the referee fails. No entrant's bot has run where they play.
+	// Rehearse has house bots play each case once, and names the first on which the referee fails. No entrant's bot has run where they play.
 	Rehearse(ctx context.Context, job Job) error
 	// Check judges the one bot as `ludus check` does. A refusal is part of the report.
 	Check(ctx context.Context, job Job) (*check.Report, error)

@@ -78,12 +78,15 @@ func (l *local) Admit(ctx context.Context, job Job) error {
 
 func (l *local) Rehearse(ctx context.Context, job Job) error {
 	g, err := l.game(job)
-	if err != nil || len(g.Bots) == 0 {
+	if err != nil {
+		return err
+	}
+	seated, _, err := g.SingleMatch(job.Contest.Seed, false)
+	if err != nil {
 		return err
 	}
 	loader := &play.Loader{Games: l.loader.Games, Engine: l.loader.Engine, Runtimes: l.loader.Runtimes, Player: l.loader.Player.Apart("rehearsals")}
 	defer loader.Close()
-	seated := slices.Repeat(g.Bots, g.Seats())[:g.Seats()]
 	for i, c := range g.Cases {
 		seed := strconv.Itoa(i + 1) // which leads to this case
 		played, err := loader.Record(ctx, g.Single(seed, seated...), seed, 0, seated)

@@ -43,10 +43,7 @@ func (s *Service) rehearse(ctx context.Context, g *contest.Division, files map[s
 	if len(g.FinalCases) == 0 {
 		return nil
 	}
-	secret := g.With(contest.HouseBots(g)...)
-	if len(secret.Bots) == 0 {
-		secret.Bots = g.Bots
-	}
+	secret := g.With()
 	secret.Casebook = contest.Casebook{Cases: g.FinalCases}
 	job := arena.JobOf(secret, "")
 	job.Files = files
