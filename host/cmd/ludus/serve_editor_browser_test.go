@@ -160,8 +160,17 @@ func TestANewcomerEntersAPythonBotInChromium(t *testing.T) {
 	n.Keys("t")
 	n.watchAndEnter("ada", "hello 45", "editor python")
 
-	// The editor knows whether its draft plays, and any version opens in it.
+	// The chosen opponents outlast the page.
 	n.Go(s.URL + "/editor")
+	n.Click("#draft.ready #opponents summary")
+	atFirst := n.Attributes("[name=opponent]:checked", "value")
+	n.Click("[name=opponent]:checked")
+	n.Refresh()
+	if n.Wait("#draft.ready"); strings.Join(n.Attributes("[name=opponent]:checked", "value"), " ") != strings.Join(atFirst[1:], " ") {
+		t.Errorf("after a reload the opponents are %q, want %q", n.Attributes("[name=opponent]:checked", "value"), atFirst[1:])
+	}
+
+	// The editor knows whether its draft plays, and any version opens in it.
 	wantWords(t, n.Text("#draft.ready #is-playing:not([hidden])"), "version 1")
 	entered := n.source()
 	n.pasteOverAll("from ludus.gladiators import bot\n@bot\ndef step(field):\n    return field.here()\n")

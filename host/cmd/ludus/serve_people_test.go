@@ -104,6 +104,19 @@ func TestARosterIsPutRightFromThePageInChromium(t *testing.T) {
 	s.Expect(http.StatusUnauthorized, "POST", "/sign-in", "token="+url.QueryEscape(links[0]), servertest.FormType...)
 }
 
+func TestTheGradebookSaysWhyAnEntrantHasNoRank(t *testing.T) {
+	t.Parallel()
+	s := servertest.New(t, servertest.Contest(9)).Start()
+	s.AddEntrant("ada")
+	s.Expect(http.StatusUnprocessableEntity, "POST", servertest.Uploads, "no bot at all", servertest.Bearer(s.AddEntrant("bea"))...)
+	s.Submit(s.AddEntrant("cy"), servertest.Variant("hero", "cy"))
+	s.Ludus(0, "entrant", "disqualify", "cy", "--reason", "a copy", "--data", "data")
+	s.CloseRound()
+	s.AwaitFinal()
+	sheet := s.Expect(http.StatusOK, "GET", "/api/v1/season.csv", "", servertest.Bearer(s.AddOrganiser())...).Body
+	wantWords(t, strings.Join(sheetColumns(t, sheet, "name", "status"), "\n"), "ada|no bot", "bea|refused", "cy|disqualified")
+}
+
 // tampered is someone whose ID token a faulty or hostile provider has changed.
 type tampered struct {
 	*mockoidc.MockUser
@@ -285,6 +298,19 @@ func TestOpenIDRefusesWhatItCannotTrust(t *testing.T) {
 	want(verified("successor", ada.Email), "refused", "revoked")
 	if strings.Contains(s.Log(), issuer.ClientSecret) {
 		t.Error("the log has the client's secret")
+	}
+}
+
+func TestSignUpCanBeLimitedToADomain(t *testing.T) {
+	t.Parallel()
+	s, issuer := serveWithOpenID(t, "--sign-up", "example.edu")
+	for address, want := range map[string]string{
+		"new@Example.EDU": "Signed in as", "cy@elsewhere.example": "Signed in as", // who is on the roster
+		"m@elsewhere.example": "not open to", "m@notexample.edu": "not open to", "m@example.edu.example": "not open to",
+	} {
+		issuer.QueueUser(verified(strings.NewReplacer("@", "-", ".", "-").Replace(address), address))
+		cookie, callback := attempt(t, s, "oidc")
+		wantWords(t, signedInAs(t, s, cookie, callback), want)
 	}
 }
 
